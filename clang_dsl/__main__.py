@@ -1,0 +1,3 @@
+from clang_dsl.apps.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Front ends: the command line, the REPL, the preview and the language server."""

@@ -1,0 +1,52 @@
+"""The options of `data`."""
+
+from __future__ import annotations
+
+from clang_dsl.catalog.entries import Option, Type
+
+KINDS = (
+    "table",
+    "dissimilarity",
+    "similarity",
+    "edges",
+    "counts",
+    "strings",
+    "documents",
+    "triples",
+)
+SAMPLES = {
+    "iris": "150 flowers of three species, with four measurements.",
+    "karate": "The friendships of 34 members of a club that split in two.",
+    "names": "Eleven forms of the name Peter.",
+}
+#: A file with one of these endings, gzipped or not, is data when given in place of a script.
+DATA_SUFFIXES = frozenset(
+    [".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".npy", ".mtx", ".phy", ".phylip", ".dist", ".fa", ".fas", ".fasta", ".fna", ".faa", ".nt", ".ttl"]
+)
+
+#: How a file is laid out; `join` takes these too.
+LAYOUT_OPTIONS = (
+    Option("sheet", Type.TEXT, "The sheet of a workbook, by name or by number from 1."),
+    Option("encoding", Type.TEXT, "The file's encoding, if not UTF-8, UTF-16 or Windows-1252."),
+    Option("sep", Type.TEXT, "The separator between cells: a character, tab or space."),
+    Option("decimal", Type.CHOICE, "The decimal mark.", choices=(".", ",")),
+    Option("header", Type.FLAG, "Whether the first row names the columns."),
+    Option("skip", Type.INTEGER, "Lines to pass over at the top.", least=0),
+    Option("na", Type.NAMES, "More spellings of a missing value."),
+)
+DATA_OPTIONS = (
+    Option("kind", Type.CHOICE, "What the data is, where that cannot be told.", choices=KINDS),
+    Option("id", Type.TEXT, "The column that names the rows.", names="column"),
+    Option("columns", Type.NAMES, "Use only these columns as features.", names="column"),
+    Option("ignore", Type.NAMES, "Columns that are not features.", names="column"),
+    Option("categorical", Type.NAMES, "Columns to use as categories.", names="column"),
+    Option("truth", Type.TEXT, "The column of known classes, for scores.", names="column"),
+    Option("transpose", Type.FLAG, "Cluster the columns in place of the rows.", False),
+    Option("missing", Type.CHOICE, "Drop rows with gaps, or fill them.", choices=("drop", "mean")),
+    *LAYOUT_OPTIONS,
+    Option("row_names", Type.LITERAL, "Names for a matrix's rows: a list, or a file of lines."),
+    Option("column_names", Type.LITERAL, "Names for a matrix's columns, likewise."),
+    Option("text", Type.TEXT, "The column that holds each document.", names="column"),
+    Option("stopwords", Type.LITERAL, "Words to leave out: english, none, a list or a file."),
+    Option("min_count", Type.INTEGER, "Leave out words used fewer times than this.", least=1),
+)

@@ -1,0 +1,36 @@
+"""Every distance."""
+
+from __future__ import annotations
+
+from clang_dsl.catalog.entries import Distance, by_name
+
+VECTORS = "clang_dsl.core.distances.vectors"
+MIXED = "clang_dsl.core.distances.mixed"
+STRINGS = "clang_dsl.core.distances.strings"
+
+DISTANCES: dict[str, Distance] = by_name(
+    Distance("euclidean", "The straight line.", f"{VECTORS}:euclidean", has_mean=True),
+    Distance("sqeuclidean", "The straight line, squared.", f"{VECTORS}:sqeuclidean", has_mean=True),
+    Distance("manhattan", "The sum of the differences.", f"{VECTORS}:manhattan"),
+    Distance("chebyshev", "The largest difference.", f"{VECTORS}:chebyshev"),
+    Distance(
+        "pearson", "1 − r: shape counts, level does not.", f"{VECTORS}:pearson", has_mean=True
+    ),
+    Distance("spearman", "1 − r of the ranks.", f"{VECTORS}:spearman", has_mean=True),
+    Distance("cosine", "1 − the cosine of the angle.", f"{VECTORS}:cosine", has_mean=True),
+    Distance("jaccard", "The share of non-zero columns not in common.", f"{VECTORS}:jaccard"),
+    Distance(
+        "hamming",
+        "The share of positions that differ; gaps are skipped.",
+        f"{MIXED}:hamming",
+        on_strings=f"{STRINGS}:hamming",
+        mixed=True,
+    ),
+    Distance("gower", "Numbers and categories together, 0 to 1.", f"{MIXED}:gower", mixed=True),
+    Distance("edit", "Insertions, deletions and substitutions.", on_strings=f"{STRINGS}:edit"),
+    Distance(
+        "fuzzy",
+        "Names, 0 to 1; ignores case, accents, punctuation and word order.",
+        on_strings=f"{STRINGS}:fuzzy",
+    ),
+)

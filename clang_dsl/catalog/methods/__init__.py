@@ -1,0 +1,10 @@
+"""Every clustering method, by family."""
+
+from __future__ import annotations
+
+from clang_dsl.catalog.entries import Method, by_name
+from clang_dsl.catalog.methods import cmeans, coclustering, cuts, trees
+
+METHODS: dict[str, Method] = by_name(
+    *cmeans.METHODS, *trees.METHODS, *coclustering.METHODS, *cuts.METHODS
+)

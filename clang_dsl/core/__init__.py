@@ -1,0 +1,1 @@
+"""Algorithms on arrays. Nothing here knows of the language."""

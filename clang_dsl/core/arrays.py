@@ -1,0 +1,17 @@
+"""Names for the arrays that the core takes and gives."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Floats: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Ints: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Bools: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Rows: TypeAlias = "Ints | slice"
+Sparse: TypeAlias = Any  # scipy.sparse.csr_array; naming it would import scipy
+
+
+def is_sparse(matrix: object) -> bool:
+    return hasattr(matrix, "tocsr")

@@ -1,0 +1,1 @@
+"""Hard and fuzzy c-means, on vectors and on relations."""

@@ -1,0 +1,1 @@
+"""Dissimilarities, each offered as a `Space`."""

@@ -1,0 +1,1 @@
+"""Linkage, neighbor joining, and what can be done with a tree."""

@@ -1,0 +1,1 @@
+"""Datasets: reading, converting and describing them."""

@@ -1,0 +1,1 @@
+"""Files, blocks and Python objects to datasets."""

@@ -1,0 +1,25 @@
+"""Bytes to text."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from clang_dsl.errors import CdotError
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str  # Python's name for it: utf_8, utf_16, cp1252, or the one asked for
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+    import charset_normalizer
+
+    candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    match = charset_normalizer.from_bytes(data, cp_isolation=candidates).best()
+    if match is None:
+        raise CdotError(
+            f"{name} is not text in {', '.join(candidates)}",
+            hints=["save it as UTF-8, or for data name its encoding: encoding=cp1250"],
+        )
+    return Decoded(str(match), match.encoding)

@@ -1,0 +1,1 @@
+"""Adapters that put figures into documentation and notebooks."""

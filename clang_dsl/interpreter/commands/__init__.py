@@ -1,0 +1,1 @@
+"""One function per command, each from a state to the next state."""

@@ -1,0 +1,41 @@
+"""The sizes past which cdot refuses a job, before it starts."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from clang_dsl.errors import CdotError
+
+NESTING = 100  # subgraphs, lists and expressions
+INCLUDE_DEPTH = 32
+INCLUDES = 1000  # in all: a few files that include each other twice would never end
+RANGE = 200  # values in c=A..B
+MEMORY_SHARE = 0.8
+
+
+def memory_limit() -> float:
+    """Bytes that one job may take: a share of the machine's, container's or process's cap."""
+    if sys.platform == "win32":
+        return float("inf")  # Windows commits memory up front, so allocation fails cleanly
+    import resource
+
+    caps = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    caps += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    for control in ("memory.max", "memory/memory.limit_in_bytes"):
+        with suppress(OSError, ValueError):
+            caps.append(int(Path("/sys/fs/cgroup", control).read_text()))
+    return MEMORY_SHARE * min(cap for cap in caps if cap > 0)
+
+
+def require_memory(needed: float, job: str, hints: Iterable[str] = ()) -> None:
+    """Refuse `job` ("the distances of 200,000 objects") if `needed` bytes cannot fit."""
+    if needed > 1e8 and needed > (limit := memory_limit()):
+        raise CdotError(
+            f"{job} would need {needed / 1e9:,.1f} GB of memory, and {limit / 1e9:,.1f} GB is free"
+            " for it",
+            hints=hints,
+        )

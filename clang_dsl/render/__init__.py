@@ -1,0 +1,1 @@
+"""Scenes, their DOT text, and the call to Graphviz."""

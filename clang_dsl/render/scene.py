@@ -1,0 +1,51 @@
+"""A picture as plain shapes, between meaning and DOT.
+
+In attributes and names a plain `str` is the user's text, which the emitter escapes for its
+context; `DotText` and `Html` are already DOT. Lengths are in points, except where Graphviz's own
+attribute is in inches.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from clang_dsl.syntax.text import Attributes
+
+PLAIN: Attributes = MappingProxyType({})
+
+
+class Node(NamedTuple):
+    name: str
+    attributes: Attributes = PLAIN
+
+
+class Edge(NamedTuple):
+    tail: str
+    head: str
+    attributes: Attributes = PLAIN
+
+
+class Group(NamedTuple):
+    """A subgraph; a box when its name starts with `cluster`."""
+
+    name: str | None
+    members: Sequence[str]
+    attributes: Attributes = PLAIN
+
+
+class Scene(NamedTuple):
+    attributes: Attributes
+    nodes: Sequence[Node]
+    edges: Sequence[Edge] = ()
+    groups: Sequence[Group] = ()
+    background: Sequence[str] = ()  # xdot operations, never text
+    directed: bool = False
+    name: str | None = None
+    description: str = ""  # one sentence, for alt text
+
+    @property
+    def positioned(self) -> bool:
+        """Whether the view placed everything itself, so that no other layout may be asked for."""
+        return self.attributes.get("layout") == "nop2"

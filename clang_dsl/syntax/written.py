@@ -1,0 +1,57 @@
+"""The graph that DOT statements describe, with DOT's rule for defaults applied."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from clang_dsl.errors import Span
+
+Settings = Mapping[str, str]  # each value is a DotText or an Html
+NONE: Settings = MappingProxyType({})
+
+
+class WrittenNode(NamedTuple):
+    name: str  # a DotText or an Html
+    defaults: Settings  # those in force where it was first named
+    own: Settings
+    span: Span
+
+
+class WrittenEdge(NamedTuple):
+    tail: str
+    head: str
+    defaults: Settings
+    own: Settings  # ports are here, as `tailport` and `headport`
+    span: Span
+
+
+class WrittenSubgraph(NamedTuple):
+    """A named subgraph, or one that sets attributes such as `rank=same`."""
+
+    name: str | None
+    attributes: Settings
+    nodes: Sequence[str]  # those of its own subgraphs too
+
+    @property
+    def is_box(self) -> bool:
+        named = (self.name or "").lower().startswith("cluster")
+        return named or self.attributes.get("cluster", "").lower() == "true"
+
+
+class WrittenGraph(NamedTuple):
+    name: str | None = None
+    directed: bool = False
+    strict: bool = False
+    attributes: Settings = NONE
+    node_defaults: Settings = NONE  # as they stand at the end, at the top level
+    edge_defaults: Settings = NONE
+    nodes: Mapping[str, WrittenNode] = MappingProxyType({})  # in order of first mention
+    edges: Sequence[WrittenEdge] = ()
+    subgraphs: Sequence[WrittenSubgraph] = ()
+
+
+def object_id(name: str) -> str:
+    """The id that a written node stands for: DOT spells a backslash twice."""
+    return name.replace("\\\\", "\\")

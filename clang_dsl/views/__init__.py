@@ -1,0 +1,1 @@
+"""Pictures: each view turns a clustering into a scene."""

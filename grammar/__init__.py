@@ -1,0 +1,1 @@
+"""The grammar file, installed as the package `cdot_grammar`."""

@@ -1,0 +1,20 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder with `data/` and `dot-corpus/`, which have other licences and live elsewhere."""
+    folder = os.environ.get("CDOT_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("CDOT_REFERENCE_DATA is not set")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
