@@ -21,7 +21,8 @@ SAMPLES = {
 }
 #: A file with one of these endings, gzipped or not, is data when given in place of a script.
 DATA_SUFFIXES = frozenset(
-    [".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".npy", ".mtx", ".phy", ".phylip", ".dist", ".fa", ".fas", ".fasta", ".fna", ".faa", ".nt", ".ttl"]
+    ".csv .tsv .tab .txt .dat .xlsx .xlsm .xlsb .xls .ods .parquet .json .jsonl .ndjson .npy .mtx"
+    " .phy .phylip .dist .fa .fas .fasta .fna .faa .nt .ttl".split()
 )
 
 #: How a file is laid out; `join` takes these too.
