@@ -1,0 +1,29 @@
+"""Names for the rows or columns of a matrix that has none."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from clang_dsl.decoding import decode
+from clang_dsl.errors import CdotError, counted
+from clang_dsl.host import Host, locate
+
+
+def axis_names(
+    given: list[str] | str | None, count: int, option_name: str, host: Host, folder: Path
+) -> list[str] | None:
+    """The `count` names in a list, or in a file with one on each line."""
+    if given is None:
+        return None
+    if isinstance(given, bool):
+        raise CdotError(f"{option_name}= takes a list of names, or the path of a file of them")
+    if isinstance(given, str):
+        text = decode(host.read_bytes(locate(folder, given)), given).text
+        given = [line.strip() for line in text.strip().splitlines()]
+    if len(given) != count:
+        axis = option_name.partition("_")[0]
+        raise CdotError(
+            f"{option_name}= gives {counted(len(given), 'name')} for {counted(count, axis)}",
+            hints=["give one name for each, in order; a file has one on each line and no header"],
+        )
+    return [str(name) for name in given]
