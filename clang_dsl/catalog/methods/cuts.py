@@ -2,6 +2,59 @@
 
 from __future__ import annotations
 
-from clang_dsl.catalog.entries import Method
+from clang_dsl.catalog.entries import Honours, Input, Method, Option, Type
+from clang_dsl.catalog.methods.common import COMMON, C, restarts
 
-METHODS: tuple[Method, ...] = ()
+NEIGHBORS = Option(
+    "neighbors",
+    Type.INTEGER,
+    "For data that is not a graph: how many nearest objects each one is joined to.",
+    10,
+    least=1,
+)
+RESOLUTION = Option(
+    "resolution", Type.NUMBER, "Higher values give more and smaller clusters.", 1.0, above=0
+)
+BALANCE = Option(
+    "balance",
+    Type.BALANCE,
+    "What a cluster's size is: its degrees, its members, or the sum of an expression.",
+    "normalized",
+    choices=("normalized", "ratio"),
+    names="column",
+)
+BY_MODULARITY = "clang_dsl.core.graphs.choose:by_modularity"
+CUT_SCORES = ("ncut", "modularity")
+
+METHODS = (
+    Method(
+        "spectral",
+        "Spectral clustering: k-means on the graph's leading eigenvectors.",
+        run="clang_dsl.core.graphs.spectral:fit",
+        options=(C, NEIGHBORS, restarts(10), *COMMON),
+        example="data karate; cluster spectral c=2",
+        takes=Input.GRAPH,
+        chooser=BY_MODULARITY,
+        scores=CUT_SCORES,
+    ),
+    Method(
+        "cosc",
+        "The smallest normalised cut that keeps must-links and cannot-links.",
+        run="clang_dsl.core.graphs.cosc:fit",
+        options=(C, BALANCE, NEIGHBORS, restarts(10), *COMMON),
+        example="a -- b -- c -- d -- e -- f; cannotlink b, c; cluster cosc c=2",
+        takes=Input.GRAPH,
+        honours=Honours.ALL,
+        chooser=BY_MODULARITY,
+        scores=(*CUT_SCORES, "violations"),
+    ),
+    Method(
+        "leiden",
+        "Communities of high modularity; it finds their number itself.",
+        run="clang_dsl.core.graphs.leiden:fit",
+        options=(RESOLUTION, NEIGHBORS, *COMMON),
+        example="data karate; cluster leiden",
+        takes=Input.GRAPH,
+        scores=CUT_SCORES,
+    ),
+)

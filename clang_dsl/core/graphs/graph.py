@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
+
+FAINTEST = 1e-100  # of the heaviest edge; products of two weights stay above zero
 
 
 class Graph(NamedTuple):
@@ -29,3 +31,50 @@ class Graph(NamedTuple):
     def degrees(self) -> Floats:
         ends = np.concatenate([self.low, self.high])
         return np.bincount(ends, np.tile(self.weights, 2), self.n).astype(float)
+
+    def rescaled(self) -> Graph:
+        """The same graph with weights of at most 1, so that no sum of them overflows."""
+        if not len(self.weights):
+            return self
+        return self._replace(weights=np.maximum(self.weights / self.weights.max(), FAINTEST))
+
+    def components(self) -> Ints:
+        """Each node's connected component, numbered by first member."""
+        return components(self.n, self.low, self.high)
+
+    def merged(self, group: Ints, count: int) -> Graph:
+        """The graph between `count` groups of nodes."""
+        return Graph.from_edges(count, group[self.low], group[self.high], self.weights)
+
+    def among(self, inside: Bools) -> Graph:
+        """The graph of these nodes alone."""
+        kept = np.flatnonzero(inside[self.low] & inside[self.high])
+        place = np.cumsum(inside) - 1
+        low, high = place[self.low[kept]], place[self.high[kept]]
+        return Graph(int(inside.sum()), low, high, self.weights[kept])
+
+    def rows(self) -> tuple[Floats, Ints, Ints]:
+        """The symmetric matrix in compressed rows: weights, columns, and where each row starts."""
+        sources = np.concatenate([self.high, self.low])
+        order = np.argsort(sources, kind="stable")
+        starts = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=self.n))])
+        return np.tile(self.weights, 2)[order], np.concatenate([self.low, self.high])[order], starts
+
+    def matrix(self) -> Sparse:
+        from scipy.sparse import csr_array
+
+        weights, columns, starts = self.rows()
+        indices = columns.astype(np.int32), starts.astype(np.int32)  # as SciPy's graph code needs
+        return csr_array((weights, *indices), shape=(self.n, self.n))
+
+
+def components(n: int, sources: Ints, targets: Ints) -> Ints:
+    """Each node's connected component, numbered by first member."""
+    root = np.arange(n)
+    while len(sources):
+        np.minimum.at(root, np.maximum(sources, targets), np.minimum(sources, targets))
+        while not np.array_equal(above := root[root], root):
+            root = above
+        apart = root[sources] != root[targets]
+        sources, targets = root[sources[apart]], root[targets[apart]]
+    return (np.cumsum(root == np.arange(n)) - 1)[root]
