@@ -1,0 +1,61 @@
+"""Co-clustering by a normalised cut of the row–column graph (Dhillon 2001)."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, Sparse
+from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct
+from clang_dsl.core.coclustering.spectrum import Spectrum, spectrum
+from clang_dsl.core.distances.points import PointSpace
+from clang_dsl.core.fit import Fit, Start
+
+
+def fit(counts: Sparse, *, c: int, rng: np.random.Generator) -> Fit:
+    joint = Joint(counts)
+    require_distinct("c", c, joint.distinct_rows, "row")
+    require_distinct("c", c, joint.distinct_columns, "column")
+    return joint.restored(cut(joint, spectrum(joint, c - 1), c, rng))
+
+
+def cut(joint: Joint, found: Spectrum, c: int, rng: np.random.Generator) -> Fit:
+    """The c co-clusters of `joint.p`. Each has a row, and a column if there are enough."""
+    n = len(joint.rows)
+    points = found.points(c)
+    labels, misfit = group(points, c, rng)
+    rows = filled(labels[:n], c, misfit[:n])
+    columns = filled(labels[n:], min(c, len(joint.columns)), misfit[n:])
+    scores = _scores(joint, rows, columns, c)
+    return Fit(rows, scores["ncut"], scores=scores, column_labels=columns, paired=True)
+
+
+def group(
+    points: Floats, c: int, rng: np.random.Generator, init: Start = None, restarts: int = 10
+) -> tuple[Ints, Floats]:
+    """Labels from hard c-means, and each point's squared distance from its centre."""
+    from clang_dsl.core.cmeans.hard import hcm
+
+    found = hcm(
+        PointSpace(points),
+        c=c,
+        rng=rng,
+        init=init,
+        restarts=restarts,
+        rounds=100,
+        epsilon=0,
+        refine=True,
+        pairs=(),
+    )
+    assert found.centres is not None
+    return found.labels, ((points - found.centres[found.labels]) ** 2).sum(axis=1)
+
+
+def _scores(joint: Joint, rows: Ints, columns: Ints, c: int) -> dict[str, float]:
+    sums = cluster_sums(joint.p, rows, c).tocoo()
+    within = np.bincount(sums.row, sums.data * (sums.row == columns[sums.col]), c)
+    row_mass = np.bincount(rows, joint.row_sums, c)
+    column_mass = np.bincount(columns, joint.column_sums, c)
+    return {
+        "ncut": max(0.0, float((1 - 2 * within / (row_mass + column_mass)).sum())),
+        "modularity": float(within.sum() - row_mass @ column_mass),
+    }

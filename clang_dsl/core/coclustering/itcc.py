@@ -1,0 +1,170 @@
+"""Information-theoretic co-clustering (Dhillon, Mallela and Modha 2003)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, Sparse
+from clang_dsl.core.coclustering.gpcc import group
+from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct
+from clang_dsl.core.coclustering.spectrum import spectrum
+from clang_dsl.core.fit import NO_CLUSTER, FirstLabels, Fit, Seeds, Start, Step
+from clang_dsl.errors import RowError
+from clang_dsl.limits import require_memory
+from clang_dsl.progress import track
+
+FLOOR = 1e-300  # stands for a probability of 0 under a logarithm
+TIE = 1e-12
+
+
+class Side(NamedTuple):
+    """The rows of the distribution, or its columns as rows."""
+
+    p: Sparse
+    sums: Floats
+    clusters: int
+
+
+class State(NamedTuple):
+    rows: Ints
+    columns: Ints
+    kept: float  # the mutual information between the row and the column clusters, in bits
+    rounds: int
+
+
+def fit(
+    counts: Sparse,
+    *,
+    c: int,
+    l: int | None,
+    init: Start,
+    restarts: int,
+    rounds: int,
+    epsilon: float,
+    rng: np.random.Generator,
+) -> Fit:
+    joint = Joint(counts)
+    l = l or min(c, joint.distinct_columns)
+    require_distinct("c", c, joint.distinct_rows, "row")
+    require_distinct("l", l, joint.distinct_columns, "column")
+    require_memory(
+        32 * sum(joint.p.shape) * max(c, l),
+        f"itcc with c={c} and l={l}",
+        ["ask for fewer clusters, or keep fewer words with min_count="],
+    )
+    sides = Side(joint.p, joint.row_sums, c), Side(joint.p.T.tocsr(), joint.column_sums, l)
+    information = _information(joint)
+
+    def loss(state: State) -> float:
+        return max(0.0, information - state.kept)
+
+    winner = best = None
+    for start in _starts(joint, sides, init, restarts, rng):
+        *_, last = _descend(sides, start, rounds, epsilon)
+        if best is None or last.kept > best.kept + TIE:
+            winner, best = start, last
+    assert winner is not None and best is not None
+
+    def replay() -> list[Step]:
+        states = list(_descend(sides, winner, rounds, epsilon))
+        return [
+            Step(
+                "round" if state.rounds else "start",
+                joint.all_rows(state.rows),
+                loss(state),
+                int((state.rows != before.rows).sum() + (state.columns != before.columns).sum()),
+            )
+            for before, state in zip([states[0], *states], states, strict=False)
+        ]
+
+    return joint.restored(
+        Fit(
+            best.rows,
+            loss(best),
+            best.rounds,
+            {"information": information},
+            column_labels=best.columns,
+            replay=replay,
+            used={"l": l},
+        )
+    )
+
+
+def _starts(joint, sides, init, restarts, rng):
+    rows, columns = sides
+    for number in track("starts", range(restarts)):
+        if number == 0:
+            points = spectrum(joint, rows.clusters - 1).points(rows.clusters)[: len(rows.sums)]
+            labels = group(points, rows.clusters, rng)[0]
+            profiles = (
+                cluster_sums(rows.p, labels, rows.clusters).toarray().T / columns.sums[:, None]
+            )
+            yield labels, group(profiles, columns.clusters, rng)[0]
+        else:
+            yield tuple(rng.permutation(len(side.sums)) % side.clusters for side in sides)
+
+
+def _descend(
+    sides: tuple[Side, Side], start: tuple[Ints, Ints], rounds: int, epsilon: float
+) -> Iterator[State]:
+    """The start, and the state after each round."""
+    labels = list(start)
+    # For each side: the mass that each of its clusters has in each line of the other side.
+    masses = [
+        cluster_sums(side.p, own, side.clusters).toarray()
+        for side, own in zip(sides, labels, strict=True)
+    ]
+    state = State(*start, _kept(_blocks(masses[1], labels[0], sides[0].clusters)), 0)
+    yield state
+    for number in track("rounds", range(1, rounds + 1)):
+        for this, side in enumerate(sides):
+            old, new = labels[this], _reassigned(side, labels[this], masses[1 - this])
+            moved = np.flatnonzero(old != new)
+            if len(moved):
+                lines = side.p[moved]
+                masses[this] += cluster_sums(lines, new[moved], side.clusters).toarray()
+                masses[this] -= cluster_sums(lines, old[moved], side.clusters).toarray()
+            labels[this] = new
+        before = state.kept
+        kept = _kept(_blocks(masses[1], labels[0], sides[0].clusters))
+        state = State(labels[0], labels[1], kept, number)
+        yield state
+        if kept - before <= epsilon:
+            return
+
+
+def _reassigned(side: Side, labels: Ints, mass: Floats) -> Ints:
+    """Each line goes to the cluster under which its mass is likeliest. Ties stay."""
+    blocks = _blocks(mass, labels, side.clusters)
+    likelihood = mass.T @ _log2(blocks / np.maximum(blocks.sum(axis=0), FLOOR))
+    lines = np.arange(len(labels))
+    best = likelihood.argmax(axis=1)
+    gain = likelihood[lines, best] - likelihood[lines, labels]
+    labels = np.where(gain > TIE * side.sums, best, labels)
+    if np.bincount(labels, minlength=side.clusters).all():
+        return labels
+    alone = (mass * _log2(mass / side.sums)).sum(axis=0)
+    return filled(labels, side.clusters, alone - likelihood[lines, labels])
+
+
+def _blocks(mass: Floats, labels: Ints, count: int) -> Floats:
+    return np.array([np.bincount(labels, row, count) for row in mass])
+
+
+def _kept(blocks: Floats) -> float:
+    return _entropy(blocks.sum(axis=0)) + _entropy(blocks.sum(axis=1)) - _entropy(blocks.ravel())
+
+
+def _information(joint: Joint) -> float:
+    return max(0.0, _entropy(joint.row_sums) + _entropy(joint.column_sums) - _entropy(joint.p.data))
+
+
+def _entropy(p: Floats) -> float:
+    return -float((p * _log2(p)).sum())
+
+
+def _log2(p: Floats) -> Floats:
+    return np.log2(np.maximum(p, FLOOR))

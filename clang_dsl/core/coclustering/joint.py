@@ -1,0 +1,105 @@
+"""A matrix of counts as a joint distribution over its rows and columns."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, Sparse
+from clang_dsl.core.fit import NO_CLUSTER, Fit
+from clang_dsl.errors import CdotError, counted
+
+NEGLIGIBLE = 1e-150  # a smaller share of the total would underflow in a product
+
+
+class Joint:
+    """`p` sums to 1. It holds the `rows` and `columns` of the counts that are not empty."""
+
+    def __init__(self, counts: Sparse) -> None:
+        from scipy.sparse import csr_array
+
+        largest = counts.data.max(initial=0)
+        if largest == 0:
+            raise CdotError("every count is 0, so there is nothing to cluster")
+        shares = counts.data / largest  # first, so that the sum cannot overflow
+        shares /= shares.sum()
+        p = csr_array((shares, counts.indices, counts.indptr), shape=counts.shape)
+        row_sums, column_sums = p @ np.ones(p.shape[1]), np.ones(p.shape[0]) @ p
+        self.shape = counts.shape
+        self.rows = np.flatnonzero(row_sums > NEGLIGIBLE)
+        self.columns = np.flatnonzero(column_sums > NEGLIGIBLE)
+        self.row_sums, self.column_sums = row_sums[self.rows], column_sums[self.columns]
+        if len(self.rows) < p.shape[0]:
+            p = p[self.rows]
+        self.p = p[:, self.columns] if len(self.columns) < p.shape[1] else p
+
+    @cached_property
+    def distinct_rows(self) -> int:
+        return _distinct(self.p, self.row_sums)
+
+    @cached_property
+    def distinct_columns(self) -> int:
+        return _distinct(self.p.T, self.column_sums)
+
+    def all_rows(self, labels: Ints) -> Ints:
+        return _spread(labels, self.rows, self.shape[0])
+
+    def restored(self, fit: Fit) -> Fit:
+        """A fit of `p` as a fit of the counts."""
+        assert fit.column_labels is not None
+        empty = {"row": self.shape[0] - len(self.rows), "column": self.shape[1] - len(self.columns)}
+        notes = [
+            f"{counted(count, f'empty {noun}')} left in cluster 0"
+            for noun, count in empty.items()
+            if count
+        ]
+        return fit._replace(
+            labels=self.all_rows(fit.labels),
+            column_labels=_spread(fit.column_labels, self.columns, self.shape[1]),
+            notes=(*notes, *fit.notes),
+        )
+
+
+def require_distinct(option: str, wanted: int, distinct: int, noun: str) -> None:
+    if wanted > distinct:
+        raise CdotError(
+            f"{option}={wanted} is too many: the counts have {counted(distinct, f'distinct {noun}')}",
+            hints=[
+                f"use {option}={distinct}" + " or less" * (distinct > 1),
+                f"empty {noun}s do not count, and {noun}s with the same proportions count as one",
+            ],
+        )
+
+
+def cluster_sums(matrix: Sparse, labels: Ints, count: int) -> Sparse:
+    """The sum of each cluster's rows."""
+    from scipy.sparse import csr_array
+
+    rows = np.flatnonzero(labels != NO_CLUSTER)
+    # Wider indices than the matrix's own would make SciPy copy those.
+    places = np.array([labels[rows], rows], dtype=matrix.indices.dtype)
+    return csr_array((np.ones(len(rows)), tuple(places)), shape=(count, len(labels))) @ matrix
+
+
+def filled(labels: Ints, count: int, misfit: Floats) -> Ints:
+    """Each empty cluster takes the worst-fitting member of a cluster of two or more."""
+    labels = labels.copy()
+    sizes = np.bincount(labels, minlength=count)
+    for cluster in np.flatnonzero(sizes == 0):
+        member = np.where(sizes[labels] > 1, misfit, -np.inf).argmax()
+        sizes[labels[member]] -= 1
+        labels[member] = cluster
+    return labels
+
+
+def _distinct(p: Sparse, sums: Floats) -> int:
+    """Rows with different proportions differ along a random direction."""
+    along = np.sort(p @ np.random.default_rng(0).random(p.shape[1]) / sums)
+    return 1 + int((np.diff(along) > 1e-13).sum())
+
+
+def _spread(labels: Ints, places: Ints, length: int) -> Ints:
+    spread = np.full(length, NO_CLUSTER)
+    spread[places] = labels
+    return spread

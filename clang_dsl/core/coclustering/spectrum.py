@@ -1,0 +1,90 @@
+"""The leading singular vectors of a normalised joint distribution."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats
+from clang_dsl.core.coclustering.joint import Joint
+from clang_dsl.limits import require_memory
+from clang_dsl.progress import track
+
+STEPS = 100
+TOLERANCE = 0.01
+ROUNDING = 1e-12
+
+
+class Spectrum(NamedTuple):
+    values: Floats  # the singular values, largest first, without the trivial 1 and without zeros
+    places: Floats  # for the rows and then the columns: u / √(row sum), v / √(column sum)
+
+    def points(self, c: int) -> Floats:
+        """What c-means clusters: a constant and c − 1 coordinates, scaled to length 1."""
+        points = np.column_stack([np.ones(len(self.places)), self.places[:, : c - 1]])
+        return points / np.sqrt(np.einsum("ij,ij->i", points, points))[:, None]
+
+
+def spectrum(joint: Joint, count: int) -> Spectrum:
+    """Up to `count` singular pairs of p_ij / √(a_i b_j) − √(a_i b_j), for sums a and b."""
+    p, a, b = joint.p, joint.row_sums[:, None], joint.column_sums[:, None]
+    require_memory(
+        8 * count * (4 * sum(p.shape) + 20 * min(p.shape)),
+        f"co-clustering {p.shape[0]:,} rows and {p.shape[1]:,} columns",
+        ["ask for fewer clusters, or keep fewer words with min_count="],
+    )
+    wide = p.shape[0] < p.shape[1]
+    if wide:  # the search runs on the shorter side
+        p, a, b = p.T, b, a
+
+    # Centring removes the trivial pair, even where the graph is not connected.
+    def to_rows(columns: Floats) -> Floats:
+        return p @ (columns - b.T @ columns) / a
+
+    def to_columns(rows: Floats) -> Floats:
+        return p.T @ rows / b
+
+    root = np.sqrt(b)
+    squares, vectors = _leading(lambda v: root * to_columns(to_rows(v / root)), len(b), count)
+    values = np.sqrt(squares[squares > ROUNDING])
+    # Both sides come from a product, so that equal rows, or columns, get equal places.
+    rows = to_rows(vectors[:, : len(values)] / root) / values
+    columns = to_columns(rows) / values
+    return Spectrum(values, np.vstack([columns, rows] if wide else [rows, columns]))
+
+
+def _leading(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[Floats, Floats]:
+    """The top eigenpairs of a symmetric operator with eigenvalues from 0 to 1.
+
+    This is block Lanczos with restarts. A block finds repeated eigenvalues, which equal
+    clusters give and a single vector misses.
+    """
+    basis = images = np.empty((size, 0))
+    values = np.empty(0)
+    fresh = np.random.default_rng(0).standard_normal((size, count))
+    for _ in track("singular vectors", range(STEPS)):
+        block = _orthonormal(fresh, basis)
+        if not block.size:
+            break
+        basis, images = np.hstack([basis, block]), np.hstack([images, apply(block)])
+        values, turn = np.linalg.eigh(basis.T @ images)
+        values, turn = values[::-1][:count], turn[:, ::-1][:, : 3 * count + 8]
+        basis, images = basis @ turn, images @ turn
+        residuals = images[:, :count] - basis[:, :count] * values
+        # Eigenvalues crowd near 0 and near 1, and need more precision there.
+        allowed = TOLERANCE * np.minimum(values, 1 - values) + ROUNDING
+        fresh = residuals[:, np.linalg.norm(residuals, axis=0) > allowed]
+    return values, basis[:, :count]
+
+
+def _orthonormal(block: Floats, basis: Floats) -> Floats:
+    """Orthonormal columns for what `block` adds to the span of `basis`."""
+    block = block / np.linalg.norm(block, axis=0)
+    for _ in range(2):  # the second pass removes the rounding of the first
+        block = block - basis @ (basis.T @ block)
+        squares, turn = np.linalg.eigh(block.T @ block)
+        new = squares > ROUNDING
+        block = block @ (turn[:, new] / np.sqrt(squares[new]))
+    return block

@@ -1,0 +1,137 @@
+"""Matrices of counts, kept sparse."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
+from clang_dsl.data.dataset import Column, Dataset, gaps, is_text, texts
+from clang_dsl.errors import CdotError, counted
+from clang_dsl.host import Host
+from clang_dsl.limits import require_memory
+
+BYTES_PER_NAME = 100
+BYTES_PER_ENTRY = 40
+
+
+def from_matrix_market(path: Path, options: Mapping[str, Any], host: Host, folder: Path) -> Dataset:
+    from scipy.io import mminfo, mmread
+
+    content = host.read_bytes(path)
+    if path.suffix.lower() == ".gz":
+        import gzip
+
+        content = gzip.decompress(content)
+    try:
+        rows, columns, entries, *_ = mminfo(io.BytesIO(content))
+        _require_room(path.name, rows, columns, entries)
+        matrix = mmread(io.BytesIO(content))
+    except (ValueError, OverflowError) as error:
+        raise CdotError(f"{path.name} is not valid Matrix Market: {error}") from None
+    return from_sparse(matrix, path.name, options, host, folder)
+
+
+def from_sparse(
+    matrix: Sparse, name: str, options: Mapping[str, Any], host: Host, folder: Path
+) -> Dataset:
+    from clang_dsl.data.readers.names import axis_names
+
+    if matrix.ndim != 2 or 0 in matrix.shape or matrix.dtype.kind == "c":
+        raise CdotError(f"{name} must be a matrix of real numbers, with rows and columns")
+    n, width = matrix.shape
+    _require_room(name, n, width, matrix.size)
+    ids = axis_names(options["row_names"], n, "row_names", host, folder)
+    features = axis_names(options["column_names"], width, "column_names", host, folder)
+    dataset = Dataset(
+        name=name,
+        kind="counts",
+        n=n,
+        given_ids=None if ids is None else texts(ids),
+        features=features or list(map(str, range(1, width + 1))),
+        values=_compressed(matrix),
+    )
+    # A negative entry is fine for k-means, so it is refused only where counts are needed.
+    _refuse(dataset, dataset.values, ~np.isfinite(dataset.values.data))
+    return dataset
+
+
+def from_table(table: Dataset) -> Dataset:
+    return replace(table, kind="counts", values=as_counts(table))
+
+
+def from_entries(rows: Column, columns: Column, counts: Floats, name: str) -> Dataset:
+    """`row,column,count` lines. The counts of a repeated pair add up."""
+    from scipy.sparse import coo_array
+
+    unnamed = np.flatnonzero(gaps(rows) | gaps(columns))
+    if len(unnamed):
+        raise CdotError(f"{name}: entry {unnamed[0] + 1:,} lacks the name of its row or column")
+    (ids, row_codes), (features, column_codes) = _coded(rows), _coded(columns)
+    entries = coo_array((counts, (row_codes, column_codes)), shape=(len(ids), len(features)))
+    dataset = Dataset(name, "counts", len(ids), texts(ids), features=features)
+    _refuse(dataset, entries, _not_counts(counts))  # before a sum can hide a negative count
+    return replace(dataset, values=_compressed(entries))
+
+
+def as_counts(dataset: Dataset) -> Sparse:
+    """The values as a sparse matrix, each finite and not negative."""
+    counts = _compressed(dataset.values)
+    _refuse(dataset, counts, _not_counts(counts.data))
+    return counts
+
+
+def _compressed(matrix: Floats | Sparse) -> Sparse:
+    """Float rows with no repeated or zero entry. The caller's matrix is left as it is."""
+    from scipy.sparse import csr_array
+
+    rows = csr_array(matrix.astype(float, copy=False))
+    if not (rows.has_canonical_format and rows.data.all()):
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    return rows
+
+
+def _coded(column: Column) -> tuple[list[str], Ints]:
+    """The distinct names in order of appearance, and each entry's place among them."""
+    place: dict[Any, int] = {}
+    codes = np.array([place.setdefault(name, len(place)) for name in column.tolist()], np.int32)
+    return list(place) if is_text(column) else [f"{name:.15g}" for name in place], codes
+
+
+def _not_counts(values: Floats) -> Bools:
+    return ~np.isfinite(values) | (values < 0)
+
+
+def _refuse(dataset: Dataset, matrix: Sparse, wrong: Bools) -> None:
+    """Name the first of the matrix's stored entries that is `wrong`, if any is."""
+    if not wrong.any():
+        return
+    entries, first, others = matrix.tocoo(), wrong.argmax(), int(wrong.sum()) - 1
+    row, column = dataset.ids[entries.row[first]], dataset.features[entries.col[first]]
+    value = entries.data[first]
+    if np.isnan(value):
+        problem, hint = "is missing", "write 0 where nothing was counted"
+    else:
+        problem, hint = f"is {value:g}", "a count is finite and not negative"
+    if dataset.scalings:
+        hint += f"; this is the value after `scale {dataset.scalings[-1]}`"
+    raise CdotError(
+        f'{dataset.name}: the count in row "{row}", column "{column}" {problem}'
+        + (f", and {counted(others, 'other')} cannot be used either" if others else ""),
+        hints=[hint],
+    )
+
+
+def _require_room(name: str, rows: int, columns: int, entries: int) -> None:
+    require_memory(
+        BYTES_PER_NAME * (rows + columns) + BYTES_PER_ENTRY * entries,
+        f"{name}, with {rows:,} rows, {columns:,} columns and {counted(entries, 'entry', 'entries')},",
+        ["check the size that it declares, or leave out its empty rows and columns"],
+    )

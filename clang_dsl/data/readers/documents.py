@@ -1,0 +1,105 @@
+"""Documents as counts of their words."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clang_dsl.data.dataset import Dataset, find_column, is_text, texts
+from clang_dsl.data.readers.stopwords import ENGLISH
+from clang_dsl.data.readers.vocabulary import count_words
+from clang_dsl.decoding import decode
+from clang_dsl.errors import CdotError, counted, listing
+from clang_dsl.host import Host, locate
+from clang_dsl.progress import track
+
+#: The default `min_count` rises by one at each of these totals of words: a few short notes need
+#: every word, while in a large collection the rarest are mostly slips and numbers.
+MIN_COUNT_STEPS = (1_000, 100_000, 300_000, 1_000_000)
+
+
+def from_files(
+    paths: Sequence[Path], name: str, options: Mapping[str, Any], host: Host, folder: Path
+) -> Dataset:
+    """A document per file. Files from several folders get the column `folder`."""
+    homes = {home: os.path.abspath(home) for home in {path.parent for path in paths}}
+    top = os.path.commonpath(list(homes.values()))
+    below = {home: Path(full).relative_to(top).as_posix() for home, full in homes.items()}
+    folders = [below[path.parent] for path in paths]
+    ids = [path.name for path in paths]
+    if len(set(ids)) < len(ids):
+        ids = [Path(home, file).as_posix() for home, file in zip(folders, ids, strict=True)]
+    columns = {"folder": texts(folders)} if len(homes) > 1 else {}
+    files = Dataset(name, "documents", len(ids), texts(ids), None, columns, categories=[*columns])
+    return _with_words(files, _read(paths, ids, options["encoding"], host), options, host, folder)
+
+
+def from_table(table: Dataset, options: Mapping[str, Any], host: Host, folder: Path) -> Dataset:
+    """A document per row, from the column that `text=` names."""
+    if options["text"] is None:
+        names = [name for name, column in table.columns.items() if is_text(column)]
+        hint = f"choose from {listing(names)}" if names else "it needs a column of text"
+        raise CdotError(f"add text= to name the documents' column in {table.name}", hints=[hint])
+    name = find_column(options["text"], table.columns)
+    column = table.columns[name]
+    if not is_text(column):
+        raise CdotError(f'the column "{name}" of {table.name} holds numbers, not text')
+    categories = [other for other in table.categories if other != name]
+    rows = replace(table, kind="documents", categories=categories, chosen_categories=())
+    return _with_words(rows, (text or "" for text in column), options, host, folder)
+
+
+def _read(
+    paths: Sequence[Path], ids: Sequence[str], encoding: str | None, host: Host
+) -> Iterator[str]:
+    by_encoding = defaultdict(list)
+    for path, name in zip(track("reading", paths), ids, strict=True):
+        decoded = decode(host.read_bytes(path), str(path), encoding)
+        by_encoding[decoded.encoding].append(name)
+        yield decoded.text
+    for found, names in by_encoding.items():
+        if not encoding and found != "utf_8":
+            host.say(f"read as {found}: {listing(names)}")
+
+
+def _with_words(
+    dataset: Dataset, documents: Iterable[str], options: Mapping[str, Any], host: Host, folder: Path
+) -> Dataset:
+    stopwords = _stopwords(options["stopwords"], host, folder)
+    counts, words = count_words(documents)
+    uses = counts.sum(axis=0) * np.array([word not in stopwords for word in words])
+    least = options["min_count"] or 1 + sum(uses.sum() >= step for step in MIN_COUNT_STEPS)
+    kept = sorted(np.flatnonzero(uses >= least).tolist(), key=words.__getitem__)
+    if not kept:
+        cure = "min_count=1 keeps rare words" if uses.any() else "stopwords=none keeps common words"
+        raise CdotError(
+            f"{dataset.name} has no words to count",
+            hints=[cure if words else "numbers and single letters are not words"],
+        )
+    rare = np.count_nonzero(uses) - len(kept)
+    if rare and not options["min_count"]:
+        host.say(
+            f"left out {counted(rare, 'word')} used fewer than {least} times;"
+            " min_count=1 keeps them"
+        )
+    values = counts[:, kept]
+    values.sort_indices()
+    return replace(dataset, features=[words[column] for column in kept], values=values)
+
+
+def _stopwords(given: bool | str | Sequence[object] | None, host: Host, folder: Path) -> set[str]:
+    if given is None or isinstance(given, bool):
+        given = "none" if given is False else "english"
+    if not isinstance(given, str):
+        text = " ".join(ENGLISH if word == "english" else str(word) for word in given)
+    elif given.lower() in ("english", "none"):
+        text = ENGLISH if given.lower() == "english" else ""
+    else:
+        text = decode(host.read_bytes(locate(folder, given)), given).text
+    return set(count_words([text])[1])
