@@ -9,9 +9,18 @@ from typing import Any, TypeVar
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse
+from clang_dsl.core.threads import parallel_map, slices
+from clang_dsl.errors import CdotError
 from clang_dsl.limits import require_memory
 
 T = TypeVar("T")
+
+TILE = 512  # the side of a block that stays in the cache
+LARGEST_DISTANCE = 1e150  # sums of squares of these do not overflow
+WITHOUT_A_MATRIX = (
+    "kmeans, hdbscan and single never hold all the distances",
+    "or keep fewer objects, as in: keep top 5000 by variance",
+)
 
 
 class Space(ABC):
@@ -39,10 +48,39 @@ class Space(ABC):
         """What silhouettes and pictures measure: `euclidean` in place of `sqeuclidean`."""
         return self
 
+    def tile(self) -> int:
+        """The side of a block that is quick enough for Ctrl-C and the progress bar."""
+        return max(8, min(TILE, int((self.pairs_per_second / 10) ** 0.5)))
+
     def new_matrix(self) -> Floats:
-        """All n × n dissimilarities, for the caller to keep or overwrite."""
-        require_memory(8 * self.n**2, f"the distances between {self.n:,} objects")
-        return np.array(self.between(slice(None), slice(None)))
+        """All n × n dissimilarities, exactly symmetric, for the caller to keep or overwrite."""
+        self.require_matrices(1)
+        if "matrix" in self._remembered:
+            return self.matrix().copy()
+        matrix = np.empty((self.n, self.n))
+        tile = self.tile()
+
+        def fill(rows: slice) -> None:
+            corner = np.triu(self.between(rows, rows), 1)
+            matrix[rows, rows] = corner + corner.T
+            for columns in slices(self.n, tile, rows.stop):
+                block = self.between(rows, columns)
+                matrix[rows, columns] = block
+                matrix[columns, rows] = block.T
+
+        parallel_map(fill, slices(self.n, tile), "distances")
+        return matrix
+
+    def require_matrices(self, count: float) -> None:
+        """Refuse a job that holds `count` n × n matrices, if they cannot fit."""
+        job = f"the distances between {self.n:,} objects"
+        require_memory(8 * count * self.n**2, job, WITHOUT_A_MATRIX)
+
+    def quickest(self) -> Space:
+        """This space, or its matrix if that has been computed."""
+        if "matrix" not in self._remembered:
+            return self
+        return self.remember("stored", lambda: MatrixSpace(self.matrix()))
 
     def matrix(self) -> Floats:
         """All n × n dissimilarities, kept for the next caller. Do not write to it."""
@@ -58,8 +96,16 @@ class Space(ABC):
 class MatrixSpace(Space):
     """Dissimilarities that the user gave."""
 
+    pairs_per_second = 3e8
+
     def __init__(self, matrix: Floats) -> None:
         super().__init__(len(matrix))
+        largest = matrix.max(initial=0)
+        if largest > LARGEST_DISTANCE or 0 < largest < 1 / LARGEST_DISTANCE:
+            raise CdotError(
+                f"the distances reach {largest:.3g}, which is too extreme to compute with",
+                hints=["give them in another unit"],
+            )
         self._matrix = matrix
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
@@ -72,3 +118,26 @@ class MatrixSpace(Space):
 
     def matrix(self) -> Floats:
         return self._matrix
+
+    def new_matrix(self) -> Floats:
+        self.require_matrices(2)
+        return np.array(self._matrix, dtype=float, order="C")
+
+
+Measure = Callable[[Any, Any], Floats]
+
+
+class MeasuredSpace(Space):
+    """Objects that are the rows of `table`; `measure` compares two sets of rows."""
+
+    def __init__(self, table: Any, measure: Measure, pairs_per_second: float) -> None:
+        super().__init__(table.shape[0])
+        self.table = table
+        self.measure = measure
+        self.pairs_per_second = pairs_per_second
+
+    def between(self, rows: Rows, columns: Rows) -> Floats:
+        return self.measure(self.table[rows], self.table[columns])
+
+    def take(self, rows: Ints) -> Space:
+        return type(self)(self.table[rows], self.measure, self.pairs_per_second)

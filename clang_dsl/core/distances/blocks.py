@@ -1,0 +1,96 @@
+"""Arithmetic on every pair of rows from two tables, in pieces that stay in the cache."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
+from clang_dsl.core.threads import slices
+from clang_dsl.limits import require_memory
+
+CACHED = 1 << 16  # numbers
+#: A squared distance below this share of the squared lengths has lost too many digits.
+CANCELLED = 1e-6
+
+Term = Callable[[Floats], Floats]  # may overwrite the differences that it is given
+
+
+def fold(left: Floats, right: Floats, term: Term, combine: np.ufunc = np.add) -> Floats:
+    """For each pair of rows, `term` of their differences, combined in the columns' order."""
+    if len(left) > len(right):  # numpy is quick only along a long last axis
+        return np.ascontiguousarray(fold(right, left, term, combine).T)
+    block = np.empty((len(left), len(right)))
+    features = max(left.shape[1], 1)
+    for columns in slices(len(right), max(CACHED // features, 64)):
+        across = np.ascontiguousarray(right[columns].T)[:, None, :]
+        for rows in slices(len(left), CACHED // max(across.size, 1)):
+            differences = np.subtract(left[rows].T[:, :, None], across, order="C")
+            combine.reduce(term(differences), axis=0, initial=0, out=block[rows, columns])
+    return block
+
+
+def squared(differences: Floats) -> Floats:
+    return np.square(differences, out=differences)
+
+
+def absolute(differences: Floats) -> Floats:
+    return np.abs(differences, out=differences)
+
+
+def dots(left: Floats | Sparse, right: Floats | Sparse) -> Floats:
+    product = left @ right.T
+    return product.toarray() if is_sparse(product) else product
+
+
+def squared_lengths(rows: Floats | Sparse) -> Floats:
+    if is_sparse(rows):
+        return np.asarray(rows.power(2).sum(axis=1)).ravel()  # type: ignore[union-attr]
+    return np.einsum("ij,ij->i", rows, rows)
+
+
+def paired_squares(left: Floats | Sparse, right: Floats | Sparse, a: Ints, b: Ints) -> Floats:
+    """‖left[a[i]] − right[b[i]]‖² from the differences themselves, skipping gaps."""
+    squares = np.empty(len(a))
+    per_row = left.size // max(left.shape[0], 1)  # a sparse matrix's size is what it stores
+    for part in slices(len(a), 4 * CACHED // max(per_row, 1)):
+        differences = left[a[part]] - right[b[part]]
+        if not is_sparse(differences):
+            differences[np.isnan(differences)] = 0
+        squares[part] = squared_lengths(differences)
+    return squares
+
+
+def repair(squares: Floats, left: Floats | Sparse, right: Floats | Sparse, lengths: Floats) -> None:
+    """Recompute the close pairs, which a matrix product leaves with few correct digits.
+
+    `lengths` are the squared lengths of the left rows as they went into the product.
+    """
+    limits = CANCELLED * lengths
+    rows = np.flatnonzero(squares.min(axis=1, initial=np.inf) < limits)
+    if len(rows):
+        a, b = np.divmod(np.flatnonzero(squares[rows] < limits[rows, None]), squares.shape[1])
+        squares[rows[a], b] = paired_squares(left, right, rows[a], b)
+
+
+def spread_out(n: int, most: int) -> Ints:
+    """At most `most` of the numbers below n, evenly spaced."""
+    count = min(n, most)
+    return np.arange(count) * n // max(count, 1)
+
+
+def middle(values: Floats) -> Floats:
+    """A central value that each column really holds, so that whole numbers stay whole."""
+    sample = np.sort(values[spread_out(len(values), 101)], axis=0)  # gaps sort last
+    present = np.count_nonzero(~np.isnan(sample), axis=0)
+    return np.nan_to_num(sample[present // 2, np.arange(values.shape[1])])
+
+
+def dense(values: Floats | Sparse) -> Floats:
+    if not is_sparse(values):
+        return values
+    n, s = values.shape
+    hint = "euclidean, manhattan, cosine and jaccard keep a sparse table sparse"
+    require_memory(3 * 8 * n * s, f"this distance on {n:,} rows of {s:,} columns", [hint])
+    return values.toarray().astype(float, copy=False)  # type: ignore[union-attr]

@@ -1,0 +1,104 @@
+"""Distances between strings, which come as an object array."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.distances.blocks import dots
+from clang_dsl.core.distances.gaps import in_common, or_typical, require_values
+from clang_dsl.core.distances.space import MeasuredSpace, Space
+from clang_dsl.errors import RowError, counted
+
+Strings: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+
+ALIGNMENT_GAPS = "-."
+GAP = 0
+#: Apostrophes do not end a word, and Unicode does not take these letters apart.
+RESPELLED = {"'": "", "’": "", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+ACCENTS = range(0x300, 0x370)
+
+
+def edit(strings: Strings) -> Space:
+    from rapidfuzz import distance, process
+
+    def measure(left: Strings, right: Strings) -> Floats:
+        return process.cdist(left, right, scorer=distance.Levenshtein.distance, dtype=np.float64)
+
+    return MeasuredSpace(strings, measure, _speed(strings))
+
+
+def fuzzy(strings: Strings) -> Space:
+    """Edits over the longer length, with the words sorted or run together: whichever is less.
+
+    Sorting alone would part "Wal-Mart" from "Walmart", and a name from one whose typo moves a word.
+    """
+    from rapidfuzz import distance, process
+
+    def measure(left: Strings, right: Strings) -> Floats:
+        scorer = distance.OSA.normalized_distance
+        in_order, run_together = (
+            process.cdist(a, b, scorer=scorer, dtype=np.float64)
+            for a, b in zip(left.T, right.T, strict=True)
+        )
+        return np.minimum(in_order, run_together)
+
+    forms = [(" ".join(sorted(words)), "".join(words)) for words in _plain_words(strings)]
+    return MeasuredSpace(np.array(forms, object), measure, _speed(strings) / 2)
+
+
+def hamming(strings: Strings) -> Space:
+    length = _common_length(strings)
+    text = "".join(strings).encode("utf-32-le", "surrogatepass")
+    letters = np.frombuffer(text, np.uint32).reshape(len(strings), length) + 1
+    for gap in ALIGNMENT_GAPS:
+        letters[letters == ord(gap) + 1] = GAP
+    require_values(letters != GAP)
+    letters = letters.astype(np.min_scalar_type(letters.max()))
+    alphabet = np.flatnonzero(np.bincount(letters.ravel())[1:]) + 1
+
+    def measure(left: Ints, right: Ints) -> Floats:
+        compared = in_common(left != GAP, right != GAP)
+        differing = compared.copy()
+        for letter in alphabet.tolist():
+            differing -= dots(np.float32(left == letter), np.float32(right == letter))
+        return differing / compared
+
+    speed = 1 / (len(alphabet) * (1e-9 + 1e-11 * length))
+    return MeasuredSpace(letters, or_typical(measure, letters), speed)
+
+
+def _plain_words(strings: Strings) -> list[list[str]]:
+    """Each string's words, without case, accents or punctuation, unless that leaves nothing."""
+    texts = [unicodedata.normalize("NFKD", string).casefold() for string in strings]
+    table = {ord(char): _plain(char) for char in set("".join(texts))}
+    return [text.translate(table).split() or [text.strip()] for text in texts]
+
+
+def _plain(char: str) -> str:
+    if ord(char) in ACCENTS:
+        return ""
+    return RESPELLED.get(char, " " if unicodedata.category(char).startswith("P") else char)
+
+
+def _common_length(strings: Strings) -> int:
+    lengths = [len(string) for string in strings]
+    usual = Counter(lengths).most_common(1)[0][0]
+    if odd := [row for row, length in enumerate(lengths) if length != usual]:
+        raise RowError(
+            odd,
+            f"hamming needs strings of one length, but found {counted(lengths[odd[0]], 'character')}"
+            f" where others have {usual:,}",
+            ["align the sequences first, or use: distance edit"],
+        )
+    return usual
+
+
+def _speed(strings: Strings) -> float:
+    """rapidfuzz compares 64 characters of one string with one of the other at a time."""
+    length = sum(map(len, strings)) / max(len(strings), 1)
+    return 1 / (3e-9 + 2e-9 * length * max(length / 64, 0.25))

@@ -1,0 +1,132 @@
+"""Objects as points in a few dimensions: principal components, or classical scaling."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Sparse, is_sparse
+from clang_dsl.core.distances.blocks import dense, squared_lengths
+from clang_dsl.core.distances.space import Space
+from clang_dsl.core.threads import parallel_map, slices
+
+FULL_SIDE = 600  # the largest matrix whose eigenvectors are all computed
+LANDMARKS = 1000
+LEAST_LANDMARKS = 50
+NEGLIGIBLE = 1e-12  # of the largest variance
+CHUNK = 1 << 20  # numbers centred at a time
+
+
+class Axes(NamedTuple):
+    coordinates: Floats  # n × dimensions; 0 beyond the data's rank
+    variances: Floats  # along each axis
+    total: float  # the variance along all axes, drawn or not
+    name: str  # "PC" or "MDS"
+    project: Callable[[Floats], Floats] | None  # places more of the space's points
+
+
+def principal_axes(space: Space, dimensions: int) -> Axes:
+    """The axes of greatest variance. On each, the farthest object is on the positive side."""
+
+    def compute() -> Axes:
+        if space.points is None:
+            return _classical_scaling(space.unsquared(), dimensions)
+        return _principal_components(space.points, dimensions)
+
+    return space.remember(("axes", dimensions), compute)
+
+
+def _principal_components(points: Floats | Sparse, dimensions: int) -> Axes:
+    n, s = points.shape
+    mean = np.asarray(points.mean(axis=0)).ravel()
+    parts = slices(n, CHUNK * n // max(points.size, 1))
+    if s <= min(n, FULL_SIDE):
+        centred = (dense(points[part]) - mean for part in slices(n, CHUNK // max(s, 1)))
+        scatter = sum((rows.T @ rows for rows in centred), np.zeros((s, s)))
+        values, directions = _leading(*np.linalg.eigh(scatter), dimensions)
+        total = np.trace(scatter)
+    else:
+        values, directions, total = _through_inner_products(points, mean, dimensions)
+
+    def project(rows: Floats | Sparse) -> Floats:
+        if is_sparse(rows):
+            return rows @ directions - mean @ directions
+        return (rows - mean) @ directions
+
+    coordinates = np.concatenate([project(points[part]) for part in parts])
+    signs = _signs(coordinates)
+    directions *= signs
+    freedom = max(n - 1, 1)
+    return Axes(coordinates * signs, values / freedom, float(total / freedom), "PC", project)
+
+
+def _through_inner_products(
+    points: Floats | Sparse, mean: Floats, dimensions: int
+) -> tuple[Floats, Floats, float]:
+    """Eigenvalues, directions and total scatter, for more columns than a covariance can have."""
+    n = points.shape[0]
+    # Centring would fill a sparse matrix, so there the products are centred instead.
+    rows, shift = (points, mean) if is_sparse(points) else (points - mean, 0 * mean)
+    total = max(squared_lengths(rows).sum() - n * (shift @ shift), 0)
+    if n <= max(FULL_SIDE, dimensions + 1):
+        spectrum = np.linalg.eigh(_double_centred(dense(rows @ rows.T)))
+    elif total == 0:
+        spectrum = np.zeros(1), np.zeros((n, 1))  # type: ignore[assignment]
+    else:
+        from scipy.sparse.linalg import LinearOperator, eigsh
+
+        def times(vector: Floats) -> Floats:
+            product = rows @ (rows.T @ (vector - vector.mean()))
+            return product - product.mean()
+
+        start = np.random.default_rng(0).standard_normal(n)
+        spectrum = eigsh(LinearOperator((n, n), times, dtype=float), dimensions, v0=start, tol=1e-8)
+    values, vectors = _leading(spectrum[0], spectrum[1], dimensions)
+    return values, (rows.T @ vectors) * _inverse_roots(values), total
+
+
+def _classical_scaling(space: Space, dimensions: int) -> Axes:
+    """Torgerson (1952) on landmarks, the others placed as by de Silva and Tenenbaum (2004)."""
+    affordable = max(int(2 * space.pairs_per_second / space.n), LEAST_LANDMARKS)
+    count = min(space.n, LANDMARKS, affordable)
+    landmarks = np.sort(np.random.default_rng(0).choice(space.n, count, replace=False))
+    space = space.quickest()
+    squares = space.take(landmarks).matrix() ** 2
+    all_values, all_vectors = np.linalg.eigh(-0.5 * _double_centred(squares))
+    values, vectors = _leading(all_values, all_vectors, dimensions)
+    placing, typical = -0.5 * vectors * _inverse_roots(values), squares.mean(axis=0)
+
+    def place(rows: slice) -> Floats:
+        return (space.between(rows, landmarks) ** 2 - typical) @ placing
+
+    coordinates = np.concatenate(parallel_map(place, slices(space.n, space.tile()), "scaling"))
+    coordinates -= coordinates.mean(axis=0)
+    freedom = max(count - 1, 1)
+    total = float(all_values[all_values > 0].sum() / freedom)
+    return Axes(coordinates * _signs(coordinates), values / freedom, total, "MDS", None)
+
+
+def _double_centred(matrix: Floats) -> Floats:
+    means = matrix.mean(axis=0)
+    return matrix - means - means[:, None] + means.mean()
+
+
+def _leading(values: Floats, vectors: Floats, count: int) -> tuple[Floats, Floats]:
+    """The largest positive eigenvalues and their vectors, padded with zeros to `count`."""
+    order = np.argsort(-values, kind="stable")[:count]
+    order = order[values[order] > NEGLIGIBLE * values.max(initial=0)]
+    padding = (0, count - len(order))
+    return np.pad(values[order], padding), np.pad(vectors[:, order], ((0, 0), padding))
+
+
+def _inverse_roots(values: Floats) -> Floats:
+    return np.divide(1, np.sqrt(values), out=np.zeros_like(values), where=values > 0)
+
+
+def _signs(coordinates: Floats) -> Floats:
+    """Of objects equally far out, but for rounding, the first decides."""
+    sizes = np.abs(coordinates)
+    farthest = (sizes >= sizes.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
+    return np.where(coordinates[farthest, np.arange(len(farthest))] < 0, -1.0, 1.0)

@@ -1,0 +1,133 @@
+"""How well each object sits in its cluster (Rousseeuw 1987)."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.distances.space import Space
+from clang_dsl.core.fit import NO_CLUSTER
+from clang_dsl.core.threads import parallel_map, slices
+
+EXACT_OBJECTS = 20_000
+#: Budgets, in the seconds that `Space.pairs_per_second` promises; no clock is read.
+EXACT_SECONDS = 60
+SAMPLED_SECONDS = 2
+OWN_SECONDS = 0.3
+LEAST_SAMPLE = 16  # of each cluster
+
+
+class Cohesion(NamedTuple):
+    """For each object; NaN or NO_CLUSTER where there is no answer."""
+
+    silhouettes: Floats
+    own: Floats  # the mean distance to the rest of its cluster
+    runner_up: Ints  # the nearest other cluster
+    sampled: bool
+
+
+class _Clusters(NamedTuple):
+    """The objects that are in a cluster, sorted by cluster."""
+
+    rows: Ints
+    names: Ints  # the labels in use
+    sizes: Ints
+
+    @classmethod
+    def of(cls, labels: Ints) -> _Clusters:
+        rows = np.flatnonzero(labels != NO_CLUSTER)
+        sizes = np.bincount(labels[rows])
+        names = np.flatnonzero(sizes)
+        return cls(rows[np.argsort(labels[rows], kind="stable")], names, sizes[names])
+
+    def sample(self, quota: int, rng: np.random.Generator) -> Bools:
+        """Marks at most `quota` of each cluster among `rows`."""
+        chosen = np.repeat(self.sizes <= quota, self.sizes)
+        starts = np.cumsum(self.sizes) - self.sizes
+        for large in np.flatnonzero(self.sizes > quota):
+            chosen[starts[large] + rng.choice(self.sizes[large], quota, replace=False)] = True
+        return chosen
+
+    def quota(self, pairs: float, askers: Ints | int) -> int:
+        """The largest sample of each cluster that its `askers` can be measured against."""
+        low, high = LEAST_SAMPLE, int(self.sizes.max(initial=0))
+        while low < high:
+            middle = (low + high + 1) // 2
+            fits = (np.minimum(self.sizes, middle) * askers).sum() <= pairs
+            low, high = (middle, high) if fits else (low, middle - 1)
+        return low
+
+
+def cohesion(space: Space, labels: Ints, rng: np.random.Generator) -> Cohesion:
+    """Silhouettes: exact up to 20,000 objects, and then against a sample of each cluster."""
+    space = space.unsquared()
+    clusters = _Clusters.of(labels)
+    n = len(clusters.rows)
+    seconds = EXACT_SECONDS if n <= EXACT_OBJECTS else SAMPLED_SECONDS
+    quota = clusters.quota(seconds * space.pairs_per_second, n)
+    chosen = clusters.sample(quota, rng)
+    references, counts = clusters.rows[chosen], np.minimum(clusters.sizes, quota)
+    homes = np.repeat(np.arange(len(counts)), clusters.sizes)
+    reference_homes = homes[chosen]
+    silhouettes, own = np.full(space.n, np.nan), np.full(space.n, np.nan)
+    runner_up = np.full(space.n, NO_CLUSTER)
+    space = space.quickest()
+
+    def measure(part: slice) -> None:
+        rows, home = clusters.rows[part], homes[part]
+        at_home = np.arange(len(rows)), home
+        sums = _sums(space, rows, references, reference_homes)
+        own[rows] = inside = sums[at_home] / np.maximum(counts[home] - chosen[part], 1)
+        if len(counts) > 1:
+            means = sums / counts
+            means[at_home] = np.inf
+            outside = means.min(axis=1)
+            runner_up[rows] = clusters.names[means.argmin(axis=1)]
+            larger = np.maximum(inside, outside)
+            defined = (larger > 0) & (counts[home] > 1)
+            silhouettes[rows] = np.where(defined, outside - inside, 0) / np.where(
+                defined, larger, 1
+            )
+
+    parallel_map(measure, slices(n, space.tile()), "silhouettes")
+    return Cohesion(silhouettes, own, runner_up, len(references) < n)
+
+
+def own_distances(space: Space, labels: Ints, rng: np.random.Generator) -> Floats:
+    """Each object's mean distance to the rest of its cluster, or to a sample of a large one."""
+    space = space.unsquared()
+    clusters = _Clusters.of(labels)
+    quota = clusters.quota(OWN_SECONDS * space.pairs_per_second, clusters.sizes)
+    chosen = clusters.sample(quota, rng)
+    own = np.where(labels == NO_CLUSTER, np.nan, 0)
+    space = space.quickest()
+
+    def measure(task: tuple[slice, Ints]) -> None:
+        part, references = task
+        rows = clusters.rows[part]
+        sums = _sums(space, rows, references, np.zeros(len(references), int))
+        own[rows] = sums[:, 0] / (len(references) - chosen[part])
+
+    tasks = []
+    for stop, size in zip(np.cumsum(clusters.sizes).tolist(), clusters.sizes.tolist(), strict=True):
+        if size > 1:
+            references = clusters.rows[stop - size : stop][chosen[stop - size : stop]]
+            step = space.tile() * max(space.tile() // len(references), 1)
+            tasks += [(part, references) for part in slices(stop, step, stop - size)]
+    # Threads gain nothing on small clusters, whose time goes to the interpreter.
+    batches = slices(len(tasks), len(tasks) * space.tile() // max(len(clusters.rows), 1))
+    parallel_map(lambda batch: [measure(task) for task in tasks[batch]], batches, "medoids")
+    return own
+
+
+def _sums(space: Space, rows: Ints, references: Ints, homes: Ints) -> Floats:
+    """Rows × clusters: the total distance to the references, whose `homes` are sorted."""
+    sums = np.zeros((len(rows), homes[-1] + 1))
+    for part in slices(len(references), space.tile()):
+        first, last = homes[part.start], homes[part.stop - 1]
+        starts = np.searchsorted(homes[part], np.arange(first, last + 1))
+        block = space.between(rows, references[part])
+        sums[:, first : last + 1] += np.add.reduceat(block, starts, axis=1)
+    return sums

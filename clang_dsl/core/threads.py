@@ -1,0 +1,54 @@
+"""Work on every core. numpy releases the interpreter's lock, so threads are enough."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from clang_dsl.progress import track
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
+
+
+def parallel_map(function: Callable[[T], R], items: Iterable[T], task: str = "") -> list[R]:
+    """`function` of each item, in order. A `task` is named in the progress bar.
+
+    Workers start with a fresh context, so `np.errstate` belongs inside `function`.
+    """
+    items = list(items)
+    if len(items) < 2 or _in_worker.get():
+        return [function(item) for item in items]
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(cores(), initializer=_in_worker.set, initargs=(True,))
+    with _native_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
+        try:
+            futures = [pool.submit(function, item) for item in items]
+            return [future.result() for future in (track(task, futures) if task else futures)]
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def slices(stop: int, step: int, start: int = 0) -> list[slice]:
+    """Consecutive ranges of `step` items, or of one if `step` is 0."""
+    step = max(step, 1)
+    return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]
+
+
+@lru_cache(maxsize=1)
+def _native_pools(modules_loaded: int) -> Any:
+    """Finding the libraries is slow, and only an import can bring a new one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
