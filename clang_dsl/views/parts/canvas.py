@@ -1,0 +1,198 @@
+"""A figure whose every part the view places itself."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from clang_dsl.render import escape
+from clang_dsl.render.scene import Edge, Group, Node, Scene
+from clang_dsl.syntax.text import Attributes, DotText, Html
+from clang_dsl.views.parts import outlines
+from clang_dsl.views.parts.backdrop import Backdrop, spell
+from clang_dsl.views.parts.geometry import Box, Point
+from clang_dsl.views.parts.measure import INCH, node_size
+from clang_dsl.views.parts.page import MARGIN, PAGE_WIDTH, caption, font_of, page_attributes
+from clang_dsl.views.parts.text import LINE, SMALL_SIZE, TEXT_SIZE, elide, text_width, wrap
+from clang_dsl.views.parts.theme import theme_of
+
+if TYPE_CHECKING:
+    from clang_dsl.data.clustering import Clustering
+    from clang_dsl.views.look import Look
+
+#: How much of a text lies before its anchor, and how DOT and HTML labels say so.
+ANCHORS = {
+    "start": (0.0, "\\l", "left"),
+    "middle": (0.5, "", "center"),
+    "end": (1.0, "\\r", "right"),
+}
+# A wholly clear shape would get no tooltip.
+UNSEEN: Attributes = {"shape": "box", "style": "filled", "color": "#ffffff01", "label": ""}
+
+
+class Canvas(Backdrop):
+    """Units are points, y grows upwards, and any coordinates will do: the page fits the drawing.
+
+    From back to front: the backdrop's shapes, boxes, edges, then nodes and text in order.
+    """
+
+    def __init__(self, clustering: Clustering, look: Look) -> None:
+        super().__init__()
+        self.clustering = clustering
+        self.look = look
+        self.theme = theme_of(look)
+        self.font = font_of(look)
+        self.nodes: list[Node] = []
+        self.edges: list[Edge] = []
+        self.groups: list[Group] = []
+
+    def width(self, text: str, size: float = TEXT_SIZE, bold: bool = False) -> float:
+        return text_width(text, size, self.font, bold)
+
+    def elide(self, text: str, room: float, size: float = TEXT_SIZE, bold: bool = False) -> str:
+        return elide(text, room, size, self.font, bold)
+
+    def wrap(
+        self, text: str, room: float, size: float = TEXT_SIZE, bold: bool = False, most: int = 3
+    ) -> list[str]:
+        return wrap(text, room, size, self.font, bold, most)
+
+    def place(self, node: Node, x: float, y: float, size: Point | None = None) -> None:
+        """Centre a node on (x, y). Pass its `node_size` if that is at hand."""
+        self.cover(Box.around(x, y, *(size or node_size(node))))
+        self.nodes.append(Node(node.name, {**node.attributes, "pos": _position([(x, y)])}))
+
+    def furniture(self, attributes: Attributes) -> Node:
+        """A node that stands for no object, still to be placed."""
+        return Node(self.look.unused(f"_{len(self.nodes)}"), attributes)
+
+    def connect(self, edge: Edge, path: Sequence[Point] = ()) -> None:
+        """An edge along a path of straight pieces, or else straight between its nodes' rims."""
+        attributes = {key: value for key, value in edge.attributes.items() if key != "pos"}
+        if path:
+            controls = [point for a, b in pairwise(path) for point in (a, b, b)]
+            attributes["pos"] = _position([path[0], *controls])
+        self.edges.append(edge._replace(attributes=attributes))
+
+    def enclose(self, group: Group, box: Box) -> None:
+        """Draw a group, whose name starts with `cluster`, as this box. Its label goes on top."""
+        self.cover(box)
+        corners = DotText(spell([box[:2]], ",") + "," + spell([box[2:]], ","))
+        self.groups.append(group._replace(attributes={**group.attributes, "bb": corners}))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        *,
+        size: float = TEXT_SIZE,
+        anchor: str = "start",
+        colour: str | None = None,
+        bold: bool = False,
+        room: float = math.inf,
+    ) -> Box:
+        """One line, with its `start`, `middle` or `end` at x and its middle at y. Gives its box.
+
+        Text wider than `room` is elided, and keeps its whole self as a tooltip.
+        """
+        shown = self.elide(text, room, size, bold)
+        share, justify, align = ANCHORS[anchor]
+        width = self.width(shown, size, bold)
+        box = Box.below(x - share * width, y + size * LINE / 2, width, size * LINE)
+        if not shown.strip():
+            return box
+        # A node wider than its text keeps the anchor exact, whichever font is found.
+        outer = math.ceil(1.12 * width + 2)
+        label: str = DotText(escape.label(shown) + justify)
+        if bold:
+            cell = f'<td width="{outer}" align="{align}"><b>{escape.html(shown)}</b></td>'
+            label = Html(
+                f'<table border="0" cellpadding="0" cellspacing="0"><tr>{cell}</tr></table>'
+            )
+        attributes: dict[str, str | float] = {
+            "label": label,
+            "shape": "none",
+            "margin": 0,
+            "width": round(outer / INCH, 3),
+            "height": 0,
+            "fontname": self.font,
+            "fontsize": size,
+            "fontcolor": colour or self.theme.ink,
+        }
+        if shown != text:
+            attributes["tooltip"] = text
+        self.place(self.furniture(attributes), x + (0.5 - share) * outer, y, (0, 0))
+        self.cover(box)
+        return box
+
+    def rotated_text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        *,
+        degrees: float = 90,
+        size: float = TEXT_SIZE,
+        anchor: str = "start",
+        colour: str | None = None,
+        room: float = math.inf,
+    ) -> None:
+        """Like `text`, turned anticlockwise. It is always in the bundled font, as outlines.
+
+        Characters that the font lacks stand upright, and the text then reads downwards.
+        """
+        shown = elide(text, room, size)
+        length = text_width(shown, size)
+        along = cmath.rect(1, math.radians(degrees))
+        pen = complex(x, y) - ANCHORS[anchor][0] * length * along
+        middle = pen + along * length / 2
+        if degrees % 180 == 90:
+            self.hotspot(Box.around(middle.real, middle.imag, size, length), text)
+        if not outlines.can_outline(shown) and along.imag > 0.5:
+            pen, along, degrees = pen + length * along, -along, degrees + 180
+        for char in shown:
+            advance = along * text_width(char, size)
+            if not outlines.can_outline(char):
+                at = pen + advance / 2
+                self.text(at.real, at.imag, char, size=size, anchor="middle", colour=colour)
+            elif path := outlines.outline(char, pen, size, degrees):
+                self.curve([(z.real, z.imag) for z in path], colour or self.theme.ink)
+            pen += advance
+
+    def hotspot(self, box: Box, tooltip: str) -> None:
+        """Give part of the backdrop a tooltip."""
+        size = {"width": round(box.width / INCH, 3), "height": round(box.height / INCH, 3)}
+        node = self.furniture({**UNSEEN, **size, "tooltip": tooltip})
+        self.place(node, *box.centre, (box.width, box.height))
+
+    def finish(self, description: str, *notes: str, directed: bool = False) -> Scene:
+        """The scene. `notes` are sentences for the caption, such as what was left out."""
+        drawn = self.bounds
+        if text := caption(self.clustering, *notes):
+            lines = self.wrap(text, min(max(drawn.width, 320), 760), SMALL_SIZE, most=8)
+            for row, line in enumerate(lines):
+                y = drawn.bottom - 17 - row * 13
+                self.text(drawn.left, y, line, size=SMALL_SIZE, colour=self.theme.muted)
+        attributes = page_attributes(self.look)
+        attributes.update(layout="nop2", notranslate="true", margin=0)
+        if "label" in self.look.graph:
+            self.rectangle(self.bounds.grown(4), None)  # air between the title and the figure
+        if self.bounds.width > PAGE_WIDTH - 4 * MARGIN:
+            attributes["size"] = f"{(PAGE_WIDTH - 2 * MARGIN) / INCH:.1f},1000"
+        return Scene(
+            attributes,
+            self.nodes,
+            self.edges,
+            self.groups,
+            self.operations,
+            directed,
+            description=description,
+        )
+
+
+def _position(points: Sequence[Point]) -> DotText:
+    return DotText(spell(points, ","))

@@ -1,0 +1,117 @@
+"""The room that Graphviz will give a styled node or label, in points. Estimates err on the large
+side, so what is placed by them does not overlap."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from clang_dsl.render.scene import Node
+from clang_dsl.syntax.text import Attributes, DotText, Html
+from clang_dsl.views.parts.text import text_height, text_width
+
+INCH = 72.0
+SLACK = 1.08  # Graphviz rounds each glyph to whole pixels
+
+BOXES = frozenset(
+    "box rect rectangle square Msquare none plain plaintext underline note tab folder box3d"
+    " component record Mrecord".split()
+)
+REGULAR = frozenset("circle doublecircle Mcircle square Msquare star".split())
+#: How much larger than its label a shape is. Those not named here are no worse than a diamond.
+GROWTH = {
+    **dict.fromkeys(BOXES, 1.0),
+    **dict.fromkeys(("ellipse", "oval", "circle", "doublecircle", "Mcircle", "cylinder"), 1.42),
+    **dict.fromkeys(("hexagon", "septagon", "octagon", "pentagon"), 1.76),
+    **dict.fromkeys(("triangle", "invtriangle", "star"), 2.85),
+}
+RINGS = {"doublecircle": 2, "doubleoctagon": 2, "tripleoctagon": 3}
+
+
+def node_size(node: Node) -> tuple[float, float]:
+    """The width and height of a node, whatever its shape, font and label."""
+    attributes = node.attributes
+    shape = str(attributes.get("shape", "ellipse"))
+    regular = shape in REGULAR or _is_true(attributes.get("regular"))
+    width, height = (INCH * numeric(attributes, key, 0) for key in ("width", "height"))
+    if shape == "point":
+        width = height = min(width or math.inf, height or math.inf) if width or height else 3.6
+    elif regular:
+        width = height = max(width, height) or INCH / 2
+    elif shape != "plain":
+        width, height = width or 0.75 * INCH, height or 0.5 * INCH
+    if shape != "point" and not _is_true(attributes.get("fixedsize")):
+        inner_width, inner_height = _padded_label(node, shape)
+        growth = GROWTH.get(shape, 2.05)
+        width, height = max(width, growth * inner_width), max(height, growth * inner_height)
+        if regular:
+            width = height = max(width, height)
+    rings = 8 * max(numeric(attributes, "peripheries", RINGS.get(shape, 1)) - 1, 0)
+    return width + rings, height + rings
+
+
+def label_size(attributes: Attributes, name: str = "") -> tuple[float, float]:
+    """The width and height of the `label` of a node or a box. `name` is a node's name."""
+    text = label_text(attributes, name)
+    if not text:
+        return 0.0, 0.0
+    size = numeric(attributes, "fontsize", 14)
+    font = str(attributes.get("fontname", "Times"))
+    label = attributes.get("label")
+    if not isinstance(label, Html):
+        return SLACK * text_width(text, size, font), text_height(text, size)
+    markup = label.lower()
+    size = max([size, *map(float, re.findall(r'point-size="(\d+\.?\d*)"', markup))])
+    rows = markup.split("<tr")
+    widest_row = max(row.count("<td") for row in rows)
+    frames = 8 * markup.count("<table")
+    return (
+        SLACK * text_width(text, size, font, "<b>" in markup) + 9 * widest_row + frames,
+        text_height(text, size) + 9 * (len(rows) - 1) + frames,
+    )
+
+
+def label_text(attributes: Attributes, name: str = "") -> str:
+    """The label as it will read, without escapes or markup."""
+    label = attributes.get("label", name)
+    if not isinstance(label, DotText | Html):
+        return str(label)
+    from html import unescape
+
+    text: str = label
+    if isinstance(label, Html):
+        text = re.sub(r"(?i)<br[^>]*>|</tr>", "\\\\n", label.replace("\n", ""))
+        text = re.sub(r"<[^>]*>", "", text)
+    meanings = {"N": name, "n": "\n", "l": "\n", "r": "\n"}
+    text = re.sub(r"\\(.)", lambda found: meanings.get(found[1], found[1]), text)
+    return unescape(text).removesuffix("\n")
+
+
+def numeric(attributes: Attributes, key: str, default: float) -> float:
+    """An attribute that Graphviz reads as a size."""
+    return _size(attributes.get(key), default)
+
+
+def _size(value: str | float | None, default: float) -> float:
+    try:
+        size = default if value is None else float(value)
+    except ValueError:
+        return default
+    return size if 0 <= size < 1e5 else default
+
+
+def _is_true(value: str | float | None) -> bool:
+    return str(value).lower() in ("true", "yes", "1")
+
+
+def _padded_label(node: Node, shape: str) -> tuple[float, float]:
+    width, height = label_size(node.attributes, node.name)
+    if not width or shape == "plain":
+        return width, height
+    across, _, down = str(node.attributes.get("margin", "0.111,0.056")).partition(",")
+    fields = 1
+    if shape.endswith("record") and isinstance(label := node.attributes.get("label"), DotText):
+        fields += label.count("|")
+        height *= fields if "{" in label else 1
+    margins = 2 * INCH * fields
+    return width + margins * _size(across, 0.111), height + margins * _size(down or across, 0.056)

@@ -1,0 +1,43 @@
+"""What every figure has, whether the view or Graphviz places its nodes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from clang_dsl.errors import counted
+from clang_dsl.views.parts.text import FONT
+from clang_dsl.views.parts.theme import theme_of
+
+if TYPE_CHECKING:
+    from clang_dsl.data.clustering import Clustering
+    from clang_dsl.views.look import Look
+
+PAGE_WIDTH = 1600.0  # no figure is wider, in points
+MARGIN = 14.4
+
+
+def font_of(look: Look) -> str:
+    """The graph's `fontname` is the font of the whole figure."""
+    return look.graph.get("fontname") or FONT
+
+
+def page_attributes(look: Look) -> dict[str, str | float]:
+    """The paper, the margin, and the look of the title that the user's `label` gives."""
+    theme = theme_of(look)
+    attributes: dict[str, str | float] = {
+        "bgcolor": theme.paper,
+        "pad": MARGIN / 72,
+        "fontname": font_of(look),
+        "fontcolor": theme.ink,
+        "outputorder": "edgesfirst",
+    }
+    if "label" in look.graph:
+        attributes.update(labelloc="t", fontsize=16)
+    return attributes
+
+
+def caption(clustering: Clustering, *notes: str) -> str:
+    """The notes that are not empty, and how many objects the view was not given."""
+    hidden = clustering.hidden
+    left_out = f"{counted(hidden, 'other object')} {'is' if hidden == 1 else 'are'} not shown."
+    return " ".join(filter(None, [*notes, left_out if hidden else ""]))

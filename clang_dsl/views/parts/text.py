@@ -1,0 +1,130 @@
+"""How much room text takes, in points, and how to make it fit."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import cache
+from typing import Any
+
+FONT = "Arial"
+TITLE_SIZE = 12.0  # of a cluster, a panel or an axis
+TEXT_SIZE = 11.0  # names and legends
+SMALL_SIZE = 10.0  # ticks and captions
+LINE = 1.25  # the height of a line, in font sizes
+ELLIPSIS = "…"
+
+# Arial's widths in thousandths of the size. Opening the font takes a fifth of a small job's time,
+# so these are known without it.
+_COMMON = "".join(map(chr, range(32, 127))) + "…×−·β≥≤–—²"
+_COMMON_WIDTHS = """
+278 278 355 556 556 889 667 191 333 333 389 584 278 333 278 278 556 556 556 556 556 556 556 556
+556 556 278 278 584 584 584 556 1015 667 667 722 722 667 611 778 722 278 500 667 556 833 722 778
+667 778 722 667 611 722 667 944 667 667 611 278 278 278 469 556 333 556 556 500 556 556 278 556
+556 222 222 500 222 833 556 556 556 556 333 500 278 556 500 722 500 500 500 334 260 334 584 1000
+584 584 333 575 549 549 556 1000 333"""
+_ARIAL_LIKE = ("arial", "arimo", "liberation sans", "times")
+_FIXED_PITCH = ("courier", "mono", "consol", "menlo")
+
+
+class _Widths(dict[str, float]):
+    def __missing__(self, char: str) -> float:
+        if unicodedata.category(char) in ("Mn", "Me", "Cf"):
+            width = 0.0
+        elif unicodedata.east_asian_width(char) in "WF":
+            width = 1.25 if unicodedata.category(char) == "So" else 1.0  # emoji, or CJK
+        elif glyph := glyph_name(char):
+            width = arimo()["hmtx"][glyph][0] / arimo()["head"].unitsPerEm
+        else:
+            width = 0.75
+        self[char] = width
+        return width
+
+
+_widths = _Widths(zip(_COMMON, (int(w) / 1000 for w in _COMMON_WIDTHS.split()), strict=True))
+
+
+@cache
+def arimo() -> Any:
+    """The bundled font, which has Arial's widths."""
+    import fontpkg_arimo
+    from fontTools.ttLib import TTFont
+
+    return TTFont(fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf")
+
+
+def glyph_name(char: str) -> str | None:
+    return arimo().getBestCmap().get(ord(char))
+
+
+def text_width(text: str, size: float = TEXT_SIZE, font: str = FONT, bold: bool = False) -> float:
+    """The width of the longest line. For fonts other than Arial it is a generous estimate."""
+    scale, least = _proportions(font)
+    lines = text.split("\n")
+    if least:
+        ems = max(sum(max(_widths[char], least) for char in line) for line in lines)
+    else:
+        ems = max(sum(map(_widths.__getitem__, line)) for line in lines)
+    return ems * size * scale * (1.08 if bold else 1)
+
+
+def text_height(text: str, size: float = TEXT_SIZE) -> float:
+    return (text.count("\n") + 1) * size * LINE
+
+
+def elide(
+    text: str, width: float, size: float = TEXT_SIZE, font: str = FONT, bold: bool = False
+) -> str:
+    """One line that fits `width`. The middle is cut, as long names often differ at the end."""
+    text = text.replace("\n", " ")
+    if text_width(text, size, font, bold) <= width:
+        return text
+
+    def shortened(kept: int) -> str:
+        tail = kept // 3
+        return text[: kept - tail].rstrip() + ELLIPSIS + text[len(text) - tail :].lstrip()
+
+    fits, too_many = 0, len(text)
+    while too_many - fits > 1:
+        middle = (fits + too_many) // 2
+        if text_width(shortened(middle), size, font, bold) <= width:
+            fits = middle
+        else:
+            too_many = middle
+    return shortened(fits)
+
+
+def wrap(
+    text: str,
+    width: float,
+    size: float = TEXT_SIZE,
+    font: str = FONT,
+    bold: bool = False,
+    most: int = 3,
+) -> list[str]:
+    """At most `most` lines that fit `width`, broken at spaces where that can be done."""
+    lines: list[str] = []
+    while len(lines) < most - 1:
+        first = text.partition("\n")[0]
+        end, room = 0, width
+        while (
+            end < len(first) and (room := room - text_width(first[end], size, font, bold)) >= -1e-6
+        ):
+            end += 1
+        if end == len(text):
+            break
+        if end < len(first):
+            space = first.rfind(" ", 0, end + 1)
+            end = space if space > end // 3 else max(end, 1)
+        lines.append(text[:end])
+        text = text[end:].removeprefix("\n").lstrip(" ")
+    return [*lines, elide(text, width + 1e-6, size, font, bold)]
+
+
+@cache
+def _proportions(font: str) -> tuple[float, float]:
+    """How much wider than Arial a font may be, and its narrowest character."""
+    font = font.lower()
+    weight = 1.08 if "bold" in font else 1.0
+    if any(word in font for word in _FIXED_PITCH):
+        return 1.0, 0.61
+    return weight * (1.0 if font.startswith(_ARIAL_LIKE) else 1.18), 0.0
