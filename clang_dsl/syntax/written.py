@@ -10,6 +10,8 @@ from clang_dsl.errors import Span
 
 Settings = Mapping[str, str]  # each value is a DotText or an Html
 NONE: Settings = MappingProxyType({})
+SubgraphPath = tuple[str | int, ...]  # names from the top level down; a number where there is none
+EdgeIdentity = tuple[str, str, str | None]  # tail, head and `key`
 
 
 class WrittenNode(NamedTuple):
@@ -17,6 +19,7 @@ class WrittenNode(NamedTuple):
     defaults: Settings  # those in force where it was first named
     own: Settings
     span: Span
+    place: int = 0  # in the order of first mention
 
 
 class WrittenEdge(NamedTuple):
@@ -33,6 +36,9 @@ class WrittenSubgraph(NamedTuple):
     name: str | None
     attributes: Settings
     nodes: Sequence[str]  # those of its own subgraphs too
+    path: SubgraphPath = ()
+    node_defaults: Settings = NONE  # only those that it sets itself
+    edge_defaults: Settings = NONE
 
     @property
     def is_box(self) -> bool:
@@ -49,7 +55,9 @@ class WrittenGraph(NamedTuple):
     edge_defaults: Settings = NONE
     nodes: Mapping[str, WrittenNode] = MappingProxyType({})  # in order of first mention
     edges: Sequence[WrittenEdge] = ()
-    subgraphs: Sequence[WrittenSubgraph] = ()
+    subgraphs: Sequence[WrittenSubgraph] = ()  # each before those inside it
+    has_direction: bool = False  # whether a header or an edge has settled `directed`
+    edge_places: Mapping[EdgeIdentity, int] = MappingProxyType({})  # of edges that can be restated
 
 
 def object_id(name: str) -> str:

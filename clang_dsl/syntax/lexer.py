@@ -1,0 +1,130 @@
+"""Text to tokens: DOT's own, and the rule for where a command begins."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from clang_dsl import limits
+from clang_dsl.syntax.command_lexer import argument_tokens
+from clang_dsl.syntax.lexemes import COMMENT, NAME, QUOTED, UNCLOSED, Token, html_token, new
+
+_DOT = re.compile(
+    rf"""[ \t\r\n\ufeff]*(?:
+        (?P<NAME>{NAME}|-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))
+      | (?P<literal>[][;,=:+])
+      | (?P<EDGE_OP>->|--)
+      | (?P<QUOTED>{QUOTED})
+      | (?P<bracket>[{{}}<>])
+      | (?P<COMMENT>{COMMENT})
+      | (?P<UNCLOSED>{UNCLOSED})
+      | (?P<PARAMETER>\${NAME})
+      | (?P<STRAY>.)
+      | (?P<_EOF>\Z))""",
+    re.VERBOSE,
+)
+# On the same line, something that DOT would not read as part of the statement before it.
+_ARGUMENT_AHEAD = re.compile(
+    r"(?![-./][^0-9])(?>[ \t]+|/\*.*?\*/)*+(?!->|--|//|/\*)[^\r\n;,=:+{}<>\]#]"
+)
+_KEYWORDS = {
+    **{word: word.upper() for word in ("strict", "graph", "digraph", "node", "edge")},
+    "subgraph": "_SUBGRAPH",
+}
+# After these, a DOT statement goes on, even across lines.
+_UNFINISHED = frozenset({*_KEYWORDS.values(), "EDGE_OP", "=", ",", ":", "+"})
+
+
+class Lexer:
+    """The tokens of a text, comments included. It never fails, and always ends with `_EOF`."""
+
+    def __init__(self, text: str, words: Collection[str], pure_dot: bool = False) -> None:
+        self.text = text
+        self.words = words
+        self.pure_dot = pure_dot
+        first, second = (*self._peek(0, 2), "")[:2]
+        has_header = first.lower() in ("strict", "graph", "digraph") and second != "["
+        self.headerless = not first or not (has_header or pure_dot)
+
+    def __iter__(self) -> Iterator[Token]:
+        return self.resume(0, int(self.headerless), opening=self.headerless)
+
+    def resume(self, position: int, depth: int, *, opening: bool = False) -> Iterator[Token]:
+        """The tokens from the start of a statement that lies `depth` bodies deep."""
+        if opening:
+            yield Token("_HEADERLESS", "", 0, 0)
+        text, in_attributes = self.text, False
+        previous = Token(";", "", position, position)
+        while previous.kind != "_EOF":
+            match = _DOT.match(text, position)
+            assert match and match.lastgroup  # the pattern ends in a catch-all
+            kind = match.lastgroup
+            spelling, position = match[kind], match.end()
+            start = position - len(spelling)
+            if kind == "NAME":
+                kind = _KEYWORDS.get(spelling.lower(), kind)
+                if kind == "NAME" and not in_attributes and _ARGUMENT_AHEAD.match(text, position):
+                    kind = self._name_or_command(
+                        Token(kind, spelling, start, position), previous, depth
+                    )
+            elif kind == "literal":
+                kind = spelling
+                in_attributes = kind == "[" or (in_attributes and kind != "]")
+            elif kind == "bracket":
+                (kind, spelling, _, position), depth = self._bracket(start, depth)
+            elif kind == "PARAMETER" and self.pure_dot:
+                kind = "STRAY"
+            token = new(Token, (kind, spelling, start, position))
+            yield token
+            if kind == "COMMAND" or kind == "MISSPELT":
+                position = yield from argument_tokens(text, position)
+                previous = Token(";", "", position, position)
+            elif kind != "COMMENT":
+                previous = token
+
+    def _bracket(self, start: int, depth: int) -> tuple[Token, int]:
+        """The token at a brace or an angle bracket, and the depth after it."""
+        bracket = self.text[start]
+        if bracket == "<" and (depth or self.pure_dot):
+            return html_token("QUOTED", self.text, start), depth
+        if bracket in "}>":
+            return Token(bracket, bracket, start, start + 1), max(depth - 1, int(self.headerless))
+        kind = "TOO_DEEP" if depth > limits.NESTING else bracket
+        return Token(kind, bracket, start, start + 1), depth + 1
+
+    def _name_or_command(self, name: Token, previous: Token, depth: int) -> str:
+        """The kind of a name that has something after it on its line."""
+        if self.pure_dot or previous.kind in _UNFINISHED:
+            return "NAME"
+        if (
+            previous.kind not in (";", "{", "<")
+            and "\n" not in self.text[previous.end : name.start]
+        ):
+            return "NAME"
+        if name.text not in self.words and not name.text.strip().isalpha():
+            return "NAME"
+        ahead = [*self._peek(name.end, 3), "", ""]
+        if ahead[0] == "[" and (ahead[1] in ("]", "<") or ahead[2] in ("=", "+")):
+            return "NAME"
+        if name.text in self.words:
+            return "COMMAND"
+        # In a subgraph, `{left right}` is ordinary DOT; only an option gives a command away.
+        is_suspect = depth <= 1 or (ahead[2] == "=" and ahead[1].isalpha())
+        return "MISSPELT" if is_suspect and near_miss(name.text, self.words) else "NAME"
+
+    def _peek(self, position: int, count: int) -> list[str]:
+        """The text of the next few tokens, read as DOT. At the end of the text it is empty."""
+        matches = _DOT.finditer(self.text, position)
+        found = (m[m.lastgroup or 0] for m in matches if m.lastgroup != "COMMENT")
+        return list(islice(found, count))
+
+
+def near_miss(name: str, words: Collection[str]) -> str | None:
+    """The command word that `name` misses by case or one slip, or by two if the word is long."""
+    from rapidfuzz.distance import OSA
+
+    name = name.strip().casefold()
+    slips = {word: OSA.distance(name, word, score_cutoff=2) for word in words}
+    near = [word for word in sorted(words) if slips[word] <= (2 if len(word) > 6 else 1)]
+    return min(near, key=slips.__getitem__, default=None)
