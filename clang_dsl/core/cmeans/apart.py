@@ -1,0 +1,44 @@
+"""Cannot-links, as the rounds and the exchange moves meet them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.constraints import hard_groups
+from clang_dsl.core.pairs import Pair
+
+
+class Apart:
+    """Pairs of objects that must differ. Blocks of costs here are c × len(`rows`)."""
+
+    def __init__(self, pairs: Ints, c: int) -> None:
+        self.rows, places = np.unique(pairs, return_inverse=True)
+        self._a, self._b = places.reshape(-1, 2).T
+        links = [Pair(a, b, together=False) for a, b in places.reshape(-1, 2).tolist()]
+        self._size = max(len(self.rows), c)
+        self._groups = hard_groups(self._size, links, c)
+
+    def colour(self, costs: Floats) -> Ints:
+        """Cheap labels that keep every pair apart."""
+        padded = np.zeros((self._size, len(costs)))
+        padded[: len(self.rows)] = costs.T
+        return self._groups.colour(padded)[: len(self.rows)]
+
+    def recolour(self, costs: Floats, labels: Ints, margin: float) -> Ints:
+        """`colour`, unless it gains no more than `margin` on the present labels."""
+        places = np.arange(len(labels))
+        fresh = self.colour(costs)
+        gain = (costs[labels, places] - costs[fresh, places]).sum()
+        return fresh if gain > margin else labels
+
+    def forbid(self, costs: Floats, labels: Ints) -> None:
+        """Make it infinitely dear to join a partner's cluster."""
+        costs[labels[self._a], self._b] = np.inf
+        costs[labels[self._b], self._a] = np.inf
+
+    def yielding(self, targets: Ints, gains: Floats) -> Bools:
+        """Of two partners that want the same cluster, the one that gains less."""
+        a, b = self._a, self._b
+        losers = np.where(gains[a] < gains[b], a, b)[targets[a] == targets[b]]
+        return np.bincount(losers, minlength=len(targets)) > 0

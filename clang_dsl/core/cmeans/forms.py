@@ -1,0 +1,261 @@
+"""The two forms of c-means data, vectors and a relation, behind one set of operations.
+
+In both, a centre is the weighted mean of its members' rows of `data`, and the squared distances
+to it follow from that mean and one number. Everything else is written once, on top of this.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse, is_sparse
+from clang_dsl.core.threads import parallel_map
+
+T = TypeVar("T")
+
+BLOCK_CELLS = 1 << 17  # a block of distances stays in the processor's cache
+THREADED_BLOCKS = 6
+NO_ROWS = np.empty(0, int)
+EVERY_ROW = slice(None)
+
+
+class Members(NamedTuple):
+    """Some objects with a label and a weight each. They define c centres in either form."""
+
+    rows: Ints
+    labels: Ints
+    mass: Floats
+    c: int
+
+
+class Centres(NamedTuple):
+    means: Floats  # c rows as wide as `data`
+    offsets: Floats  # the part of each squared distance that depends on the centre alone
+    crowded: Ints = NO_ROWS  # centres too close to another for dot products to tell apart
+
+
+class Form(ABC):
+    """Objects as the rows of `data`. One that stands for several has their number as its mass."""
+
+    euclidean = False  # known to be so: no distance is negative, and triangles close
+
+    def __init__(self, data: Floats | Sparse, mass: Floats | None = None) -> None:
+        self.data = data
+        self.n: int = data.shape[0]
+        self.mass = np.ones(self.n) if mass is None else mass
+
+    @abstractmethod
+    def distances(self, centres: Centres, rows: Rows = EVERY_ROW) -> Floats:
+        """A new c × len(rows) block of squared distances."""
+
+    @abstractmethod
+    def at_objects(self, rows: Ints) -> Centres:
+        """Centres that sit on these objects."""
+
+    @abstractmethod
+    def centres(self, means: Floats, members: Members) -> Centres:
+        """The centres of hard clusters, given the means of their members' rows."""
+
+    @abstractmethod
+    def soft_centres(self, means: Floats, weights: Floats) -> Centres:
+        """The same for c × n weights."""
+
+    @abstractmethod
+    def objective(self, centres: Centres, labels: Ints, sizes: Floats) -> float:
+        """The sum of squared distances from every object to the centre of its own cluster."""
+
+    @abstractmethod
+    def take(self, rows: Ints, mass: Floats) -> Form:
+        """These objects alone."""
+
+    @abstractmethod
+    def merged(self, groups: Ints, count: int) -> Form:
+        """One object at the centre of each group. The objective changes only by a constant."""
+
+    @abstractmethod
+    def block_rows(self, c: int) -> int:
+        """How many objects to work on at a time."""
+
+    def drift(self, before: Centres, after: Centres) -> Floats | None:
+        """How far each centre moved, where that bounds the change in any distance to it."""
+        return None
+
+    def place(self, centres: Centres) -> Floats | None:
+        """The centres among the user's points, where there are any."""
+        return None
+
+    def in_blocks(self, work: Callable[[slice], T], count: int, c: int) -> list[T]:
+        """`work` on each block of `count` objects. Threads never change the blocks."""
+        size = self.block_rows(c)
+        blocks = [slice(start, start + size) for start in range(0, count, size)]
+        if len(blocks) < THREADED_BLOCKS:
+            return [work(block) for block in blocks]
+        return parallel_map(work, blocks)
+
+    def sums(self, members: Members, leaving: Ints | None = None) -> Floats:
+        """The weighted sum of each cluster's rows, less those of the clusters being left."""
+        rows, labels, mass, c = members
+        whole = len(rows) == self.n and bool((rows[1:] > rows[:-1]).all())
+
+        def add_up(block: slice) -> Floats:
+            weights = np.zeros((c, len(mass[block])))
+            places = np.arange(weights.shape[1])
+            weights[labels[block], places] = mass[block]
+            if leaving is not None:
+                weights[leaving[block], places] -= mass[block]
+            return weights @ self.data[block if whole else rows[block]]
+
+        return sum(self.in_blocks(add_up, len(rows), c), np.zeros((c, self.data.shape[1])))
+
+    def centres_of(self, members: Members) -> Centres:
+        sizes = np.bincount(members.labels, members.mass, members.c)
+        return self.centres(self.sums(members) / sizes[:, None], members)
+
+    def everyone(self, labels: Ints, c: int) -> Members:
+        return Members(self._rows, labels, self.mass, c)
+
+    @cached_property
+    def _rows(self) -> Ints:
+        return np.arange(self.n)
+
+
+class Vectors(Form):
+    """Points, dense or sparse, measured from `origin`."""
+
+    euclidean = True
+    CANCELLED = 1e-5  # a difference below this share of its terms has lost too many digits
+    CROWDED = 1e-9
+    WORTH_BOUNDING = 20_000  # distances in a round
+
+    def __init__(
+        self, data: Floats | Sparse, mass: Floats | None = None, origin: Floats | float = 0.0
+    ) -> None:
+        super().__init__(data, mass)
+        self.origin = origin
+        self.sparse = is_sparse(data)
+        self.norms: Floats = data.multiply(data).sum(axis=1) if self.sparse else _squares(data)
+        self.total = float(np.einsum("i,i", self.norms, self.mass))
+
+    def distances(self, centres: Centres, rows: Rows = EVERY_ROW) -> Floats:
+        points = self.data[rows] if self.sparse or isinstance(rows, slice) else self.rows(rows)
+        squares = np.ascontiguousarray((-2 * centres.means) @ points.T)
+        squares += centres.offsets[:, None]
+        squares += self.norms[rows]
+        for centre in centres.crowded:
+            squares[centre] = _squares(points - centres.means[centre])
+        return squares
+
+    def rows(self, rows: Ints) -> Floats:
+        return self.data[rows].toarray() if self.sparse else self.data.take(rows, axis=0)
+
+    def at(self, means: Floats) -> Centres:
+        products = means @ means.T
+        norms = products.diagonal()
+        close = norms * (1 - self.CROWDED) + norms[:, None] < 2 * products
+        np.fill_diagonal(close, False)
+        if self.sparse or not close.any():
+            return Centres(means, norms)
+        return Centres(means, norms, np.flatnonzero(close.any(axis=0)))
+
+    def at_objects(self, rows: Ints) -> Centres:
+        return Centres(self.rows(rows), self.norms[rows])
+
+    def centres(self, means: Floats, members: Members) -> Centres:
+        return self.at(means)
+
+    def soft_centres(self, means: Floats, weights: Floats) -> Centres:
+        return self.at(means)
+
+    def objective(self, centres: Centres, labels: Ints, sizes: Floats) -> float:
+        scatter = self.total - float(sizes @ centres.offsets)
+        if self.sparse or scatter >= self.CANCELLED * self.total:
+            return max(scatter, 0.0)
+
+        def add_up(block: slice) -> float:
+            errors = _squares(self.data[block] - centres.means[labels[block]])
+            return float(np.einsum("i,i", errors, self.mass[block]))
+
+        return sum(self.in_blocks(add_up, self.n, len(sizes)))
+
+    def take(self, rows: Ints, mass: Floats) -> Vectors:
+        return Vectors(self.data[rows], mass, self.origin)
+
+    def merged(self, groups: Ints, count: int) -> Vectors:
+        means = _group_means(self.data, groups, count)
+        return Vectors(means, np.bincount(groups).astype(float), self.origin)
+
+    def block_rows(self, c: int) -> int:
+        return max(256, BLOCK_CELLS // max(c, 8)) * (8 if self.sparse else 1)
+
+    def drift(self, before: Centres, after: Centres) -> Floats | None:
+        if self.n * len(after.means) < self.WORTH_BOUNDING or len(after.crowded):
+            return None
+        return np.sqrt(_squares(after.means - before.means))
+
+    def place(self, centres: Centres) -> Floats:
+        return centres.means + self.origin
+
+
+class Relation(Form):
+    """A matrix R that plays the part of squared distances."""
+
+    def __init__(self, data: Floats, mass: Floats | None = None, euclidean: bool = False) -> None:
+        super().__init__(data, mass)
+        self.euclidean = euclidean
+
+    def distances(self, centres: Centres, rows: Rows = EVERY_ROW) -> Floats:
+        return np.add(centres.means[:, rows], centres.offsets[:, None], order="C")
+
+    def at_objects(self, rows: Ints) -> Centres:
+        return Centres(self.data[rows], np.zeros(len(rows)))
+
+    def centres(self, means: Floats, members: Members) -> Centres:
+        rows, labels, mass, c = members
+        inner = np.bincount(labels, mass * means[labels, rows], c)
+        return Centres(means, -0.5 * inner / np.bincount(labels, mass, c))
+
+    def soft_centres(self, means: Floats, weights: Floats) -> Centres:
+        return Centres(means, -0.5 * np.einsum("ik,ik->i", means, weights) / weights.sum(axis=1))
+
+    def objective(self, centres: Centres, labels: Ints, sizes: Floats) -> float:
+        return 0.0 - float(sizes @ centres.offsets)
+
+    def take(self, rows: Ints, mass: Floats) -> Relation:
+        return Relation(self.data[np.ix_(rows, rows)], mass, self.euclidean)
+
+    def merged(self, groups: Ints, count: int) -> Relation:
+        between = _group_means(_group_means(self.data, groups, count).T, groups, count)
+        within = between.diagonal() / 2
+        between -= within
+        between -= within[:, None]
+        return Relation(between, np.bincount(groups).astype(float), self.euclidean)
+
+    def block_rows(self, c: int) -> int:
+        return 2048
+
+    @cached_property
+    def largest(self) -> float:
+        return float(self.data.max())
+
+
+def _squares(rows: Floats) -> Floats:
+    return np.einsum("ij,ij->i", rows, rows)
+
+
+def _group_means(data: Floats | Sparse, groups: Ints, count: int) -> Floats | Sparse:
+    sizes = np.bincount(groups)
+    if is_sparse(data):
+        from scipy.sparse import csr_array
+
+        return csr_array((1 / sizes[groups], (groups, np.arange(len(groups))))) @ data
+    joined = np.flatnonzero(sizes[groups] > 1)
+    means = np.zeros((count, data.shape[1]))
+    means[groups] = data
+    means[groups[joined]] = 0
+    np.add.at(means, groups[joined], data[joined] / sizes[groups[joined], None])
+    return means

@@ -1,0 +1,116 @@
+"""A hard partition that keeps its centres up to date, and the search for nearer ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, Rows
+from clang_dsl.core.cmeans.forms import Centres, Form, Members
+
+Adjust = Callable[[Floats, Rows], None]  # changes a block of distances in place
+
+COLLAPSE = 1e-4  # a fall in the objective that leaves running sums with too few digits
+
+
+class Partition:
+    """Labels for all of a form's objects, with no cluster empty."""
+
+    def __init__(self, form: Form, labels: Ints, c: int, sums: Floats | None = None) -> None:
+        self.form = form
+        self.labels = labels
+        self.c = c
+        self.members = form.everyone(labels, c)
+        self.sizes = np.bincount(labels, form.mass, c)
+        self.sums = form.sums(self.members) if sums is None else sums
+        self.centres = form.centres(self.sums / self.sizes[:, None], self.members)
+        self.objective = form.objective(self.centres, labels, self.sizes)
+
+    def relabelled(self, labels: Ints, moved: Ints) -> Partition:
+        """The partition with these labels, which differ only for the objects `moved`."""
+        form = self.form
+        if 2 * len(moved) < form.n:
+            arrivals = Members(moved, labels[moved], form.mass[moved], self.c)
+            sums = self.sums + form.sums(arrivals, leaving=self.labels[moved])
+            after = Partition(form, labels, self.c, sums)
+            if after.objective > COLLAPSE * self.objective:
+                return after
+        return Partition(form, labels, self.c)
+
+
+class Rivals(NamedTuple):
+    """For some objects: the distance to their own centre, and the nearest of the others."""
+
+    own: Floats
+    other: Floats
+    rival: Ints
+
+
+def rivals(
+    form: Form,
+    centres: Centres,
+    labels: Ints,
+    rows: Ints | None = None,
+    adjust: Adjust | None = None,
+) -> Rivals:
+    def measure(block: slice) -> tuple[Floats, Floats, Ints]:
+        chosen = block if rows is None else rows[block]
+        distances = form.distances(centres, chosen)
+        if adjust:
+            adjust(distances, chosen)
+        own = _withdraw(distances, labels[chosen])
+        return own, *smallest(distances)
+
+    count = form.n if rows is None else len(rows)
+    return Rivals(*_joined(form.in_blocks(measure, count, len(centres.means))))
+
+
+def nearest(form: Form, centres: Centres) -> tuple[Ints, Floats, Floats]:
+    """Each object's nearest centre, the distance to it, and that to the next."""
+
+    def measure(block: slice) -> tuple[Ints, Floats, Floats]:
+        distances = form.distances(centres, block)
+        _, labels = smallest(distances)
+        return labels, _withdraw(distances, labels), distances.min(axis=0)
+
+    labels, own, other = _joined(form.in_blocks(measure, form.n, len(centres.means)))
+    return labels, own, other
+
+
+def smallest(distances: Floats) -> tuple[Floats, Ints]:
+    """Each column's minimum and its first row. numpy's argmin is slow down short columns."""
+    c = len(distances)
+    least = distances.min(axis=0)
+    countdown = np.arange(c, 0, -1, dtype=np.min_scalar_type(c))[:, None]
+    return least, c - ((distances == least) * countdown).max(axis=0).astype(int)
+
+
+def fill_empty(labels: Ints, c: int, own: Callable[[], Floats]) -> Ints:
+    """Give each empty cluster the object farthest from its centre. Returns those objects."""
+    counts = np.bincount(labels, minlength=c)
+    taken = []
+    if not counts.all():
+        distances = own()
+        for empty in np.flatnonzero(counts == 0):
+            row = np.where(counts[labels] > 1, distances, -np.inf).argmax()
+            counts[labels[row]] -= 1
+            labels[row] = empty
+            taken.append(row)
+    return np.array(taken, int)
+
+
+def _withdraw(distances: Floats, labels: Ints) -> Floats:
+    """Take each column's own distance out of the block, leaving infinity."""
+    cells = labels * len(labels) + np.arange(len(labels))
+    flat = distances.reshape(-1)
+    own = flat[cells]
+    flat[cells] = np.inf
+    return own
+
+
+def _joined(blocks: list[tuple[Floats, Floats, Floats]]) -> tuple[Floats, ...]:
+    if len(blocks) == 1:
+        return blocks[0]
+    return tuple(np.concatenate(parts) for parts in zip(*blocks, strict=True))

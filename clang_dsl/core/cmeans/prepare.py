@@ -1,0 +1,118 @@
+"""From a space to the form that c-means works on, with the checks that come first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Sparse, is_sparse
+from clang_dsl.core.cmeans.forms import Form, Relation, Vectors
+from clang_dsl.core.distances.space import Space
+from clang_dsl.errors import CdotError, counted
+from clang_dsl.limits import require_memory
+
+LARGEST, SMALLEST = 1e280, 1e-280  # squared distances that can be summed and told apart
+GLANCE = 512  # rows that show where the data lies
+WIDEST_RELATION = 2000  # objects
+
+
+class TooFewObjects(CdotError):
+    """c is above the number of distinct objects."""
+
+
+def vectors_of(space: Space) -> Vectors:
+    return space.remember("c-means vectors", lambda: vectors(space.points))
+
+
+def relation_of(space: Space, square: bool) -> Form:
+    """R is never built where it is the squared distance between points."""
+    if space.points is not None and space.power * (2 if square else 1) == 2:
+        return vectors_of(space)
+    return space.remember(("c-means relation", square), lambda: _relation(space, square))
+
+
+def vectors(points: Floats | Sparse) -> Vectors:
+    """Distances come from dot products, which need the origin to lie among the points."""
+    origin: Floats | float = 0.0
+    with np.errstate(over="ignore", invalid="ignore"):
+        if not is_sparse(points):
+            points = np.ascontiguousarray(points, float)
+            glance = points[:: max(1, len(points) // GLANCE)]
+            middle = _middle(glance)
+            if np.abs(middle).max() > 4 * _middle(np.abs(glance - middle)).max():
+                origin, points = middle, points - middle
+        form = Vectors(points, origin=origin)
+    _require_range(form.total, vanished=form.total < SMALLEST and abs(points).max() > 0)
+    return form
+
+
+def quickest(form: Form) -> Form:
+    """The same objects as a relation, if they have more columns than R would."""
+    if not isinstance(form, Vectors) or form.sparse:
+        return form
+    if form.n > min(form.data.shape[1] // 2, WIDEST_RELATION):
+        return form
+    squares = form.data @ form.data.T
+    squares *= -2
+    squares += form.norms + form.norms[:, None]
+    np.fill_diagonal(squares, 0)
+    return Relation(np.maximum(squares, 0, out=squares), form.mass, euclidean=True)
+
+
+def require_clusters(form: Form, c: int) -> None:
+    """Refuse a c that the objects cannot fill, or whose centres would not fit in memory."""
+    require_distinct(map(_fingerprint, form.data), c)
+    width = form.data.shape[1]
+    require_memory(8 * c * (6 * width + 3 * c), f"{c:,} centres of {width:,} numbers", ["lower c"])
+
+
+def require_distinct(objects: Iterable[object], c: int) -> None:
+    seen = set()
+    for item in objects:
+        seen.add(item)
+        if len(seen) >= c:
+            return
+    raise too_few(len(seen), c)
+
+
+def too_few(distinct: int, c: int) -> TooFewObjects:
+    return TooFewObjects(
+        f"cannot make {c:,} clusters from {counted(distinct, 'distinct object')}",
+        hints=[f"use c={distinct}" + " or less" * (distinct > 1)],
+    )
+
+
+def _fingerprint(row: Floats | Sparse) -> bytes:
+    if is_sparse(row):
+        row = row.toarray()
+        return np.flatnonzero(row).tobytes() + row[row != 0].tobytes()
+    return (row + 0.0).tobytes()  # adding zero turns −0 into 0
+
+
+def _middle(rows: Floats) -> Floats:
+    """A median of each column, which one wild value cannot drag away."""
+    return np.partition(rows, len(rows) // 2, axis=0)[len(rows) // 2]
+
+
+def _relation(space: Space, square: bool) -> Relation:
+    require_memory(
+        8 * space.n**2,
+        f"the dissimilarities between {space.n:,} objects",
+        ["kmedoids takes any distance and needs no such matrix"],
+    )
+    matrix = space.new_matrix() if square else space.matrix()
+    if square:
+        differ = bool(matrix.any())
+        with np.errstate(over="ignore"):
+            np.square(matrix, out=matrix)
+    form = Relation(matrix)
+    _require_range(form.largest, form.largest < SMALLEST and (differ if square else matrix.any()))
+    return form
+
+
+def _require_range(largest: float, vanished: bool) -> None:
+    if vanished or not largest < LARGEST:
+        size = "small" if vanished else "large"
+        hints = ["change their units, or put `scale minmax` before `cluster`"]
+        raise CdotError(f"the values are too {size} to square and add up", hints=hints)

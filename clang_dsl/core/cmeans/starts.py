@@ -1,0 +1,78 @@
+"""Where a run of c-means begins."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.cmeans.descent import Opening
+from clang_dsl.core.cmeans.forms import Form, Members
+from clang_dsl.core.fit import FirstLabels, Seeds
+from clang_dsl.errors import CdotError, RowError, counted
+
+
+def drawn(form: Form, c: int, kind: str, rng: np.random.Generator) -> Opening:
+    """A `plusplus` or a `random` start."""
+    if kind == "random":
+        return Opening(form.everyone(rng.permutation(form.n) % c, c), labelled=True)
+    return at_objects(plusplus(form, c, rng))
+
+
+def given(form: Form, c: int, init: Seeds | FirstLabels) -> Opening:
+    """The user's own start."""
+    if isinstance(init, Seeds):
+        return at_objects(checked_seeds(init, c))
+    return Opening(form.everyone(checked_labels(init, c), c), labelled=True)
+
+
+def at_objects(rows: Ints) -> Opening:
+    return Opening(Members(rows, np.arange(len(rows)), np.ones(len(rows)), len(rows)))
+
+
+def plusplus(form: Form, c: int, rng: np.random.Generator) -> Ints:
+    """Greedy k-means++: each centre is the best of a few objects drawn far from the others."""
+    trials = 2 + int(np.log(c))
+    rows = np.empty(c, int)
+    closest = np.full(form.n, np.inf)
+    candidates = draw(form.mass, 1, rng)
+    for centre in range(c):
+        distances = form.distances(form.at_objects(candidates))
+        np.minimum(distances, closest, out=distances)
+        best = np.einsum("ik,k->i", distances, form.mass).argmin()
+        rows[centre], closest = candidates[best], np.maximum(distances[best], 0)
+        candidates = draw(closest * form.mass, trials, rng)
+    return rows
+
+
+def draw(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """Places drawn in proportion to their weights, or evenly if all are zero."""
+    totals = weights.cumsum()
+    if not totals[-1] > 0:
+        return rng.integers(len(weights), size=count)
+    return np.minimum(totals.searchsorted(rng.random(count) * totals[-1], "right"), len(totals) - 1)
+
+
+def checked_seeds(init: Seeds, c: int) -> Ints:
+    rows = np.asarray(init.rows, int)
+    _require_count(len(rows), "first centre", c)
+    if len(set(rows.tolist())) < c:
+        raise RowError([int(np.bincount(rows).argmax())], "named more than once in init")
+    return rows
+
+
+def checked_labels(init: FirstLabels, c: int) -> Ints:
+    found, labels = np.unique(init.labels, return_inverse=True)
+    _require_count(len(found), "different label", c)
+    return labels
+
+
+def _require_count(count: int, noun: str, c: int) -> None:
+    if count != c:
+        raise WrongStart(
+            f"init gives {counted(count, noun)}, and c is {c}",
+            hints=[f"use c={count}, or give {c}"],
+        )
+
+
+class WrongStart(CdotError):
+    """The user's start is for another number of clusters."""
