@@ -71,7 +71,7 @@ def _through_inner_products(
     rows, shift = (points, mean) if is_sparse(points) else (points - mean, 0 * mean)
     total = max(squared_lengths(rows).sum() - n * (shift @ shift), 0)
     if n <= max(FULL_SIDE, dimensions + 1):
-        spectrum = np.linalg.eigh(_double_centred(dense(rows @ rows.T)))
+        spectrum = np.linalg.eigh(double_centred(dense(rows @ rows.T)))
     elif total == 0:
         spectrum = np.zeros(1), np.zeros((n, 1))  # type: ignore[assignment]
     else:
@@ -94,7 +94,7 @@ def _classical_scaling(space: Space, dimensions: int) -> Axes:
     landmarks = np.sort(np.random.default_rng(0).choice(space.n, count, replace=False))
     space = space.quickest()
     squares = space.take(landmarks).matrix() ** 2
-    all_values, all_vectors = np.linalg.eigh(-0.5 * _double_centred(squares))
+    all_values, all_vectors = np.linalg.eigh(-0.5 * double_centred(squares))
     values, vectors = _leading(all_values, all_vectors, dimensions)
     placing, typical = -0.5 * vectors * _inverse_roots(values), squares.mean(axis=0)
 
@@ -108,7 +108,7 @@ def _classical_scaling(space: Space, dimensions: int) -> Axes:
     return Axes(coordinates * _signs(coordinates), values / freedom, total, "MDS", None)
 
 
-def _double_centred(matrix: Floats) -> Floats:
+def double_centred(matrix: Floats) -> Floats:
     means = matrix.mean(axis=0)
     return matrix - means - means[:, None] + means.mean()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -28,12 +29,17 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], task: str = "")
     from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(cores(), initializer=_in_worker.set, initargs=(True,))
-    with _native_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         try:
             futures = [pool.submit(function, item) for item in items]
             return [future.result() for future in (track(task, futures) if task else futures)]
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For small matrix products, which lose more by waking threads than they gain."""
+    return _native_pools(len(sys.modules)).limit(limits=1, user_api="blas")
 
 
 def cores() -> int:

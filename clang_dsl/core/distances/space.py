@@ -11,11 +11,12 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse
 from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.errors import CdotError
-from clang_dsl.limits import require_memory
+from clang_dsl.limits import memory_limit, require_memory
 
 T = TypeVar("T")
 
 TILE = 512  # the side of a block that stays in the cache
+SLOW = 1e7  # pairs a second
 LARGEST_DISTANCE = 1e150  # sums of squares of these do not overflow
 WITHOUT_A_MATRIX = (
     "kmeans, hdbscan and single never hold all the distances",
@@ -70,6 +71,12 @@ class Space(ABC):
 
         parallel_map(fill, slices(self.n, tile), "distances")
         return matrix
+
+    def working_matrix(self) -> Floats:
+        """`new_matrix`, but a copy stays for the scores if computing it again would be slow."""
+        if self.pairs_per_second < SLOW and 8 * self.n**2 < memory_limit() / 8:
+            self.matrix()
+        return self.new_matrix()
 
     def require_matrices(self, count: float) -> None:
         """Refuse a job that holds `count` n × n matrices, if they cannot fit."""

@@ -1,0 +1,144 @@
+"""Which clusters a linkage joins, and at what height (Müllner 2011).
+
+Updates and ties follow SciPy to the last bit, because on rounded data they decide the tree.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats
+from clang_dsl.progress import track
+
+Join = tuple[int, int, float]  # a member of each cluster, and the height
+#: Lance and Williams (1967): the distances to the union of a and b, from the distances to a and
+#: to b, the distance between them, their two sizes, and every cluster's size.
+Update = Callable[[Floats, Floats, float, float, float, Floats], Floats]
+
+
+def complete(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats) -> Floats:
+    return np.maximum(a, b)
+
+
+def average(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats) -> Floats:
+    return (n_a * a + n_b * b) / (n_a + n_b)
+
+
+def weighted(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats) -> Floats:
+    return 0.5 * (a + b)
+
+
+def ward(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats) -> Floats:
+    t = 1 / (n_a + n_b + sizes)
+    return np.sqrt((sizes + n_a) * t * a * a + (sizes + n_b) * t * b * b - sizes * t * ab * ab)
+
+
+def centroid(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats) -> Floats:
+    both = n_a + n_b
+    return np.sqrt((n_a * a * a + n_b * b * b - n_a * n_b * ab * ab / both) / both)
+
+
+def median(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats) -> Floats:
+    return np.sqrt(0.5 * (a * a + b * b) - 0.25 * ab * ab)
+
+
+class _Clusters:
+    """The distances between the clusters so far; infinite to itself and to one that is gone.
+
+    Writing a column would miss the cache in every row. So a join writes only its own row, and
+    another row fetches what it has missed when it is next read.
+    """
+
+    def __init__(self, matrix: Floats, update: Update) -> None:
+        n = len(matrix)
+        np.fill_diagonal(matrix, np.inf)
+        self.matrix, self.update = matrix, update
+        self.sizes = np.ones(n)
+        self.gone = np.zeros(n)  # 0 or infinity, to add to a row
+        self.joins: list[Join] = []
+        self.joins_seen = [0] * n
+        self.made = np.empty(n, int)  # the row that each join wrote
+        self.current = np.zeros(n, bool)  # whether that row still holds that cluster
+        self.made_by: dict[int, int] = {}
+
+    def row(self, cluster: int) -> Floats:
+        row, seen, now = self.matrix[cluster], self.joins_seen[cluster], len(self.joins)
+        if seen < now:
+            missed = self.made[seen:now][self.current[seen:now]]
+            row[missed] = self.matrix[:, cluster][missed]
+            row += self.gone
+            self.joins_seen[cluster] = now
+        return row
+
+    def join(self, a: int, b: int) -> None:
+        """Put the union in b's place."""
+        to_a, to_b, sizes, now = self.row(a), self.row(b), self.sizes, len(self.joins)
+        height = float(to_a[b])
+        self.matrix[b] = self.update(to_a, to_b, height, sizes[a], sizes[b], sizes)
+        sizes[b] += sizes[a]
+        self.gone[a] = np.inf
+        self.current[self.made_by.pop(a, now)] = self.current[self.made_by.pop(b, now)] = False
+        self.made[now], self.current[now], self.made_by[b] = b, True, now
+        self.joins.append((a, b, height))
+        self.joins_seen[b] = now + 1
+
+
+def by_chains(matrix: Floats, update: Update) -> list[Join]:
+    """Follow nearest neighbours until two are each other's. Only for heights that never fall."""
+    clusters = _Clusters(matrix, update)
+    chain: list[int] = []
+    for _ in track("linkage", range(len(matrix) - 1)):
+        chain = chain or [int(clusters.gone.argmin())]
+        while True:
+            row = clusters.row(chain[-1])
+            nearest = int(row.argmin())
+            if len(chain) > 1 and row[chain[-2]] <= row[nearest]:
+                break
+            chain.append(nearest)
+        clusters.join(*sorted((chain.pop(), chain.pop())))
+    return sorted(clusters.joins, key=lambda join: join[2])
+
+
+def by_closest_pair(matrix: Floats, update: Update) -> list[Join]:
+    """Keep a floor under each cluster's distance to the later ones, and check the lowest."""
+    n = len(matrix)
+    clusters = _Clusters(matrix, update)
+    nearest, floors = np.zeros(n, int), np.full(n, np.inf)
+
+    def search(a: int) -> None:
+        if len(later := clusters.row(a)[a + 1 :]):
+            nearest[a] = a + 1 + later.argmin()
+            floors[a] = matrix[a, nearest[a]]
+
+    for a in range(n):
+        search(a)
+    for _ in track("linkage", range(n - 1)):
+        while clusters.row(a := int(floors.argmin()))[nearest[a]] > floors[a]:
+            search(a)
+        b = int(nearest[a])
+        clusters.join(a, b)
+        floors[a] = np.inf
+        nearer = (matrix[b, :b] < floors[:b]).nonzero()[0]
+        nearest[nearer], floors[nearer] = b, matrix[b, nearer]
+        search(b)
+    return clusters.joins
+
+
+def as_linkage(joins: Iterable[Join], n: int) -> Floats:
+    """SciPy's format: join i makes node n + i from two nodes, at a height, with a size."""
+    parents, sizes = list(range(2 * n - 1)), [1] * n
+
+    def top(node: int) -> int:
+        while parents[node] != node:
+            parents[node] = node = parents[parents[node]]
+        return node
+
+    rows = []
+    for node, (a, b, height) in enumerate(joins, n):
+        a, b = sorted((top(a), top(b)))
+        parents[a] = parents[b] = node
+        sizes.append(sizes[a] + sizes[b])
+        rows.append((a, b, height, sizes[node]))
+    return np.array(rows, float).reshape(-1, 4)
