@@ -9,7 +9,7 @@ import numpy as np
 from clang_dsl.core.arrays import Sparse
 from clang_dsl.core.coclustering.gpcc import cut
 from clang_dsl.core.coclustering.joint import Joint, require_distinct
-from clang_dsl.core.coclustering.spectrum import spectrum
+from clang_dsl.core.coclustering.pieces import embed
 from clang_dsl.core.fit import Choice, Fit
 from clang_dsl.progress import track
 
@@ -36,10 +36,10 @@ def by_modularity(
         require_distinct("c", counts[0], joint.distinct_columns, "column")
     limit = min(joint.distinct_rows, joint.distinct_columns)
     tried = [c for c in counts if c <= limit] or [1]
-    found = spectrum(joint, tried[-1] - 1)
-    scores = {c: cut(joint, found, c, rng).scores["modularity"] for c in track("c", tried)}
+    found = embed(joint, tried[-1])
+    scores = {c: cut(found, c, rng).scores["modularity"] for c in track("c", tried)}
     best = max(tried, key=lambda c: round(scores[c], 9))
-    chance = _by_chance(joint, best, rng) if best > 1 else 0.0
+    chance = _by_chance(found.joint, best, rng) if best > 1 else 0.0
     reason = f"c={best} has the highest modularity, {scores[best]:.3f}"
     if best > 1:
         reason += f"; shuffled counts reach {chance:.3f}"
@@ -63,7 +63,7 @@ def _by_chance(joint: Joint, c: int, rng: np.random.Generator) -> float:
     for _ in track("shuffled copies", range(copies)):
         copy = Joint(_shuffled(joint, rng))
         most = min(c, copy.distinct_rows, copy.distinct_columns)
-        highest = max(highest, cut(copy, spectrum(copy, most - 1), most, rng).scores["modularity"])
+        highest = max(highest, cut(embed(copy, most), most, rng).scores["modularity"])
     return highest
 
 

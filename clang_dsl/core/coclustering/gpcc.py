@@ -5,8 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
+from clang_dsl.core.cmeans.hard import hcm
 from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct
-from clang_dsl.core.coclustering.spectrum import Spectrum, spectrum
+from clang_dsl.core.coclustering.pieces import embed
+from clang_dsl.core.coclustering.spectrum import Spectrum
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.fit import Fit, Start
 
@@ -15,16 +17,18 @@ def fit(counts: Sparse, *, c: int, rng: np.random.Generator) -> Fit:
     joint = Joint(counts)
     require_distinct("c", c, joint.distinct_rows, "row")
     require_distinct("c", c, joint.distinct_columns, "column")
-    return joint.restored(cut(joint, spectrum(joint, c - 1), c, rng))
+    found = embed(joint, c)
+    return found.joint.restored(cut(found, c, rng))
 
 
-def cut(joint: Joint, found: Spectrum, c: int, rng: np.random.Generator) -> Fit:
-    """The c co-clusters of `joint.p`. Each has a row, and a column if there are enough."""
+def cut(found: Spectrum, c: int, rng: np.random.Generator) -> Fit:
+    """The c co-clusters of `found.joint.p`. Each has a row and a column."""
+    joint = found.joint
     n = len(joint.rows)
     points = found.points(c)
     labels, misfit = group(points, c, rng)
     rows = filled(labels[:n], c, misfit[:n])
-    columns = filled(labels[n:], min(c, len(joint.columns)), misfit[n:])
+    columns = filled(labels[n:], c, misfit[n:])
     scores = _scores(joint, rows, columns, c)
     return Fit(rows, scores["ncut"], scores=scores, column_labels=columns, paired=True)
 
@@ -33,19 +37,7 @@ def group(
     points: Floats, c: int, rng: np.random.Generator, init: Start = None, restarts: int = 10
 ) -> tuple[Ints, Floats]:
     """Labels from hard c-means, and each point's squared distance from its centre."""
-    from clang_dsl.core.cmeans.hard import hcm
-
-    found = hcm(
-        PointSpace(points),
-        c=c,
-        rng=rng,
-        init=init,
-        restarts=restarts,
-        rounds=100,
-        epsilon=0,
-        refine=True,
-        pairs=(),
-    )
+    found = hcm(PointSpace(points), c=c, rng=rng, init=init, restarts=restarts)
     assert found.centres is not None
     return found.labels, ((points - found.centres[found.labels]) ** 2).sum(axis=1)
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
-from clang_dsl.core.coclustering.gpcc import group
 from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct
-from clang_dsl.core.coclustering.spectrum import spectrum
-from clang_dsl.core.fit import NO_CLUSTER, FirstLabels, Fit, Seeds, Start, Step
-from clang_dsl.errors import RowError
+from clang_dsl.core.coclustering.starts import Labels, starts
+from clang_dsl.core.fit import Fit, Start, Step
+from clang_dsl.core.threads import parallel_map
 from clang_dsl.limits import require_memory
 from clang_dsl.progress import track
 
@@ -61,12 +61,13 @@ def fit(
     def loss(state: State) -> float:
         return max(0.0, information - state.kept)
 
-    winner = best = None
-    for start in _starts(joint, sides, init, restarts, rng):
-        *_, last = _descend(sides, start, rounds, epsilon)
-        if best is None or last.kept > best.kept + TIE:
-            winner, best = start, last
-    assert winner is not None and best is not None
+    def finish(start: Labels, rival: float = 0.0) -> State:
+        return deque(_descend(sides, start, rounds, epsilon, rival), maxlen=1)[0]
+
+    openings = starts(joint, c, l, init, restarts, rng)
+    first = finish(openings[0])
+    ends = [first, *parallel_map(lambda start: finish(start, first.kept), openings[1:], "starts")]
+    winner, best = max(zip(openings, ends, strict=True), key=lambda run: round(run[1].kept, 10))
 
     def replay() -> list[Step]:
         states = list(_descend(sides, winner, rounds, epsilon))
@@ -93,24 +94,10 @@ def fit(
     )
 
 
-def _starts(joint, sides, init, restarts, rng):
-    rows, columns = sides
-    for number in track("starts", range(restarts)):
-        if number == 0:
-            points = spectrum(joint, rows.clusters - 1).points(rows.clusters)[: len(rows.sums)]
-            labels = group(points, rows.clusters, rng)[0]
-            profiles = (
-                cluster_sums(rows.p, labels, rows.clusters).toarray().T / columns.sums[:, None]
-            )
-            yield labels, group(profiles, columns.clusters, rng)[0]
-        else:
-            yield tuple(rng.permutation(len(side.sums)) % side.clusters for side in sides)
-
-
 def _descend(
-    sides: tuple[Side, Side], start: tuple[Ints, Ints], rounds: int, epsilon: float
+    sides: tuple[Side, Side], start: Labels, rounds: int, epsilon: float, rival: float = 0.0
 ) -> Iterator[State]:
-    """The start, and the state after each round."""
+    """The start, and the state after each round, while there is hope of keeping `rival` bits."""
     labels = list(start)
     # For each side: the mass that each of its clusters has in each line of the other side.
     masses = [
@@ -119,6 +106,7 @@ def _descend(
     ]
     state = State(*start, _kept(_blocks(masses[1], labels[0], sides[0].clusters)), 0)
     yield state
+    gain = 0.0
     for number in track("rounds", range(1, rounds + 1)):
         for this, side in enumerate(sides):
             old, new = labels[this], _reassigned(side, labels[this], masses[1 - this])
@@ -128,11 +116,12 @@ def _descend(
                 masses[this] += cluster_sums(lines, new[moved], side.clusters).toarray()
                 masses[this] -= cluster_sums(lines, old[moved], side.clusters).toarray()
             labels[this] = new
-        before = state.kept
         kept = _kept(_blocks(masses[1], labels[0], sides[0].clusters))
+        gain, earlier_gain = kept - state.kept, gain
         state = State(labels[0], labels[1], kept, number)
         yield state
-        if kept - before <= epsilon:
+        hopeless = gain < earlier_gain and kept + gain * (rounds - number) < rival
+        if gain <= epsilon or hopeless:
             return
 
 

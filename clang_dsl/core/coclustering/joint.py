@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, Sparse
+from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.errors import CdotError, counted
 
@@ -33,6 +33,12 @@ class Joint:
         if len(self.rows) < p.shape[0]:
             p = p[self.rows]
         self.p = p[:, self.columns] if len(self.columns) < p.shape[1] else p
+        empty = {"row": self.shape[0] - len(self.rows), "column": self.shape[1] - len(self.columns)}
+        self.notes = tuple(
+            f"{counted(count, f'empty {noun}')} left in cluster 0"
+            for noun, count in empty.items()
+            if count
+        )
 
     @cached_property
     def distinct_rows(self) -> int:
@@ -42,29 +48,31 @@ class Joint:
     def distinct_columns(self) -> int:
         return _distinct(self.p.T, self.column_sums)
 
+    def only(self, rows: Bools, columns: Bools) -> Joint:
+        """The distribution over some of the rows and columns of `p`."""
+        part = Joint(self.p[np.flatnonzero(rows)][:, np.flatnonzero(columns)])
+        part.rows, part.columns = self.rows[rows][part.rows], self.columns[columns][part.columns]
+        part.shape, part.notes = self.shape, self.notes
+        return part
+
     def all_rows(self, labels: Ints) -> Ints:
         return _spread(labels, self.rows, self.shape[0])
 
     def restored(self, fit: Fit) -> Fit:
         """A fit of `p` as a fit of the counts."""
         assert fit.column_labels is not None
-        empty = {"row": self.shape[0] - len(self.rows), "column": self.shape[1] - len(self.columns)}
-        notes = [
-            f"{counted(count, f'empty {noun}')} left in cluster 0"
-            for noun, count in empty.items()
-            if count
-        ]
         return fit._replace(
             labels=self.all_rows(fit.labels),
             column_labels=_spread(fit.column_labels, self.columns, self.shape[1]),
-            notes=(*notes, *fit.notes),
+            notes=(*self.notes, *fit.notes),
         )
 
 
 def require_distinct(option: str, wanted: int, distinct: int, noun: str) -> None:
     if wanted > distinct:
+        held = counted(distinct, f"distinct {noun}")
         raise CdotError(
-            f"{option}={wanted} is too many: the counts have {counted(distinct, f'distinct {noun}')}",
+            f"{option}={wanted} is too many: the counts have {held}",
             hints=[
                 f"use {option}={distinct}" + " or less" * (distinct > 1),
                 f"empty {noun}s do not count, and {noun}s with the same proportions count as one",

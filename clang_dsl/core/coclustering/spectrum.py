@@ -18,6 +18,7 @@ ROUNDING = 1e-12
 
 
 class Spectrum(NamedTuple):
+    joint: Joint
     values: Floats  # the singular values, largest first, without the trivial 1 and without zeros
     places: Floats  # for the rows and then the columns: u / √(row sum), v / √(column sum)
 
@@ -52,7 +53,7 @@ def spectrum(joint: Joint, count: int) -> Spectrum:
     # Both sides come from a product, so that equal rows, or columns, get equal places.
     rows = to_rows(vectors[:, : len(values)] / root) / values
     columns = to_columns(rows) / values
-    return Spectrum(values, np.vstack([columns, rows] if wide else [rows, columns]))
+    return Spectrum(joint, values, np.vstack([columns, rows] if wide else [rows, columns]))
 
 
 def _leading(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[Floats, Floats]:

@@ -1,59 +1,61 @@
-"""Texts to counts of words."""
+"""What the names of columns give away."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from array import array
-from collections import defaultdict
-from collections.abc import Iterable
-from itertools import count
-
-import numpy as np
-
-from clang_dsl.core.arrays import Sparse
-
-#: Chinese and Japanese put no spaces between words; pairs of characters stand in for them.
-UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\U00020000-\U0003134f"
-JOINERS = "\u200c\u200d"
+from collections.abc import Sequence
 
 
-def count_words(documents: Iterable[str]) -> tuple[Sparse, list[str]]:
-    """A row of counts for each document, and the word of each column."""
-    # Splitting at spaces is cheap. Only the distinct pieces need the slower search for words.
-    by_piece, pieces = _tally(document.split() for document in documents)
-    by_word, words = _tally(_words_of(pieces))
-    return by_piece @ by_word, words
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
-def _words_of(pieces: list[str]) -> Iterable[list[str]]:
-    text = unicodedata.normalize("NFC", "\n".join(pieces).casefold())
-    text = text.replace("’", "'").replace("ʼ", "'").replace("\N{SOFT HYPHEN}", "")
-    characters = set(text)
-    # \w leaves out the combining marks, on which scripts such as Devanagari depend.
-    marks = "".join(char for char in characters if unicodedata.category(char)[0] == "M")
-    letter = r"[^\W_]"
-    pairs = ""
-    if not text.isascii() and re.search(f"[{UNSPACED}]", "".join(characters)):
-        letter = rf"[^\W_{UNSPACED}]"
-        pairs = f"[{UNSPACED}]{{2}}"
-    find = re.compile(f"{letter}+(?:[{marks}{JOINERS}]+{letter}*|'(?!s\\b){letter}+)*").findall
-    find_pairs = re.compile(f"(?=({pairs}))").findall
-    for piece in text.split("\n") if pieces else ():
-        words = [word for word in find(piece) if len(word) > 1 and not word.isnumeric()]
-        yield words + find_pairs(piece) if pairs else words
+#: A column whose name ends so identifies something, whatever it holds.
+KEYS = _set("id ids uuid guid zip zipcode postcode phone")
+#: Distinct whole numbers under these names are serial numbers.
+SERIALS = _set(
+    "# no nr num number index idx row rownames rowid obs key code serial sku sample subject patient"
+    " participant respondent case customer user student account item record"
+)
+#: Names for a column of names.
+LABELS = KEYS | _set(
+    "name names label labels title string strings word words text term gene genes probe symbol"
+    " sample samples city country state region company customer vendor supplier product item"
+    " species taxon person author address sequence entity organization organisation value surname"
+    " firstname lastname fullname email brand document description nom nombre"
+)
+COORDINATES = _set("x y z v value values")
+DIRECTED = (("source", "target"), ("from", "to"), ("src", "dst"), ("tail", "head"))
+UNDIRECTED = (("node1", "node2"), ("nodea", "nodeb"))
+WEIGHTS = _set("weight weights value count strength similarity score w")
+DISTANCES = _set("distance distances dist dissimilarity")
+LENGTHS = _set("km miles length cost d")
+PAIR_PARTS = _set("a b i j u v row col column first second left right user item doc term word")
 
 
-def _tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
-    """How often each row holds each item, and the items in order of appearance."""
-    from scipy.sparse import csr_array
+def words(name: str) -> list[str]:
+    """customerID, customer_id and "Customer ID" all give customer, id."""
+    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
-    place: dict[str, int] = defaultdict(count().__next__)
-    columns, ends = array("i"), array("q", [0])
-    for row in rows:
-        columns.extend(map(place.__getitem__, row))
-        ends.append(len(columns))
-    shape = (len(ends) - 1, len(place))
-    index = np.int32 if len(columns) < 2**31 else np.int64
-    parts = np.ones(len(columns)), np.asarray(columns, index), np.asarray(ends, index)
-    return csr_array(parts, shape=shape), list(place)
+
+def last_word(name: str) -> str:
+    found = words(name.removesuffix("_input"))
+    return found[-1] if found else ""
+
+
+def squeezed(name: str) -> str:
+    return "".join(words(name))
+
+
+def names_ends(names: Sequence[str]) -> bool:
+    """Whether two names say that the columns are the ends of edges."""
+    return tuple(map(squeezed, names)) in DIRECTED + UNDIRECTED
+
+
+def names_pair(names: Sequence[str]) -> bool:
+    """Whether two names are like gene1 and gene2, or row and column."""
+    if len(names) != 2:
+        return False
+    first, second = map(squeezed, names)
+    twins = len(first) > 2 and first[:-1] == second[:-1] and first[-1] + second[-1] in ("12", "ab")
+    return twins or names_ends(names) or all(last_word(n) in PAIR_PARTS | KEYS for n in names)
