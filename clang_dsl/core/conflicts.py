@@ -102,7 +102,7 @@ class Explainer:
     def _walk(
         self, start: int, goal: State | None, through_cannot_links: bool
     ) -> dict[State, tuple[State, int] | None]:
-        """Breadth first, as far as the goal. Gives the state and the pair that led to each state."""
+        """Breadth first, as far as the goal. Gives the state and pair that led to each state."""
         queue = [(start, False)]
         tree: dict[State, tuple[State, int] | None] = {queue[0]: None}
         for item, apart in queue:

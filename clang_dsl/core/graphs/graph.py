@@ -22,15 +22,12 @@ class Graph(NamedTuple):
     @classmethod
     def from_edges(cls, n: int, sources: Ints, targets: Ints, weights: Floats) -> Graph:
         """Ignores direction, drops loops, and adds up parallel edges."""
-        real = (sources != targets) & (weights > 0)
-        low, high = np.minimum(sources, targets)[real], np.maximum(sources, targets)[real]
-        pairs, pair_of = np.unique(low.astype(np.int64) * n + high, return_inverse=True)
-        totals = np.bincount(pair_of, weights[real], len(pairs)).astype(float)
-        return cls(n, pairs // n, pairs % n, totals)
+        real = weights > 0
+        return _summed(n, sources[real], targets[real], weights[real])
 
     def degrees(self) -> Floats:
-        ends = np.concatenate([self.low, self.high])
-        return np.bincount(ends, np.tile(self.weights, 2), self.n).astype(float)
+        forth = np.bincount(self.low, self.weights, self.n).astype(float)
+        return forth + np.bincount(self.high, self.weights, self.n)
 
     def rescaled(self) -> Graph:
         """The same graph with weights of at most 1, so that no sum of them overflows."""
@@ -44,7 +41,7 @@ class Graph(NamedTuple):
 
     def merged(self, group: Ints, count: int) -> Graph:
         """The graph between `count` groups of nodes."""
-        return Graph.from_edges(count, group[self.low], group[self.high], self.weights)
+        return _summed(count, group[self.low], group[self.high], self.weights)
 
     def among(self, inside: Bools) -> Graph:
         """The graph of these nodes alone."""
@@ -78,3 +75,11 @@ def components(n: int, sources: Ints, targets: Ints) -> Ints:
         apart = root[sources] != root[targets]
         sources, targets = root[sources[apart]], root[targets[apart]]
     return (np.cumsum(root == np.arange(n)) - 1)[root]
+
+
+def _summed(n: int, sources: Ints, targets: Ints, weights: Floats) -> Graph:
+    real = sources != targets
+    low, high = np.minimum(sources, targets)[real], np.maximum(sources, targets)[real]
+    pairs, pair_of = np.unique(low.astype(np.int64) * n + high, return_inverse=True)
+    totals = np.bincount(pair_of, weights[real], len(pairs)).astype(float)
+    return Graph(n, pairs // n, pairs % n, totals)

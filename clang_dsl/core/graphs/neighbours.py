@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.graphs.graph import Graph
-from clang_dsl.core.threads import parallel_map
+from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.limits import require_memory
 
 BLOCK = 2_000_000  # distances held at a time, per thread
 TREE_OBJECTS = 4000  # below this, comparing all pairs is quicker than importing a tree
 TREE_FEATURES = 10
 BYTES_PER_LINK = 120
+ROUNDING = 1e-10  # distances that differ by less than this share are tied
 FARTHEST = 5.0  # in units of σ: an outlier's edges are faint, but they stay
 
 
@@ -46,13 +47,15 @@ def _graph(space: Space, k: int) -> Graph:
 def _nearest(space: Space, k: int) -> tuple[Ints, Floats]:
     """Each object's k neighbours, and their distances up to a common factor."""
     points = space.points
-    low_dimensional = points is not None and not is_sparse(points)
-    if low_dimensional and space.n >= TREE_OBJECTS and points.shape[1] <= TREE_FEATURES:
+    if (
+        isinstance(points, np.ndarray)
+        and space.n >= TREE_OBJECTS
+        and points.shape[1] <= TREE_FEATURES
+    ):
         nearest, distances = _by_tree(points, k)
         return nearest, distances**space.power
-    step = max(BLOCK // space.n, 1)
-    blocks = [slice(start, min(start + step, space.n)) for start in range(0, space.n, step)]
-    found = list(parallel_map(lambda rows: _in_block(space, rows, k), blocks))
+    blocks = slices(space.n, BLOCK // space.n)
+    found = parallel_map(lambda rows: _in_block(space, rows, k), blocks, "nearest neighbours")
     return np.vstack([part[0] for part in found]), np.vstack([part[1] for part in found])
 
 
@@ -60,9 +63,9 @@ def _in_block(space: Space, rows: slice, k: int) -> tuple[Ints, Floats]:
     block = np.array(space.between(rows, slice(None)), order="C")
     np.fill_diagonal(block[:, rows], np.inf)
     last = np.partition(block, k - 1, axis=1)[:, k - 1 : k]
-    chosen = block <= last
+    chosen = block <= last * (1 + ROUNDING)
     crowded = np.flatnonzero(np.count_nonzero(chosen, axis=1) > k)
-    tied = block[crowded] == last[crowded]
+    tied = chosen[crowded] & (block[crowded] >= last[crowded] * (1 - ROUNDING))
     room = k - np.count_nonzero(chosen[crowded] & ~tied, axis=1)
     chosen[crowded] &= ~tied | (tied.cumsum(axis=1, dtype=np.int32) <= room[:, None])
     places = np.flatnonzero(chosen).reshape(-1, k)

@@ -9,6 +9,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.threads import slices
 from clang_dsl.progress import track
 
 BLOCK = 2_000_000  # path lengths found at a time
@@ -65,10 +66,9 @@ class _Paths:
         from scipy.sparse.csgraph import dijkstra
 
         lengths = np.empty((len(sources), len(targets)))
-        step = max(BLOCK // max(self.graph.n, 1), 1)
-        for start in track("shortest paths", range(0, len(sources), step)):
-            block = dijkstra(self._edges, indices=sources[start : start + step])[:, targets]
+        for rows in track("shortest paths", slices(len(sources), BLOCK // max(self.graph.n, 1))):
+            block = dijkstra(self._edges, indices=sources[rows])[:, targets]
             if (missing := np.isinf(block)).any():
                 block[missing] = self._unreachable
-            lengths[start : start + step] = block
+            lengths[rows] = block
         return lengths
