@@ -8,7 +8,7 @@ from itertools import groupby
 from clang_dsl.render import escape
 from clang_dsl.render.scene import Edge, Group, Node, Scene
 from clang_dsl.syntax.text import Attributes, DotText, Html
-from clang_dsl.syntax.unparse import quote
+from clang_dsl.syntax.unparse import LONGEST_STRING, quote
 
 RECORD_SHAPES = ("record", "Mrecord")
 SHORTEST_BLOCK = 3  # fewer statements than this are not worth their own defaults
@@ -37,7 +37,8 @@ class _Writer:
         yield f"{kind} {_identifier(scene.name or 'cdot')} {{"
         attributes = {key: value for key, value in scene.attributes.items() if key != "charset"}
         if scene.background:
-            attributes["_background"] = DotText("\n".join(scene.background))
+            attributes.pop("_background", None)
+            yield f'  _background="{_continued(scene.background)}"'
         yield from (f"  {setting}" for setting in self.spell(attributes))
         for _, nodes in groupby(scene.nodes, _attribute_names):
             yield from _block("node", [self.node(node) for node in nodes])
@@ -108,6 +109,15 @@ def _block(kind: str, statements: Sequence[Statement]) -> Iterator[str]:
 def _statement(subject: str, settings: Iterable[str]) -> str:
     listed = ", ".join(settings)
     return f"{subject} [{listed}]" if listed else subject
+
+
+def _continued(operations: Sequence[str]) -> str:
+    """Joined by continued lines: Graphviz takes quadratic time over pieces joined by `+`."""
+    lines = []
+    for operation in operations:
+        line = operation.replace("\\", "?").replace('"', "?") + " "
+        lines += [line[at : at + LONGEST_STRING] for at in range(0, len(line), LONGEST_STRING)]
+    return "\\\n".join(lines)
 
 
 def _attribute_names(item: Node | Edge) -> Iterable[str]:

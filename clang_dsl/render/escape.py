@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from urllib.parse import quote as percent_encode
 
@@ -61,6 +62,11 @@ def url_part(text: str) -> str:
     return percent_encode(text, safe="/", errors="replace")
 
 
+def colour(text: str) -> DotText:
+    """A colour, or a list of them. What no colour holds is replaced, and Graphviz warns of it."""
+    return DotText(re.sub(r"[^#/.,;: 0-9A-Za-z]", "?", text))
+
+
 def setting(text: str) -> DotText:
     """Any other value. Graphviz copies some, such as `fontname`, into SVG as they are."""
     return DotText(_translate(text, _SETTING))
@@ -71,6 +77,8 @@ def for_attribute(attribute: str, in_record: bool = False) -> Callable[[str], Do
         return record_label
     if attribute.endswith("label"):
         return label
+    if attribute.endswith("color"):
+        return colour
     if attribute.endswith("tooltip"):
         return tooltip
     if attribute.endswith(("URL", "href")) or attribute == "stylesheet":

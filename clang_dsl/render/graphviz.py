@@ -42,7 +42,7 @@ def prepared(
     with _child([f"-T{format}", *flags], folder) as child:
 
         def finish(dot: bytes, warn: Warn) -> bytes:
-            picture, said = child.communicate(dot)
+            picture, said = child.communicate(_a_line_for_each_graph(dot))
             _review(said.decode(errors="replace"), child.returncode, warn)
             if not picture and format not in MAY_BE_EMPTY:
                 raise CdotError("Graphviz drew nothing", hints=["the input holds no graph"])
@@ -108,6 +108,16 @@ def _child(arguments: Sequence[str], folder: Path | None) -> Iterator[subprocess
             yield child
         finally:
             child.kill()
+
+
+def _a_line_for_each_graph(dot: bytes) -> bytes:
+    """Graphviz 14 silently skips a graph that starts on the line where another ends."""
+    end = rb"\}(?=(?i:[ \t]*(?:strict|digraph|graph)\b(?!\s*\[)))"
+    if not re.search(end, dot):
+        return dot
+    return re.sub(
+        rb'(?s)"(?:\\.|[^"\\])*+"|' + end, lambda at: at[0] + b"\n" * (at[0] == b"}"), dot
+    )
 
 
 def _review(said: str, status: int, warn: Warn) -> None:

@@ -70,7 +70,8 @@ class Appearance:
         rows = [f"<b>{escape.html(name)}</b>" + (f"{muted}  {size}</font>" if size else "")]
         for line in wrap(top, width, SMALL_SIZE, self.font, most=lines) if top else ():
             rows.append(f"{muted}{escape.html(line or ' ')}</font>")
-        return Html("".join(f'{row}<br align="left"/>' for row in rows))
+        cells = "".join(f'<tr><td align="left">{row}</td></tr>' for row in rows)
+        return Html(f'<table border="0" cellpadding="1" cellspacing="0">{cells}</table>')
 
     def box(self, number: int, width: float, lines: int = 2) -> Attributes:
         """The styled attributes of a cluster's box. `measure.label_size` gives its title's room."""

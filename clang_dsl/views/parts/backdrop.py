@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from clang_dsl.render import escape
 from clang_dsl.views.parts.geometry import Box, Point
 
 CLEAR = "#ffffff00"
@@ -121,7 +122,7 @@ class Backdrop:
         for part, operation, value in wanted:
             if self._pen.get(part) != value:
                 self._pen[part] = value
-                value = value if value.isascii() and "\\" not in value else CLEAR
+                value = value if operation == "S" else escape.colour(value)
                 changes += f"{operation} {len(value)} -{value} "
         return changes
 

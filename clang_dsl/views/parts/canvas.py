@@ -152,7 +152,7 @@ class Canvas(Backdrop):
         middle = pen + along * length / 2
         if degrees % 180 == 90:
             self.hotspot(Box.around(middle.real, middle.imag, size, length), text)
-        if not outlines.can_outline(shown) and along.imag > 0.5:
+        if not outlines.can_outline(shown) and along.imag > 0.99:
             pen, along, degrees = pen + length * along, -along, degrees + 180
         for char in shown:
             advance = along * text_width(char, size)

@@ -52,23 +52,12 @@ def node_size(node: Node) -> tuple[float, float]:
 
 def label_size(attributes: Attributes, name: str = "") -> tuple[float, float]:
     """The width and height of the `label` of a node or a box. `name` is a node's name."""
-    text = label_text(attributes, name)
-    if not text:
-        return 0.0, 0.0
     size = numeric(attributes, "fontsize", 14)
     font = str(attributes.get("fontname", "Times"))
-    label = attributes.get("label")
-    if not isinstance(label, Html):
-        return SLACK * text_width(text, size, font), text_height(text, size)
-    markup = label.lower()
-    size = max([size, *map(float, re.findall(r'point-size="(\d+\.?\d*)"', markup))])
-    rows = markup.split("<tr")
-    widest_row = max(row.count("<td") for row in rows)
-    frames = 8 * markup.count("<table")
-    return (
-        SLACK * text_width(text, size, font, "<b>" in markup) + 9 * widest_row + frames,
-        text_height(text, size) + 9 * (len(rows) - 1) + frames,
-    )
+    if isinstance(label := attributes.get("label"), Html):
+        return _html_size(label, name, size, font)
+    text = label_text(attributes, name)
+    return (SLACK * text_width(text, size, font), text_height(text, size)) if text else (0.0, 0.0)
 
 
 def label_text(attributes: Attributes, name: str = "") -> str:
@@ -115,3 +104,27 @@ def _padded_label(node: Node, shape: str) -> tuple[float, float]:
         height *= fields if "{" in label else 1
     margins = 2 * INCH * fields
     return width + margins * _size(across, 0.111), height + margins * _size(down or across, 0.056)
+
+
+def _html_size(label: Html, name: str, size: float, font: str) -> tuple[float, float]:
+    """Each row of a table counts as a line of text, in the largest font that it uses."""
+    cell = 2 * _largest("cellpadding", label, 2) + _largest("cellspacing", label, 2)
+    cell += 2 * _largest("border", label, 1)
+    width = height = 0.0
+    for row in re.split("(?i)</tr>", label):
+        text, cells = label_text({"label": Html(row)}, name), row.lower().count("<td")
+        if text.strip() or cells:
+            row_size = _largest("point-size", row, size)
+            if not re.search("(?i)<td[^>]*><font", row):
+                row_size = max(size, row_size)
+            wide = SLACK * text_width(text, row_size, font, "<b>" in row.lower())
+            width = max(width, wide + cell * cells, _largest("width", row, 0))
+            height += max(
+                text_height(text, row_size) + cell * bool(cells), _largest("height", row, 0)
+            )
+    frames = cell * label.lower().count("<table")
+    return width + frames, height + frames
+
+
+def _largest(attribute: str, markup: str, default: float) -> float:
+    return max(map(float, re.findall(rf"(?i){attribute}=.(\d+\.?\d*)", markup)), default=default)

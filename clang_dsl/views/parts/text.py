@@ -101,7 +101,7 @@ def wrap(
     bold: bool = False,
     most: int = 3,
 ) -> list[str]:
-    """At most `most` lines that fit `width`, broken at spaces where that can be done."""
+    """At most `most` lines that fit `width`, broken after a comma or a word if possible."""
     lines: list[str] = []
     while len(lines) < most - 1:
         first = text.partition("\n")[0]
@@ -113,8 +113,8 @@ def wrap(
         if end == len(text):
             break
         if end < len(first):
-            space = first.rfind(" ", 0, end + 1)
-            end = space if space > end // 3 else max(end, 1)
+            breaks = first.rfind(", ", 0, end + 1) + 1, first.rfind(" ", 0, end + 1)
+            end = next((place for place in breaks if place > end // 3), max(end, 1))
         lines.append(text[:end])
         text = text[end:].removeprefix("\n").lstrip(" ")
     return [*lines, elide(text, width + 1e-6, size, font, bold)]

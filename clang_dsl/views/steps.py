@@ -1,0 +1,179 @@
+"""`view steps`: a panel for each round, with the centres, their moves and the reassigned points."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.fit import Step
+from clang_dsl.data.clustering import Clustering
+from clang_dsl.errors import CdotError, counted
+from clang_dsl.render.scene import Edge, Scene
+from clang_dsl.syntax.text import Attributes
+from clang_dsl.views.look import Look
+from clang_dsl.views.marks import Marks, marker_radius
+from clang_dsl.views.parts import axes
+from clang_dsl.views.parts.appearance import Appearance
+from clang_dsl.views.parts.canvas import Canvas
+from clang_dsl.views.parts.geometry import Box
+from clang_dsl.views.parts.legends import Key, centre_mark, legend
+from clang_dsl.views.parts.sampling import sample_note, thinned
+from clang_dsl.views.parts.text import SMALL_SIZE, TITLE_SIZE
+from clang_dsl.views.parts.ticks import Scale, number
+from clang_dsl.views.plane import means, natural_plane
+
+MOST_PANELS = 12
+OPENING_PANELS = 6  # of a long run; most happens early
+MOST_POINTS = 400
+MOST_NAMED = 16
+MOST_CENTRES = 40
+PANEL = (236.0, 190.0)
+HEADING = 40.0
+GUTTER = 16.0
+SHORTEST_ARROW = 11.0  # a shorter move is hidden by the star
+TRACE: Attributes = {"shape": "point", "width": 0.03}
+
+
+def draw(clustering: Clustering, look: Look) -> Scene:
+    if not clustering.steps:
+        raise CdotError("this clustering has no rounds to show", hints=["try `view scatter`"])
+    return _Steps(clustering, look).scene()
+
+
+def abridged(count: int) -> list[int]:
+    """The steps that get a panel: the first few, then evenly up to the last."""
+    if count <= MOST_PANELS:
+        return list(range(count))
+    later = np.linspace(OPENING_PANELS - 1, count - 1, MOST_PANELS - OPENING_PANELS + 1)
+    return [*range(OPENING_PANELS - 1), *np.rint(later).astype(int).tolist()]
+
+
+def titles(steps: Sequence[Step]) -> list[str]:
+    """`Start`, `Round 1`, `Round 2`, `Exchange`: a phase that recurs is numbered."""
+    totals, seen = Counter(step.phase for step in steps), Counter[str]()
+    named = []
+    for step in steps:
+        seen[step.phase] += 1
+        count = f" {seen[step.phase]}" if totals[step.phase] > 1 or step.phase == "round" else ""
+        named.append(step.phase.capitalize() + count)
+    return named
+
+
+class _Steps:
+    def __init__(self, clustering: Clustering, look: Look) -> None:
+        self.clustering = clustering
+        self.steps = clustering.steps
+        self.canvas = Canvas(clustering, look)
+        self.appearance = Appearance(clustering, look)
+        self.plane = natural_plane(clustering)
+        self.complete = self.plane.complete_rows
+        self.rows = thinned(clustering, self.complete, MOST_POINTS)
+        self.named = clustering.dataset.given_ids is not None and len(self.rows) <= MOST_NAMED
+        radius = max(0.72 * marker_radius(len(self.rows)), 2.0)
+        self.marks = Marks(self.canvas, self.appearance, radius, self.named)
+
+    def scene(self) -> Scene:
+        canvas, shown = self.canvas, abridged(len(self.steps))
+        centres = [self.centres(index) for index in shown]
+        everything = np.vstack([self.plane.points[self.rows], *centres])
+        everything = everything[np.isfinite(everything).all(axis=1)]
+        size = self.plane.area_for(everything, *PANEL)
+        columns = {1: 1, 2: 2, 4: 2}.get(len(shown), 3 if len(shown) <= 9 else 4)
+        names = titles(self.steps)
+        for place, index in enumerate(shown):
+            row, column = divmod(place, columns)
+            left, top = column * (size.width + GUTTER), -row * (size.height + HEADING + GUTTER)
+            area = Box.below(left, top, size.width, size.height)
+            x, y = self.plane.scales(everything, area, 18 if self.named else 10)
+            self.draw_frame(area, x, y, column == 0, place + columns >= len(shown))
+            self.draw_heading(area, names[index], index)
+            here, before = (_on_page(centres[max(at, 0)], x, y) for at in (place, place - 1))
+            self.draw_objects(index, area, x, y, here)
+            self.draw_centres(here, before)
+
+        theme = canvas.theme
+        keys = self.appearance.keys(markers=True, with_top=False)
+        keys += [Key("centre", theme.paper, "centre"), Key("reassigned", theme.ink, "ring")]
+        legend(canvas, canvas.bounds.right + 20, 4, keys, height=max(-area.bottom, 300), columns=1)
+        notes = [
+            "Each panel shows the centres, and the objects as that step assigned them.",
+            "Arrows show how far the centres moved since the panel before." * bool(canvas.edges),
+            f"{len(shown)} of {len(self.steps):,} steps are shown."
+            * (len(shown) < len(self.steps)),
+            sample_note(len(self.rows), len(self.complete)),
+        ]
+        if missing := self.clustering.dataset.n - len(self.complete):
+            notes.append(f"Not drawn: {counted(missing, 'object')} with a missing value.")
+        description = f"{counted(len(self.steps), 'step')} towards {self.appearance.subject()}."
+        scene = canvas.finish(description, *notes, directed=True)
+        return scene._replace(attributes={**scene.attributes, "outputorder": "nodesfirst"})
+
+    def centres(self, index: int) -> Floats:
+        """Those that the step assigned the objects to. A relational method has none in the plane;
+        there they are the means of the clusters that it started from."""
+        step = self.steps[index]
+        if step.centres is not None and self.plane.project:
+            return self.plane.project(step.centres)[:MOST_CENTRES]
+        labels = self.steps[max(index - 1, 0)].labels[self.complete] + 1
+        return means(self.plane.points[self.complete], labels, 0)[1 : MOST_CENTRES + 1]
+
+    def draw_frame(self, area: Box, x: Scale, y: Scale, leftmost: bool, lowest: bool) -> None:
+        canvas, plane = self.canvas, self.plane
+        canvas.rectangle(area, None, canvas.theme.tint(canvas.theme.rule, 0.45))
+        if plane.x_title and lowest:
+            axes.x_axis(canvas, x, area.bottom, plane.x_title)
+        if plane.y_title and leftmost:
+            axes.y_axis(canvas, y, area.left)
+            widest = max(canvas.width(label, SMALL_SIZE) for label in axes.y_ticks(y).values())
+            where = area.left - widest - 20, area.centre[1]
+            canvas.rotated_text(
+                *where, plane.y_title, size=TITLE_SIZE, anchor="middle", room=area.height
+            )
+
+    def draw_heading(self, area: Box, title: str, index: int) -> None:
+        canvas, step = self.canvas, self.steps[index]
+        name = canvas.text(area.left, area.top + 25, title, size=TITLE_SIZE, bold=True)
+        if index:
+            moves = f"{step.moves:,} reassigned" if step.moves else "none reassigned"
+            canvas.text(name.right + 7, area.top + 24.5, moves, size=SMALL_SIZE)
+        facts = f"objective {number(step.objective, 5)}"
+        if step.beta is not None:
+            facts += f",  β = {number(step.beta)}"
+        muted = canvas.theme.muted
+        canvas.text(area.left, area.top + 10, facts, size=SMALL_SIZE, colour=muted, room=area.width)
+
+    def draw_objects(self, index: int, area: Box, x: Scale, y: Scale, centres: Floats) -> None:
+        """The last panel holds the objects under their own names, the others copies of them."""
+        look, numbers = self.canvas.look, self.steps[index].labels + 1
+        moved = numbers != self.steps[max(index - 1, 0)].labels + 1
+        rows: Ints = self.rows[np.argsort(moved[self.rows], kind="stable")]
+        ring: Attributes = {"color": self.canvas.theme.ink, "penwidth": 1.0}
+        nodes = []
+        for row in rows.tolist():
+            tooltip = f"{self.appearance.identity(row)}: {self.clustering.name(int(numbers[row]))}"
+            node = self.marks.node(
+                row, int(numbers[row]), tooltip=tooltip, **(ring if moved[row] else {})
+            )
+            if index < len(self.steps) - 1:
+                node = node._replace(name=look.unused(f"step {index} row {row + 1}"))
+            nodes.append(node)
+        self.marks.draw(nodes, _on_page(self.plane.points[rows], x, y), area, centres)
+
+    def draw_centres(self, centres: Floats, before: Floats) -> None:
+        canvas = self.canvas
+        for slot in np.flatnonzero(np.isfinite(centres).all(axis=1)).tolist():
+            star = centre_mark(canvas, self.appearance.colour(slot + 1))
+            canvas.place(star, *centres[slot])
+            comparable = len(before) == len(centres)  # or clusters were split or merged
+            if comparable and np.hypot(*(centres[slot] - before[slot])) > SHORTEST_ARROW:
+                trace = canvas.furniture({**TRACE, "color": canvas.theme.ink})
+                canvas.place(trace, *before[slot])
+                arrow: Attributes = {"color": canvas.theme.ink, "arrowsize": 0.5}
+                canvas.connect(Edge(trace.name, star.name, arrow))
+
+
+def _on_page(points: Floats, x: Scale, y: Scale) -> Floats:
+    return np.c_[x(points[:, 0]), y(points[:, 1])]

@@ -1,0 +1,1 @@
+from tests.render.svg import each_graphviz  # noqa: F401
