@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows
-from clang_dsl.core.cmeans.apart import Apart
+from clang_dsl.core.cmeans.constrained import Apart
 from clang_dsl.core.cmeans.forms import EVERY_ROW, Centres, Form, Members
 from clang_dsl.core.cmeans.partition import Adjust, Partition, fill_empty, nearest, rivals, smallest
 from clang_dsl.core.cmeans.spread import widened
@@ -27,6 +27,9 @@ class Rules(NamedTuple):
     refine: bool = True
     cure: str = ""  # if set, a negative distance is an error that names this method
     apart: Apart | None = None
+
+
+USUAL = Rules()
 
 
 class Opening(NamedTuple):

@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse, is_sparse
-from clang_dsl.core.threads import parallel_map
+from clang_dsl.core.distances.blocks import dense, squared_lengths
+from clang_dsl.core.threads import parallel_map, slices
 
 T = TypeVar("T")
 
@@ -62,8 +63,12 @@ class Form(ABC):
         """The centres of hard clusters, given the means of their members' rows."""
 
     @abstractmethod
-    def soft_centres(self, means: Floats, weights: Floats) -> Centres:
-        """The same for c × n weights."""
+    def soft_centres(self, means: Floats, weights: Callable[[], Floats]) -> Centres:
+        """The same for fuzzy clusters; their c × n weights are built only if needed."""
+
+    @abstractmethod
+    def soft_objective(self, centres: Centres, weights: Floats) -> float:
+        """The weighted sum of squared distances to the centres of these weights."""
 
     @abstractmethod
     def objective(self, centres: Centres, labels: Ints, sizes: Floats) -> float:
@@ -85,14 +90,17 @@ class Form(ABC):
         """How far each centre moved, where that bounds the change in any distance to it."""
         return None
 
+    def among(self, centres: Centres, rows: Ints) -> Centres:
+        """The same centres, for the form that `take` makes of these rows."""
+        return centres
+
     def place(self, centres: Centres) -> Floats | None:
         """The centres among the user's points, where there are any."""
         return None
 
     def in_blocks(self, work: Callable[[slice], T], count: int, c: int) -> list[T]:
         """`work` on each block of `count` objects. Threads never change the blocks."""
-        size = self.block_rows(c)
-        blocks = [slice(start, start + size) for start in range(0, count, size)]
+        blocks = slices(count, self.block_rows(c))
         if len(blocks) < THREADED_BLOCKS:
             return [work(block) for block in blocks]
         return parallel_map(work, blocks)
@@ -138,7 +146,7 @@ class Vectors(Form):
         super().__init__(data, mass)
         self.origin = origin
         self.sparse = is_sparse(data)
-        self.norms: Floats = data.multiply(data).sum(axis=1) if self.sparse else _squares(data)
+        self.norms: Floats = squared_lengths(data)
         self.total = float(np.einsum("i,i", self.norms, self.mass))
 
     def distances(self, centres: Centres, rows: Rows = EVERY_ROW) -> Floats:
@@ -147,11 +155,11 @@ class Vectors(Form):
         squares += centres.offsets[:, None]
         squares += self.norms[rows]
         for centre in centres.crowded:
-            squares[centre] = _squares(points - centres.means[centre])
+            squares[centre] = squared_lengths(points - centres.means[centre])
         return squares
 
     def rows(self, rows: Ints) -> Floats:
-        return self.data[rows].toarray() if self.sparse else self.data.take(rows, axis=0)
+        return dense(self.data[rows]) if self.sparse else self.data.take(rows, axis=0)
 
     def at(self, means: Floats) -> Centres:
         products = means @ means.T
@@ -168,8 +176,16 @@ class Vectors(Form):
     def centres(self, means: Floats, members: Members) -> Centres:
         return self.at(means)
 
-    def soft_centres(self, means: Floats, weights: Floats) -> Centres:
+    def soft_centres(self, means: Floats, weights: Callable[[], Floats]) -> Centres:
         return self.at(means)
+
+    def soft_objective(self, centres: Centres, weights: Floats) -> float:
+        total = float(np.einsum("ik,k->", weights, self.norms))
+        scatter = total - float(weights.sum(axis=1) @ centres.offsets)
+        if self.sparse or scatter >= self.CANCELLED * total:
+            return max(scatter, 0.0)
+        exact = self.distances(centres._replace(crowded=np.arange(len(weights))))
+        return float(np.einsum("ik,ik->", weights, exact))
 
     def objective(self, centres: Centres, labels: Ints, sizes: Floats) -> float:
         scatter = self.total - float(sizes @ centres.offsets)
@@ -177,7 +193,7 @@ class Vectors(Form):
             return max(scatter, 0.0)
 
         def add_up(block: slice) -> float:
-            errors = _squares(self.data[block] - centres.means[labels[block]])
+            errors = squared_lengths(self.data[block] - centres.means[labels[block]])
             return float(np.einsum("i,i", errors, self.mass[block]))
 
         return sum(self.in_blocks(add_up, self.n, len(sizes)))
@@ -195,7 +211,7 @@ class Vectors(Form):
     def drift(self, before: Centres, after: Centres) -> Floats | None:
         if self.n * len(after.means) < self.WORTH_BOUNDING or len(after.crowded):
             return None
-        return np.sqrt(_squares(after.means - before.means))
+        return np.sqrt(squared_lengths(after.means - before.means))
 
     def place(self, centres: Centres) -> Floats:
         return centres.means + self.origin
@@ -219,14 +235,21 @@ class Relation(Form):
         inner = np.bincount(labels, mass * means[labels, rows], c)
         return Centres(means, -0.5 * inner / np.bincount(labels, mass, c))
 
-    def soft_centres(self, means: Floats, weights: Floats) -> Centres:
-        return Centres(means, -0.5 * np.einsum("ik,ik->i", means, weights) / weights.sum(axis=1))
+    def soft_centres(self, means: Floats, weights: Callable[[], Floats]) -> Centres:
+        shares = weights()
+        return Centres(means, -0.5 * np.einsum("ik,ik->i", means, shares) / shares.sum(axis=1))
+
+    def soft_objective(self, centres: Centres, weights: Floats) -> float:
+        return 0.0 - float(weights.sum(axis=1) @ centres.offsets)
 
     def objective(self, centres: Centres, labels: Ints, sizes: Floats) -> float:
         return 0.0 - float(sizes @ centres.offsets)
 
     def take(self, rows: Ints, mass: Floats) -> Relation:
         return Relation(self.data[np.ix_(rows, rows)], mass, self.euclidean)
+
+    def among(self, centres: Centres, rows: Ints) -> Centres:
+        return centres._replace(means=centres.means[:, rows])
 
     def merged(self, groups: Ints, count: int) -> Relation:
         between = _group_means(_group_means(self.data, groups, count).T, groups, count)
@@ -241,10 +264,6 @@ class Relation(Form):
     @cached_property
     def largest(self) -> float:
         return float(self.data.max())
-
-
-def _squares(rows: Floats) -> Floats:
-    return np.einsum("ij,ij->i", rows, rows)
 
 
 def _group_means(data: Floats | Sparse, groups: Ints, count: int) -> Floats | Sparse:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Sparse, is_sparse
 from clang_dsl.core.cmeans.forms import Form, Relation, Vectors
+from clang_dsl.core.distances.blocks import middle, spread_out
 from clang_dsl.core.distances.space import Space
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.limits import require_memory
 
 LARGEST, SMALLEST = 1e280, 1e-280  # squared distances that can be summed and told apart
-GLANCE = 512  # rows that show where the data lies
+GLANCE = 101  # rows that show where the data lies
 WIDEST_RELATION = 2000  # objects
 
 
@@ -38,10 +37,10 @@ def vectors(points: Floats | Sparse) -> Vectors:
     with np.errstate(over="ignore", invalid="ignore"):
         if not is_sparse(points):
             points = np.ascontiguousarray(points, float)
-            glance = points[:: max(1, len(points) // GLANCE)]
-            middle = _middle(glance)
-            if np.abs(middle).max() > 4 * _middle(np.abs(glance - middle)).max():
-                origin, points = middle, points - middle
+            centre = middle(points)
+            spread = middle(np.abs(points[spread_out(len(points), GLANCE)] - centre))
+            if np.abs(centre).max() > 4 * spread.max():
+                origin, points = centre, points - centre
         form = Vectors(points, origin=origin)
     _require_range(form.total, vanished=form.total < SMALLEST and abs(points).max() > 0)
     return form
@@ -62,18 +61,20 @@ def quickest(form: Form) -> Form:
 
 def require_clusters(form: Form, c: int) -> None:
     """Refuse a c that the objects cannot fill, or whose centres would not fit in memory."""
-    require_distinct(map(_fingerprint, form.data), c)
+    if (distinct := count_distinct(form.data, c)) < c:
+        raise too_few(distinct, c)
     width = form.data.shape[1]
     require_memory(8 * c * (6 * width + 3 * c), f"{c:,} centres of {width:,} numbers", ["lower c"])
 
 
-def require_distinct(objects: Iterable[object], c: int) -> None:
+def count_distinct(rows: Floats | Sparse, enough: int) -> int:
+    """How many of the rows differ, up to `enough`."""
     seen = set()
-    for item in objects:
-        seen.add(item)
-        if len(seen) >= c:
-            return
-    raise too_few(len(seen), c)
+    for row in rows:
+        seen.add(_fingerprint(row))
+        if len(seen) == enough:
+            break
+    return len(seen)
 
 
 def too_few(distinct: int, c: int) -> TooFewObjects:
@@ -85,14 +86,11 @@ def too_few(distinct: int, c: int) -> TooFewObjects:
 
 def _fingerprint(row: Floats | Sparse) -> bytes:
     if is_sparse(row):
-        row = row.toarray()
-        return np.flatnonzero(row).tobytes() + row[row != 0].tobytes()
+        entries = row.tocoo(copy=True)  # type: ignore[union-attr]
+        entries.sum_duplicates()
+        entries.eliminate_zeros()
+        return entries.col.tobytes() + entries.data.tobytes()
     return (row + 0.0).tobytes()  # adding zero turns −0 into 0
-
-
-def _middle(rows: Floats) -> Floats:
-    """A median of each column, which one wild value cannot drag away."""
-    return np.partition(rows, len(rows) // 2, axis=0)[len(rows) // 2]
 
 
 def _relation(space: Space, square: bool) -> Relation:
@@ -101,14 +99,12 @@ def _relation(space: Space, square: bool) -> Relation:
         f"the dissimilarities between {space.n:,} objects",
         ["kmedoids takes any distance and needs no such matrix"],
     )
-    matrix = space.new_matrix() if square else space.matrix()
-    if square:
-        differ = bool(matrix.any())
-        with np.errstate(over="ignore"):
-            np.square(matrix, out=matrix)
-    form = Relation(matrix)
-    _require_range(form.largest, form.largest < SMALLEST and (differ if square else matrix.any()))
-    return form
+    if not square:
+        return Relation(space.matrix())
+    matrix = space.new_matrix()
+    largest = float(matrix.max())
+    _require_range(largest * largest, vanished=largest > 0 and largest * largest < SMALLEST)
+    return Relation(np.square(matrix, out=matrix))
 
 
 def _require_range(largest: float, vanished: bool) -> None:

@@ -10,7 +10,7 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.cmeans.descent import Opening, Rules, State, descend
 from clang_dsl.core.cmeans.forms import Form, Members
 from clang_dsl.core.cmeans.partition import Partition, nearest, rivals
-from clang_dsl.core.cmeans.starts import draw, drawn
+from clang_dsl.core.cmeans.starts import around, draw, drawn, labelled
 from clang_dsl.progress import track
 
 SAMPLE = 2000  # objects on which restarts compete
@@ -20,11 +20,6 @@ TINY = 500  # objects; on more, random labels are a slow and poor start
 ROUGH = 1e-4  # the relative gain at which a trial has shown its worth
 BETTER = 1 - 1e-9
 MOST_RELOCATED = 5
-
-
-class Effort(NamedTuple):
-    restarts: int = 10
-    init: str | None = None
 
 
 class Found(NamedTuple):
@@ -42,42 +37,34 @@ def is_large(form: Form, c: int) -> bool:
 
 
 def best_opening(
-    form: Form, c: int, effort: Effort, rules: Rules, rng: np.random.Generator
+    form: Form, c: int, init: str | None, restarts: int, rules: Rules, rng: np.random.Generator
 ) -> Opening:
     """The start that ends lowest, of those tried."""
     if c == 1:
         return drawn(form, c, "random", rng)
-    if effort.restarts == 1 and not is_large(form, c):
-        return drawn(form, c, effort.init or "plusplus", rng)
+    if restarts == 1 and not is_large(form, c):
+        return drawn(form, c, init or "plusplus", rng)
     size = sample_size(c)
     trial = rules
     if form.n > TINY:
         trial = rules._replace(epsilon=max(rules.epsilon, ROUGH), refine=False)
-    tries = effort.restarts - 1 if rules.refine else 0
+    tries = restarts - 1 if rules.refine else 0
     if form.n <= 2 * size:
-        return _relocate(_restart(form, c, effort, trial, rng), tries, trial, rng).opening
+        return _relocate(_restart(form, c, init, restarts, trial, rng), tries, trial, rng).opening
 
     free = trial._replace(apart=None)
     rows = np.sort(rng.choice(form.n, size, replace=False))
-    opening = _lifted(_restart(form.take(rows, form.mass[rows]), c, effort, free, rng), rows)
+    found = _restart(form.take(rows, form.mass[rows]), c, init, restarts, free, rng)
+    opening = lifted(found.end.partition, rows)
     if not is_large(form, c):
         return _relocate(Found(opening, descend(form, opening, trial)), tries, trial, rng).opening
 
-    _, errors, _ = nearest(form, form.centres_of(opening.members))
-    rows, mass = telling_sample(form, errors, WIDER_SAMPLE * size, rng)
+    centres = form.centres_of(opening.members)
+    rows, mass = telling_sample(form, nearest(form, centres)[1], WIDER_SAMPLE * size, rng)
     sample = form.take(rows, mass)
-    labels = _labels_of(form, opening.members, rows)
-    opening = Opening(sample.everyone(labels, labels.max() + 1)._replace(c=c), labelled=True)
-    found = Found(opening, descend(sample, opening, free))
-    return _lifted(_relocate(found, tries, free, rng), rows)
-
-
-def _labels_of(form: Form, members: Members, rows: Ints) -> Ints:
-    from clang_dsl.core.cmeans.partition import fill_empty, smallest
-
-    own, labels = smallest(form.distances(form.centres_of(members), rows))
-    fill_empty(labels, members.c, lambda: own)
-    return labels
+    opening = around(sample, form.among(centres, rows))
+    found = _relocate(Found(opening, descend(sample, opening, free)), tries, free, rng)
+    return lifted(found.end.partition, rows)
 
 
 def telling_sample(
@@ -91,18 +78,20 @@ def telling_sample(
     return rows, form.mass[rows] / np.minimum(chances[rows], 1)
 
 
-def _lifted(found: Found, rows: Ints) -> Opening:
+def lifted(partition: Partition, rows: Ints) -> Opening:
     """A start for all the objects, from where a sample of them ended."""
-    return Opening(found.end.partition.members._replace(rows=rows))
+    return Opening(partition.members._replace(rows=rows))
 
 
-def _restart(form: Form, c: int, effort: Effort, rules: Rules, rng: np.random.Generator) -> Found:
+def _restart(
+    form: Form, c: int, init: str | None, restarts: int, rules: Rules, rng: np.random.Generator
+) -> Found:
     best = None
-    for attempt in track("restarts", range(effort.restarts)):
-        if effort.init is None and attempt % 2 and form.n <= TINY and rules.refine:
+    for attempt in track("restarts", range(restarts)):
+        if init is None and attempt % 2 and form.n <= TINY and rules.refine:
             opening = drawn(form, c, "random", rng)._replace(exchange_only=True)
         else:
-            opening = drawn(form, c, effort.init or "plusplus", rng)
+            opening = drawn(form, c, init or "plusplus", rng)
         end = descend(form, opening, rules)
         if best is None or end.objective < BETTER * best.end.objective:
             best = Found(opening, end)
@@ -145,7 +134,7 @@ def _split(partition: Partition, count: int, rng: np.random.Generator) -> Openin
         if 0 < len(leaving) < len(rows):
             labels[leaving] = c
             c += 1
-    return Opening(form.everyone(labels, c), labelled=True)
+    return labelled(form, labels, c)
 
 
 def _dropped(partition: Partition, c: int) -> Opening:

@@ -6,23 +6,44 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.cmeans.descent import Opening
-from clang_dsl.core.cmeans.forms import Form, Members
+from clang_dsl.core.cmeans.forms import Centres, Form, Members
+from clang_dsl.core.cmeans.partition import fill_empty, nearest
 from clang_dsl.core.fit import FirstLabels, Seeds
 from clang_dsl.errors import CdotError, RowError, counted
+
+
+class WrongStart(CdotError):
+    """The user's start is for another number of clusters."""
 
 
 def drawn(form: Form, c: int, kind: str, rng: np.random.Generator) -> Opening:
     """A `plusplus` or a `random` start."""
     if kind == "random":
-        return Opening(form.everyone(rng.permutation(form.n) % c, c), labelled=True)
+        return labelled(form, rng.permutation(form.n) % c, c)
     return at_objects(plusplus(form, c, rng))
 
 
-def given(form: Form, c: int, init: Seeds | FirstLabels) -> Opening:
-    """The user's own start."""
+def given(form: Form, c: int, init: Seeds | FirstLabels, groups: Ints | None = None) -> Opening:
+    """The user's own start. Where `form` holds `groups`, each follows one of its members."""
     if isinstance(init, Seeds):
-        return at_objects(checked_seeds(init, c))
-    return Opening(form.everyone(checked_labels(init, c), c), labelled=True)
+        rows = checked_seeds(init, c)
+        return at_objects(rows if groups is None else groups[rows])
+    labels = checked_labels(init, c)
+    if groups is not None:
+        labels = labels[np.unique(groups, return_index=True)[1]]
+        fill_empty(labels, c, lambda: -form.mass)
+    return labelled(form, labels, c)
+
+
+def labelled(form: Form, labels: Ints, c: int) -> Opening:
+    return Opening(form.everyone(labels, c), labelled=True)
+
+
+def around(form: Form, centres: Centres) -> Opening:
+    """Each object labelled by the nearest of these centres."""
+    labels, own, _ = nearest(form, centres)
+    fill_empty(labels, len(centres.means), lambda: own)
+    return labelled(form, labels, len(centres.means))
 
 
 def at_objects(rows: Ints) -> Opening:
@@ -72,7 +93,3 @@ def _require_count(count: int, noun: str, c: int) -> None:
             f"init gives {counted(count, noun)}, and c is {c}",
             hints=[f"use c={count}, or give {c}"],
         )
-
-
-class WrongStart(CdotError):
-    """The user's start is for another number of clusters."""

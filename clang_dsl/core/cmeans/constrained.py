@@ -1,11 +1,15 @@
-"""Cannot-links, as the rounds and the exchange moves meet them."""
+"""Hard constraints in c-means: must-links merge objects, and cannot-links limit their moves."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints
-from clang_dsl.core.constraints import hard_groups
+from clang_dsl.core.cmeans.forms import Form
+from clang_dsl.core.cmeans.partition import Partition
 from clang_dsl.core.pairs import Pair
 
 
@@ -13,6 +17,8 @@ class Apart:
     """Pairs of objects that must differ. Blocks of costs here are c × len(`rows`)."""
 
     def __init__(self, pairs: Ints, c: int) -> None:
+        from clang_dsl.core.constraints import hard_groups
+
         self.rows, places = np.unique(pairs, return_inverse=True)
         self._a, self._b = places.reshape(-1, 2).T
         links = [Pair(a, b, together=False) for a, b in places.reshape(-1, 2).tolist()]
@@ -42,3 +48,29 @@ class Apart:
         a, b = self._a, self._b
         losers = np.where(gains[a] < gains[b], a, b)[targets[a] == targets[b]]
         return np.bincount(losers, minlength=len(targets)) > 0
+
+
+class Grouping(NamedTuple):
+    """The objects, and the form in which each set of must-linked ones is a single object."""
+
+    whole: Form
+    merged: Form
+    groups: Ints | None = None  # None where nothing is merged
+    apart: Apart | None = None
+
+    @classmethod
+    def of(cls, form: Form, pairs: Sequence[Pair] = (), c: int = 1) -> Grouping:
+        if not pairs:
+            return cls(form, form)
+        from clang_dsl.core.constraints import hard_groups
+
+        found = hard_groups(form.n, pairs, c)
+        apart = Apart(found.apart, c) if len(found.apart) else None
+        if found.count == form.n:
+            return cls(form, form, None, apart)
+        return cls(form, form.merged(found.of, found.count), found.of, apart)
+
+    def unmerged(self, partition: Partition) -> Partition:
+        if self.groups is None:
+            return partition
+        return Partition(self.whole, partition.labels[self.groups], partition.c)

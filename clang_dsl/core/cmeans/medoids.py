@@ -1,0 +1,190 @@
+"""K-medoids: the c objects with the least total dissimilarity from everyone to the nearest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.cmeans.forms import EVERY_ROW, Relation
+from clang_dsl.core.cmeans.hard import unsettled
+from clang_dsl.core.cmeans.partition import smallest
+from clang_dsl.core.cmeans.prepare import count_distinct, too_few
+from clang_dsl.core.cmeans.starts import checked_labels, checked_seeds, draw, plusplus
+from clang_dsl.core.distances.blocks import dense
+from clang_dsl.core.distances.space import MatrixSpace, Space
+from clang_dsl.core.fit import FirstLabels, Fit, Seeds, Start, Step
+from clang_dsl.core.silhouette import own_distances
+from clang_dsl.core.threads import slices
+from clang_dsl.limits import require_memory
+from clang_dsl.progress import track
+
+SAMPLE = 600  # objects on which restarts compete
+SAMPLE_PER_CLUSTER = 5
+EVERY_CANDIDATE = 10_000  # objects; of more, only a shortlist may become medoids
+SHORTLIST = 12  # of each cluster
+SHORTLISTS = 3
+BLOCK_CELLS = 1 << 17
+BETTER = 1 - 1e-12
+
+
+class Medoids:
+    """c objects, and everyone's distance to the nearest and the next nearest of them."""
+
+    def __init__(self, space: Space, rows: Ints) -> None:
+        self.space = space
+        self.rows = rows.copy()
+        self.distances = np.array(space.between(rows, EVERY_ROW))
+        self.labels = np.empty(space.n, np.min_scalar_type(len(rows)))
+        self.first, self.second = np.empty(space.n), np.empty(space.n)
+        self._assign(np.arange(space.n))
+
+    def sweep(self, candidates: Ints) -> int:
+        """Swap in each candidate that lowers the loss, as in FasterPAM. Returns how many."""
+        swaps = 0
+        for block in track(
+            "medoids", slices(len(candidates), max(16, BLOCK_CELLS // self.space.n))
+        ):
+            rows = candidates[block]
+            distances = self.space.between(rows, EVERY_ROW)
+            while len(rows):
+                losses = self._losses_after(distances)
+                losses[(rows[:, None] == self.rows).any(axis=1)] = np.inf
+                best, cluster = np.unravel_index(losses.argmin(), losses.shape)
+                useful = losses.min(axis=1) < BETTER * self.loss
+                if useful[best]:
+                    self._swap(int(cluster), rows[best], distances[best])
+                    swaps += 1
+                rows, distances = rows[useful], distances[useful]
+        return swaps
+
+    def _losses_after(self, distances: Floats) -> Floats:
+        """Candidates × clusters: the loss if the candidate replaced that cluster's medoid."""
+        ordered = distances.take(self._order, axis=1)
+        np.minimum(ordered, self._second, out=ordered)
+        without = np.add.reduceat(ordered, self._starts, axis=1)
+        np.minimum(ordered, self._first, out=ordered)
+        beside = np.add.reduceat(ordered, self._starts, axis=1)
+        return beside.sum(axis=1)[:, None] + (without - beside)
+
+    def _swap(self, cluster: int, row: int, distances: Floats) -> None:
+        touched = np.minimum(self.distances[cluster], distances) <= self.second
+        self.rows[cluster], self.distances[cluster] = row, distances
+        self._assign(np.flatnonzero(touched))
+
+    def _assign(self, objects: Ints) -> None:
+        distances = self.distances.take(objects, axis=1)
+        self.first[objects], labels = smallest(distances)
+        distances[labels, np.arange(len(objects))] = np.inf
+        self.labels[objects], self.second[objects] = labels, distances.min(axis=0)
+        self.labels[self.rows] = np.arange(len(self.rows))  # even beside an equal medoid
+        self.loss = float(self.first.sum())
+        self._order = np.argsort(self.labels, kind="stable")
+        self._first, self._second = self.first[self._order], self.second[self._order]
+        self._starts = self.labels[self._order].searchsorted(np.arange(len(self.rows)))
+
+
+def kmedoids(
+    space: Space,
+    *,
+    c: int,
+    rng: np.random.Generator,
+    init: Start,
+    restarts: int,
+    rounds: int,
+    epsilon: float,
+) -> Fit:
+    if c > space.n:
+        raise too_few(space.n, c)
+    require_memory(
+        8 * space.n * (2 * c + 64), f"the distances from {c:,} medoids to all objects", ["lower c"]
+    )
+    points = space.points
+    space = MatrixSpace(space.matrix()) if space.n <= 4 * _sample_size(c) else space.quickest()
+    if isinstance(init, Seeds):
+        first = checked_seeds(init, c)
+    elif isinstance(init, FirstLabels):
+        first = _most_central(space, checked_labels(init, c), 1, rng)
+    else:
+        first = _best_start(space, c, init, restarts, rounds, rng)
+    seed = rng.integers(1 << 62)
+
+    def run() -> Iterator[tuple[Medoids, int]]:
+        return _rounds(Medoids(space, first), rounds, epsilon, np.random.default_rng(seed))
+
+    def place(medoids: Medoids) -> Floats | None:
+        return None if points is None else dense(points[medoids.rows])
+
+    def replay() -> list[Step]:
+        steps: list[Step] = []
+        for medoids, _ in run():
+            labels = medoids.labels.astype(int)
+            moves = int((labels != steps[-1].labels).sum()) if steps else 0
+            phase = "round" if steps else "start"
+            steps.append(Step(phase, labels, medoids.loss, moves, place(medoids)))
+        return steps
+
+    *earlier, (end, swaps) = run()
+    if not end.loss and (distinct := count_distinct(end.distances, c)) < c:
+        raise too_few(distinct, c)
+    return Fit(
+        end.labels.astype(int),
+        end.loss,
+        len(earlier),
+        medoids=end.rows,
+        centres=place(end),
+        replay=replay,
+        notes=(unsettled(rounds),) if swaps and len(earlier) == rounds else (),
+    )
+
+
+def _sample_size(c: int) -> int:
+    return max(SAMPLE, SAMPLE_PER_CLUSTER * c)
+
+
+def _best_start(
+    space: Space, c: int, init: str | None, restarts: int, rounds: int, rng: np.random.Generator
+) -> Ints:
+    """The first medoids of the start that ends lowest; on a sample, its last."""
+    rows = np.sort(rng.choice(space.n, min(space.n, _sample_size(c)), replace=False))
+    sample = MatrixSpace(space.take(rows).matrix())
+    outcomes = []
+    for attempt in track("restarts", range(restarts)):
+        first = rng.choice(sample.n, c, replace=False)
+        if init == "plusplus" or (init is None and attempt % 2 == 0):
+            seeds = plusplus(Relation(sample.matrix()), c, rng)
+            first = seeds if len(set(seeds.tolist())) == c else first
+        *_, (end, _) = _rounds(Medoids(sample, first), rounds, 0, rng)
+        outcomes.append((end.loss, first if sample.n == space.n else end.rows))
+    return rows[min(outcomes, key=lambda outcome: outcome[0])[1]]
+
+
+def _rounds(
+    medoids: Medoids, rounds: int, epsilon: float, rng: np.random.Generator
+) -> Iterator[tuple[Medoids, int]]:
+    """The medoids, changed in place, and the swaps made: at the start and after each sweep."""
+    n = medoids.space.n
+    yield medoids, 0
+    for done in range(rounds if n <= EVERY_CANDIDATE else min(rounds, SHORTLISTS)):
+        loss, swaps = medoids.loss, 0
+        # The likeliest go first, so that the sweep over everyone seldom needs repeating.
+        if n > EVERY_CANDIDATE or (n > _sample_size(len(medoids.rows)) and not done):
+            swaps += medoids.sweep(_shortlist(medoids, rng))
+            loss = loss if n > EVERY_CANDIDATE else medoids.loss
+        if n <= EVERY_CANDIDATE:
+            swaps = medoids.sweep(np.arange(n))
+        yield medoids, swaps
+        if not swaps or loss - medoids.loss < epsilon * loss:
+            return
+
+
+def _shortlist(medoids: Medoids, rng: np.random.Generator) -> Ints:
+    """The most central members of each cluster, and some objects far from every medoid."""
+    central = _most_central(medoids.space, medoids.labels.astype(int), SHORTLIST, rng)
+    return np.union1d(central, draw(medoids.first, 32 + len(medoids.rows), rng))
+
+
+def _most_central(space: Space, labels: Ints, count: int, rng: np.random.Generator) -> Ints:
+    order = np.lexsort((own_distances(space, labels, rng), labels))
+    return order[np.arange(space.n) - labels[order].searchsorted(labels[order]) < count]
