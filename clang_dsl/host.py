@@ -4,24 +4,14 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError, Source, closest
-
-
-class Table(NamedTuple):
-    """What a `report` gives. Cells are text, numbers, or None for a gap."""
-
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[object]]
-
-
-Message = str | Table
+from clang_dsl.messages import Message
 
 
 class Host:
@@ -117,6 +107,12 @@ class Host:
                 f"{path} is outside the project",
                 hints=["a documentation block reads only files under the project's root"],
             )
+
+
+def project_root(folder: Path) -> Path:
+    """The git root above `folder`, else the working folder."""
+    folder = folder.resolve()
+    return next((it for it in (folder, *folder.parents) if (it / ".git").exists()), Path.cwd())
 
 
 def locate(folder: Path, name: str) -> Path:

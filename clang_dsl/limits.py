@@ -14,6 +14,8 @@ NESTING = 100  # subgraphs, lists and expressions
 INCLUDE_DEPTH = 32
 INCLUDES = 1000  # in all: a few files that include each other twice would never end
 RANGE = 200  # values in c=A..B
+TERMS = 200_000  # in one expression, with its parameters in
+LINKED_IDS = 1000  # in one mustlink or cannotlink, which stands for every pair
 MEMORY_SHARE = 0.8
 
 

@@ -21,6 +21,7 @@ class Type(Enum):
     NAMES = "a list of names"
     LITERAL = "a flag, a list or a path"  # given to the command as a bool, a list or a str
     EXPRESSION = "an expression in parentheses"
+    MEASURE = "a column, or an expression in parentheses"
     COUNT = "a whole number, auto, or a range such as 2..8"
     START = "plusplus, random, a list of ids, or an expression in parentheses"
     BALANCE = "normalized, ratio, or an expression in parentheses"
@@ -42,6 +43,7 @@ class Option(NamedTuple):
     most: float | None = None
     names: str = ""  # what completion offers for it: "column" or "id"
     synonym: str = ""
+    instead_of: str = ""  # an option that it replaces
     required: bool = False
     lead: str = ""  # for a value: the word before it, such as `where`
     repeats: bool = False  # for a value: it takes all the remaining ones
@@ -62,6 +64,8 @@ class Entry:
     variants: Mapping[str, Entry] = field(default_factory=dict)
     noun: str = ""
     takes_alias: bool = False
+    starts_afresh: bool = False
+    is_output: bool = False  # it reads the clustering and changes nothing
     needs: frozenset[Output] = frozenset()  # from the clustering; any one of them is enough
 
     def variant(self, word: str) -> Entry | None:

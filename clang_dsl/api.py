@@ -1,0 +1,137 @@
+"""cdot from Python. Nothing here prints; scores and figures are computed when asked for."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clang_dsl.errors import Source, unknown
+from clang_dsl.host import Host
+from clang_dsl.interpreter import outputs
+from clang_dsl.interpreter.check import check
+from clang_dsl.interpreter.plan import Plan
+from clang_dsl.interpreter.run import run_program
+from clang_dsl.interpreter.state import State
+
+if TYPE_CHECKING:
+    from numpy import ndarray
+
+
+def run(script: str, /, **parameters: object) -> Result:
+    """Run a script. Each keyword is a `$parameter`; paths start at the working folder."""
+    return _run_strictly(Source("<script>", script), Host(), parameters)
+
+
+def run_file(path: str | os.PathLike[str], /, **parameters: object) -> Result:
+    """Run a script or DOT file. Its paths start at its own folder."""
+    host = Host()
+    return _run_strictly(host.read_script(Path(path)), host, parameters)
+
+
+def run_plan(plan: Plan, host: Host) -> Result:
+    """The result of the last graph, which holds the others in `graphs`."""
+    results = [Result(run_program(program, host)) for program in plan.programs]
+    for result in results:
+        result.graphs = results
+    return results[-1]
+
+
+def require_used(parameters: Mapping[str, object], plan: Plan) -> None:
+    """A parameter that the script never mentions is most likely a slip."""
+    for name in parameters:
+        if name not in plan.used:
+            hints = [f"the script has neither `let {name}` nor ${name}"]
+            raise unknown("parameter", name, sorted(plan.used), hints=hints)
+
+
+def _run_strictly(source: Source, host: Host, parameters: Mapping[str, object]) -> Result:
+    plan = check(source, host, parameters)
+    require_used(parameters, plan)
+    return run_plan(plan, host)
+
+
+class Result:
+    """What one graph of a script came to. Arrays are in the data's order, and are copies."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.graphs: Sequence[Result] = (self,)
+
+    @property
+    def ids(self) -> list[str]:
+        from clang_dsl.interpreter.commands.objects import dataset_of
+
+        return dataset_of(self.state).ids.tolist()
+
+    @property
+    def labels(self) -> ndarray:
+        """Cluster numbers from 1; 0 is "in no cluster"."""
+        return self.state.current.labels()
+
+    @property
+    def memberships(self) -> ndarray:
+        """n × c; ones and zeros for a hard method."""
+        return self.state.current.memberships()
+
+    @property
+    def column_ids(self) -> list[str]:
+        return list(self.state.current.clustering.dataset.features)
+
+    @property
+    def column_labels(self) -> ndarray | None:
+        """None unless the columns were clustered, by `l=` or a co-clustering method."""
+        columns = self.state.current.clustering.cut_columns
+        return None if columns is None else columns.labels.copy()
+
+    @property
+    def linkage(self) -> ndarray | None:
+        """SciPy's format, over the objects that have values; None if the method builds none."""
+        linkage = self.state.current.clustering.fit.linkage
+        return None if linkage is None else linkage.copy()
+
+    @cached_property
+    def scores(self) -> Mapping[str, float]:
+        from clang_dsl.data.scores import Scores
+
+        return Scores(self.state.current.clustering)
+
+    @cached_property
+    def table(self) -> dict[str, ndarray]:
+        """The saved table by column, ready for `pandas.DataFrame` or `polars.DataFrame`."""
+        from clang_dsl.interpreter.commands.exports import table
+
+        return {name: column.copy() for name, column in table(self.state).items()}
+
+    @property
+    def messages(self) -> list[str]:
+        """The notes and reports that the command line would print."""
+        return [str(message) for message in self.state.host.messages]
+
+    @property
+    def dot(self) -> str:
+        return outputs.dot_of(self.state)
+
+    def render(self, format: str = "svg") -> bytes:
+        """Any format that `cdot -T` takes."""
+        buffer = io.BytesIO()
+        outputs.write(self.state, format, buffer)
+        return buffer.getvalue()
+
+    def save(self, path: str | os.PathLike[str], **part: Any) -> None:
+        """Like the `save` command, with its `axis=` and `columns=`, but to any folder."""
+        target = Path(path)
+        with self.state.host.writing(target) as file:
+            outputs.write(self.state, outputs.format_of(target), file, **part)
+
+    def __repr__(self) -> str:
+        if not self.state.is_clustered:
+            return "<cdot result>"
+        method, scores = self.state.current.clustering.method, self.scores
+        return f"<cdot result: {method.name}, n={scores['n']}, c={scores['c']}>"
+
+    def _repr_svg_(self) -> str:
+        return self.render("svg").decode()

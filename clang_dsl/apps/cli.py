@@ -1,0 +1,53 @@
+"""The `cdot` command: picks the front end, and turns errors into exit statuses."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from clang_dsl.catalog.entries import load
+from clang_dsl.errors import CdotError
+
+APPS = "clang_dsl.apps"
+#: Each is `main(arguments) -> status`.
+SUBCOMMANDS = {
+    "repl": (f"{APPS}.repl:main", "explore at a prompt"),
+    "watch": (f"{APPS}.watch:main", "redraw a script in the browser as it changes"),
+    "check": (f"{APPS}.check:main", "list every error in scripts, without reading data"),
+    "fmt": (f"{APPS}.fmt:main", "format scripts in place"),
+    "doc": (f"{APPS}.doc:main", "draw the cdot blocks of Markdown files"),
+    "lsp": (f"{APPS}.lsp:main", "serve an editor"),
+    "help": (f"{APPS}.help:main", "explain a command, method, view or option"),
+}
+INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    sys.exit(status_of(sys.argv[1:]))
+
+
+def status_of(arguments: Sequence[str]) -> int:
+    if not arguments and sys.stdin.isatty():
+        arguments = ["repl"]
+    try:
+        if arguments and arguments[0] in SUBCOMMANDS:
+            status = load(SUBCOMMANDS[arguments[0]][0])(arguments[1:])
+        else:
+            from clang_dsl.apps.draw import main as draw
+
+            status = draw(arguments, {name: text for name, (_, text) in SUBCOMMANDS.items()})
+        sys.stdout.flush()
+    except CdotError as error:
+        from clang_dsl.apps.console import show_error
+
+        show_error(error)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has what it wants. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

@@ -1,0 +1,83 @@
+"""Messages, errors and the progress bar on standard error."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from contextlib import AbstractContextManager
+
+from clang_dsl.errors import CdotError
+from clang_dsl.messages import Message, Table
+from clang_dsl.progress import listening
+
+PATIENCE = 1.0  # seconds before a bar appears
+REDRAW = 0.1
+BAR_WIDTH = 24
+CLEAR_LINE = "\r\x1b[K"
+
+
+def is_terminal() -> bool:
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def has_colour() -> bool:
+    return is_terminal() and not os.environ.get("NO_COLOR")
+
+
+def harmless(text: str) -> str:
+    """Data must not be able to steer the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(
+        "�" if (c < " " and c not in "\n\t") or "\x7f" <= c < "\xa0" else c for c in text
+    )
+
+
+def show(message: Message) -> None:
+    print(CLEAR_LINE * is_terminal() + harmless(str(message)), file=sys.stderr)
+
+
+def show_reports(message: Message) -> None:
+    """For -q."""
+    if isinstance(message, Table) and message.asked:
+        show(message)
+
+
+def show_error(error: CdotError) -> None:
+    text = harmless(str(error))
+    if has_colour():
+        text = text.replace("error:", "\x1b[1;31merror:\x1b[0m", 1)
+        text = text.replace("\nhint:", "\n\x1b[36mhint:\x1b[0m")
+    print(CLEAR_LINE * is_terminal() + text, file=sys.stderr)
+
+
+def progress_bar(wanted: bool = True) -> AbstractContextManager[None]:
+    """On a terminal, work that outlasts a second shows how far it is."""
+    return listening(_Bar() if wanted and is_terminal() else None)
+
+
+class _Bar:
+    """Shows the outermost task, which is the one that says how long the wait will be."""
+
+    def __init__(self) -> None:
+        self._shares: dict[str, float] = {}
+        self._due = time.monotonic() + PATIENCE
+        self._is_drawn = False
+
+    def __call__(self, task: str, share: float | None) -> None:
+        if share is not None:
+            self._shares[task] = share
+        else:
+            self._shares.pop(task, None)
+        if self._shares and time.monotonic() >= self._due:
+            task, share = next(iter(self._shares.items()))
+            bar = ("█" * round(share * BAR_WIDTH)).ljust(BAR_WIDTH, "░")
+            self._write(f"{task} {bar} {share:.0%}")
+            self._due = time.monotonic() + REDRAW
+        elif not self._shares and self._is_drawn:
+            self._write("")
+
+    def _write(self, text: str) -> None:
+        print(CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+        self._is_drawn = bool(text)

@@ -1,0 +1,78 @@
+"""Every view."""
+
+from __future__ import annotations
+
+from clang_dsl.catalog.entries import Option, Output, Type, View, by_name
+
+THEMES = ("light", "dark")
+
+VIEWS: dict[str, View] = by_name(
+    View(
+        "clusters",
+        "A titled box per cluster, most typical members first; for a graph, with its edges.",
+        run="clang_dsl.views.clusters:draw",
+        order="clang_dsl.views.clusters:order",
+        options=(Option("edges", Type.CHOICE, "Edges to draw.", choices=("none", "mst", "knn")),),
+        example="data names; cluster average c=3; view clusters edges=mst",
+    ),
+    View(
+        "scatter",
+        "The objects in the plane, with hulls and centres; memberships as wedges.",
+        run="clang_dsl.views.scatter:draw",
+        options=(
+            Option("x", Type.TEXT, "The column along the bottom.", names="column"),
+            Option("y", Type.TEXT, "The column up the side.", names="column"),
+        ),
+        example="data iris; cluster kmeans c=3; view scatter x=petal_length y=petal_width",
+    ),
+    View(
+        "dendrogram",
+        "The tree with heights to scale, and the cut.",
+        run="clang_dsl.views.dendrogram:draw",
+        needs=frozenset({Output.LINKAGE}),
+        example="data names; cluster average c=3; view dendrogram",
+    ),
+    View(
+        "tree",
+        "The tree with branch lengths to scale, unrooted or rooted.",
+        run="clang_dsl.views.tree:draw",
+        order="clang_dsl.views.tree:order",
+        options=(Option("root", Type.TEXT, "midpoint, or the outgroup's id.", names="id"),),
+        needs=frozenset({Output.LINKAGE, Output.PHYLOGENY}),
+        example="data names; cluster nj c=3; view tree root=midpoint",
+    ),
+    View(
+        "heatmap",
+        "The reordered matrix, with its trees or blocks and a colour bar.",
+        run="clang_dsl.views.heatmap:draw",
+        options=(
+            Option("annotate", Type.NAMES, "Columns to show as strips, with keys.", names="column"),
+        ),
+        example="data iris; scale zscore; cluster ward c=3; view heatmap annotate=[species]",
+    ),
+    View(
+        "bipartite",
+        "The leading rows and columns of each co-cluster, and the links between them.",
+        run="clang_dsl.views.bipartite:draw",
+        needs=frozenset({Output.COLUMNS}),
+    ),
+    View(
+        "summary",
+        "A node per cluster: size, typical members, what sets it apart, and counted links.",
+        run="clang_dsl.views.summary:draw",
+        example="data karate; cluster leiden; view summary",
+    ),
+    View(
+        "steps",
+        "A panel for each round of the method.",
+        run="clang_dsl.views.steps:draw",
+        needs=frozenset({Output.STEPS}),
+        example="data iris; cluster kmeans init=[1, 2, 3]; view steps",
+    ),
+    View(
+        "scores",
+        "The silhouette plot, or the score against c when c was chosen.",
+        run="clang_dsl.views.scores:draw",
+        example="data iris; cluster kmeans c=2..8; view scores",
+    ),
+)

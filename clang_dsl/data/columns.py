@@ -1,0 +1,38 @@
+"""Reading a column as categories or as text."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Ints
+from clang_dsl.data.dataset import Column, is_text
+
+
+class Levels(NamedTuple):
+    names: list[str]
+    codes: Ints  # -1 for a gap
+
+
+def levels(column: Column) -> Levels:
+    """The distinct values of a column, sorted, and each row's place among them."""
+    if is_text(column):
+        cells = column.tolist()
+        names = sorted(set(cells) - {None})
+        place = {None: -1} | {name: code for code, name in enumerate(names)}
+        return Levels(names, np.fromiter(map(place.__getitem__, cells), np.intp, len(cells)))
+    known = ~np.isnan(column)
+    values, found = np.unique(column[known], return_inverse=True)
+    codes = np.full(len(column), -1)
+    codes[known] = found
+    return Levels([as_text(value) for value in values.tolist()], codes)
+
+
+def as_text(value: object) -> str:
+    """A cell as a person would write it: `3`, not `3.0`; nothing for a gap."""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return "" if value != value else f"{value + 0.0:.15g}"
+    return "" if value is None else str(value)

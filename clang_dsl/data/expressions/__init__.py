@@ -1,0 +1,1 @@
+"""The expression language, evaluated a column at a time."""

@@ -1,0 +1,155 @@
+"""What sets each cluster apart from the rest."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.data.columns import Levels, levels
+from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.geometry import moments
+
+MOST_TRAITS = 10
+HEADLINE_WORDS = 4
+HEADLINE_TRAITS = 2
+NOTABLE = 0.5  # standard deviations between a cluster and the rest
+MAJORITY = 0.5
+
+
+class Trait(NamedTuple):
+    """For a number, `inside` and `overall` are means as loaded; for a category or word, shares."""
+
+    text: str  # "high income", "plan = pro", or a word
+    column: str
+    inside: float
+    overall: float
+    effect: float  # the cluster against the rest, in standard deviations; NaN for a word
+    is_share: bool = False
+
+
+class Profiles:
+    def __init__(self, dataset: Dataset, labels: Ints) -> None:
+        self._dataset = dataset
+        self._labels = labels
+        self._traits: dict[int, list[Trait]] = {}
+
+    def traits(self, number: int) -> list[Trait]:
+        """The strongest first."""
+        if number not in self._traits:
+            rows = np.flatnonzero(self._labels == number)
+            if is_sparse(self._dataset.values):
+                found = self._words(number, rows)
+            else:
+                found = [*self._numbers(rows), *self._shares(rows)]
+                found.sort(key=lambda trait: -round(abs(trait.effect), 9))
+            self._traits[number] = found
+        return self._traits[number]
+
+    def headline(self, number: int) -> str:
+        traits = self.traits(number)
+        if is_sparse(self._dataset.values):
+            return ", ".join(trait.text for trait in traits[:HEADLINE_WORDS])
+        notable = [
+            trait.text
+            for trait in traits
+            if abs(trait.effect) >= NOTABLE and not (trait.is_share and trait.inside <= MAJORITY)
+        ]
+        return ", ".join(notable[:HEADLINE_TRAITS])
+
+    def _numbers(self, rows: Ints) -> list[Trait]:
+        values, loaded = self._dataset.values, self._dataset.loaded_values
+        if values is None or loaded is None or not values.size:
+            return []
+        # Effects are those that the method saw; the figures shown are in the original units.
+        mean, spread = self._overall
+        effects = self._against_rest(moments(values[rows], axis=0)[0], mean, spread, len(rows))
+        best = np.argsort(-np.abs(effects), kind="stable")[:MOST_TRAITS]
+        inside = moments(loaded[np.ix_(rows, best)], axis=0)[0]
+        names = [self._dataset.features[column] for column in best]
+        return [
+            Trait(f"{_direction(effect)} {name}", name, here, overall, effect)
+            for name, here, overall, effect in zip(
+                names,
+                inside.tolist(),
+                self._loaded_means[best].tolist(),
+                effects[best].tolist(),
+                strict=True,
+            )
+        ]
+
+    def _shares(self, rows: Ints) -> list[Trait]:
+        traits = []
+        for name, ((values, codes), overall) in self._categories.items():
+            inside = _level_shares(codes[rows], len(values))
+            spread = np.sqrt(overall * (1 - overall))
+            effects = self._against_rest(inside, overall, spread, len(rows))
+            for code in np.argsort(-effects, kind="stable")[:MOST_TRAITS].tolist():
+                if effects[code] > 0:
+                    figures = float(inside[code]), float(overall[code]), float(effects[code])
+                    traits.append(Trait(f"{name} = {values[code]}", name, *figures, is_share=True))
+        return traits
+
+    def _words(self, number: int, rows: Ints) -> list[Trait]:
+        if not 0 < number <= len(self._distinctive):
+            return []
+        inside, overall, names = (
+            self._word_shares(rows),
+            self._overall_words,
+            self._dataset.features,
+        )
+        return [
+            Trait(
+                names[at], names[at], float(inside[at]), float(overall[at]), np.nan, is_share=True
+            )
+            for at in self._distinctive[number - 1].tolist()
+        ]
+
+    def _against_rest(self, inside: Floats, overall: Floats, spread: Floats, size: int) -> Floats:
+        rest = 1 - size / self._dataset.n
+        with np.errstate(all="ignore"):
+            return np.nan_to_num((inside - overall) / (rest * spread), posinf=0, neginf=0)
+
+    def _word_shares(self, rows: Ints | slice) -> Floats:
+        counts = self._dataset.loaded_values
+        assert counts is not None
+        totals = np.asarray(counts[rows].sum(axis=0)).ravel()
+        return totals / (totals.sum() or 1)
+
+    @cached_property
+    def _overall(self) -> tuple[Floats, Floats]:
+        assert self._dataset.values is not None
+        return moments(self._dataset.values, axis=0)
+
+    @cached_property
+    def _loaded_means(self) -> Floats:
+        unscaled = self._dataset.unscaled
+        return (self._overall if unscaled is None else moments(unscaled, axis=0))[0]
+
+    @cached_property
+    def _categories(self) -> dict[str, tuple[Levels, Floats]]:
+        dataset = self._dataset
+        names = [name for name in dataset.categories if name != dataset.truth]
+        found = {name: levels(dataset.columns[name]) for name in names}
+        return {name: (it, _level_shares(it.codes, len(it.names))) for name, it in found.items()}
+
+    @cached_property
+    def _distinctive(self) -> list[Ints]:
+        from clang_dsl.core.coclustering.words import distinctive
+
+        return distinctive(self._dataset.loaded_values, self._labels - 1, MOST_TRAITS)
+
+    @cached_property
+    def _overall_words(self) -> Floats:
+        return self._word_shares(slice(None))
+
+
+def _direction(effect: float) -> str:
+    return "usual" if abs(effect) < NOTABLE / 2 else "high" if effect > 0 else "low"
+
+
+def _level_shares(codes: Ints, count: int) -> Floats:
+    counts = np.bincount(codes[codes >= 0], minlength=count)
+    return counts / max(counts.sum(), 1)

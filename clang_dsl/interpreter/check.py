@@ -1,0 +1,153 @@
+"""From text to a plan. It reads included scripts, but no data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import is_
+from pathlib import Path
+from types import MappingProxyType
+
+from clang_dsl.catalog.commands import CLUSTER, COMMANDS, INCLUDE, LET, VIEW
+from clang_dsl.catalog.entries import Method
+from clang_dsl.catalog.functions import NAMES
+from clang_dsl.catalog.usage import require_output
+from clang_dsl.errors import CdotError, Source, Span, at
+from clang_dsl.host import Host, locate
+from clang_dsl.interpreter.arguments import step_for
+from clang_dsl.interpreter.formats import is_pure_dot
+from clang_dsl.interpreter.parameters import Parameters
+from clang_dsl.interpreter.plan import Action, Bound, Let, Plan, Program, Step, Writing
+from clang_dsl.limits import INCLUDE_DEPTH, INCLUDES
+from clang_dsl.syntax.parser import parse
+from clang_dsl.syntax.resolve import bind
+from clang_dsl.syntax.tree import DotStatement, GraphBlock
+from clang_dsl.syntax.values import Command
+
+
+def check(
+    source: Source,
+    host: Host,
+    overrides: Mapping[str, object] = MappingProxyType({}),
+    *,
+    lets: Mapping[str, Bound] = MappingProxyType({}),
+    before: Sequence[Source] = (),
+    after: Sequence[Source] = (),
+    errors: list[CdotError] | None = None,
+) -> Plan:
+    """`before` and `after` are statements for each graph of `source`; `lets` are those in force.
+
+    With `errors`, every error is put there and the plan must not be run; else the first is raised.
+    """
+    checker = _Checker(host, Parameters(lets, overrides), errors)
+    programs, verbatim = [], True
+    for graph in checker.graphs(source):
+        actions = [action for extra in before for action in checker.spliced(extra, ())]
+        own = list(checker.actions(graph, (Path(source.name),)))
+        verbatim &= _is_unchanged(graph, own)
+        actions += own
+        actions += [action for extra in after for action in checker.spliced(extra, ())]
+        checker.check_outputs(actions)
+        programs.append(
+            Program(graph.name, graph.directed, graph.strict, tuple(actions), graph.span)
+        )
+    return Plan(tuple(programs), verbatim and not after, frozenset(checker.parameters.used))
+
+
+def _is_unchanged(graph: GraphBlock, actions: Sequence[Action]) -> bool:
+    """Whether the graph is plain DOT: a header, braces, and no command or parameter."""
+    if graph.headerless or graph.span.text.endswith(">"):
+        return False
+    written = [it for action in actions if isinstance(action, Writing) for it in action.statements]
+    return len(written) == len(graph.statements) and all(map(is_, written, graph.statements))
+
+
+class _Checker:
+    def __init__(self, host: Host, parameters: Parameters, errors: list[CdotError] | None) -> None:
+        self.host = host
+        self.parameters = parameters
+        self.errors = errors
+        self.includes = 0
+
+    def fail(self, error: CdotError) -> None:
+        if self.errors is None:
+            raise error
+        self.errors.append(error)
+
+    def graphs(self, source: Source) -> Sequence[GraphBlock]:
+        return parse(source, COMMANDS, pure_dot=is_pure_dot(source.name), errors=self.errors).graphs
+
+    def actions(self, graph: GraphBlock, trail: tuple[Path, ...]) -> Iterator[Action]:
+        """`trail` holds the files that are being included, the outermost first."""
+        for is_command, run in groupby(graph.statements, lambda it: isinstance(it, Command)):
+            if not is_command:
+                statements = tuple(map(self._bound, run))  # type: ignore[arg-type]
+                span = Span(graph.span.source, statements[0].span.start, statements[-1].span.end)
+                yield Writing(statements, None if graph.headerless else graph.directed, span)
+                continue
+            for command in run:
+                try:
+                    with at(command.span):
+                        yield from self._command(command, trail)  # type: ignore[arg-type]
+                except CdotError as error:
+                    self.fail(error)
+
+    def spliced(self, source: Source, trail: tuple[Path, ...]) -> Iterator[Action]:
+        first, *others = self.graphs(source)
+        if others:
+            message = "a second graph cannot be added to the one being built"
+            self.fail(CdotError(message, others[0].span, ["give each graph a file of its own"]))
+        return self.actions(first, trail)
+
+    def check_outputs(self, actions: Sequence[Action]) -> None:
+        """Reject a dendrogram of k-means before any data is read."""
+        method = view = None
+        for step in (action for action in actions if isinstance(action, Step)):
+            if step.command is CLUSTER:
+                method = step.variant
+            elif step.command is VIEW:
+                view = step
+            elif step.command.is_output:
+                self._match(step, method)
+            elif step.command.starts_afresh:
+                method = view = None
+        self._match(view, method)
+
+    def _match(self, consumer: Step | None, method: object) -> None:
+        if consumer and isinstance(method, Method):
+            try:
+                require_output(consumer.entry, method, consumer.span)
+            except CdotError as error:
+                self.fail(error)
+
+    def _bound(self, statement: DotStatement) -> DotStatement:
+        try:
+            return bind(statement, self.parameters.attribute)
+        except CdotError as error:
+            self.fail(error)
+            return statement
+
+    def _command(self, command: Command, trail: tuple[Path, ...]) -> Iterator[Action]:
+        if command.word.text == LET.name:
+            if command.values or command.alias or not command.options:
+                raise CdotError("let takes name = value", hints=["put text with spaces in quotes"])
+            for name, value, _ in command.options:
+                yield Let(name, self.parameters.let(name, value), command.span)
+            return
+        step = step_for(command, self.parameters, self.fail)
+        if step.alias in NAMES["objects"]:
+            raise CdotError(f"{step.alias} is a built-in name", hints=["choose another after `as`"])
+        if step.command is INCLUDE:
+            yield from self._include(locate(step.folder, step.values["path"]), trail)
+        else:
+            yield step
+
+    def _include(self, path: Path, trail: tuple[Path, ...]) -> Iterator[Action]:
+        source = self.host.read_script(path)
+        if any(path.resolve() == outer.resolve() for outer in trail):
+            cycle = " → ".join(it.name for it in (*trail, path))
+            raise CdotError(f"{path.name} includes itself: {cycle}", hints=["remove one include"])
+        self.includes += 1
+        if len(trail) > INCLUDE_DEPTH or self.includes > INCLUDES:
+            raise CdotError(f"includes are limited to {INCLUDE_DEPTH} deep and {INCLUDES:,} in all")
+        return self.spliced(source, (*trail, path))

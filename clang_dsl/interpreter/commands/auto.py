@@ -1,0 +1,183 @@
+"""`cluster auto`: writes the statements that suit the data, and runs them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import is_sparse
+from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.geometry import GLANCE, Geometry, column_spreads, moments
+from clang_dsl.errors import CdotError, Source
+from clang_dsl.interpreter.check import check
+from clang_dsl.interpreter.commands.objects import with_objects
+from clang_dsl.interpreter.options import AUTO
+from clang_dsl.interpreter.plan import Step
+from clang_dsl.interpreter.run import run_actions
+from clang_dsl.interpreter.state import State
+
+UNEVEN = 5  # a ratio of spreads that suggests different units
+SKEWED = 3  # a long tail, whose few largest values would take clusters of their own
+MOST_LEVELS = 20
+FEW_NAMES = 50  # up to here strings are grouped; beyond, near-duplicates are sought
+SEQUENCE_LETTERS = 28
+
+
+class Advice(NamedTuple):
+    statement: str
+    reason: str
+
+
+def auto(state: State, step: Step) -> State:
+    state, geometry = with_objects(state)
+    *first, last = _advise(state, geometry, wants_count=step.options["c"] != AUTO)
+    text = "\n".join([*(it.statement for it in first), last.statement + _passed_on(step)])
+    try:
+        (program,) = check(Source("cluster auto", text), state.host).programs
+        state = run_actions(state, program.actions)
+    except CdotError as error:
+        hints = [*error.hints, f"auto chose: {'; '.join(text.splitlines())}"]
+        raise CdotError(error.message, step.span, hints) from None
+    clustering = state.current.clustering
+    count = clustering.options["c"] if clustering.fit.choice else None
+    chosen = [*first, last._replace(statement=last.statement + _passed_on(step, count))]
+    width = max(len(it.statement) for it in chosen)
+    lines = [f"  {it.statement:{width}}  // {it.reason}" for it in chosen]
+    state.host.say("\n".join(["auto chose:", *lines]))
+    return state
+
+
+def _passed_on(step: Step, count: int | None = None) -> str:
+    options, words = step.options, [""]
+    if isinstance(c := count or options["c"], range):
+        words.append(f"c={c.start}..{c.stop - 1}")
+    elif c != AUTO:
+        words.append(f"c={c}")
+    if options["names"]:
+        names = (f"{_quoted(id_)}={_quoted(name)}" for id_, name in options["names"].items())
+        words.append(f"names=[{', '.join(names)}]")
+    if "seed" in step.given:
+        words.append(f"seed={options['seed']}")
+    return " ".join([*words, "as", step.alias] if step.alias else words)
+
+
+def _advise(state: State, geometry: Geometry, wants_count: bool) -> list[Advice]:
+    dataset, distance = geometry.dataset, geometry.distance
+    is_table = dataset.values is not None and not is_sparse(dataset.values)
+    shaping = _for_table(geometry) if is_table else []
+    has_mean = dataset.values is not None and (distance is None or distance.has_mean)
+    if state.constraints:
+        is_soft = any(it.weight is not None for it in state.constraints)
+        method = "cosc" if is_soft or dataset.edges else "kmeans" if has_mean else "nerhcm"
+        return [*shaping, Advice(f"cluster {method}", "it honours the constraints")]
+    if dataset.edges is not None:
+        if wants_count:
+            return [Advice("cluster spectral", "a graph, in a given number of parts")]
+        return [Advice("cluster leiden", "a graph; this finds the number of modules itself")]
+    if dataset.matrix is not None:
+        return [Advice("cluster nerhcm square=true", "k-means for a matrix of distances")]
+    if dataset.strings is not None:
+        return _for_strings(dataset.strings.tolist(), distance is None, wants_count)
+    if not is_table and distance is None:
+        return [_for_counts(dataset)]
+    if has_mean:
+        return [*shaping, Advice("cluster kmeans", "compact groups of rows")]
+    return [*shaping, Advice("cluster kmedoids", "this distance has no mean")]
+
+
+def _for_counts(dataset: Dataset) -> Advice:
+    assert dataset.values is not None
+    if dataset.triples is not None and not dataset.scalings:
+        return Advice("cluster linktype", "RDF links, with the types that they reach")
+    if dataset.values.min() < 0:
+        return Advice("cluster kmeans", "sparse, signed features, by their cosine")
+    return Advice("cluster itcc", "counts: rows and columns are grouped together")
+
+
+def _for_strings(strings: Sequence[str], free: bool, wants_count: bool) -> list[Advice]:
+    glance = strings[:FEW_NAMES]
+    letters, lengths = set("".join(glance)), {len(string) for string in strings}
+    is_sequence = min(lengths) > 20 and len(letters) <= SEQUENCE_LETTERS and " " not in letters
+    tree = Advice("cluster average", "a tree of the strings")
+    if not free:
+        return [tree]
+    if is_sequence and len(lengths) == 1:
+        return [Advice("distance hamming", "aligned sequences"), tree]
+    if is_sequence or (len(strings) <= FEW_NAMES and " " not in letters):
+        return [Advice("distance edit", "single words or sequences"), tree]
+    fuzzy = Advice("distance fuzzy", "names, whatever their case and word order")
+    if wants_count:
+        return [fuzzy, tree]
+    return [fuzzy, Advice("cluster complete height=0.2", "joins only near-duplicates")]
+
+
+def _for_table(geometry: Geometry) -> list[Advice]:
+    dataset, distance = geometry.dataset, geometry.distance
+    if distance and distance.mixed:
+        return []
+    categories = [] if distance else _useful_categories(dataset)
+    advice = []
+    if dataset.features and not dataset.scalings:
+        tailed = _long_tailed(dataset)
+        if tailed:
+            offset = 1 if any(np.nanmin(dataset.columns[name]) == 0 for name in tailed) else 0
+            which = "" if len(tailed) == len(dataset.features) else f" columns={_list(tailed)}"
+            statement = f"scale log{which}" + (" offset=1" if offset else "")
+            advice.append(Advice(statement, "long tails, whose few large values would decide"))
+        if (reason := _unevenness(dataset)) or tailed or categories:
+            advice.append(Advice("scale zscore", reason or "so that every column counts alike"))
+    if categories:
+        statement = f"distance euclidean categorical={_list(categories)}"
+        advice.append(Advice(statement, "these categories count beside the numbers"))
+    return advice
+
+
+def _useful_categories(dataset: Dataset) -> list[str]:
+    def is_useful(name: str) -> bool:
+        count = len(set(dataset.columns[name][:GLANCE].tolist()) - {None})
+        return (
+            name != dataset.truth and count > 1 and (count <= MOST_LEVELS or not dataset.features)
+        )
+
+    chosen = dataset.chosen_categories
+    return [name for name in dataset.categories if name in chosen or is_useful(name)]
+
+
+def _unevenness(dataset: Dataset) -> str:
+    spreads = column_spreads(dataset)
+    varied = np.sort(spreads[spreads > 0])
+    if len(varied) < 2:
+        return ""
+    # Among many columns a few are always nearly constant, and that is no sign of other units.
+    narrow = varied[len(varied) // 2 if len(varied) > 20 else 0]
+    if varied[-1] <= UNEVEN * narrow:
+        return ""
+    widest, other = (dataset.features[np.argmax(spreads == it)] for it in (varied[-1], narrow))
+    return f"{widest} varies {varied[-1] / narrow:,.0f} times as much as {other}"
+
+
+def _long_tailed(dataset: Dataset) -> list[str]:
+    """Amounts such as income: never negative, far from symmetric, and nearly so as logarithms."""
+
+    def skewness(values: np.ndarray) -> np.ndarray:
+        mean, spread = moments(values, axis=0)
+        return moments(((values - mean) / np.where(spread, spread, 1)) ** 3, axis=0)[0]
+
+    assert dataset.values is not None
+    values = dataset.values[:: dataset.n // GLANCE + 1]
+    least = np.fmin.reduce(dataset.values, axis=0)
+    logarithms = np.log(np.maximum(values, 0) + (least <= 0))
+    tailed = (least >= 0) & (skewness(values) > SKEWED) & (abs(skewness(logarithms)) < 1)
+    if len(tailed) > MOST_LEVELS and (least >= 0).all():
+        tailed[:] = tailed.mean() > 0.5  # many like measurements are treated alike
+    return [dataset.features[place] for place in np.flatnonzero(tailed)]
+
+
+def _list(names: Sequence[str]) -> str:
+    return f"[{', '.join(name if name.isidentifier() else _quoted(name) for name in names)}]"
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '\\"') + '"'

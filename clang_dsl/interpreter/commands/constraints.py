@@ -1,0 +1,105 @@
+"""`mustlink` and `cannotlink`, and their way to a method and back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+from clang_dsl.catalog.entries import Entry, Honours, Method
+from clang_dsl.catalog.methods import METHODS
+from clang_dsl.core.pairs import Conflict, Pair
+from clang_dsl.data.dataset import Dataset
+from clang_dsl.errors import CdotError, at, counted, listing
+from clang_dsl.interpreter.commands.objects import ending, with_objects
+from clang_dsl.interpreter.plan import Step
+from clang_dsl.interpreter.state import Constraint, State
+from clang_dsl.limits import LINKED_IDS
+
+MOST_LISTED = 40
+
+
+def _link(together: bool, state: State, step: Step) -> State:
+    state, geometry = with_objects(state)
+    dataset, ids, path = geometry.dataset, step.values["ids"], step.options["from"]
+    if len(ids) == 1 or len(ids) > LINKED_IDS or not (ids or path):
+        message = f'{step.command.name} takes 2 to {LINKED_IDS:,} ids, or from="pairs.csv"'
+        raise CdotError(message)
+    for name, span in ids:
+        with at(span):
+            dataset.row_of(name)
+    place = f"line {step.span.line}"
+    weight = step.options["weight"]
+    added = [
+        Constraint(a, b, together, weight, place, step.span)
+        for (a, _), (b, _) in combinations(ids, 2)
+    ]
+    if path:
+        added += _from_file(state, step, dataset, together)
+    if same := next((it for it in added if it.a == it.b and not together), None):
+        raise CdotError(f"{same.a} cannot be kept apart from itself ({same.place})")
+    return replace(ending(state, step.span), constraints=(*state.constraints, *added))
+
+
+mustlink = partial(_link, True)
+cannotlink = partial(_link, False)
+
+
+def _from_file(state: State, step: Step, dataset: Dataset, together: bool) -> Iterator[Constraint]:
+    from clang_dsl.data.readers.origin import Origin
+    from clang_dsl.data.readers.pairs import read_pairs
+
+    path = step.options["from"]
+    origin = Origin("path", path, path)
+    for a, b, weight, line in read_pairs(origin, state.host, step.folder, dataset.rows_by_id):
+        try:
+            dataset.row_of(a), dataset.row_of(b)
+        except CdotError as error:
+            raise CdotError(f"{path}:{line}: {error.message}", None, error.hints) from None
+        weight = step.options["weight"] if weight is None else weight
+        yield Constraint(a, b, together, weight, f"{path}:{line}", step.span)
+
+
+def in_force(state: State, method: Entry, dataset: Dataset) -> list[Constraint]:
+    """The constraints among the objects that are left, if the method can honour them."""
+    if not state.constraints:
+        return []
+    is_soft = any(it.weight is not None for it in state.constraints)
+    enough = [Honours.ALL] if is_soft else [Honours.HARD, Honours.ALL]
+    if not isinstance(method, Method) or method.honours not in enough:
+        able = [name for name, other in METHODS.items() if other.honours in enough]
+        raise CdotError(
+            f"{method.name} cannot honour {'soft ' * is_soft}constraints",
+            hints=[f"use {listing(able)}"],
+        )
+    known = dataset.rows_by_id
+    kept = [it for it in state.constraints if it.a in known and it.b in known]
+    if dropped := len(state.constraints) - len(kept):
+        state.host.say(f"left out {counted(dropped, 'constraint')} on objects that are gone")
+    return [it for it in kept if it.a != it.b]
+
+
+def as_pairs(constraints: Sequence[Constraint], dataset: Dataset) -> list[Pair]:
+    row = dataset.row_of
+    return [Pair(row(it.a), row(it.b), it.together, it.weight) for it in constraints]
+
+
+def spelled(constraints: Sequence[Constraint]) -> str:
+    """`a = b (line 3), a ≠ c (line 5)`."""
+    parts = [f"{it.a} {'=' if it.together else '≠'} {it.b} ({it.place})" for it in constraints]
+    return listing(parts, MOST_LISTED)
+
+
+@contextmanager
+def naming_conflicts(constraints: Sequence[Constraint]) -> Iterator[None]:
+    try:
+        yield
+    except Conflict as conflict:
+        culprits = [constraints[place] for place in conflict.culprits]
+        if not culprits:
+            raise
+        raise CdotError(
+            f"{conflict.message}: {spelled(culprits)}", culprits[-1].span, conflict.hints
+        ) from None

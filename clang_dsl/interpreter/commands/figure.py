@@ -1,0 +1,124 @@
+"""The picture that a state stands for."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from clang_dsl.catalog.entries import View, load
+from clang_dsl.catalog.usage import require_output
+from clang_dsl.catalog.views import VIEWS
+from clang_dsl.core.arrays import Ints
+from clang_dsl.data.clustering import Clustering
+from clang_dsl.data.expressions.evaluate import condition
+from clang_dsl.data.expressions.scopes import object_scope
+from clang_dsl.errors import CdotError, at, counted, listing
+from clang_dsl.interpreter.commands.objects import dataset_of, scope_of
+from clang_dsl.render.emit import emit
+from clang_dsl.render.scene import Scene
+from clang_dsl.syntax.written import object_id
+from clang_dsl.views.default import default_view
+from clang_dsl.views.look import Look
+
+if TYPE_CHECKING:
+    from clang_dsl.interpreter.state import State
+
+
+class Figure:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @cached_property
+    def dot(self) -> str:
+        return emit(self.scene)
+
+    @cached_property
+    def scene(self) -> Scene:
+        state = self._state
+        self._check_named_nodes()
+        if not (state.labelings or state.ended or state.view or state.constraints):
+            return self._unclustered()
+        shown = self._shown
+        labelings = {name: it.take(self._rows) for name, it in state.labelings.items()}
+        look = Look(
+            shown,
+            state.written,
+            state.styles,
+            object_scope(shown.dataset, labelings),
+            script_is_data=state.loaded is None,
+        )
+        written = [state.written, shown.dataset.written] if state.loaded else [state.written]
+        if boxes := [it.name or "" for g in written if g for it in g.subgraphs if it.is_box]:
+            state.host.say(f"the clusters replace the written boxes: {listing(boxes)}")
+        return look.finish(load(self.view.run)(shown, look, **self._options), state.host.say)
+
+    @cached_property
+    def view(self) -> View:
+        step = self._state.view
+        if step is None:
+            return VIEWS[default_view(self._state.current.clustering)]
+        assert isinstance(step.variant, View)
+        require_output(step.variant, self._state.current.clustering.method, step.span)
+        return step.variant
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Each object's place in the picture, from 1; NaN if it is not there."""
+        shown = self._shown
+        order = load(self.view.order)(shown, **self._options) if self.view.order else shown.order
+        places = np.full(len(self._state.current.rows), np.nan)
+        places[self._rows[order]] = np.arange(1, len(order) + 1)
+        return places
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        return dict(self._state.view.options) if self._state.view else self.view.defaults()
+
+    @cached_property
+    def _rows(self) -> Ints:
+        """The objects in the picture."""
+        step, clustered = self._state.view, self._state.current.rows >= 0
+        if step is None or step.values["where"] is None:
+            return np.flatnonzero(clustered)
+        chosen = clustered & condition(step.values["where"].term, scope_of(self._state))
+        if not chosen.any():
+            message = f"this shows none of the {counted(len(chosen), 'object')}"
+            raise CdotError(message, step.given["where"])
+        return np.flatnonzero(chosen)
+
+    @cached_property
+    def _shown(self) -> Clustering:
+        clustering, rows = self._state.current
+        if len(self._rows) == clustering.dataset.n:
+            return clustering
+        from clang_dsl.data.selection import Selection
+
+        return Selection(clustering, rows[self._rows])
+
+    def _unclustered(self) -> Scene:
+        """A graph can be kept and styled without clustering it."""
+        state = self._state
+        dataset = dataset_of(state)
+        if dataset.edges is None:
+            _ = state.current
+        from clang_dsl.views.plain import draw
+
+        return draw(dataset, state.written, state.styles, state.loaded is None, state.host.say)
+
+    def _check_named_nodes(self) -> None:
+        """Beside `data`, a written node styles the object of that id, so there must be one."""
+        state = self._state
+        if not (state.loaded and state.geometry):
+            return
+        dataset, loaded = state.geometry.dataset, (state.all_ids or state.geometry).dataset
+        for place, (name, node) in enumerate(state.written.nodes.items()):
+            identity = object_id(name)
+            try:
+                with at(node.span):
+                    (dataset if identity in dataset.rows_by_id else loaded).row_of(identity)
+            except CdotError as error:
+                if place >= state.earlier_nodes:
+                    raise
+                state.host.say(f"a node written before `data` is not drawn: {error.message}")

@@ -1,0 +1,87 @@
+"""Runs one method on one geometry: conversion, choosing c, renumbering, and the columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from clang_dsl.catalog.entries import Honours, Method, Output, load
+from clang_dsl.catalog.methods import METHODS
+from clang_dsl.core.arrays import is_sparse
+from clang_dsl.core.fit import Fit
+from clang_dsl.core.pairs import Pair
+from clang_dsl.data.clustering import Clustering
+from clang_dsl.data.geometry import Geometry, naming_rows
+from clang_dsl.errors import CdotError
+from clang_dsl.interpreter.commands.inputs import prepare
+from clang_dsl.interpreter.options import AUTO
+
+COLUMN_TREE = "average"  # orders a heat map's columns when the method builds no tree
+COLUMN_TREE_LIMIT = 10_000  # past this, a tree that nobody asked for costs too much
+
+
+def fitted(
+    method: Method, geometry: Geometry, options: Mapping[str, Any], pairs: Sequence[Pair] = ()
+) -> Clustering:
+    with naming_rows(geometry.dataset):
+        prepared = prepare(method, geometry, options)
+        fit = _fit(method, prepared.input, options, pairs).renumbered()
+    used = {**options, **fit.used}
+    if fit.choice:
+        used["c"] = int(fit.labels.max()) + 1
+    columns = cache(partial(_columns, method, geometry, options, fit))
+    return Clustering(geometry, fit, method, used, prepared.measure, {}, pairs, 0, columns)
+
+
+def _fit(method: Method, data: Any, options: Mapping[str, Any], pairs: Sequence[Pair]) -> Fit:
+    run, seed = load(method.run), options["seed"]
+    arguments = {name: options[name] for name in method.fit_options}
+    if method.honours is not Honours.NONE:
+        arguments["pairs"] = pairs
+
+    # Each run gets a fresh generator, so that `c=auto` gives what its chosen c would.
+    def fit(data: Any, **changes: int) -> Fit:
+        return run(data, rng=np.random.default_rng(seed), **(arguments | changes))
+
+    counts = options.get("c")
+    if counts != AUTO and not isinstance(counts, range):
+        return fit(data)
+    by_row = pairs or any(isinstance(value, np.ndarray) for value in arguments.values())
+    return load(method.chooser)(
+        lambda data, c: fit(data, c=c),
+        data,
+        None if counts == AUTO else counts,
+        rng=np.random.default_rng(seed),
+        may_sample=not by_row,
+    )
+
+
+def _columns(
+    method: Method, geometry: Geometry, options: Mapping[str, Any], fit: Fit
+) -> Clustering | None:
+    dataset, count = geometry.dataset, options.get("l")
+    if dataset.values is None or not dataset.values.shape[1]:
+        if count:
+            raise CdotError(f"l= cuts the columns, and {dataset.name} ({dataset.kind}) has none")
+        return None
+    columns = Geometry(dataset.transposed(), lambda _: None, geometry.distance)
+    if fit.column_labels is not None:
+        return Clustering(columns, Fit(fit.column_labels), method, options, columns.space)
+    if Output.LINKAGE not in method.gives and not count:
+        method = METHODS[COLUMN_TREE]
+    cut = method.defaults() | {"c": count or 1, "seed": options["seed"]}
+    if count:
+        try:
+            return fitted(method, columns, cut)
+        except CdotError as error:
+            raise CdotError(f"for the columns: {error.message}", None, error.hints) from None
+    if columns.dataset.n <= COLUMN_TREE_LIMIT and not is_sparse(dataset.values):
+        try:
+            return fitted(method, columns, cut)
+        except CdotError as error:
+            geometry.say(f"the columns keep their order, as no tree fits them: {error.message}")
+    as_one = Fit(np.zeros(columns.dataset.n, np.intp))
+    return Clustering(columns, as_one, method, {}, columns.space, in_data_order=True)

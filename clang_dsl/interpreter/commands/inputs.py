@@ -1,0 +1,85 @@
+"""Gives a method the input that it takes, from any data that can soundly be converted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from clang_dsl.catalog.distances import DISTANCES
+from clang_dsl.catalog.entries import Input, Method
+from clang_dsl.catalog.methods import METHODS
+from clang_dsl.core.distances.space import Space
+from clang_dsl.data.geometry import Geometry
+from clang_dsl.errors import CdotError, listing
+
+
+class Prepared(NamedTuple):
+    input: Any
+    measure: Callable[[], Space]  # the distances behind it, for silhouettes and pictures
+
+
+def objects_for(method: Method, geometry: Geometry, options: Mapping[str, Any]) -> Geometry:
+    """RDF has no objects of its own: the method's options say what the links are related to."""
+    if method.takes is not Input.LINKS:
+        return geometry
+    if geometry.dataset.triples is None:
+        raise CdotError(
+            f"{method.name} needs RDF triples, which {geometry.dataset.name} does not hold",
+            hints=[f"load a .nt or .ttl file; for counts use {_taking(Input.COUNTS)}"],
+        )
+    if geometry.dataset.scalings:
+        raise CdotError(f"{method.name} weighs the links itself", hints=["remove `scale`"])
+    from clang_dsl.data.links import link_dataset
+
+    return geometry.of(link_dataset(geometry.dataset, options["side"], options["alpha"]))
+
+
+def prepare(method: Method, geometry: Geometry, options: Mapping[str, Any]) -> Prepared:
+    if method.takes is Input.GRAPH:
+        return Prepared(geometry.graph(options["neighbors"]), geometry.space)
+    if method.takes in (Input.COUNTS, Input.LINKS):
+        return Prepared(_counts(method, geometry), geometry.space)
+    if method.takes is Input.VECTORS:
+        _require_vectors(method, geometry)
+    measure = partial(
+        geometry.space,
+        squared=method.takes is Input.RELATION and not options.get("square"),
+        whole=method.takes is not Input.DISTANCES,
+    )
+    return Prepared(measure(), measure)
+
+
+def _require_vectors(method: Method, geometry: Geometry) -> None:
+    dataset, distance = geometry.dataset, geometry.distance_for()
+    hints = ["use nerhcm or kmedoids, which need only distances (nerfcm for memberships)"]
+    if dataset.values is None or distance is None:
+        message = f"{method.name} needs features, and {dataset.name} ({dataset.kind}) has none"
+        raise CdotError(message, hints=hints)
+    if not distance.has_mean:
+        able = [name for name, other in DISTANCES.items() if other.has_mean]
+        raise CdotError(
+            f"{method.name} needs a mean, which the distance {distance.name} does not have",
+            hints=[*hints, f"or choose from the distances {listing(able)}"],
+        )
+
+
+def _counts(method: Method, geometry: Geometry) -> Any:
+    from clang_dsl.data.readers.counts import as_counts
+
+    dataset = geometry.dataset
+    if dataset.values is None:
+        raise CdotError(
+            f"{method.name} needs a table of counts, and {dataset.name} ({dataset.kind}) is not one",
+            hints=[f"use {_taking(Input.GRAPH)} or kmedoids, or read it with kind=counts"],
+        )
+    if geometry.distance:
+        raise CdotError(
+            f"{method.name} works on the counts, and cannot use the distance {geometry.distance.name}",
+            hints=["remove `distance`, or use kmeans or kmedoids"],
+        )
+    return as_counts(dataset)
+
+
+def _taking(wanted: Input) -> str:
+    return ", ".join(name for name, method in METHODS.items() if method.takes is wanted)

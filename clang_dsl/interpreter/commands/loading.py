@@ -1,0 +1,60 @@
+"""`data` and `join`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.geometry import Geometry
+from clang_dsl.data.labeling import Labeling
+from clang_dsl.data.readers.origin import Origin
+from clang_dsl.data.readers.read import read
+from clang_dsl.interpreter.commands.objects import with_objects
+from clang_dsl.interpreter.options import DataSource
+from clang_dsl.interpreter.plan import Step
+from clang_dsl.interpreter.state import State
+
+
+def data(state: State, step: Step) -> State:
+    dataset = read(_origin(step.values["source"]), step.options, state.host, step.folder)
+    return State(
+        state.host,
+        state.home,
+        state.lets,
+        state.written,
+        state.statements,
+        geometry=Geometry(dataset, state.host.say),
+        loaded=step,
+        earlier_nodes=len(state.written.nodes),
+    )
+
+
+def join(state: State, step: Step) -> State:
+    from clang_dsl.data.join import join as joined
+
+    state, geometry = with_objects(state)
+    origin = _origin(step.values["source"])
+    dataset = joined(geometry.dataset, origin, step.options, state.host, step.folder)
+    labelings = dict(state.labelings)
+    if state.is_clustered:
+        labelings["cluster"] = _describing(state.current, dataset)
+    return replace(state, geometry=geometry.of(dataset), labelings=labelings, shaped=step.span)
+
+
+def _describing(labeling: Labeling, dataset: Dataset) -> Labeling:
+    rows = np.flatnonzero(labeling.rows >= 0)
+    clustered = dataset if len(rows) == dataset.n else dataset.take(rows)
+    return labeling._replace(clustering=labeling.clustering.describing(clustered))
+
+
+def _origin(source: DataSource) -> Origin:
+    form: Any = source.form
+    span = source.span
+    if form == "block":
+        opens_on_its_own_line = not span.text[3:].partition("\n")[0].strip()
+        return Origin(form, source.content, span.source.name, span.line + opens_on_its_own_line)
+    names = {"list": "the list", "object": span.text.partition(" = ")[0]}
+    return Origin(form, source.content, names.get(form) or source.content)

@@ -1,0 +1,26 @@
+"""What a file's name says about its format."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+EXPORTS = "clang_dsl.interpreter.commands.exports"
+RESULT = "result"  # cdot's JSON; the format "json" is Graphviz's
+SOURCE = "source"  # cdot's DOT; the format "dot" is Graphviz's, laid out
+#: The formats that need no picture.
+WRITERS = {
+    "csv": f"{EXPORTS}:write_csv",
+    "tsv": f"{EXPORTS}:write_tsv",
+    "nwk": f"{EXPORTS}:write_newick",
+    RESULT: f"{EXPORTS}:write_json",
+}
+BY_SUFFIX = {"json": RESULT, "dot": SOURCE, "gv": SOURCE, "": SOURCE, "newick": "nwk"}
+
+
+def format_of(path: Path) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    return BY_SUFFIX.get(suffix, suffix)
+
+
+def is_pure_dot(name: str) -> bool:
+    return name.lower().endswith((".dot", ".gv"))

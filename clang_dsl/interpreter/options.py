@@ -1,0 +1,191 @@
+"""Turns a written value into what its catalog option asks for."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from clang_dsl.catalog.data import SAMPLES
+from clang_dsl.catalog.entries import Option, Type
+from clang_dsl.errors import CdotError, Span, at, unknown
+from clang_dsl.interpreter.parameters import FLAGS, dot_text, text_of
+from clang_dsl.interpreter.plan import Bound, Foreign
+from clang_dsl.limits import RANGE
+from clang_dsl.syntax import values as v
+
+AUTO = "auto"
+
+
+class DataSource(NamedTuple):
+    form: str  # as in `data.readers.origin.Origin`
+    content: Any
+    span: Span
+
+
+def typed(option: Option, value: Bound) -> Any:
+    with at(value.span):
+        result = READERS[option.type](option, value)
+        if result is None:
+            found = " ".join(value.span.text.split())
+            shown = found if len(found) <= 40 else "this"
+            raise CdotError(f"{option.name} must be {describe(option)}, not {shown}")
+        return result
+
+
+def describe(option: Option) -> str:
+    """What the option accepts, for errors and help."""
+    if option.type is Type.CHOICE:
+        return "one of " + ", ".join(c if c.isalnum() else f'"{c}"' for c in option.choices)
+    bounds = {"at least": option.least, "above": option.above, "at most": option.most}
+    limits = [f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None]
+    return option.type.value + (f" ({', '.join(limits)})" if limits else "")
+
+
+def _number(option: Option, value: Bound) -> float | None:
+    if not isinstance(value, v.Number) or not abs(value.value) < 1e308:
+        return None
+    return value.value if _within(option, value.value) else None
+
+
+def _within(option: Option, number: float) -> bool:
+    low = -math.inf if option.least is None else option.least
+    high = math.inf if option.most is None else option.most
+    return low <= number <= high and (option.above is None or number > option.above)
+
+
+def _integer(option: Option, value: Bound) -> int | None:
+    number = _number(option, value)
+    return None if number is None or number % 1 or abs(number) >= 2**63 else int(number)
+
+
+def _flag(option: Option, value: Bound) -> bool | None:
+    return FLAGS.get((text_of(value) or "").lower())
+
+
+def _choice(option: Option, value: Bound) -> str | None:
+    word = text_of(value)
+    if isinstance(value, v.Word | v.String) and word not in option.choices:
+        hints = [] if option.type is Type.CHOICE else [f"{option.name} takes {describe(option)}"]
+        raise unknown(option.name, value.text, option.choices, hints=hints)
+    return word if word in option.choices else None
+
+
+def _text(option: Option, value: Bound) -> str | None:
+    return text_of(value)
+
+
+def _path(option: Option, value: Bound) -> str | None:
+    return value.text or None if isinstance(value, v.String) else None
+
+
+def _names(option: Option, value: Bound) -> list[str] | None:
+    names = [text_of(item) for item in (value.items if isinstance(value, v.Items) else [value])]
+    return None if None in names else [name or "" for name in names]
+
+
+def _literal(option: Option, value: Bound) -> bool | list[str] | str | None:
+    if isinstance(value, v.Items):
+        return _names(option, value)
+    return FLAGS.get(value.text, value.text) if isinstance(value, v.Word) else text_of(value)
+
+
+def _expression(option: Option, value: Bound) -> v.Expression | None:
+    return value if isinstance(value, v.Expression) else None
+
+
+def _measure(option: Option, value: Bound) -> v.Expression | None:
+    if (name := text_of(value)) is not None:
+        is_column = not isinstance(value, v.Word) and name not in option.choices
+        return v.Expression(v.Name(name, is_column, value.span), value.span)
+    return _expression(option, value)
+
+
+def _count(option: Option, value: Bound) -> int | range | str | None:
+    if not isinstance(value, v.Range):
+        return AUTO if text_of(value) == AUTO else _integer(option, value)
+    if not 0 <= value.last - value.first < RANGE:
+        raise CdotError(f"a range must go upwards, through at most {RANGE} values")
+    return range(value.first, value.last + 1) if _within(option, value.first) else None
+
+
+def _start(option: Option, value: Bound) -> Any:
+    if isinstance(value, v.Items):
+        return _names(option, value) or None
+    return _balance(option, value)
+
+
+def _balance(option: Option, value: Bound) -> Any:
+    return _expression(option, value) or _choice(option, value)
+
+
+def _assignments(value: Bound, read: Callable[[Any], Any]) -> dict[str, Any] | None:
+    if not isinstance(value, v.Items):
+        return None
+    found = {}
+    for item in value.items:
+        if not isinstance(item, v.Assignment) or (result := read(item.value)) is None:
+            raise CdotError("each item here must be name=value, with a single value", item.span)
+        found[item.name] = result
+    return found
+
+
+def _naming(option: Option, value: Bound) -> dict[str, str] | None:
+    return _assignments(value, text_of)
+
+
+def _attributes(option: Option, value: Bound) -> dict[str, Any] | None:
+    def read(item: Bound) -> Any:
+        if isinstance(item, v.Template):
+            return item._replace(parts=tuple(map(_unescaped, item.parts)))
+        return item if isinstance(item, v.Expression) else dot_text(item)
+
+    return _assignments(value, read)
+
+
+def _unescaped(part: str | v.Field) -> str | v.Field:
+    """A template gives plain text, so DOT's line breaks must become real ones."""
+    if not isinstance(part, str):
+        return part
+    return re.sub(r"\\([nlr\\])", lambda found: "\\" if found[1] == "\\" else "\n", part)
+
+
+def _source(option: Option, value: Bound) -> DataSource | None:
+    if isinstance(value, Foreign):
+        return DataSource("object", value.content, value.span)
+    if isinstance(value, v.Word):
+        if value.text not in SAMPLES:
+            hints = [f'a path goes in quotes: "{value.text}.csv"']
+            raise unknown("sample", value.text, SAMPLES, hints=hints)
+        return DataSource("sample", value.text, value.span)
+    if isinstance(value, v.Items) and value.items:
+        numbers = [item.value for item in value.items if isinstance(item, v.Number)]
+        if len(numbers) == len(value.items):
+            return DataSource("object", [[number] for number in numbers], value.span)
+        names = _names(option, value)
+        return DataSource("list", names, value.span) if names else None
+    if isinstance(value, v.Block):
+        return DataSource("block", value.text, value.span)
+    path = _path(option, value)
+    return DataSource("path", path, value.span) if path else None
+
+
+READERS: dict[Type, Callable[[Option, Bound], Any]] = {
+    Type.NUMBER: _number,
+    Type.INTEGER: _integer,
+    Type.FLAG: _flag,
+    Type.CHOICE: _choice,
+    Type.TEXT: _text,
+    Type.PATH: _path,
+    Type.NAMES: _names,
+    Type.LITERAL: _literal,
+    Type.EXPRESSION: _expression,
+    Type.MEASURE: _measure,
+    Type.COUNT: _count,
+    Type.START: _start,
+    Type.BALANCE: _balance,
+    Type.NAMING: _naming,
+    Type.ATTRIBUTES: _attributes,
+    Type.SOURCE: _source,
+}

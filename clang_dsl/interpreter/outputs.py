@@ -1,0 +1,62 @@
+"""What a state gives: DOT, pictures, the table, the whole result and the tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, BinaryIO
+
+from clang_dsl.catalog.entries import load
+from clang_dsl.errors import CdotError, at
+from clang_dsl.host import locate
+from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of
+from clang_dsl.interpreter.plan import Step
+from clang_dsl.interpreter.state import State
+from clang_dsl.render import graphviz
+from clang_dsl.syntax.unparse import to_dot
+
+Started = Callable[[bytes, graphviz.Warn], bytes]
+
+
+def dot_of(state: State) -> str:
+    step = state.view or state.loaded
+    with at(step.span if step else None):
+        return to_dot(state.written, state.statements) if state.is_plain else state.figure.dot
+
+
+def write(
+    state: State,
+    format: str,
+    file: BinaryIO,
+    flags: Sequence[str] = (),
+    started: Started | None = None,
+    **part: Any,
+) -> None:
+    """`started` is a Graphviz that already waits for the DOT; `part` is `axis=` and `columns=`."""
+    with at(None):
+        if format in WRITERS:
+            load(WRITERS[format])(state, file, **part)
+            return
+        if part:
+            raise CdotError(f"{next(iter(part))}= is for tables, not for a figure")
+        dot = dot_of(state).encode(errors="replace")
+        file.write(dot if format == SOURCE else _drawn(state, dot, format, flags, started))
+
+
+def save(state: State, step: Step) -> State:
+    path = locate(step.folder, step.values["path"])
+    part = {name: value for name, value in step.options.items() if name in step.given}
+    if state.host.admit_output(path, state.home):
+        with state.host.writing(path) as file:
+            write(state, format_of(path), file, **part)
+        state.host.say(f"saved {path}")
+    return state
+
+
+def _drawn(
+    state: State, dot: bytes, format: str, flags: Sequence[str], started: Started | None
+) -> bytes:
+    resolution = [] if state.is_plain else graphviz.bitmap_flags(format)
+    if started and not resolution:
+        return started(dot, state.host.say)
+    flags = [*resolution, *flags]
+    return graphviz.render(dot, format, flags=flags, folder=state.home, warn=state.host.say)

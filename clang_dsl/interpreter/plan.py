@@ -1,0 +1,80 @@
+"""A checked script: includes expanded, parameters bound, options typed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from clang_dsl.catalog.entries import Entry
+from clang_dsl.errors import Span
+from clang_dsl.syntax.tree import DotStatement
+from clang_dsl.syntax.values import Value
+
+
+class Foreign(NamedTuple):
+    """A Python object given as a parameter, which only `data` and `join` take."""
+
+    content: object
+    span: Span
+
+
+Bound = Value | Foreign
+
+
+class Step(NamedTuple):
+    """One command. `values` and `options` hold every name that the catalog declares for it."""
+
+    command: Entry
+    variant: Entry | None
+    values: Mapping[str, Any]
+    options: Mapping[str, Any]
+    given: Mapping[str, Span]  # the values and options that were written
+    alias: str | None
+    span: Span
+
+    @property
+    def entry(self) -> Entry:
+        return self.variant or self.command
+
+    @property
+    def folder(self) -> Path:
+        return self.span.source.folder
+
+
+class Let(NamedTuple):
+    name: str
+    value: Bound
+    span: Span
+
+
+class Writing(NamedTuple):
+    """DOT statements that follow one another."""
+
+    statements: tuple[DotStatement, ...]
+    directed: bool | None  # as the header says; None with no header
+    span: Span
+
+
+Action = Step | Let | Writing
+
+
+class Program(NamedTuple):
+    """One graph of a script, which gives one figure."""
+
+    name: str | None
+    directed: bool
+    strict: bool
+    actions: tuple[Action, ...]
+    span: Span
+
+    @property
+    def saves(self) -> bool:
+        steps = [action for action in self.actions if isinstance(action, Step)]
+        return any(step.command.is_output and step.given.keys() & {"path", "to"} for step in steps)
+
+
+class Plan(NamedTuple):
+    programs: tuple[Program, ...]
+    verbatim: bool  # the source is plain DOT, and can go to Graphviz as it is
+    used: frozenset[str]  # the parameters that it sets or reads

@@ -1,0 +1,48 @@
+"""Runs a plan's actions, from one state to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from clang_dsl.catalog.entries import load
+from clang_dsl.errors import CdotError, at
+from clang_dsl.host import Host
+from clang_dsl.interpreter.plan import Action, Let, Program, Writing
+from clang_dsl.interpreter.state import State
+from clang_dsl.syntax.resolve import extend
+from clang_dsl.syntax.written import WrittenGraph
+
+
+def run_program(program: Program, host: Host) -> State:
+    written = WrittenGraph(program.name, program.directed, program.strict)
+    return run_actions(State(host, program.span.source.folder, written=written), program.actions)
+
+
+def run_actions(state: State, actions: Iterable[Action]) -> State:
+    for action in actions:
+        with at(action.span):
+            if isinstance(action, Writing):
+                state = _write(state, action)
+            elif isinstance(action, Let):
+                state = replace(state, lets={**state.lets, action.name: action.value})
+            else:
+                state = load(action.command.run)(state, action)
+    return state
+
+
+def _write(state: State, writing: Writing) -> State:
+    before = state.written
+    after = extend(before, writing.statements, writing.directed)
+    state = replace(state, written=after, statements=state.statements + writing.statements)
+    grown = len(after.nodes) > len(before.nodes) or len(after.edges) > len(before.edges)
+    if state.loaded or not grown:
+        return state
+    # The written graph is the data, and it has changed.
+    if state.shaped:
+        raise CdotError(
+            f"the graph cannot grow after line {state.shaped.line}, which reshaped it",
+            hints=["write all nodes and edges above that line"],
+        )
+    ended = writing.span if state.labelings else state.ended
+    return replace(state, geometry=None, labelings={}, ended=ended)

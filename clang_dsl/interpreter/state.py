@@ -1,0 +1,81 @@
+"""Where a run stands. A command makes a new state, so a failed one changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from clang_dsl.errors import CdotError, Span
+from clang_dsl.host import Host
+from clang_dsl.interpreter.plan import Bound, Step
+from clang_dsl.syntax.tree import DotStatement
+from clang_dsl.syntax.written import WrittenGraph
+
+if TYPE_CHECKING:
+    from clang_dsl.data.expressions.styles import Style
+    from clang_dsl.data.geometry import Geometry
+    from clang_dsl.data.labeling import Labeling
+    from clang_dsl.interpreter.commands.figure import Figure
+
+
+class Constraint(NamedTuple):
+    a: str
+    b: str
+    together: bool
+    weight: float | None
+    place: str  # "line 3", or "pairs.csv:7"
+    span: Span
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class State:
+    host: Host
+    home: Path = Path()  # the script's folder, which bounds `save`
+    lets: Mapping[str, Bound] = field(default_factory=dict)
+    written: WrittenGraph = field(default_factory=WrittenGraph)
+    statements: tuple[DotStatement, ...] = ()
+
+    #: The objects and their distance. With no `data`, made from `written` when first needed.
+    geometry: Geometry | None = None
+    loaded: Step | None = None  # the `data` statement
+    earlier_nodes: int = 0  # how many of the written nodes came before it
+    all_ids: Geometry | None = None  # as it stood before the first `keep`
+    shaped: Span | None = None  # the latest `keep` or `join`
+    constraints: tuple[Constraint, ...] = ()
+
+    labelings: Mapping[str, Labeling] = field(default_factory=dict)  # "cluster", and each `as`
+    ended: Span | None = None  # the statement that ended the clustering
+    view: Step | None = None
+    styles: tuple[Style, ...] = ()
+
+    @property
+    def is_clustered(self) -> bool:
+        return bool(self.labelings) and self.ended is None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the figure is just the graph as written."""
+        commanded = self.loaded or self.labelings or self.shaped or self.constraints
+        return not (commanded or self.view or self.styles)
+
+    @property
+    def current(self) -> Labeling:
+        if self.ended:
+            raise CdotError(
+                "this ended the clustering, and no `cluster` came after it",
+                self.ended,
+                ["move it above `cluster`, or cluster again after it"],
+            )
+        if not self.labelings:
+            hints = ["add `cluster auto`, or a method: `cluster kmeans c=3`"]
+            raise CdotError("nothing is clustered yet", hints=hints)
+        return self.labelings["cluster"]
+
+    @cached_property
+    def figure(self) -> Figure:
+        from clang_dsl.interpreter.commands.figure import Figure
+
+        return Figure(self)

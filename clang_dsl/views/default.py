@@ -1,0 +1,37 @@
+"""The view for a clustering that was given none: one that is readable at page size."""
+
+from __future__ import annotations
+
+from clang_dsl.catalog.entries import Input, Method
+from clang_dsl.core.arrays import is_sparse
+from clang_dsl.data.clustering import Clustering
+
+MOST_GRAPH_NODES = 500
+MOST_GRAPH_EDGES = 4000
+MOST_BOXED = 200  # objects that can all be named in boxes
+MOST_BRANCHES = 40  # clusters that a tree can tell apart
+
+
+def default_view(clustering: Clustering) -> str:
+    dataset, fit, method = clustering.dataset, clustering.fit, clustering.method
+    if fit.phylogeny is not None:
+        return "tree"
+    if fit.column_labels is not None:
+        return "bipartite"
+    if dataset.edges is not None:
+        fits = dataset.n <= MOST_GRAPH_NODES and len(dataset.edges.weights) <= MOST_GRAPH_EDGES
+        return "clusters" if fits else "summary"
+    if fit.linkage is not None:
+        if clustering.options.get("l"):
+            return "heatmap"
+        return "dendrogram" if len(clustering.numbers) <= MOST_BRANCHES else "clusters"
+    if fit.memberships is not None:
+        return "scatter"
+    if is_sparse(dataset.values):
+        return "summary"
+    if dataset.strings is not None:
+        return "clusters"
+    is_relational = isinstance(method, Method) and method.takes is Input.RELATION
+    if (is_relational or dataset.values is None) and dataset.n <= MOST_BOXED:
+        return "clusters"
+    return "scatter"
