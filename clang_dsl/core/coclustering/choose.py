@@ -15,9 +15,11 @@ from clang_dsl.progress import track
 
 MOST = 10
 SAMPLE_ENTRIES = 1_000_000
-SHUFFLED_ENTRIES = 100_000  # in all the shuffled copies: the larger a copy, the less they vary
+LEAST_GAIN = 0.01  # of the highest modularity: what each further cluster must add
 FEWEST_COPIES, MOST_COPIES = 2, 19
-MARGIN = 1.1  # the data's score is the best of several, and a shuffle is only nearly fair
+SHUFFLED_ENTRIES = 500_000  # in all the shuffled copies: the larger a copy, the less they vary
+MARGIN = 1.1  # over the copies: the data's score is the best of several
+WIDE_MARGIN = 1.5  # needs no more copies
 
 
 def by_modularity(
@@ -38,14 +40,22 @@ def by_modularity(
     tried = [c for c in counts if c <= limit] or [1]
     found = embed(joint, tried[-1])
     scores = {c: cut(found, c, rng).scores["modularity"] for c in track("c", tried)}
-    best = max(tried, key=lambda c: round(scores[c], 9))
-    chance = _by_chance(found.joint, best, rng) if best > 1 else 0.0
-    reason = f"c={best} has the highest modularity, {scores[best]:.3f}"
+    highest = max(scores.values())
+    best = max(tried, key=lambda c: scores[c] - c * LEAST_GAIN * highest)
+    if scores[best] == highest:
+        reason = f"c={best} has the highest modularity, {highest:.3f}"
+    else:
+        reason = (
+            f"c={best} has a modularity of {scores[best]:.3f}, and more clusters add under"
+            f" {LEAST_GAIN:.0%} each"
+        )
+    clear = False
     if best > 1:
+        chance = _by_chance(found.joint, best, scores[best], rng)
+        clear = scores[best] > MARGIN * chance
         reason += f"; shuffled counts reach {chance:.3f}"
     if tried[0] < best == tried[-1] < limit:
         reason += "; it is the largest c tried, so a larger one may be better"
-    clear = best > 1 and scores[best] > MARGIN * chance
     choice = Choice("modularity", {"modularity": scores}, reason, clear)
     return fit(matrix, best)._replace(choice=choice)
 
@@ -56,14 +66,16 @@ def _sample(matrix: Sparse, rng: np.random.Generator) -> Sparse:
     return matrix if size >= n else matrix[np.sort(rng.choice(n, size, replace=False))]
 
 
-def _by_chance(joint: Joint, c: int, rng: np.random.Generator) -> float:
-    """The highest modularity of c co-clusters in shuffled copies of the data."""
+def _by_chance(joint: Joint, c: int, score: float, rng: np.random.Generator) -> float:
+    """The highest modularity of c co-clusters in shuffled copies, enough to judge `score`."""
     highest = 0.0
     copies = min(MOST_COPIES, max(FEWEST_COPIES, SHUFFLED_ENTRIES // joint.p.nnz))
-    for _ in track("shuffled copies", range(copies)):
+    for made in track("shuffled copies", range(1, copies + 1)):
         copy = Joint(_shuffled(joint, rng))
         most = min(c, copy.distinct_rows, copy.distinct_columns)
         highest = max(highest, cut(embed(copy, most), most, rng).scores["modularity"])
+        if score <= MARGIN * highest or (made >= FEWEST_COPIES and score > WIDE_MARGIN * highest):
+            break
     return highest
 
 

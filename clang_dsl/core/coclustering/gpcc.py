@@ -12,6 +12,8 @@ from clang_dsl.core.coclustering.spectrum import Spectrum
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.fit import Fit, Start
 
+RESTARTS = 6
+
 
 def fit(counts: Sparse, *, c: int, rng: np.random.Generator) -> Fit:
     joint = Joint(counts)
@@ -34,10 +36,13 @@ def cut(found: Spectrum, c: int, rng: np.random.Generator) -> Fit:
 
 
 def group(
-    points: Floats, c: int, rng: np.random.Generator, init: Start = None, restarts: int = 10
+    points: Floats, c: int, rng: np.random.Generator, init: Start = None, restarts: int = RESTARTS
 ) -> tuple[Ints, Floats]:
     """Labels from hard c-means, and each point's squared distance from its centre."""
-    found = hcm(PointSpace(points), c=c, rng=rng, init=init, restarts=restarts)
+    space = PointSpace(points)
+    found = hcm(
+        space, c=c, rng=rng, init=init, restarts=restarts, rounds=100, epsilon=0, refine=False
+    )
     assert found.centres is not None
     return found.labels, ((points - found.centres[found.labels]) ** 2).sum(axis=1)
 

@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats
+from clang_dsl.core.arrays import Floats, Sparse
 from clang_dsl.core.coclustering.joint import Joint
+from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.limits import require_memory
 from clang_dsl.progress import track
 
 STEPS = 100
-TOLERANCE = 0.01
+TOLERANCE = 0.02
 ROUNDING = 1e-12
+SHARED_WORK = 2_000_000  # multiplications in one product that are worth several threads
+PARTS = 4
 
 
 class Spectrum(NamedTuple):
@@ -40,24 +43,38 @@ def spectrum(joint: Joint, count: int) -> Spectrum:
     if wide:  # the search runs on the shorter side
         p, a, b = p.T, b, a
 
-    # Centring removes the trivial pair, even where the graph is not connected.
-    def to_rows(columns: Floats) -> Floats:
-        return p @ (columns - b.T @ columns) / a
-
-    def to_columns(rows: Floats) -> Floats:
-        return p.T @ rows / b
-
+    # The parts depend on the matrix alone, so that the sums do not depend on the threads.
+    parts = [(p, a)]
+    if p.nnz * count > SHARED_WORK:
+        parts = [(p[rows], a[rows]) for rows in slices(len(a), -(-len(a) // PARTS))]
     root = np.sqrt(b)
-    squares, vectors = _leading(lambda v: root * to_columns(to_rows(v / root)), len(b), count)
-    values = np.sqrt(squares[squares > ROUNDING])
+
+    def centred(vectors: Floats) -> Floats:
+        """This removes the trivial pair, even where the graph is not connected."""
+        return vectors / root - root.T @ vectors
+
+    def there_and_back(vectors: Floats) -> Floats:
+        columns = centred(vectors)
+        return sum(parallel_map(lambda part: part[0].T @ _means(part, columns), parts)) / root
+
+    squares, vectors, images = _leading(there_and_back, len(b), count)
+    kept = squares > ROUNDING
+    values = np.sqrt(squares[kept])
     # Both sides come from a product, so that equal rows, or columns, get equal places.
-    rows = to_rows(vectors[:, : len(values)] / root) / values
-    columns = to_columns(rows) / values
+    first = centred(vectors[:, kept] / values)
+    rows = np.vstack(parallel_map(lambda part: _means(part, first), parts))
+    columns = images[:, kept] / root / values**2
     return Spectrum(joint, values, np.vstack([columns, rows] if wide else [rows, columns]))
 
 
-def _leading(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[Floats, Floats]:
-    """The top eigenpairs of a symmetric operator with eigenvalues from 0 to 1.
+def _means(part: tuple[Sparse, Floats], places: Floats) -> Floats:
+    """Each row's weighted mean of the places of its columns."""
+    p, sums = part
+    return p @ places / sums
+
+
+def _leading(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[Floats, ...]:
+    """The top eigenvalues, from 0 to 1, of a symmetric operator; their vectors; and their images.
 
     This is block Lanczos with restarts. A block finds repeated eigenvalues, which equal
     clusters give and a single vector misses.
@@ -77,7 +94,7 @@ def _leading(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[
         # Eigenvalues crowd near 0 and near 1, and need more precision there.
         allowed = TOLERANCE * np.minimum(values, 1 - values) + ROUNDING
         fresh = residuals[:, np.linalg.norm(residuals, axis=0) > allowed]
-    return values, basis[:, :count]
+    return values, basis[:, :count], images[:, :count]
 
 
 def _orthonormal(block: Floats, basis: Floats) -> Floats:

@@ -12,6 +12,10 @@ import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
 from clang_dsl.data.dataset import Column, Dataset, gaps, is_text, texts
+from clang_dsl.data.readers.names import axis_names
+from clang_dsl.data.readers.origin import Origin
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sources import bytes_of
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.host import Host
 from clang_dsl.limits import require_memory
@@ -23,11 +27,15 @@ BYTES_PER_ENTRY = 40
 def from_matrix_market(path: Path, options: Mapping[str, Any], host: Host, folder: Path) -> Dataset:
     from scipy.io import mminfo, mmread
 
-    content = host.read_bytes(path)
-    if path.suffix.lower() == ".gz":
-        import gzip
-
-        content = gzip.decompress(content)
+    content = bytes_of(
+        Request(
+            Origin(form="path", name=path.name, content=str(path.absolute())),
+            options,
+            host,
+            Path(),
+            [],
+        )
+    )
     try:
         rows, columns, entries, *_ = mminfo(io.BytesIO(content))
         _require_room(path.name, rows, columns, entries)
@@ -40,8 +48,6 @@ def from_matrix_market(path: Path, options: Mapping[str, Any], host: Host, folde
 def from_sparse(
     matrix: Sparse, name: str, options: Mapping[str, Any], host: Host, folder: Path
 ) -> Dataset:
-    from clang_dsl.data.readers.names import axis_names
-
     if matrix.ndim != 2 or 0 in matrix.shape or matrix.dtype.kind == "c":
         raise CdotError(f"{name} must be a matrix of real numbers, with rows and columns")
     n, width = matrix.shape
@@ -130,8 +136,9 @@ def _refuse(dataset: Dataset, matrix: Sparse, wrong: Bools) -> None:
 
 
 def _require_room(name: str, rows: int, columns: int, entries: int) -> None:
+    size = f"{rows:,} rows, {columns:,} columns and {counted(entries, 'entry', 'entries')}"
     require_memory(
         BYTES_PER_NAME * (rows + columns) + BYTES_PER_ENTRY * entries,
-        f"{name}, with {rows:,} rows, {columns:,} columns and {counted(entries, 'entry', 'entries')},",
+        f"{name}, with {size},",
         ["check the size that it declares, or leave out its empty rows and columns"],
     )

@@ -12,8 +12,11 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.data.dataset import Dataset, find_column, is_text, texts
+from clang_dsl.data.readers.origin import Origin
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sources import text_of
 from clang_dsl.data.readers.stopwords import ENGLISH
-from clang_dsl.data.readers.vocabulary import count_words
+from clang_dsl.data.readers.wordcounts import count_words
 from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError, counted, listing
 from clang_dsl.host import Host, locate
@@ -37,7 +40,7 @@ def from_files(
         ids = [Path(home, file).as_posix() for home, file in zip(folders, ids, strict=True)]
     columns = {"folder": texts(folders)} if len(homes) > 1 else {}
     files = Dataset(name, "documents", len(ids), texts(ids), None, columns, categories=[*columns])
-    return _with_words(files, _read(paths, ids, options["encoding"], host), options, host, folder)
+    return _with_words(files, _read(paths, ids, options, host), options, host, folder)
 
 
 def from_table(table: Dataset, options: Mapping[str, Any], host: Host, folder: Path) -> Dataset:
@@ -56,16 +59,18 @@ def from_table(table: Dataset, options: Mapping[str, Any], host: Host, folder: P
 
 
 def _read(
-    paths: Sequence[Path], ids: Sequence[str], encoding: str | None, host: Host
+    paths: Sequence[Path], ids: Sequence[str], options: Mapping[str, Any], host: Host
 ) -> Iterator[str]:
-    by_encoding = defaultdict(list)
+    noted = defaultdict(list)
     for path, name in zip(track("reading", paths), ids, strict=True):
-        decoded = decode(host.read_bytes(path), str(path), encoding)
-        by_encoding[decoded.encoding].append(name)
-        yield decoded.text
-    for found, names in by_encoding.items():
-        if not encoding and found != "utf_8":
-            host.say(f"read as {found}: {listing(names)}")
+        request = Request(
+            Origin(form="path", name=name, content=str(path.absolute())), options, host, Path(), []
+        )
+        yield text_of(request) if path.stat().st_size else ""
+        for note in request.notes:
+            noted[note].append(name)
+    for note, names in noted.items():
+        host.say(f"{note}: {listing(names)}")
 
 
 def _with_words(

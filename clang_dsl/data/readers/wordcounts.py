@@ -1,0 +1,59 @@
+"""Texts to counts of words."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
+
+from clang_dsl.core.arrays import Sparse
+
+#: Chinese and Japanese put no spaces between words; pairs of characters stand in for them.
+UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\U00020000-\U0003134f"
+JOINERS = "\u200c\u200d"
+
+
+def count_words(documents: Iterable[str]) -> tuple[Sparse, list[str]]:
+    """A row of counts for each document, and the word of each column."""
+    # Splitting at spaces is cheap. Only the distinct pieces need the slower search for words.
+    by_piece, pieces = _tally(document.split() for document in documents)
+    by_word, words = _tally(_words_of(pieces))
+    return by_piece @ by_word, words
+
+
+def _words_of(pieces: list[str]) -> Iterable[list[str]]:
+    text = unicodedata.normalize("NFC", "\n".join(pieces).casefold())
+    text = text.replace("’", "'").replace("ʼ", "'").replace("\N{SOFT HYPHEN}", "")
+    characters = set(text)
+    # \w leaves out the combining marks, on which scripts such as Devanagari depend.
+    marks = "".join(char for char in characters if unicodedata.category(char)[0] == "M")
+    letter = r"[^\W_]"
+    pairs = ""
+    if not text.isascii() and re.search(f"[{UNSPACED}]", "".join(characters)):
+        letter = rf"[^\W_{UNSPACED}]"
+        pairs = f"[{UNSPACED}]{{2}}"
+    find = re.compile(f"{letter}+(?:[{marks}{JOINERS}]+{letter}*|'(?!s\\b){letter}+)*").findall
+    find_pairs = re.compile(f"(?=({pairs}))").findall
+    for piece in text.split("\n") if pieces else ():
+        words = [word for word in find(piece) if len(word) > 1 and not word.isnumeric()]
+        yield words + find_pairs(piece) if pairs else words
+
+
+def _tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
+    """How often each row holds each item, and the items in order of appearance."""
+    from scipy.sparse import csr_array
+
+    place: dict[str, int] = defaultdict(count().__next__)
+    columns, ends = array("i"), array("q", [0])
+    for row in rows:
+        columns.extend(map(place.__getitem__, row))
+        ends.append(len(columns))
+    shape = (len(ends) - 1, len(place))
+    index = np.int32 if len(columns) < 2**31 else np.int64
+    parts = np.ones(len(columns)), np.asarray(columns, index), np.asarray(ends, index)
+    return csr_array(parts, shape=shape), list(place)
