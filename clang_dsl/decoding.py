@@ -16,7 +16,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
     import charset_normalizer
 
     candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(data, cp_isolation=candidates).best()
+    # With no chunks to judge, the first candidate that decodes wins, however odd its text looks.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=candidates, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise CdotError(
             f"{name} is not text in {', '.join(candidates)}",

@@ -1,60 +1,166 @@
-"""Any source to a data set."""
+"""Any source to a data set, with the options that act on it once it is read."""
 
 from __future__ import annotations
 
-import csv
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from clang_dsl.data.dataset import Dataset, Edges, texts
+from clang_dsl.core.arrays import is_sparse
+from clang_dsl.data.dataset import Dataset, find_column, gaps
+from clang_dsl.data.readers import formats, kinds, roles
+from clang_dsl.data.readers.cells import Spelling, read_cells, spelled
+from clang_dsl.data.readers.names import axis_names
 from clang_dsl.data.readers.origin import Origin
-from clang_dsl.decoding import decode
-from clang_dsl.host import Host, locate
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sheet import Sheet, column_views, distinct_names
+from clang_dsl.data.readers.summary import summary
+from clang_dsl.errors import CdotError, counted
+from clang_dsl.host import Host
 
-SAMPLES = Path(__file__).parent.parent / "samples"
+SAMPLE_TRUTH = {"iris": "species", "karate": "club"}
 
 
 def read(origin: Origin, options: Mapping[str, Any], host: Host, folder: Path) -> Dataset:
-    dataset = _read(origin, options, host, folder)
-    host.say(f"read {origin.name}: {dataset.n} rows ({dataset.kind})")
+    request = Request(origin, options, host, folder, [])
+    if origin.form == "sample" and not any(map(options.get, ("truth", "categorical", "transpose"))):
+        truth = SAMPLE_TRUTH.get(origin.content)
+        if truth not in (options.get("columns") or ()):
+            request = request.with_options(truth=truth)
+    # Infinities are refused by name; until then, arithmetic on them must not warn.
+    with np.errstate(all="ignore"):
+        dataset = _finished(request)
+    host.say(summary(dataset, request.notes))
     return dataset
 
 
-def _read(origin: Origin, options: Mapping[str, Any], host: Host, folder: Path) -> Dataset:
-    name, text, truth = origin.name, origin.content, options.get("truth")
-    if origin.form == "sample":
-        if text == "karate":
-            ends = np.loadtxt(SAMPLES / "karate.csv", int, delimiter=",", skiprows=1)
-            members = np.loadtxt(SAMPLES / "karate-members.csv", object, delimiter=",", skiprows=1)
-            edges = Edges(ends[:, 0], ends[:, 1], np.ones(len(ends)), False, {})
-            club = {"club": members[:, 1]}
-            return Dataset(name, "edges", 34, members[:, 0], None, club, truth="club", edges=edges)
-        if text == "names":
-            return _strings(name, (SAMPLES / "names.txt").read_text().split()[1:])
-        text, truth = (SAMPLES / "iris.csv").read_text(), "species"
-    elif origin.form == "list":
-        return _strings(name, text)
-    elif origin.form == "path":
-        text = decode(host.read_bytes(locate(folder, text)), name).text
-    lines = text.strip().splitlines()
-    header, *rows = csv.reader(lines, delimiter="\t" if "\t" in lines[0] else ",")
-    columns = {}
-    for label, cells in zip(header, zip(*rows, strict=True), strict=True):
-        try:
-            columns[label] = np.array([float(cell or "nan") for cell in cells])
-        except ValueError:
-            columns[label] = texts(cells)
-    key = options.get("id") or (header[0] if columns[header[0]].dtype == object else None)
-    ids = columns.pop(key) if key else None
-    features = [label for label in columns if columns[label].dtype != object and label != truth]
-    values = np.column_stack([columns[label] for label in features])
-    if np.array_equal(values, values.T):
-        return Dataset(name, "dissimilarity", len(rows), ids, key, matrix=values)
-    return Dataset(name, "table", len(rows), ids, key, columns, features, values, truth=truth)
+def _finished(request: Request) -> Dataset:
+    dataset, classes = _loaded(request)
+    if dataset.n == 0:
+        raise CdotError(f"{request.name} holds no objects")
+    described = f"data of the kind {dataset.kind}"
+    if dataset.kind != "documents":
+        request.refuse(["stopwords", "min_count"], described)
+    if dataset.kind != "table":
+        request.refuse(["missing"], described)
+    if dataset.values is None or dataset.kind == "triples":
+        request.refuse(["transpose"], described)
+    if request.option("transpose"):
+        dataset = _transposed(dataset, classes, request)
+    elif request.option("truth") is not None:
+        dataset = replace(dataset, truth=find_column(request.option("truth"), dataset.columns))
+    if request.option("missing"):
+        dataset = _without_gaps(dataset, request)
+    if request.option("kind") == "counts" and dataset.kind == "table":
+        from clang_dsl.data.readers.counts import from_table
+
+        return from_table(dataset)
+    return dataset
 
 
-def _strings(name: str, strings: list[str]) -> Dataset:
-    return Dataset(name, "strings", len(strings), texts(strings), strings=texts(strings))
+def _loaded(request: Request) -> tuple[Dataset, dict[str, str]]:
+    """The data, and for a table to transpose, the row that `truth=` names."""
+    source = formats.load(request)
+    if isinstance(source, Dataset):
+        return source, {}
+    sheet = _named(source)
+    if not request.option("transpose") or request.option("truth") is None:
+        return kinds.from_sheet(sheet), {}
+    sheet, classes = _without_truth_row(sheet)
+    return kinds.from_sheet(sheet), classes
+
+
+def _named(sheet: Sheet) -> Sheet:
+    """With `row_names=` as its first column and `column_names=` as its header."""
+    request = sheet.request
+    rows, columns = (
+        axis_names(request.option(option), count, option, request.host, request.folder)
+        for option, count in (("row_names", sheet.n), ("column_names", sheet.width))
+    )
+    if rows is None and columns is None:
+        return sheet
+    if sheet.header:
+        request.refuse(["column_names"], "a table with a header")
+    header = columns or sheet.header
+    if rows is None:
+        return Sheet(request, header, sheet.cells, sheet.spelling, sheet.line, sheet.text)
+    request.refuse(["id"], "data with row_names=")
+    if sheet.has_index:
+        request.refuse(["row_names"], "data whose rows have names already")
+    return Sheet(
+        request.with_options(id="row_names"),
+        ["row_names", *(header or sheet.names)],
+        [rows, *sheet.cells],
+        sheet.spelling,
+        sheet.line,
+        lambda column: sheet.text(column - 1),
+    )
+
+
+def _without_truth_row(sheet: Sheet) -> tuple[Sheet, dict[str, str]]:
+    """When the objects are columns, their classes stand in a row."""
+    request, truth = sheet.request, sheet.request.option("truth")
+    if truth.casefold() in map(str.casefold, sheet.names):
+        return sheet, {}
+    key = roles.find_id(sheet) if request.option("id") else 0
+    names = sheet.text(key or 0)
+    row = names.index(find_column(truth, names))
+    classes = {
+        name: spelled(cells[row]) for name, cells in zip(sheet.names, sheet.cells, strict=True)
+    }
+    rest = [
+        np.delete(cells, row)
+        if isinstance(cells, np.ndarray)
+        else [*cells[:row], *cells[row + 1 :]]
+        for cells in sheet.cells
+    ]
+    lines = sheet.line
+    line = (lambda place: lines(place + (place >= row))) if lines else None
+    shorter = Sheet(request.with_options(truth=None), sheet.header, rest, sheet.spelling, line)
+    return shorter, classes
+
+
+def _transposed(dataset: Dataset, classes: Mapping[str, str], request: Request) -> Dataset:
+    if not dataset.features:
+        raise CdotError(f"{dataset.name} has no numeric column to transpose")
+    features = set(dataset.features)
+    flipped = dataset.transposed()
+    names = distinct_names(flipped.features)
+    columns = {} if is_sparse(flipped.values) else column_views(names, flipped.values)
+    about = {name: column for name, column in dataset.columns.items() if name not in features}
+    flipped = replace(flipped, features=names, columns=columns, feature_columns=about)
+    request.notes.insert(0, "transposed")
+    if classes:
+        truth = request.option("truth")
+        column = read_cells([classes[name] for name in dataset.features], Spelling()).values
+        return replace(flipped, columns={truth: column, **columns}, truth=truth)
+    if request.option("truth") is not None:
+        return replace(flipped, feature_truth=find_column(request.option("truth"), about))
+    return flipped
+
+
+def _without_gaps(table: Dataset, request: Request) -> Dataset:
+    values = table.values
+    assert values is not None
+    absent = np.isnan(values)
+    if request.option("missing") == "mean":
+        absent[absent.all(axis=1)] = False  # a row with no values stays out of every cluster
+        means = np.nansum(values, axis=0) / np.count_nonzero(values == values, axis=0)
+        request.notes.append(f"filled {counted(int(absent.sum()), 'gap')} with the column's mean")
+        return replace(table, values=np.where(absent, means, values)) if absent.any() else table
+    used = table.chosen_categories or (() if table.features else table.categories)
+    holed = np.any([absent.any(axis=1), *(gaps(table.columns[name]) for name in used)], axis=0)
+    if holed.all():
+        hint = "use missing=mean, or ignore= the columns with the most gaps"
+        raise CdotError(f"every row of {table.name} has a gap", hints=[hint])
+    request.notes.append(f"dropped {counted(int(holed.sum()), 'row')} with gaps")
+    if not holed.any():
+        return table
+    rows, features = np.flatnonzero(~holed), set(table.features)
+    others = {name: column for name, column in table.columns.items() if name not in features}
+    kept = replace(table, columns=others).take(rows)
+    columns = {**kept.columns, **column_views(table.features, kept.values)}
+    return replace(kept, columns={name: columns[name] for name in table.columns})

@@ -11,7 +11,7 @@ def _set(words: str) -> frozenset[str]:
 
 
 #: A column whose name ends so identifies something, whatever it holds.
-KEYS = _set("id ids uuid guid zip zipcode postcode phone")
+KEYS = _set("id ids uuid guid zip zipcode postcode")
 #: Distinct whole numbers under these names are serial numbers.
 SERIALS = _set(
     "# no nr num number index idx row rownames rowid obs key code serial sku sample subject patient"
@@ -24,7 +24,6 @@ LABELS = KEYS | _set(
     " species taxon person author address sequence entity organization organisation value surname"
     " firstname lastname fullname email brand document description nom nombre"
 )
-COORDINATES = _set("x y z v value values")
 DIRECTED = (("source", "target"), ("from", "to"), ("src", "dst"), ("tail", "head"))
 UNDIRECTED = (("node1", "node2"), ("nodea", "nodeb"))
 WEIGHTS = _set("weight weights value count strength similarity score w")
@@ -59,3 +58,8 @@ def names_pair(names: Sequence[str]) -> bool:
     first, second = map(squeezed, names)
     twins = len(first) > 2 and first[:-1] == second[:-1] and first[-1] + second[-1] in ("12", "ab")
     return twins or names_ends(names) or all(last_word(n) in PAIR_PARTS | KEYS for n in names)
+
+
+def is_coordinate(name: str) -> bool:
+    """x, y, a, f1 or value: a measurement, even if it happens to run 1, 2, 3."""
+    return re.fullmatch(r"[a-hj-mo-z]\d*|values?", name.lower()) is not None

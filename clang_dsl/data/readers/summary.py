@@ -1,0 +1,67 @@
+"""The one line that says what was read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from clang_dsl.data.dataset import Dataset
+from clang_dsl.errors import counted, listing
+
+LONGEST_NAME = 40
+NOUNS = {
+    "counts": ("row", "column"),
+    "documents": ("document", "word"),
+    "triples": ("link", "type"),
+}
+
+
+def summary(dataset: Dataset, notes: Sequence[str]) -> str:
+    line = f"read {dataset.name}: {'; '.join([*_facts(dataset), *notes])}"
+    return " ".join(line.split())
+
+
+def _facts(dataset: Dataset) -> Iterator[str]:
+    yield _size(dataset)
+    if dataset.id_column and dataset.strings is not dataset.given_ids:
+        yield f"ids from {dataset.id_column}"
+    if dataset.kind == "table":
+        if dataset.features:
+            yield f"{counted(len(dataset.features), 'feature')}: {_names(dataset.features)}"
+        if categories := dataset.chosen_categories or (
+            () if dataset.features else dataset.categories
+        ):
+            yield f"categories: {_names(categories)}"
+        if dataset.values is not None and (gaps := np.count_nonzero(np.isnan(dataset.values))):
+            yield counted(gaps, "missing value")
+    if dataset.truth:
+        yield f"truth from {dataset.truth}"
+    named = dataset.given_ids is not None and dataset.strings is not dataset.given_ids
+    if named and (repeats := dataset.n - len(set(dataset.ids.tolist()))):
+        yield counted(repeats, "repeated id")
+
+
+def _size(dataset: Dataset) -> str:
+    n = dataset.n
+    if dataset.kind == "similarity":
+        return f"a similarity matrix of {counted(n, 'object')}"
+    if dataset.edges is not None:
+        edge = "directed edge" if dataset.edges.directed else "edge"
+        return f"a graph of {counted(n, 'node')} and {counted(len(dataset.edges.weights), edge)}"
+    if dataset.matrix is not None:
+        return f"a dissimilarity matrix of {counted(n, 'object')}"
+    if dataset.strings is not None:
+        return counted(n, "string")
+    if dataset.kind in NOUNS:
+        row, column = NOUNS[dataset.kind]
+        return f"{dataset.kind}, {counted(n, row)} by {counted(len(dataset.features), column)}"
+    return f"a table of {counted(n, 'row')}"
+
+
+def _names(names: Sequence[str]) -> str:
+    most = 8 if len(names) <= 8 else 5
+    shown = [
+        name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…" for name in names[:most]
+    ]
+    return listing([*shown, *names[most:]], most)

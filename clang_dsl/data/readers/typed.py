@@ -1,0 +1,138 @@
+"""Tables in formats that type their own cells: Excel, Parquet, .npy and JSON."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from clang_dsl.data.readers import frames, grid
+from clang_dsl.data.readers.cells import spelled
+from clang_dsl.data.readers.delimited import take_head
+from clang_dsl.data.readers.headers import Known
+from clang_dsl.data.readers.layout import find_layout
+from clang_dsl.data.readers.records import Record
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sheet import Sheet, find_spelling
+from clang_dsl.errors import CdotError, listing, missing_extra, unknown
+from clang_dsl.limits import require_memory
+
+
+def read_excel(data: bytes, request: Request, known: Known) -> Sheet:
+    try:
+        from python_calamine import CalamineError, CalamineWorkbook
+    except ImportError:
+        raise missing_extra("reading a workbook", "excel") from None
+
+    with _valid(request, "a workbook", CalamineError):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        rows = _worksheet(book, request).to_python(skip_empty_area=False)
+    mark = request.option("decimal") or "."
+
+    def text(cell: object) -> str:
+        return (
+            spelled(cell).replace(".", mark) if isinstance(cell, float) else spelled(cell).strip()
+        )
+
+    skip = request.option("skip") or 0
+    rest = (Record(line, list(map(text, row))) for line, row in enumerate(rows[skip:], skip + 1))
+    head = take_head(rest)
+    layout = find_layout(head, request, known)
+    typed = any(isinstance(cell, float) and cell % 1 for row in rows[:200] for cell in row)
+    cells = chain.from_iterable(record.cells for record in head[layout.start :])
+    spelling = find_spelling(request, [f"0{mark}5"] if typed else cells)
+    return grid.to_sheet(chain(head[layout.start :], rest), layout, spelling, request)
+
+
+def _worksheet(book: Any, request: Request) -> Any:
+    """The sheet asked for, or else the first that holds a table."""
+    names, asked = book.sheet_names, request.option("sheet")
+    if asked is not None:
+        numbered = {str(number): name for number, name in enumerate(names, 1)}
+        choices = numbered | {name.casefold(): name for name in names}
+        if spelled(asked).casefold() not in choices:
+            raise unknown("sheet", spelled(asked), names)
+        return book.get_sheet_by_name(choices[spelled(asked).casefold()])
+    if not names:
+        raise CdotError(f"{request.name} has no sheets")
+    shown = [
+        about.name for about in book.sheets_metadata if about.visible == type(about.visible).Visible
+    ]
+    sheets = []
+    for name in shown or names:
+        sheets.append(sheet := book.get_sheet_by_name(name))
+        if sheet.height > 2 and sheet.width > 1:
+            break
+    else:
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    if others := [name for name in names if name != sheet.name]:
+        request.notes.append(f'sheet "{sheet.name}" (sheet= chooses {listing(others, 3)})')
+    return sheet
+
+
+def read_parquet(data: bytes, request: Request) -> Sheet:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetFile
+
+    with _valid(request, "Parquet", pa.ArrowException, OSError, ValueError):
+        file = ParquetFile(pa.BufferReader(data))
+        cells = file.metadata.num_rows * file.metadata.num_columns
+        require_memory(24 * cells, f"reading {request.name}")
+        table = file.read()
+    return frames.to_sheet(table, request)
+
+
+def read_npy(data: bytes, request: Request) -> Sheet:
+    from tokenize import TokenError
+
+    with _valid(request, "a .npy array", ValueError, EOFError, SyntaxError, TokenError):
+        array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    return frames.to_sheet(array, request)
+
+
+def read_json(text: str, request: Request) -> Sheet:
+    """One value, or one on each line."""
+    import json
+
+    values, end = [], 0
+    decoder, blanks = json.JSONDecoder(), json.decoder.WHITESPACE  # type: ignore[attr-defined]
+    with _valid(request, "JSON", ValueError, RecursionError):
+        while (start := blanks.match(text, end).end()) < len(text):
+            value, end = decoder.raw_decode(text, start)
+            values.append(value)
+    return frames.to_sheet(_table_in(values[0], request) if len(values) == 1 else values, request)
+
+
+def _table_in(value: Any, request: Request) -> Any:
+    """Records may be wrapped in an object, or keyed by their names."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    parts = list(value.values())
+    if {"columns", "data"} <= value.keys() and all(isinstance(part, list) for part in parts):
+        index = value.get("index")  # as pandas writes with orient="split"
+        if index is None or not all(isinstance(row, list) for row in value["data"]):
+            return [list(map(spelled, value["columns"])), *value["data"]]
+        rows = ([key, *row] for key, row in zip(index, value["data"], strict=False))
+        return [["", *map(spelled, value["columns"])], *rows]
+    lists = [k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(lists) == 1:
+        request.notes.append(f'records from "{lists[0]}"')
+        return value[lists[0]]
+    if lists or (parts and all(isinstance(part, dict) for part in parts)):
+        raise CdotError(
+            f"{request.name} is not a list of records, so its rows cannot be told",
+            hints=['save it as [{"name": "a", "x": 1}, …]; in pandas, orient="records"'],
+        )
+    return value if all(isinstance(part, list) for part in parts) else [value]
+
+
+@contextmanager
+def _valid(request: Request, what: str, *errors: type[BaseException]) -> Iterator[None]:
+    try:
+        yield
+    except errors as error:
+        raise CdotError(f"cannot read {request.name} as {what}: {error}") from None
