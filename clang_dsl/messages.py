@@ -26,9 +26,11 @@ class Table(NamedTuple):
     def __str__(self) -> str:
         grid = [list(self.header), *self.cells()]
         widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-        aligners = [str.rjust if numeric else str.ljust for numeric in self.numeric()]
+        sides = [str.rjust if numeric else str.ljust for numeric in self.numeric()]
         lines = [
-            "  ".join(align(*pair) for align, *pair in zip(aligners, row, widths, strict=True))
+            "  ".join(
+                align(cell, size) for align, cell, size in zip(sides, row, widths, strict=True)
+            )
             for row in grid
         ]
         return "\n".join([self.title, *(f"  {line}".rstrip() for line in lines)])

@@ -14,6 +14,7 @@ from clang_dsl.progress import listening
 PATIENCE = 1.0  # seconds before a bar appears
 REDRAW = 0.1
 BAR_WIDTH = 24
+CONTROLS = {code: "�" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 CLEAR_LINE = "\r\x1b[K"
 
 
@@ -27,11 +28,7 @@ def has_colour() -> bool:
 
 def harmless(text: str) -> str:
     """Data must not be able to steer the terminal."""
-    if text.isprintable():
-        return text
-    return "".join(
-        "�" if (c < " " and c not in "\n\t") or "\x7f" <= c < "\xa0" else c for c in text
-    )
+    return text.translate(CONTROLS)
 
 
 def show(message: Message) -> None:

@@ -73,7 +73,7 @@ def parse_call(arguments: Sequence[str], subcommands: Mapping[str, str]) -> Call
         found.beside_input,
         found.statements,
         dict(found.definitions),
-        [(kind, *setting) for kind in DEFAULTS.values() for setting in getattr(found, kind)],
+        [(kind, key, value) for kind in DEFAULTS.values() for key, value in getattr(found, kind)],
         [f"-K{found.engine}"] * bool(found.engine) + [found.placed] * bool(found.placed),
         found.quiet,
         found.untrusted,

@@ -20,6 +20,15 @@ def usage(command: Entry, variant: Entry | None = None) -> str:
     return " ".join([*words, "[as NAME]"] if command.takes_alias else words)
 
 
+def describe(option: Option) -> str:
+    """What the option accepts, for errors and help."""
+    if option.type is Type.CHOICE:
+        return "one of " + ", ".join(c if c.isalnum() else f'"{c}"' for c in option.choices)
+    bounds = {"at least": option.least, "above": option.above, "at most": option.most}
+    limits = [f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None]
+    return option.type.value + (f" ({', '.join(limits)})" if limits else "")
+
+
 def require_output(consumer: Entry, method: Entry, span: Span | None) -> None:
     """Refuse a view or report that needs what the method does not give."""
     gives = method.gives if isinstance(method, Method) else frozenset()

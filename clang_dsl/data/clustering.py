@@ -73,7 +73,7 @@ class Clustering:
         return f"around {self.dataset.ids[self.medoid(number)]}" if self.sizes[number] > 1 else ""
 
     def colour_slot(self, number: int) -> int:
-        """The cluster's place in the palette, from 0. Named clusters come first, so they keep it."""
+        """The cluster's place in the palette, from 0. Named clusters come first, to keep it."""
         return self._colour_slots[number]
 
     def members(self, number: int) -> Ints:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
+from clang_dsl.core.arrays import Floats, Ints, is_sparse
 from clang_dsl.errors import CdotError, unknown
 
 if TYPE_CHECKING:
@@ -63,8 +63,8 @@ class Dataset:
     #: As loaded and in order, features too, but not the id. Sparse data has none for its features.
     columns: Mapping[str, Column] = field(default_factory=dict)
     features: Sequence[str] = ()  # the names of the columns of `values`
-    values: Floats | Sparse | None = None  # n × s float64 as scaled so far, NaN for a gap
-    unscaled: Floats | Sparse | None = None  # `values` as loaded, once they have been scaled
+    values: Any = None  # n × s float64, dense or CSR, as scaled so far; NaN for a gap
+    unscaled: Any = None  # `values` as loaded, once they have been scaled
     scalings: tuple[str, ...] = ()
     categories: Sequence[str] = ()  # the columns that hold a few repeated values
     chosen_categories: Sequence[str] = ()  # those among them that the user named as features
@@ -84,7 +84,7 @@ class Dataset:
         return texts(list(map(str, range(1, self.n + 1))))
 
     @property
-    def loaded_values(self) -> Floats | Sparse | None:
+    def loaded_values(self) -> Any:
         return self.values if self.unscaled is None else self.unscaled
 
     @cached_property

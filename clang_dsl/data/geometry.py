@@ -10,7 +10,7 @@ import numpy as np
 
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.catalog.entries import Distance, load
-from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.data.columns import levels
@@ -115,13 +115,13 @@ class Geometry:
                 hints=[f"choose from {', '.join(fitting)}"],
             )
 
-    def _empty_rows(self) -> Ints:
+    def _empty_rows(self) -> Bools:
         dataset, values = self.dataset, self.dataset.values
         if values is not None and is_sparse(values):
             return np.diff(values.indptr) == 0
         if values is None or (values.size and not self._gaps):
             return np.zeros(dataset.n, bool)
-        empty = np.isnan(values).all(axis=1)
+        empty: Bools = np.asarray(np.isnan(values).all(axis=1))
         for name in self._categories if values.size else dataset.categories:
             empty &= gaps(dataset.columns[name])
         return empty
@@ -208,7 +208,7 @@ class Geometry:
         if share > DOMINANT_SHARE and np.count_nonzero(spread) > 1:
             amount = "over 99%" if share > 0.99 else f"{share:.0%}"
             self.say(
-                f"{dataset.features[spread.argmax()]} makes {amount} of the distance;"
+                f"{dataset.features[int(spread.argmax())]} makes {amount} of the distance;"
                 " `scale zscore` lets every column count"
             )
 

@@ -16,6 +16,7 @@ MOST_TRAITS = 10
 HEADLINE_WORDS = 4
 HEADLINE_TRAITS = 2
 NOTABLE = 0.5  # standard deviations between a cluster and the rest
+RUNNER_UP = 0.55  # a second trait needs this share of the first one's effect
 MAJORITY = 0.5
 
 
@@ -52,12 +53,9 @@ class Profiles:
         traits = self.traits(number)
         if is_sparse(self._dataset.values):
             return ", ".join(trait.text for trait in traits[:HEADLINE_WORDS])
-        notable = [
-            trait.text
-            for trait in traits
-            if abs(trait.effect) >= NOTABLE and not (trait.is_share and trait.inside <= MAJORITY)
-        ]
-        return ", ".join(notable[:HEADLINE_TRAITS])
+        traits = [trait for trait in traits if not trait.is_share or trait.inside > MAJORITY]
+        least = max([NOTABLE, *(RUNNER_UP * abs(trait.effect) for trait in traits)])
+        return ", ".join(it.text for it in traits[:HEADLINE_TRAITS] if abs(it.effect) >= least)
 
     def _numbers(self, rows: Ints) -> list[Trait]:
         values, loaded = self._dataset.values, self._dataset.loaded_values

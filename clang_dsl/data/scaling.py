@@ -89,8 +89,8 @@ log10 = partial(_logarithm, np.log10)
 def _shifted(
     dataset: Dataset, say: Say, values: Floats, origin: Floats, unit: Floats, axis: str
 ) -> Floats:
-    constant = np.flatnonzero(unit == 0)
-    if len(constant):
+    constant = np.flatnonzero(unit == 0).tolist()
+    if constant:
         names: Sequence[str] = dataset.features if axis == "columns" else dataset.ids.tolist()
         which = listing([names[place] for place in constant])
         say(f"{counted(len(constant), 'constant ' + axis[:-1])} set to 0: {which}")

@@ -7,9 +7,9 @@ from typing import Any
 
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.entries import Entry, Option, Type
-from clang_dsl.catalog.usage import usage
+from clang_dsl.catalog.usage import describe, usage
 from clang_dsl.errors import CdotError, Span, closest, listing, unknown
-from clang_dsl.interpreter.options import describe, typed
+from clang_dsl.interpreter.options import typed
 from clang_dsl.interpreter.parameters import Parameters, text_of
 from clang_dsl.interpreter.plan import Bound, Step
 from clang_dsl.syntax.values import Assignment, Command, Word

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.catalog.entries import Option, Type
+from clang_dsl.catalog.usage import describe
 from clang_dsl.errors import CdotError, Span, at, unknown
 from clang_dsl.interpreter.parameters import FLAGS, dot_text, text_of
 from clang_dsl.interpreter.plan import Bound, Foreign
@@ -32,15 +33,6 @@ def typed(option: Option, value: Bound) -> Any:
             shown = found if len(found) <= 40 else "this"
             raise CdotError(f"{option.name} must be {describe(option)}, not {shown}")
         return result
-
-
-def describe(option: Option) -> str:
-    """What the option accepts, for errors and help."""
-    if option.type is Type.CHOICE:
-        return "one of " + ", ".join(c if c.isalnum() else f'"{c}"' for c in option.choices)
-    bounds = {"at least": option.least, "above": option.above, "at most": option.most}
-    limits = [f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None]
-    return option.type.value + (f" ({', '.join(limits)})" if limits else "")
 
 
 def _number(option: Option, value: Bound) -> float | None:

@@ -61,7 +61,7 @@ def object_scope(dataset: Dataset, labelings: Mapping[str, Labeling]) -> Scope:
 def cluster_scope(clustering: Clustering, members: Scope) -> Scope:
     """An entry for each cluster number, 0 included."""
     numbers = range(len(clustering.sizes))
-    builtins = {
+    builtins: Lazy = {
         "cluster": lambda: np.array(numbers),
         "name": lambda: texts([clustering.name(number) for number in numbers]),
         "size": lambda: clustering.sizes,

@@ -154,7 +154,7 @@ def _unevenness(dataset: Dataset) -> str:
     narrow = varied[len(varied) // 2 if len(varied) > 20 else 0]
     if varied[-1] <= UNEVEN * narrow:
         return ""
-    widest, other = (dataset.features[np.argmax(spreads == it)] for it in (varied[-1], narrow))
+    widest, other = (dataset.features[spreads.tolist().index(it)] for it in (varied[-1], narrow))
     return f"{widest} varies {varied[-1] / narrow:,.0f} times as much as {other}"
 
 
@@ -172,7 +172,7 @@ def _long_tailed(dataset: Dataset) -> list[str]:
     tailed = (least >= 0) & (skewness(values) > SKEWED) & (abs(skewness(logarithms)) < 1)
     if len(tailed) > MOST_LEVELS and (least >= 0).all():
         tailed[:] = tailed.mean() > 0.5  # many like measurements are treated alike
-    return [dataset.features[place] for place in np.flatnonzero(tailed)]
+    return [dataset.features[place] for place in np.flatnonzero(tailed).tolist()]
 
 
 def _list(names: Sequence[str]) -> str:

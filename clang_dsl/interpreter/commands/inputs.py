@@ -70,12 +70,12 @@ def _counts(method: Method, geometry: Geometry) -> Any:
     dataset = geometry.dataset
     if dataset.values is None:
         raise CdotError(
-            f"{method.name} needs a table of counts, and {dataset.name} ({dataset.kind}) is not one",
+            f"{method.name} needs counts, and {dataset.name} ({dataset.kind}) has none",
             hints=[f"use {_taking(Input.GRAPH)} or kmedoids, or read it with kind=counts"],
         )
     if geometry.distance:
         raise CdotError(
-            f"{method.name} works on the counts, and cannot use the distance {geometry.distance.name}",
+            f"{method.name} works on the counts, not on the distance {geometry.distance.name}",
             hints=["remove `distance`, or use kmeans or kmedoids"],
         )
     return as_counts(dataset)
