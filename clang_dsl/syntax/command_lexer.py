@@ -29,7 +29,7 @@ _ARGUMENT = rf"""(?x)\s*(?:
       | (?P<PARAMETER>\${NAME})
     ) (?=[{_DELIMITER}]|//|/\*\s|\Z)
   | (?P<EDGE_OP>->|--)
-  | (?P<BARE>[^{_DELIMITER}]+)
+  | (?P<BARE>`[^`\n]*`|[^{_DELIMITER}]+)
   | (?P<literal>\S)
   | (?P<_EOF>\Z))"""
 _EXPRESSION = rf"""(?x)\s*(?:
@@ -62,19 +62,24 @@ _EXPRESSION_WORDS = {
 }
 
 
-def argument_tokens(text: str, position: int) -> Generator[Token, None, int]:
+def argument_tokens(
+    text: str, position: int, body_closer: str = "}"
+) -> Generator[Token, None, int]:
     """The tokens from `position` to the command's `_END`; returns where DOT takes over."""
     # Each open bracket, with the pattern that holds inside it.
     brackets = [("", _ARGUMENT)]
     previous = Token("COMMAND", "", position, position)
     while True:
         token = _next_token(text, position, *brackets[-1])
-        if _ends_command(text, previous, token, in_brackets=len(brackets) > 1):
+        if token.kind in ("_EOF", "}", body_closer) or (
+            len(brackets) == 1 and _ends_line(text, previous, token)
+        ):
             yield Token("_END", "", previous.end, previous.end)
             return position
-        if token.kind == "<":
-            is_label = previous.kind == "="
-            token = html_token("MARKUP", text, token.start) if is_label else _as("STRAY", token)
+        if token.kind == "<" and previous.kind == "=":
+            token = html_token("MARKUP", text, token.start)
+        elif token.kind in ("<", ">"):
+            token = _as("STRAY", token)
         elif (
             token.text == "as" and len(brackets) == 1 and previous.kind not in ("=", ",", "COMMAND")
         ):
@@ -109,11 +114,7 @@ def _match(pattern: str, text: str, position: int) -> Token:
     return Token(match[group] if group == "literal" else group, match[group], *match.span(group))
 
 
-def _ends_command(text: str, previous: Token, token: Token, *, in_brackets: bool) -> bool:
-    if token.kind in ("_EOF", "}", ">"):
-        return True
-    if in_brackets:
-        return False
+def _ends_line(text: str, previous: Token, token: Token) -> bool:
     on_new_line = text.find("\n", previous.end, token.start) >= 0
     return token.kind == ";" or (on_new_line and previous.kind != ",")
 

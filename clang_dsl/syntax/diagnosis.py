@@ -1,17 +1,15 @@
-"""Explains a token that does not fit, and finds where reading can go on."""
+"""Says why a token does not fit, and what to write instead."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
-from itertools import pairwise
-from typing import NamedTuple
 
 from clang_dsl import limits
-from clang_dsl.errors import CdotError, Source, Span
+from clang_dsl.errors import CdotError, Span, closest
 from clang_dsl.syntax.command_lexer import SMART_QUOTES
-from clang_dsl.syntax.lexemes import CLOSERS, Token
-from clang_dsl.syntax.lexer import Lexer, near_miss
+from clang_dsl.syntax.fault import Fault, shown
+from clang_dsl.syntax.lexemes import CLOSERS
+from clang_dsl.syntax.lexer import KEYWORDS, near_miss
 from clang_dsl.syntax.typos import node_hint, unknown_command
 
 _SPELLINGS = {
@@ -36,111 +34,20 @@ _UNCLOSED = {
     "": "this string is never closed",
 }
 _CLOSING = frozenset(CLOSERS.values())
-_KEYWORDS = ("STRICT", "GRAPH", "DIGRAPH", "NODE", "EDGE", "_SUBGRAPH")
 _QUOTE_IT = "put a name in double quotes if it holds anything but letters, digits and _"
 
 
-class Fault(NamedTuple):
-    """A token that does not fit, and what is known of its statement."""
-
-    source: Source
-    lexer: Lexer
-    token: Token
-    expected: Collection[str]
-    depth: int  # how many bodies are open
-    before: list[Token]  # the statement up to the token
-    unclosed: Token | None  # a bracket among those that never closes
-    resume: int  # where the next statement may start
-
-    def span(self, token: Token) -> Span:
-        return Span(self.source, token.start, token.end)
-
-    def error(self, message: str, *hints: str) -> CdotError:
-        return CdotError(message, self.span(self.token), hints)
-
-    @property
-    def previous(self) -> Token:
-        return self.before[-1] if self.before else self.token._replace(kind=";", text="")
-
-    @property
-    def found(self) -> str:
-        ends = {"_END": "the end of the command", "_EOF": "the end of the text"}
-        return ends.get(self.token.kind) or _shown(self.token)
-
-
-def examine(
-    source: Source, lexer: Lexer, token: Token, expected: Collection[str], start: int, depth: int
-) -> Fault:
-    """Read the statement that begins at `start` again, to its end."""
-    text = source.text
-    before: list[Token] = []
-    brackets: list[Token] = []
-    last = None
-    for current in lexer.resume(start, depth):
-        if current.kind == "COMMENT":
-            continue
-        is_past = last is not None and current.start >= token.start and current != token
-        if current.end <= token.start and current != token:
-            before.append(current)
-        elif current.kind in ("_END", "_EOF") or (
-            last and _ends_statement(text, last, current, brackets, is_past)
-        ):
-            break
-        if current.kind in CLOSERS:
-            brackets.append(current)
-        elif brackets and current.kind == CLOSERS[brackets[-1].kind]:
-            brackets.pop()
-        last = current
-    unclosed = next((each for each in reversed(brackets) if each.start < token.start), None)
-    culprit = unclosed or (token if token.kind == "UNCLOSED" and token.text[0] != "/" else None)
-    resume = current.start
-    if culprit and not culprit.text.startswith('"""'):
-        resume = min(resume, _line_end(text, culprit.start))
-    return Fault(source, lexer, token, expected, depth, before, unclosed, resume)
-
-
-def _ends_statement(
-    text: str, last: Token, current: Token, brackets: list[Token], is_past: bool
-) -> bool:
-    if current.kind in ("}", ">"):
-        return not any(bracket.kind == "{" for bracket in brackets)
-    if brackets or not is_past:
-        return False
-    on_new_line = "\n" in text[last.end : current.start] and last.kind not in (",", "EDGE_OP")
-    return on_new_line or last.kind == ";"
-
-
-def _line_end(text: str, position: int) -> int:
-    end = text.find("\n", position)
-    return len(text) if end < 0 else end
-
-
-def runaway_string(lexer: Lexer, start: int, depth: int, limit: int) -> Token | None:
-    """A string before `limit` that seems to end at the opening quote of a later line's string."""
-    for token, following in pairwise(lexer.resume(start, depth)):
-        if token.start >= limit:
-            break
-        is_string = token.kind in ("QUOTED", "STRING") and token.text[0] == '"'
-        is_glued = following.start == token.end and following.kind not in (*_CLOSING, *",;:+=[")
-        if is_string and "\n" in token.text and is_glued and following.text:
-            return token._replace(kind="UNCLOSED")
-    return None
-
-
 def explain(fault: Fault) -> CdotError:
-    for attempt in (_bad_token, _look_alike, _outside_body, _open_bracket):
+    for attempt in (_look_alike, _bad_token, _outside_body, _open_bracket):
         if error := attempt(fault):
             return error
     if not any(token.kind == "COMMAND" for token in fault.before):
-        return _in_dot(fault)
-    in_expression = (
-        "WORD" not in fault.expected or "NOT" in fault.expected or "SIGN" in fault.expected
-    )
+        return _misplaced_graph(fault) or _unknown_command(fault) or _in_dot(fault)
     opened = sum(
         (token.kind in ("(", "_FIELD_OPEN")) - (token.kind in (")", "_FIELD_CLOSE"))
         for token in fault.before
     )
-    return _in_expression(fault) if opened and in_expression else _in_command(fault)
+    return _in_expression(fault) if opened > 0 else _in_command(fault)
 
 
 def _bad_token(fault: Fault) -> CdotError | None:
@@ -151,6 +58,8 @@ def _bad_token(fault: Fault) -> CdotError | None:
         return fault.error(f"this is too deeply nested; the limit is {limits.NESTING} levels")
     if kind == "UNCLOSED":
         message = next(said for opener, said in _UNCLOSED.items() if text.startswith(opener))
+        if text.startswith("<-"):
+            return fault.error("DOT has no <-", "swap the two ends, or write a -> b [dir=back]")
         if text[0] == '"' and '\\"' in text.partition("\n")[0]:
             return fault.error(message, 'a backslash before " makes the quote part of the string')
         return fault.error(message)
@@ -163,7 +72,7 @@ def _bad_token(fault: Fault) -> CdotError | None:
 def _look_alike(fault: Fault) -> CdotError | None:
     """Characters that word processors and web pages put in place of plain ones."""
     for token in (*fault.before[-8:], fault.token):
-        if token.kind in ("NAME", "BARE", "STRAY"):
+        if token.kind in ("NAME", "BARE", "STRAY", "MISSPELT"):
             if any(quote in token.text for quote in SMART_QUOTES):
                 hint = 'write straight quotes: "…"'
                 return CdotError("curly quotes do not make a string", fault.span(token), [hint])
@@ -181,7 +90,9 @@ def _outside_body(fault: Fault) -> CdotError | None:
         return fault.error(f"the command {fault.token.text} is outside the graph's body", hint)
     if "{" in fault.expected:
         return fault.error(f"expected {{ to open the graph's body, found {fault.found}", _QUOTE_IT)
-    hints = [_pure_hint(fault)] if fault.lexer.pure_dot else []
+    hints = [_pure_hint(fault)] if fault.lexer.pure_dot and fault.token.kind == "NAME" else []
+    if fault.lexer.body_closer == ">":
+        hints = ["> ends a body that began with <; an expression goes in parentheses: (x > 3)"]
     if "_EOF" in fault.expected:
         return fault.error(f"found {fault.found} after the end of the graph", *hints)
     return fault.error(f"expected `graph` or `digraph`, found {fault.found}", *hints)
@@ -217,7 +128,7 @@ def _in_expression(fault: Fault) -> CdotError:
             f"unexpected {fault.found}", f"write it in lower case: {token.text.lower()}"
         )
     if "NUMBER" in fault.expected:
-        return fault.error(f"expected a value after {_shown(previous)}, found {fault.found}")
+        return fault.error(f"expected a value after {shown(previous)}, found {fault.found}")
     if token.kind in (")", "_FIELD_CLOSE", "SPEC") and any(t.kind == "if" for t in fault.before):
         return fault.error(f"expected `else`, found {fault.found}", _SPELLINGS["?"])
     hints = (
@@ -261,7 +172,7 @@ def _bare_hint(text: str) -> str:
     return f'put a path or a name like this in quotes: "{text.strip("`")[:80]}"'
 
 
-def _in_dot(fault: Fault) -> CdotError:
+def _misplaced_graph(fault: Fault) -> CdotError | None:
     token, previous = fault.token, fault.previous
     first = fault.before[0] if fault.before else token
     is_header = first.kind in ("STRICT", "DIGRAPH") or (
@@ -270,16 +181,33 @@ def _in_dot(fault: Fault) -> CdotError:
     if is_header:
         hint = "commands go inside the graph's body; a graph within a graph is a `subgraph`"
         return CdotError("a graph cannot start inside another", fault.span(first), [hint])
-    if token.kind in ("}", ">", "]") and not fault.before:
-        return fault.error(f"this {token.text} closes nothing", "an edge is written -> or --")
+    return None
+
+
+def _unknown_command(fault: Fault) -> CdotError | None:
+    """A line that is not DOT, and begins like a command: `load x.csv`."""
+    text, words = fault.source.text, fault.lexer.words
+    line = text.rfind("\n", 0, fault.token.start) + 1
+    start = re.compile(r'[ \t]*([A-Za-z]+) +[\w"($]').match(text, line, fault.token.end)
+    if not start or fault.lexer.pure_dot or fault.depth > 1 or start[1] in words:
+        return None
+    if start[1].lower() in KEYWORDS or any(token.kind == "[" for token in fault.before):
+        return None
+    return unknown_command(Span(fault.source, *start.span(1)), closest(start[1], words), words)
+
+
+def _in_dot(fault: Fault) -> CdotError:
+    token, previous = fault.token, fault.previous
+    if token.kind in ("}", "]") and not fault.before:
+        return fault.error(f"this {token.text} closes nothing")
     if token.text.startswith("$") and not fault.lexer.pure_dot:
         return fault.error("in DOT, a parameter can only be the value of an attribute")
     hints = [_QUOTE_IT] if token.kind == "STRAY" else []
     if token.text == "'":
         hints = ["DOT's strings take double quotes"]
-    elif token.text == "-" and fault.source.text[token.end : token.end + 1] in (" ", ">"):
+    elif fault.source.text.startswith(("- ", ">"), token.start):
         hints = ["an edge is written -> or --"]
-    elif keyword := next((t for t in (token, previous) if t.kind in _KEYWORDS), None):
+    elif keyword := next((t for t in (token, previous) if t.kind in KEYWORDS.values()), None):
         hints = [f'{keyword.text} is a keyword of DOT; as a name, write "{keyword.text}"']
     elif fault.lexer.pure_dot and token.text[:1] in ("$", "("):
         hints = [_pure_hint(fault)]
@@ -292,12 +220,7 @@ def _dot_complaint(fault: Fault) -> str:
     if previous.kind in wanted:
         return f"expected {wanted[previous.kind]} after {previous.text}, found {fault.found}"
     if "=" in fault.expected and "_EOF" not in fault.expected:
-        return f"expected = after {_shown(previous)}, found {fault.found}"
+        return f"expected = after {shown(previous)}, found {fault.found}"
     if previous.kind in ("GRAPH", "NODE", "EDGE"):
         return f"expected [ after {previous.text}, found {fault.found}"
     return f"unexpected {fault.found}"
-
-
-def _shown(token: Token) -> str:
-    text = token.text if len(token.text) <= 40 else token.text[:39] + "…"
-    return f"`{text}`" if text.isprintable() else ascii(text)

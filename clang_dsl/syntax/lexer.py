@@ -4,11 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from clang_dsl import limits
 from clang_dsl.syntax.command_lexer import argument_tokens
-from clang_dsl.syntax.lexemes import COMMENT, NAME, QUOTED, UNCLOSED, Token, html_token, new
+from clang_dsl.syntax.lexemes import (
+    CLOSERS,
+    COMMENT,
+    NAME,
+    QUOTED,
+    UNCLOSED,
+    Token,
+    html_token,
+    new,
+)
 
 _DOT = re.compile(
     rf"""[ \t\r\n\ufeff]*(?:
@@ -28,12 +37,29 @@ _DOT = re.compile(
 _ARGUMENT_AHEAD = re.compile(
     r"(?![-./][^0-9])(?>[ \t]+|/\*.*?\*/)*+(?!->|--|//|/\*)[^\r\n;,=:+{}<>\]#]"
 )
-_KEYWORDS = {
+KEYWORDS = {
     **{word: word.upper() for word in ("strict", "graph", "digraph", "node", "edge")},
     "subgraph": "_SUBGRAPH",
 }
 # After these, a DOT statement goes on, even across lines.
-_UNFINISHED = frozenset({*_KEYWORDS.values(), "EDGE_OP", "=", ",", ":", "+"})
+_UNFINISHED = frozenset({*KEYWORDS.values(), "EDGE_OP", "=", ",", ":", "+"})
+
+# How each kind of token is shown. The kinds left out are punctuation.
+_SHOWN = {
+    kind: shown
+    for shown, kinds in {
+        "command": "COMMAND",
+        "word": "NAME WORD COLUMN",
+        "number": "NUMBER RANGE",
+        "string": "QUOTED STRING BLOCK MARKUP _TEMPLATE_OPEN TEMPLATE_TEXT SPEC _TEMPLATE_CLOSE",
+        "comment": "COMMENT",
+        "parameter": "PARAMETER",
+        "keyword": "STRICT GRAPH DIGRAPH NODE EDGE _SUBGRAPH as if else AND OR NOT IN BOOLEAN",
+        "operator": "EDGE_OP = + COMPARE SIGN TIMES POWER",
+        "error": "STRAY BARE MISSPELT TOO_DEEP",
+    }.items()
+    for kind in kinds.split()
+}
 
 
 class Lexer:
@@ -43,6 +69,7 @@ class Lexer:
         self.text = text
         self.words = words
         self.pure_dot = pure_dot
+        self.body_closer = "}"  # of the graph being read
         first, second = (*self._peek(0, 2), "")[:2]
         has_header = first.lower() in ("strict", "graph", "digraph") and second != "["
         self.headerless = not first or not (has_header or pure_dot)
@@ -63,7 +90,7 @@ class Lexer:
             spelling, position = match[kind], match.end()
             start = position - len(spelling)
             if kind == "NAME":
-                kind = _KEYWORDS.get(spelling.lower(), kind)
+                kind = KEYWORDS.get(spelling.lower(), kind)
                 if kind == "NAME" and not in_attributes and _ARGUMENT_AHEAD.match(text, position):
                     kind = self._name_or_command(
                         Token(kind, spelling, start, position), previous, depth
@@ -78,7 +105,7 @@ class Lexer:
             token = new(Token, (kind, spelling, start, position))
             yield token
             if kind == "COMMAND" or kind == "MISSPELT":
-                position = yield from argument_tokens(text, position)
+                position = yield from argument_tokens(text, position, self.body_closer)
                 previous = Token(";", "", position, position)
             elif kind != "COMMENT":
                 previous = token
@@ -88,6 +115,10 @@ class Lexer:
         bracket = self.text[start]
         if bracket == "<" and (depth or self.pure_dot):
             return html_token("QUOTED", self.text, start), depth
+        if bracket in "{<" and not depth:
+            self.body_closer = CLOSERS[bracket]
+        if bracket == ">" and self.body_closer != ">":
+            return Token("STRAY", bracket, start, start + 1), depth
         if bracket in "}>":
             return Token(bracket, bracket, start, start + 1), max(depth - 1, int(self.headerless))
         kind = "TOO_DEEP" if depth > limits.NESTING else bracket
@@ -128,3 +159,28 @@ def near_miss(name: str, words: Collection[str]) -> str | None:
     slips = {word: OSA.distance(name, word, score_cutoff=2) for word in words}
     near = [word for word in sorted(words) if slips[word] <= (2 if len(word) > 6 else 1)]
     return min(near, key=slips.__getitem__, default=None)
+
+
+def tokens(text: str, words: Collection[str]) -> Iterator[tuple[str, int, int]]:
+    """(kind, start, end) of each token and comment, for highlighting; any text will do.
+
+    The kinds are command, option, attribute, word, number, string, comment, parameter, keyword,
+    operator, punctuation and error. Only white space lies between two tokens.
+    """
+    in_command, brackets = False, 0
+    for token, following in pairwise(Lexer(text, words)):
+        if token.kind in ("COMMAND", "MISSPELT", "_END"):
+            in_command, brackets = token.kind != "_END", 0
+        brackets += (token.kind in ("[", "(")) - (token.kind in ("]", ")"))
+        if token.kind in ("NAME", "WORD") and following.kind == "=":
+            yield "option" if in_command and not brackets else "attribute", token.start, token.end
+        elif token.text:
+            yield _shown_as(token), token.start, token.end
+
+
+def _shown_as(token: Token) -> str:
+    if token.kind == "UNCLOSED":
+        return "comment" if token.text[0] == "/" else "string"
+    if token.kind == "NAME" and token.text[0] in "-.0123456789":
+        return "number"
+    return _SHOWN.get(token.kind, "punctuation")

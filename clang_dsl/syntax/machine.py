@@ -8,7 +8,7 @@ from typing import Any
 from clang_dsl.errors import Span
 from clang_dsl.syntax.builder import Builder
 from clang_dsl.syntax.lexemes import Token, new
-from clang_dsl.syntax.table import Row, load_table
+from clang_dsl.syntax.table import ANY_TOKEN, Row, load_table
 
 
 class Machine:
@@ -37,7 +37,7 @@ class Machine:
             kind = token.kind
             if kind == "COMMENT":
                 continue
-            while (action := row.get(kind)) is not None and action < 0:
+            while (action := row.get(kind, row.get(ANY_TOKEN))) is not None and action < 0:
                 symbol, length, build = rules[~action]
                 if length:
                     _, start, height = stack[-length]

@@ -39,7 +39,8 @@ def parse(
         graphs = [graph for graph in machine.values if isinstance(graph, GraphBlock)]
         for graph in () if pure_dot else graphs:
             found.extend(find_typos(graph, words))
-    found.sort(key=lambda error: error.span.start if error.span else 0)
+    by_place = {error.span.start: error for error in reversed(found) if error.span}
+    found = [by_place[place] for place in sorted(by_place)]
     if errors is not None:
         errors.extend(found)
     elif found:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from clang_dsl.errors import CdotError, Span
-from clang_dsl.syntax.diagnosis import examine, explain, runaway_string
+from clang_dsl.syntax.diagnosis import explain
+from clang_dsl.syntax.fault import examine, runaway_string
 from clang_dsl.syntax.lexemes import CLOSERS, Token
 from clang_dsl.syntax.lexer import Lexer
 from clang_dsl.syntax.machine import Machine
@@ -42,10 +43,8 @@ def recover(machine: Machine, lexer: Lexer, first: Token, errors: list[CdotError
 def _finish(machine: Machine, lexer: Lexer) -> None:
     """Close whatever is open, to keep what has been read."""
     end = machine.end
-    while len(bodies := machine.open_bodies()) > lexer.headerless:
+    for level, opener in reversed(list(enumerate(machine.open_bodies()))):
         machine.drop_statement()
-        machine.feed([Token(CLOSERS[lexer.text[bodies[-1]]], "", end, end)])
-        machine.feed([Token(";", "", end, end)])
-    if machine.open_bodies():
-        machine.drop_statement()
+        if level or not lexer.headerless:
+            machine.feed([Token(kind, "", end, end) for kind in (CLOSERS[lexer.text[opener]], ";")])
     machine.feed([Token("_EOF", "", end, end)])

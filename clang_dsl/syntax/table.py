@@ -21,9 +21,10 @@ from clang_dsl.host import Host
 
 GRAMMAR = Path(cdot_grammar.__file__).with_name("cdot.lark")
 STARTS = ["_script", "_lone_value"]
-LAYOUT = 1  # of `Table`; part of the cache file's name
+LAYOUT = 2  # of `Table`; part of the cache file's name
 
 Row = dict[str, int]  # for each symbol, the next state, or ~i to reduce by rule i
+ANY_TOKEN = ""
 
 
 class Table(NamedTuple):
@@ -69,7 +70,18 @@ def compile_table(grammar: str) -> Table:
         passes_on = name.startswith("_") or rule.options.expand1
         rules.append((name, len(rule.expansion), rule.alias or (None if passes_on else name)))
     valued = {symbol for row in rows for symbol in row if symbol.isupper() and symbol[0] != "_"}
+    rule_names = {name for name, _, _ in rules}
+    rows = [_with_default(row, rule_names) for row in rows]
     return Table(rows, rules, compiled.start_states, sorted(valued))
+
+
+def _with_default(row: Row, rule_names: set[str]) -> Row:
+    """A state with only one rule to apply does so on any token, so a later error cannot undo it."""
+    after_rules = {symbol: state for symbol, state in row.items() if symbol in rule_names}
+    actions = {action for symbol, action in row.items() if symbol not in rule_names}
+    if len(actions) != 1 or min(actions) >= 0:
+        return row
+    return after_rules | {ANY_TOKEN: min(actions)}
 
 
 def _checksum(content: bytes) -> bytes:

@@ -30,16 +30,14 @@ def find_typos(graph: GraphBlock, words: Collection[str]) -> Iterator[CdotError]
             crowded |= {first.span.start, second.span.start}
     for statement in statements if graph.headerless else ():
         span = statement.span
-        if (
-            isinstance(statement, NodeStatement)
-            and span.text in words
-            and span.start not in crowded
-        ):
-            yield CdotError(
-                f"the command {span.text} needs an argument on the same line",
-                span,
-                [f"`cdot help {span.text}` shows what it takes", node_hint(span.text)],
-            )
+        if isinstance(statement, NodeStatement) and span.start not in crowded:
+            word = span.text.partition(":")[0]  # `data: "x.csv"` is a node with a port
+            if word in words:
+                yield CdotError(
+                    f"the command {word} needs an argument straight after it, on the same line",
+                    span,
+                    [f"`cdot help {word}` shows what it takes", node_hint(word)],
+                )
 
 
 def unknown_command(span: Span, guess: str | None, words: Collection[str]) -> CdotError:
@@ -47,7 +45,7 @@ def unknown_command(span: Span, guess: str | None, words: Collection[str]) -> Cd
         message = f'unknown command "{span.text}"; did you mean {guess}?'
         return CdotError(message, span, [node_hint(span.text)])
     return CdotError(
-        f'two names stand side by side, and "{span.text}" is not a command',
+        f'unknown command "{span.text}", or two names side by side',
         span,
         [f"the commands are {listing(sorted(words), 30)}", _SEPARATE],
     )
@@ -73,12 +71,10 @@ def _side_by_side(first: Statement, second: Statement) -> bool:
 
 
 def _side_by_side_error(first: Statement, second: Statement, words: Collection[str]) -> CdotError:
-    if second.span.text in words:
-        message = f"the command {second.span.text} must start a line or follow `;`"
-        return CdotError(message, second.span, [node_hint(second.span.text)])
+    for span in (first.span, second.span):
+        if span.text in words:
+            message = f"the command {span.text} must start a line or follow `;`, and have a value"
+            return CdotError(message, span, [node_hint(span.text)])
     if isinstance(first, NodeStatement) and first.span.text.isidentifier():
-        if first.span.text in words:
-            message = f"the command {first.span.text} cannot be read here"
-            return CdotError(message, first.span, ["start a line with it, and give it a value"])
         return unknown_command(first.span, closest(first.span.text, words), words)
     return CdotError("two names stand side by side", second.span, [_SEPARATE])
