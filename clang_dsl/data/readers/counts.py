@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -27,15 +28,8 @@ BYTES_PER_ENTRY = 40
 def from_matrix_market(path: Path, options: Mapping[str, Any], host: Host, folder: Path) -> Dataset:
     from scipy.io import mminfo, mmread
 
-    content = bytes_of(
-        Request(
-            Origin(form="path", name=path.name, content=str(path.absolute())),
-            options,
-            host,
-            Path(),
-            [],
-        )
-    )
+    origin = Origin("path", str(path.absolute()), path.name)
+    content = _plain_numbers(bytes_of(Request(origin, options, host, folder, [])), path.name)
     try:
         rows, columns, entries, *_ = mminfo(io.BytesIO(content))
         _require_room(path.name, rows, columns, entries)
@@ -90,6 +84,22 @@ def as_counts(dataset: Dataset) -> Sparse:
     counts = _compressed(dataset.values)
     _refuse(dataset, counts, _not_counts(counts.data))
     return counts
+
+
+def _plain_numbers(content: bytes, name: str) -> bytes:
+    """SciPy reads as much of a number as fits, so that 1,5 or an "integer" 1e5 would become 1."""
+    head = re.match(rb"(?:\xef\xbb\xbf)?(\s*%.*\n)((?:\s*%.*\n)*)", content)
+    if head is None:
+        hints = ["its first line must be like: %%MatrixMarket matrix coordinate real general"]
+        raise CdotError(f"{name} is not valid Matrix Market", hints=hints)
+    body = content[head.end() :]
+    if odd := body.translate(None, b"0123456789.eE+- \t\r\n"):
+        line = content.count(b"\n", 0, head.end() + body.index(odd[0])) + 1
+        hints = ["entries are finite numbers parted by spaces, with a point as the decimal mark"]
+        raise CdotError(
+            f"{name}, line {line}: {chr(odd[0])!r} is not part of a number", hints=hints
+        )
+    return b"".join([re.sub(rb"(?i)\binteger\b", b"real", head[1]), head[2], body])
 
 
 def _compressed(matrix: Floats | Sparse) -> Sparse:
