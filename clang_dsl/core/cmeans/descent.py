@@ -145,6 +145,7 @@ def _exchanges(state: State, rules: Rules) -> Iterator[State]:
     A sweep makes all such moves at once. If together they do harm, it makes the better half,
     and so on down to the best one, which cannot.
     """
+    rounds = state.rounds
     for done in track("exchange moves", range(1, rules.rounds + 1)):
         before = state.partition
         movers, targets = _best_exchanges(before, rules.apart)
@@ -164,6 +165,7 @@ def _exchanges(state: State, rules: Rules) -> Iterator[State]:
             partition=after,
             centres=before.centres,
             moves=len(movers),
+            rounds=rounds or done,
             cut_short=state.cut_short and done == rules.rounds and not settled,
         )
         yield state

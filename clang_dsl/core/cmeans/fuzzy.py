@@ -12,7 +12,13 @@ from clang_dsl.core.cmeans.forms import Form
 from clang_dsl.core.cmeans.hard import unsettled
 from clang_dsl.core.cmeans.memberships import Blend, Fuzziness, blends, collapsed, weighted
 from clang_dsl.core.cmeans.partition import smallest
-from clang_dsl.core.cmeans.prepare import quickest, relation_of, require_clusters, vectors_of
+from clang_dsl.core.cmeans.prepare import (
+    quickest,
+    relation_of,
+    require_clusters,
+    vectors_of,
+    with_own_threads,
+)
 from clang_dsl.core.cmeans.search import best_opening, is_large, sample_size
 from clang_dsl.core.cmeans.spread import require_euclidean
 from clang_dsl.core.cmeans.starts import given
@@ -24,6 +30,7 @@ EXPONENTS = (2.0, 1.5, 1.2, 1.1)  # tried in turn, until the clusters stay apart
 WATCH_EVERY = 10  # rounds
 
 
+@with_own_threads
 def fcm(
     space: Space,
     *,
@@ -38,6 +45,7 @@ def fcm(
     return _cluster(vectors_of(space), c, m, init, restarts, Rules(rounds, epsilon), rng)
 
 
+@with_own_threads
 def rfcm(
     space: Space,
     *,
@@ -55,6 +63,7 @@ def rfcm(
     return _cluster(form, c, m, init, restarts, rules, rng)
 
 
+@with_own_threads
 def nerfcm(
     space: Space,
     *,

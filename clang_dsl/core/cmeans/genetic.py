@@ -10,7 +10,7 @@ from clang_dsl.core.cmeans.descent import USUAL, Opening, Rules, descend
 from clang_dsl.core.cmeans.forms import Vectors
 from clang_dsl.core.cmeans.hard import fit_from
 from clang_dsl.core.cmeans.partition import Partition, nearest
-from clang_dsl.core.cmeans.prepare import require_clusters, vectors_of
+from clang_dsl.core.cmeans.prepare import require_clusters, vectors_of, with_own_threads
 from clang_dsl.core.cmeans.search import lifted, sample_size, telling_sample
 from clang_dsl.core.cmeans.starts import around, draw, drawn, given
 from clang_dsl.core.distances.space import Space
@@ -23,6 +23,7 @@ MUTATION = 0.3
 PATIENCE = 10  # generations without gain
 
 
+@with_own_threads
 def genetic(
     space: Space,
     *,

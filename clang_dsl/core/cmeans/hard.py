@@ -9,7 +9,13 @@ import numpy as np
 from clang_dsl.core.cmeans.constrained import Grouping
 from clang_dsl.core.cmeans.descent import USUAL, Opening, Rules, State, descend, states
 from clang_dsl.core.cmeans.forms import Form
-from clang_dsl.core.cmeans.prepare import quickest, relation_of, require_clusters, vectors_of
+from clang_dsl.core.cmeans.prepare import (
+    quickest,
+    relation_of,
+    require_clusters,
+    vectors_of,
+    with_own_threads,
+)
 from clang_dsl.core.cmeans.search import best_opening, is_large
 from clang_dsl.core.cmeans.spread import require_euclidean
 from clang_dsl.core.cmeans.starts import given
@@ -19,6 +25,7 @@ from clang_dsl.core.pairs import Pair
 from clang_dsl.errors import counted
 
 
+@with_own_threads
 def hcm(
     space: Space,
     *,
@@ -36,6 +43,7 @@ def hcm(
     return _cluster(vectors_of(space), c, init, restarts, rules, pairs, rng)
 
 
+@with_own_threads
 def rhcm(
     space: Space,
     *,
@@ -54,6 +62,7 @@ def rhcm(
     return _cluster(form, c, init, restarts, rules, pairs, rng)
 
 
+@with_own_threads
 def nerhcm(
     space: Space,
     *,

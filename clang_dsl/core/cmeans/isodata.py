@@ -12,7 +12,12 @@ from clang_dsl.core.arrays import Floats
 from clang_dsl.core.cmeans.descent import USUAL, Opening, Rules, descend
 from clang_dsl.core.cmeans.forms import Vectors
 from clang_dsl.core.cmeans.partition import Partition
-from clang_dsl.core.cmeans.prepare import count_distinct, require_clusters, vectors_of
+from clang_dsl.core.cmeans.prepare import (
+    count_distinct,
+    require_clusters,
+    vectors_of,
+    with_own_threads,
+)
 from clang_dsl.core.cmeans.search import best_opening, sample_size, telling_sample
 from clang_dsl.core.cmeans.starts import around, given
 from clang_dsl.core.distances.blocks import dense
@@ -22,7 +27,7 @@ from clang_dsl.core.fit import FirstLabels, Fit, Seeds, Start, Step
 from clang_dsl.errors import counted
 from clang_dsl.progress import track
 
-SPLIT, MERGE = 1.5, 3.0  # the default thresholds, in typical spreads
+SPLIT, MERGE = 2.0, 3.5  # the default thresholds, in typical spreads
 EXCHANGED = 10_000  # objects; among more, one hardly moves a centre
 
 
@@ -34,6 +39,7 @@ class Limits(NamedTuple):
     most: int
 
 
+@with_own_threads
 def isodata(
     space: Space,
     *,

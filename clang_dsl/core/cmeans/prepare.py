@@ -2,22 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Sparse, is_sparse
 from clang_dsl.core.cmeans.forms import Form, Relation, Vectors
 from clang_dsl.core.distances.blocks import middle, spread_out
 from clang_dsl.core.distances.space import Space
+from clang_dsl.core.fit import Fit
+from clang_dsl.core.threads import one_blas_thread
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.limits import require_memory
+
+P = ParamSpec("P")
 
 LARGEST, SMALLEST = 1e280, 1e-280  # squared distances that can be summed and told apart
 GLANCE = 101  # rows that show where the data lies
 WIDEST_RELATION = 2000  # objects
+UNTHREADED = 5000  # numbers, so few that BLAS would use no threads anyway
 
 
 class TooFewObjects(CdotError):
     """c is above the number of distinct objects."""
+
+
+def with_own_threads(method: Callable[P, Fit]) -> Callable[P, Fit]:
+    """Hold BLAS to one thread: on thousands of small products its threads only wait."""
+
+    @wraps(method)
+    def held(*args: P.args, **options: P.kwargs) -> Fit:
+        space = args[0]
+        assert isinstance(space, Space)
+        if (space.n**2 if space.points is None else space.points.size) <= UNTHREADED:
+            return method(*args, **options)
+        with one_blas_thread():
+            return method(*args, **options)
+
+    return held
 
 
 def vectors_of(space: Space) -> Vectors:

@@ -8,7 +8,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.cmeans.descent import Opening, Rules, State, descend
-from clang_dsl.core.cmeans.forms import Form, Members
+from clang_dsl.core.cmeans.forms import Centres, Form, Members, Vectors
 from clang_dsl.core.cmeans.partition import Partition, nearest, rivals
 from clang_dsl.core.cmeans.starts import around, draw, drawn, labelled
 from clang_dsl.progress import track
@@ -20,11 +20,63 @@ TINY = 500  # objects; on more, random labels are a slow and poor start
 ROUGH = 1e-4  # the relative gain at which a trial has shown its worth
 BETTER = 1 - 1e-9
 MOST_RELOCATED = 5
+WORTH_MORE = 0.02  # a relocation must gain this share of a cluster for the next to be as bold
+OVERLAPPING = 0.1  # the share of the scatter that is left inside the clusters
 
 
 class Found(NamedTuple):
     opening: Opening
     end: State
+
+
+class Search(NamedTuple):
+    c: int
+    init: str | None
+    restarts: int
+    rules: Rules
+    rng: np.random.Generator
+
+    def afresh(self, form: Form) -> Found:
+        """The best of the restarts, improved by relocation unless most of them agree."""
+        attempts = track("restarts", range(self.restarts))
+        found = [self._tried(form, self._drawn(form, attempt)) for attempt in attempts]
+        lowest = min(each.end.objective for each in found)
+        best = [each for each in found if each.end.objective - lowest <= (1 - BETTER) * abs(lowest)]
+        if 2 * len(best) >= len(found):
+            return best[0]
+        return self._relocated(best[0], MOST_RELOCATED)
+
+    def onward(self, form: Form, opening: Opening) -> Found:
+        """A start that did well on fewer objects, mended where they hid something."""
+        return self._relocated(self._tried(form, opening), 1 + self.c // 16)
+
+    def _drawn(self, form: Form, attempt: int) -> Opening:
+        if self.init is None and attempt % 2 and form.n <= TINY and self.rules.refine:
+            return drawn(form, self.c, "random", self.rng)._replace(exchange_only=True)
+        return drawn(form, self.c, self.init or "plusplus", self.rng)
+
+    def _tried(self, form: Form, opening: Opening) -> Found:
+        rules = self.rules if form.n <= TINY else self.rules._replace(refine=False)
+        return Found(opening, descend(form, opening, rules))
+
+    def _relocated(self, best: Found, most: int) -> Found:
+        """Split the loosest clusters and drop as many of the least useful, while that helps.
+
+        Restarts seldom put one centre in each of many groups; this does (after Fritzke 2020).
+        """
+        form, c = best.end.partition.form, self.c
+        count = min(most, MOST_RELOCATED, c - 1, form.n - c) if self.rules.refine else 0
+        hasty = self.rules._replace(epsilon=10 * ROUGH, refine=False, apart=None)
+        for _ in track("relocating centres", range((self.restarts - 1) * -(-c // 20))):
+            if count < 1 or best.end.objective <= 0:
+                break
+            grown = descend(form, _split(best.end.partition, count, self.rng), hasty)
+            found = self._tried(form, _dropped(grown.partition, c))
+            if found.end.objective > (1 - WORTH_MORE / c) * best.end.objective:
+                count -= 1
+            if found.end.objective < BETTER * best.end.objective:
+                best = found
+        return best
 
 
 def sample_size(c: int) -> int:
@@ -44,26 +96,24 @@ def best_opening(
         return drawn(form, c, "random", rng)
     if restarts == 1 and not is_large(form, c):
         return drawn(form, c, init or "plusplus", rng)
-    size = sample_size(c)
-    trial = rules
     if form.n > TINY:
-        trial = rules._replace(epsilon=max(rules.epsilon, ROUGH), refine=False)
-    tries = restarts - 1 if rules.refine else 0
+        rules = rules._replace(epsilon=max(rules.epsilon, ROUGH))
+    search = Search(c, init, restarts, rules, rng)
+    size = sample_size(c)
     if form.n <= 2 * size:
-        return _relocate(_restart(form, c, init, restarts, trial, rng), tries, trial, rng).opening
+        return search.afresh(form).opening
 
-    free = trial._replace(apart=None)
+    unbound = search._replace(rules=rules._replace(apart=None))
     rows = np.sort(rng.choice(form.n, size, replace=False))
-    found = _restart(form.take(rows, form.mass[rows]), c, init, restarts, free, rng)
-    opening = lifted(found.end.partition, rows)
+    first = unbound.afresh(form.take(rows, form.mass[rows])).end.partition
+    opening = lifted(first, rows)
     if not is_large(form, c):
-        return _relocate(Found(opening, descend(form, opening, trial)), tries, trial, rng).opening
+        return search.onward(form, opening).opening
 
     centres = form.centres_of(opening.members)
-    rows, mass = telling_sample(form, nearest(form, centres)[1], WIDER_SAMPLE * size, rng)
+    rows, mass = telling_sample(form, _errors(form, centres, first), WIDER_SAMPLE * size, rng)
     sample = form.take(rows, mass)
-    opening = around(sample, form.among(centres, rows))
-    found = _relocate(Found(opening, descend(sample, opening, free)), tries, free, rng)
+    found = unbound.onward(sample, around(sample, form.among(centres, rows)))
     return lifted(found.end.partition, rows)
 
 
@@ -83,41 +133,13 @@ def lifted(partition: Partition, rows: Ints) -> Opening:
     return Opening(partition.members._replace(rows=rows))
 
 
-def _restart(
-    form: Form, c: int, init: str | None, restarts: int, rules: Rules, rng: np.random.Generator
-) -> Found:
-    best = None
-    for attempt in track("restarts", range(restarts)):
-        if init is None and attempt % 2 and form.n <= TINY and rules.refine:
-            opening = drawn(form, c, "random", rng)._replace(exchange_only=True)
-        else:
-            opening = drawn(form, c, init or "plusplus", rng)
-        end = descend(form, opening, rules)
-        if best is None or end.objective < BETTER * best.end.objective:
-            best = Found(opening, end)
-    assert best is not None
-    return best
-
-
-def _relocate(best: Found, tries: int, rules: Rules, rng: np.random.Generator) -> Found:
-    """Split the loosest clusters and drop as many of the least useful, while that helps.
-
-    Restarts seldom put one centre in each of many groups; this does (after Fritzke 2020).
-    """
-    form, c = best.end.partition.form, best.end.partition.c
-    count = min(MOST_RELOCATED, c - 1, form.n - c)
-    rough = rules._replace(epsilon=max(rules.epsilon, 10 * ROUGH), refine=False, apart=None)
-    for _ in track("relocating centres", range(tries * -(-c // 20))):
-        if count < 1 or best.end.objective <= 0:
-            break
-        grown = _split(best.end.partition, count, rng)
-        opening = _dropped(descend(form, grown, rough).partition, c)
-        end = descend(form, opening, rules)
-        if end.objective > (1 - ROUGH) * best.end.objective:
-            count -= 1
-        if end.objective < BETTER * best.end.objective:
-            best = Found(opening, end)
-    return best
+def _errors(form: Form, centres: Centres, sampled: Partition) -> Floats:
+    """Distances to the nearest centre. Where clusters overlap, those to the origin will do."""
+    sample = sampled.form
+    overlap = isinstance(sample, Vectors) and sampled.objective > OVERLAPPING * sample.total
+    if overlap and isinstance(form, Vectors):
+        return form.norms
+    return nearest(form, centres)[1]
 
 
 def _split(partition: Partition, count: int, rng: np.random.Generator) -> Opening:
