@@ -14,9 +14,10 @@ from clang_dsl.core.threads import parallel_map, slices
 EXACT_OBJECTS = 20_000
 #: Budgets, in the seconds that `Space.pairs_per_second` promises; no clock is read.
 EXACT_SECONDS = 60
-SAMPLED_SECONDS = 2
+SAMPLED_SECONDS = 3
 OWN_SECONDS = 0.3
 LEAST_SAMPLE = 16  # of each cluster
+MOST_SUMS = 1e7  # n × c
 
 
 class Cohesion(NamedTuple):
@@ -74,11 +75,16 @@ def cohesion(space: Space, labels: Ints, rng: np.random.Generator) -> Cohesion:
     silhouettes, own = np.full(space.n, np.nan), np.full(space.n, np.nan)
     runner_up = np.full(space.n, NO_CLUSTER)
     space = space.quickest()
+    symmetric = len(references) == n and 0 < n * len(counts) <= MOST_SUMS
+    all_sums = _all_sums(space, references, homes) if symmetric else None
 
     def measure(part: slice) -> None:
         rows, home = clusters.rows[part], homes[part]
         at_home = np.arange(len(rows)), home
-        sums = _sums(space, rows, references, reference_homes)
+        if all_sums is None:
+            sums = _sums(space, rows, references, reference_homes)
+        else:
+            sums = all_sums[part]
         own[rows] = inside = sums[at_home] / np.maximum(counts[home] - chosen[part], 1)
         if len(counts) > 1:
             means = sums / counts
@@ -126,8 +132,36 @@ def _sums(space: Space, rows: Ints, references: Ints, homes: Ints) -> Floats:
     """Rows × clusters: the total distance to the references, whose `homes` are sorted."""
     sums = np.zeros((len(rows), homes[-1] + 1))
     for part in slices(len(references), space.tile()):
-        first, last = homes[part.start], homes[part.stop - 1]
-        starts = np.searchsorted(homes[part], np.arange(first, last + 1))
-        block = space.between(rows, references[part])
-        sums[:, first : last + 1] += np.add.reduceat(block, starts, axis=1)
+        clusters, starts = _runs(homes[part])
+        sums[:, clusters] += np.add.reduceat(space.between(rows, references[part]), starts, axis=1)
     return sums
+
+
+def _all_sums(space: Space, rows: Ints, homes: Ints) -> Floats:
+    """`_sums` of `rows` against themselves. Each block serves its rows and its columns."""
+    n, tile = len(rows), space.tile()
+    sums = np.zeros((n, homes[-1] + 1))
+
+    def measure(strip: slice) -> Floats:
+        _, own_starts = _runs(homes[strip])
+        for_later = np.empty((n - strip.stop, len(own_starts)))
+        for part in slices(n, tile, strip.start):
+            block = space.between(rows[strip], rows[part])
+            clusters, starts = _runs(homes[part])
+            sums[strip, clusters] += np.add.reduceat(block, starts, axis=1)
+            if part != strip:
+                later = slice(part.start - strip.stop, part.stop - strip.stop)
+                for_later[later] = np.transpose(
+                    [run.sum(0) for run in np.split(block, own_starts[1:])]
+                )
+        return for_later
+
+    strips = slices(n, tile)
+    for strip, for_later in zip(strips, parallel_map(measure, strips, "silhouettes"), strict=True):
+        sums[strip.stop :, _runs(homes[strip])[0]] += for_later
+    return sums
+
+
+def _runs(homes: Ints) -> tuple[slice, Ints]:
+    """The clusters among some sorted `homes`, and where each starts."""
+    return slice(homes[0], homes[-1] + 1), np.flatnonzero(np.diff(homes, prepend=-1))

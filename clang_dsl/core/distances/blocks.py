@@ -10,7 +10,9 @@ from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
 from clang_dsl.core.threads import slices
 from clang_dsl.limits import require_memory
 
-CACHED = 1 << 16  # numbers
+CACHED = 1 << 17  # numbers
+#: Past this n² × s, scipy's loop over differences repays its import.
+WORTH_SCIPY = 5e8
 #: A squared distance below this share of the squared lengths has lost too many digits.
 CANCELLED = 1e-6
 
@@ -39,6 +41,22 @@ def absolute(differences: Floats) -> Floats:
     return np.abs(differences, out=differences)
 
 
+FOLDS: dict[str, tuple[Term, np.ufunc]] = {
+    "sqeuclidean": (squared, np.add),
+    "cityblock": (absolute, np.add),
+    "chebyshev": (absolute, np.maximum),
+}
+
+
+def from_differences(metric: str, table: Floats) -> Callable[[Floats, Floats], Floats]:
+    """SciPy's `metric` between rows of `table`. Small jobs get the same bits from numpy."""
+    if len(table) * table.size <= WORTH_SCIPY:
+        return lambda left, right: fold(left, right, *FOLDS[metric])
+    from scipy.spatial.distance import cdist
+
+    return lambda left, right: cdist(left, right, metric)
+
+
 def dots(left: Floats | Sparse, right: Floats | Sparse) -> Floats:
     product = left @ right.T
     return product.toarray() if is_sparse(product) else product
@@ -54,7 +72,7 @@ def paired_squares(left: Floats | Sparse, right: Floats | Sparse, a: Ints, b: In
     """‖left[a[i]] − right[b[i]]‖² from the differences themselves, skipping gaps."""
     squares = np.empty(len(a))
     per_row = left.size // max(left.shape[0], 1)  # a sparse matrix's size is what it stores
-    for part in slices(len(a), 4 * CACHED // max(per_row, 1)):
+    for part in slices(len(a), CACHED // max(per_row, 1)):
         differences = left[a[part]] - right[b[part]]
         if not is_sparse(differences):
             differences[np.isnan(differences)] = 0

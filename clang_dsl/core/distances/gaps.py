@@ -55,27 +55,20 @@ def or_typical(measure: Measure, table: Floats) -> Measure:
 
 def folded(values: Floats, term: Term, combine: np.ufunc = np.add, mean: bool = False) -> Space:
     """The sum, mean or maximum of a non-negative `term` of the differences."""
+    require_values(~np.isnan(values))
     s = values.shape[1]
-    speed = 1 / (1e-9 + 5e-10 * s)
-
-    def whole(left: Floats, right: Floats) -> Floats:
-        block = fold(left, right, term, combine)
-        return block / s if mean else block
 
     def skipping(differences: Floats) -> Floats:
         return np.fmax(term(differences), 0, out=differences)
 
-    def partial(left: Floats, right: Floats) -> Floats:
+    def measure(left: Floats, right: Floats) -> Floats:
         block = fold(left, right, skipping, combine)
         counts = in_common(~np.isnan(left), ~np.isnan(right))
         if combine is not np.add:
             return np.where(np.isnan(counts), np.nan, block)
         return block / (counts if mean else counts / s)
 
-    if not has_gaps(values):
-        return MeasuredSpace(values, whole, speed)
-    require_values(~np.isnan(values))
-    return MeasuredSpace(values, or_typical(partial, values), speed / 2)
+    return MeasuredSpace(values, or_typical(measure, values), 1 / (4e-9 + 1.2e-9 * s))
 
 
 class SquaresSpace(MeasuredSpace):
@@ -128,7 +121,7 @@ def rank_angles(standings: Ints) -> Space:
     def measure(left: Ints, right: Ints) -> Floats:
         in_left, in_right = left[:, 0].astype(bool), right[:, 0].astype(bool)
         block = np.empty((len(left), len(right)))
-        for rows in slices(len(left), 16 * CACHED // max(in_right.size, 1)):
+        for rows in slices(len(left), 8 * CACHED // max(in_right.size, 1)):
             a = _ranks_among(left[rows], in_right)
             b = _ranks_among(right, in_left[rows]).transpose(2, 1, 0)
             ab, aa, bb = (np.einsum("ikj,ikj->ij", x, y) for x, y in ((a, b), (a, a), (b, b)))

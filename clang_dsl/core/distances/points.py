@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse, is_sparse
-from clang_dsl.core.distances.blocks import dots, fold, middle, repair, squared, squared_lengths
+from clang_dsl.core.distances.blocks import dots, from_differences, middle, repair, squared_lengths
 from clang_dsl.core.distances.space import Space
 
-#: Up to this n² × s, every distance comes from the differences. On rounded measurements the
-#: last bit decides which of two equally near pairs joins first, and this is how SciPy rounds.
-DIRECT_WORK = 2e7
+# Matrix products are quicker than differences, but round differently. On rounded measurements in
+# few columns the last bit decides which of two equally near pairs joins first, so the matrix for
+# a tree comes from differences there, like SciPy's. So does everything on small data.
+FEW_COLUMNS = 16
+SMALL_WORK = 1.5e7  # n² × s
 
 
 class PointSpace(Space):
@@ -24,8 +27,9 @@ class PointSpace(Space):
         super().__init__(points.shape[0])
         self.points = points
         self.power = power
+        self._by_differences = self.n * points.size <= SMALL_WORK
         per_row = points.size / max(self.n, 1)
-        seconds = 5e-9 + 3e-10 * per_row if is_sparse(points) else 1e-9 + 2e-11 * per_row
+        seconds = 5e-9 + 3e-10 * per_row if is_sparse(points) else 2e-9 + 5e-11 * per_row
         self.pairs_per_second = 1 / seconds
 
     @cached_property
@@ -36,11 +40,16 @@ class PointSpace(Space):
         left, right = self.points[rows], self.points[columns]
         if is_sparse(left):
             squares = _sparse_squares(left, right)
-        elif self.n * self.points.size <= DIRECT_WORK:
-            squares = fold(left, right, squared)
+        elif self._by_differences:
+            squares = from_differences("sqeuclidean", self.points)(left, right)
         else:
             squares = _dense_squares(left, right, self.origin)
         return squares if self.power == 2 else np.sqrt(squares, out=squares)
+
+    def _computed_matrix(self) -> Floats:
+        twin = copy(self)
+        twin._by_differences |= self.points.shape[1] <= FEW_COLUMNS
+        return Space._computed_matrix(twin)
 
     def take(self, rows: Ints) -> Space:
         return type(self)(self.points[rows], self.power)

@@ -15,7 +15,7 @@ from clang_dsl.limits import memory_limit, require_memory
 
 T = TypeVar("T")
 
-TILE = 512  # the side of a block that stays in the cache
+TILE = 600  # a block's side: it stays in the cache, where a power of two would collide
 SLOW = 1e7  # pairs a second
 LARGEST_DISTANCE = 1e150  # sums of squares of these do not overflow
 WITHOUT_A_MATRIX = (
@@ -58,6 +58,9 @@ class Space(ABC):
         self.require_matrices(1)
         if "matrix" in self._remembered:
             return self.matrix().copy()
+        return self._computed_matrix()
+
+    def _computed_matrix(self) -> Floats:
         matrix = np.empty((self.n, self.n))
         tile = self.tile()
 

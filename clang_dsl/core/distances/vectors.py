@@ -6,7 +6,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Sparse, is_sparse
 from clang_dsl.core.distances import gaps
-from clang_dsl.core.distances.blocks import absolute, dense, dots, squared_lengths
+from clang_dsl.core.distances.blocks import FOLDS, dense, dots, from_differences, squared_lengths
 from clang_dsl.core.distances.points import AngleSpace, PointSpace
 from clang_dsl.core.distances.ranks import standings
 from clang_dsl.core.distances.space import MeasuredSpace, Space
@@ -30,12 +30,12 @@ def manhattan(values: Floats | Sparse) -> Space:
     _require_moderate(values)
     if is_sparse(values):
         return MeasuredSpace(values.astype(float), _sparse_manhattan, _sparse_speed(values) / 5)
-    return gaps.folded(values, absolute)
+    return _from_differences("cityblock", values)
 
 
 def chebyshev(values: Floats | Sparse) -> Space:
     _require_moderate(values)
-    return gaps.folded(dense(values), absolute, np.maximum)
+    return _from_differences("chebyshev", dense(values))
 
 
 def pearson(values: Floats | Sparse) -> Space:
@@ -80,6 +80,13 @@ def jaccard(values: Floats | Sparse) -> Space:
         return MeasuredSpace(marks, _jaccard, speed)
     gaps.require_values(~np.isnan(marks))
     return MeasuredSpace(marks, gaps.or_typical(_jaccard_with_gaps, marks), speed / 4)
+
+
+def _from_differences(metric: str, values: Floats) -> Space:
+    if gaps.has_gaps(values):
+        return gaps.folded(values, *FOLDS[metric])
+    speed = 1 / (1e-9 + 3e-10 * values.shape[1])
+    return MeasuredSpace(values, from_differences(metric, values), speed)
 
 
 def _jaccard(left: Floats | Sparse, right: Floats | Sparse) -> Floats:

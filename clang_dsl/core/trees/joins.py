@@ -35,15 +35,6 @@ def ward(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats)
     return np.sqrt((sizes + n_a) * t * a * a + (sizes + n_b) * t * b * b - sizes * t * ab * ab)
 
 
-def centroid(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats) -> Floats:
-    both = n_a + n_b
-    return np.sqrt((n_a * a * a + n_b * b * b - n_a * n_b * ab * ab / both) / both)
-
-
-def median(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats) -> Floats:
-    return np.sqrt(0.5 * (a * a + b * b) - 0.25 * ab * ab)
-
-
 class _Clusters:
     """The distances between the clusters so far; infinite to itself and to one that is gone.
 
@@ -99,31 +90,6 @@ def by_chains(matrix: Floats, update: Update) -> list[Join]:
             chain.append(nearest)
         clusters.join(*sorted((chain.pop(), chain.pop())))
     return sorted(clusters.joins, key=lambda join: join[2])
-
-
-def by_closest_pair(matrix: Floats, update: Update) -> list[Join]:
-    """Keep a floor under each cluster's distance to the later ones, and check the lowest."""
-    n = len(matrix)
-    clusters = _Clusters(matrix, update)
-    nearest, floors = np.zeros(n, int), np.full(n, np.inf)
-
-    def search(a: int) -> None:
-        if len(later := clusters.row(a)[a + 1 :]):
-            nearest[a] = a + 1 + later.argmin()
-            floors[a] = matrix[a, nearest[a]]
-
-    for a in range(n):
-        search(a)
-    for _ in track("linkage", range(n - 1)):
-        while clusters.row(a := int(floors.argmin()))[nearest[a]] > floors[a]:
-            search(a)
-        b = int(nearest[a])
-        clusters.join(a, b)
-        floors[a] = np.inf
-        nearer = (matrix[b, :b] < floors[:b]).nonzero()[0]
-        nearest[nearer], floors[nearer] = b, matrix[b, nearer]
-        search(b)
-    return clusters.joins
 
 
 def as_linkage(joins: Iterable[Join], n: int) -> Floats:

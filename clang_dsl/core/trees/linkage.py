@@ -15,7 +15,7 @@ from clang_dsl.core.trees import joins
 from clang_dsl.core.trees.cut import cut, tops
 from clang_dsl.core.trees.spanning import spanning_tree
 
-Build = Callable[[Space], list[joins.Join]]
+Build = Callable[[Space], Floats]
 
 EUCLIDEAN_SAMPLE = 200
 #: Negative eigenvalues up to this share of the largest come from rounding the distances.
@@ -31,7 +31,7 @@ def _method(build: Build, euclidean: bool = False) -> Callable[..., Fit]:
         height: float | None,
         min_size: int,
     ) -> Fit:
-        linkage = space.remember(build, lambda: joins.as_linkage(build(space), space.n))
+        linkage = space.remember(build, lambda: build(space))
         result = cut(linkage, c, height, min_size)
         if euclidean and not space.remember(_is_euclidean, lambda: _is_euclidean(space)):
             note = (
@@ -44,19 +44,31 @@ def _method(build: Build, euclidean: bool = False) -> Callable[..., Fit]:
     return fit
 
 
-def _along_spanning_tree(space: Space) -> list[joins.Join]:
+def _along_spanning_tree(space: Space) -> Floats:
     tree = spanning_tree(space)
     # Like SciPy, join each object to the one before it. Only the order of tied joins differs.
     path = [0, *tree.targets.tolist()]
-    return sorted(zip(path, path[1:], tree.lengths.tolist(), strict=False), key=lambda j: j[2])
+    edges = zip(path, path[1:], tree.lengths.tolist(), strict=False)
+    return joins.as_linkage(sorted(edges, key=lambda edge: edge[2]), space.n)
 
 
 def _chained(update: joins.Update) -> Build:
-    return lambda space: joins.by_chains(space.working_matrix(), update)
+    return lambda space: joins.as_linkage(joins.by_chains(space.working_matrix(), update), space.n)
 
 
-def _closest_first(update: joins.Update) -> Build:
-    return lambda space: joins.by_closest_pair(space.working_matrix(), update)
+def _by_scipy(method: str) -> Build:
+    """Chains of nearest neighbours cannot serve a linkage whose heights may fall."""
+
+    def build(space: Space) -> Floats:
+        from scipy.cluster.hierarchy import linkage
+        from scipy.spatial.distance import squareform
+
+        if space.n == 1:
+            return np.empty((0, 4))
+        space.require_matrices(1.5)
+        return linkage(squareform(space.working_matrix(), checks=False), method)
+
+    return build
 
 
 def _is_euclidean(space: Space) -> bool:
@@ -72,8 +84,8 @@ single = _method(_along_spanning_tree)
 complete = _method(_chained(joins.complete))
 average = _method(_chained(joins.average))
 weighted = _method(_chained(joins.weighted))
-centroid = _method(_closest_first(joins.centroid), euclidean=True)
-median = _method(_closest_first(joins.median), euclidean=True)
+centroid = _method(_by_scipy("centroid"), euclidean=True)
+median = _method(_by_scipy("median"), euclidean=True)
 _ward = _method(_chained(joins.ward), euclidean=True)
 
 
