@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from clang_dsl.data.clustering import Clustering
 from clang_dsl.errors import counted
 from clang_dsl.render.scene import Group, Node, Scene
 from clang_dsl.views import member_links
-from clang_dsl.views.boxes import PADDING, Contents, flow, pack
+from clang_dsl.views.boxes import PADDING, Contents, Placed, flow, pack
 from clang_dsl.views.look import Look
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
@@ -27,12 +28,13 @@ MOST_SINGLETONS = 20
 WHOLE_AREA = 620_000.0
 ABRIDGED_AREA = 330_000.0
 MOST_MEMBERS = 1000
-MOST_LINKED = 160
+MOST_LINKED = 100  # Graphviz takes cubic time to lead edges around nodes
 LEAST_MEMBERS = 2
 WIDEST_NAME = 260.0
 WIDEST_TITLE = 320.0
+ALIKE = 1.4
 GAP = (4.0, 4.0)
-LINKED_GAP = (16.0, 14.0)
+LINKED_GAP = (20.0, 18.0)
 RESIZABLE = ("box", "rect", "rectangle", "ellipse", "oval", "circle")
 
 
@@ -59,14 +61,23 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Sce
     canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
     numbers, notes = _boxed(appearance)
     quotas = _quotas(canvas, appearance, numbers, linked)
-    shelves = [
-        _shelf(canvas, appearance, number, quota, linked)
+    members = [
+        [_member(canvas, appearance, row) for row in clustering.members(number)[:quota].tolist()]
         for number, quota in zip(numbers, quotas.tolist(), strict=True)
     ]
+    shelves = [
+        _shelf(canvas, appearance, number, nodes, sizes, linked)
+        for number, nodes, sizes in zip(numbers, members, _sizes(members, linked), strict=True)
+    ]
     rows = np.concatenate([shelf.rows for shelf in shelves])
+    boxes = pack([shelf.contents for shelf in shelves])
+    cells = [_frame(canvas, appearance, *pair) for pair in zip(shelves, boxes, strict=True)]
     links = member_links.among(clustering, rows, edges) if edges and linked else None
-    for shelf, box in zip(shelves, pack([shelf.contents for shelf in shelves]), strict=True):
-        _fill(canvas, appearance, shelf, box, links)
+    if links:
+        cells = links.seats([shelf.rows for shelf in shelves], cells)
+    for shelf, seats in zip(shelves, cells, strict=True):
+        for node, seat in zip(shelf.nodes, seats, strict=True):
+            canvas.place(node, *seat.centre, (seat.width, seat.height))
 
     abridged = any(shelf.more for shelf in shelves)
     if links:
@@ -75,8 +86,9 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Sce
         notes.insert(0, "The most typical members come first.")
     if clustering.fit.memberships is not None:
         notes.append("Each member is shaded in proportion to its memberships.")
+    routed = links and len(rows) < 1.2 * MOST_LINKED
     scene = canvas.finish(f"{appearance.subject()}, each in a box with its members.", *notes)
-    return scene._replace(attributes={**scene.attributes, "splines": "true"}) if links else scene
+    return scene._replace(attributes={**scene.attributes, "splines": "true"}) if routed else scene
 
 
 def _boxed(appearance: Appearance) -> tuple[list[int], list[str]]:
@@ -104,7 +116,7 @@ def _quotas(canvas: Canvas, appearance: Appearance, numbers: list[int], linked: 
     most = MOST_LINKED if linked else MOST_MEMBERS
     if sizes.sum() <= min(WHOLE_AREA / each, most):
         return sizes
-    total = min(int(ABRIDGED_AREA / each), most, 60 * len(numbers) + 120)
+    total = min(int(ABRIDGED_AREA / each), most, 20 * len(numbers) + 80)
     quotas = np.maximum(fair_shares(sizes, total), np.minimum(sizes, LEAST_MEMBERS))
     return np.where(sizes == quotas + 1, sizes, quotas)  # "and 1 more" would take its place
 
@@ -116,7 +128,7 @@ def _member(canvas: Canvas, appearance: Appearance, row: int) -> Node:
         base["label"] = "\n".join(canvas.wrap(identity, WIDEST_NAME))
     memberships, number = appearance.clustering.fit.memberships, appearance.clustering.labels[row]
     if memberships is None or not number:
-        return canvas.look.node(row, base)
+        return appearance.member_node(row, base)
 
     def shade(number: int) -> str:
         return canvas.theme.tint(appearance.colour(number), 0.42)
@@ -125,30 +137,38 @@ def _member(canvas: Canvas, appearance: Appearance, row: int) -> Node:
     return fitted_fill(canvas.look.node(row, base))
 
 
-def _shelf(canvas: Canvas, appearance: Appearance, number: int, quota: int, linked: bool) -> _Shelf:
+def _sizes(members: list[list[Node]], linked: bool) -> list[list[Point]]:
+    """Members of nearly the same size get exactly the same, and so line up in columns."""
+
+    def evened(sizes: list[Point], always: bool = False) -> list[Point]:
+        largest = np.max(sizes, axis=0)
+        alike = (largest < ALIKE * np.mean(sizes, axis=0)).all()
+        return [tuple(largest.tolist())] * len(sizes) if alike or always else sizes
+
+    everywhere = iter(evened([node_size(node) for nodes in members for node in nodes]))
+    return [evened(list(islice(everywhere, len(nodes))), linked) for nodes in members]
+
+
+def _shelf(
+    canvas: Canvas,
+    appearance: Appearance,
+    number: int,
+    nodes: list[Node],
+    sizes: list[Point],
+    linked: bool,
+) -> _Shelf:
     members = appearance.clustering.members(number)
-    rows = members[:quota]
-    nodes = [_member(canvas, appearance, row) for row in rows.tolist()]
-    sizes = _evened([node_size(node) for node in nodes], always=linked)
     nodes = [_resized(node, size) for node, size in zip(nodes, sizes, strict=True)]
-    items = sizes + sizes[: len(sizes) // 2] if linked else sizes  # spare cells let edges through
-    more = f"and {len(members) - quota:,} more" if quota < len(members) else ""
+    items = sizes + sizes[: len(sizes) // 3] if linked else sizes  # spare cells let edges through
+    more = f"and {len(members) - len(nodes):,} more" if len(nodes) < len(members) else ""
     if more:
         items = [*items, (canvas.width(more, SMALL_SIZE) + 4, TEXT_SIZE + 7)]
-    wide = label_size(appearance.box(number, WIDEST_TITLE))
+    title = label_size(appearance.box(number, WIDEST_TITLE))
     bare = label_size(appearance.box(number, WIDEST_TITLE, lines=0))
-    least = max(bare[0], min(wide[0], 0.62 * wide[0] + 20))
-    height = label_size(appearance.box(number, least))[1]
-    contents = Contents(items, (wide[0], height), least, LINKED_GAP if linked else GAP)
-    return _Shelf(number, rows, nodes, more, contents)
-
-
-def _evened(sizes: list[Point], always: bool) -> list[Point]:
-    """Members of nearly the same size get exactly the same, and so line up in columns."""
-    widest, tallest = np.max(sizes, axis=0).tolist()
-    if always or widest < 1.4 * np.mean(sizes, axis=0)[0]:
-        return [(widest, tallest)] * len(sizes)
-    return sizes
+    least = max(bare[0], min(title[0], 0.62 * title[0] + 20))
+    wrapped = least, label_size(appearance.box(number, least))[1]
+    contents = Contents(items, LINKED_GAP if linked else GAP, title, wrapped)
+    return _Shelf(number, members[: len(nodes)], nodes, more, contents)
 
 
 def _resized(node: Node, size: Point) -> Node:
@@ -161,23 +181,14 @@ def _resized(node: Node, size: Point) -> Node:
     return Node(node.name, {**node.attributes, **inches})
 
 
-def _fill(
-    canvas: Canvas,
-    appearance: Appearance,
-    shelf: _Shelf,
-    box: Box,
-    links: member_links.Links | None,
-) -> None:
-    attributes = appearance.box(shelf.number, box.width - 2 * PADDING)
-    cells = flow(shelf.contents, box.width)
+def _frame(canvas: Canvas, appearance: Appearance, shelf: _Shelf, placed: Placed) -> list[Box]:
+    """Draw the box, and give the cells that are free for its members."""
+    attributes = appearance.box(shelf.number, placed.box.width - 2 * PADDING)
+    names = [node.name for node in shelf.nodes]
+    canvas.enclose(Group(f"cluster_{shelf.number}", names, attributes), placed.box)
+    cells = flow(shelf.contents, placed)
     if shelf.more:
         last = cells.pop()
-        x, y = box.left + last.left + 2, box.top + last.centre[1]
-        canvas.text(x, y, shelf.more, size=SMALL_SIZE, colour=canvas.theme.muted)
-    if links:
-        cells = links.seats(shelf.rows, cells)
-    for node, cell in zip(shelf.nodes, cells, strict=True):
-        x, y = cell.centre
-        canvas.place(node, box.left + x, box.top + y, (cell.width, cell.height))
-    names = [node.name for node in shelf.nodes]
-    canvas.enclose(Group(f"cluster_{shelf.number}", names, attributes), box)
+        where = last.left + 2, last.centre[1]
+        canvas.text(*where, shelf.more, size=SMALL_SIZE, colour=canvas.theme.muted)
+    return cells

@@ -28,26 +28,19 @@ class Links(NamedTuple):
     distances: Floats
     meaning: str
 
-    def seats(self, rows: Ints, cells: list[Box]) -> list[Box]:
-        """A cell for each of `rows`: by its principal axes, then nearer its neighbours."""
-        from scipy.optimize import linear_sum_assignment
-
-        if len(rows) < 3:
-            return cells[: len(rows)]
-        spots = np.array([cell.centre for cell in cells])
-        points = principal_axes(self.clustering.space.take(rows), 2).coordinates
-        ideal = [
-            Scale(along.min(), along.max(), room.min(), room.max())(along)
-            for along, room in zip(points.T, spots.T, strict=True)
-        ]
-        seats = linear_sum_assignment(_squares(np.transpose(ideal), spots))[1]
-        seats = np.r_[seats, np.setdiff1d(np.arange(len(cells)), seats)]  # the empty ones too
-        linked = np.zeros((len(cells), len(cells)))
-        linked[: len(rows), : len(rows)] = (rows[:, None] == self.sources) @ (
-            rows == self.targets[:, None]
-        )
-        _shorten(seats, linked + linked.T, _squares(spots, spots) ** 0.75)
-        return [cells[seat] for seat in seats[: len(rows)].tolist()]
+    def seats(self, members: list[Ints], cells: list[list[Box]]) -> list[list[Box]]:
+        """A cell of its own box for each member: by principal axes, then nearer its neighbours."""
+        spots = np.array([cell.centre for box in cells for cell in box])
+        box_of = np.repeat(np.arange(len(cells)), list(map(len, cells)))
+        sitters = np.full(len(spots), -1)  # the row in each cell
+        for box, rows in enumerate(members):
+            own = np.flatnonzero(box_of == box)
+            sitters[own[self._first_seats(rows, spots[own])]] = rows
+        lengths = _squares(spots, spots) ** 0.75
+        for row in np.tile(np.concatenate(members), SWAPPING_ROUNDS).tolist():
+            self._trade(int(np.argmax(sitters == row)), sitters, box_of, lengths)
+        cell_of = dict(zip(sitters.tolist(), (cell for box in cells for cell in box), strict=True))
+        return [[cell_of[row] for row in rows.tolist()] for rows in members]
 
     def draw(self, canvas: Canvas, abridged: bool) -> str:
         """Gives the sentence that explains the edges."""
@@ -72,6 +65,30 @@ class Links(NamedTuple):
         dashes = "; dashed ones join two clusters" if crossing.any() else ""
         return f"Lines {self.meaning}{among}{dashes}."
 
+    def _first_seats(self, rows: Ints, spots: Floats) -> Ints:
+        if len(rows) < 3:
+            return np.arange(len(rows))
+        from scipy.optimize import linear_sum_assignment
+
+        points = principal_axes(self.clustering.space.take(rows), 2).coordinates
+        if np.ptp(spots[:, 0]) < np.ptp(spots[:, 1]):
+            points = points[:, ::-1]
+        ideal = [
+            Scale(along.min(), along.max(), room.min(), room.max())(along)
+            for along, room in zip(points.T, spots.T, strict=True)
+        ]
+        return linear_sum_assignment(_squares(np.transpose(ideal), spots))[1]
+
+    def _trade(self, seat: int, sitters: Ints, box_of: Ints, lengths: Floats) -> None:
+        """Swap the sitter with whichever other of its box, if any, shortens the edges most."""
+        others = np.flatnonzero(box_of == box_of[seat])[:, None]
+        ends = (np.array([self.sources, self.targets])[..., None] == sitters).argmax(axis=2)
+        a, b = (np.where(end == seat, others, np.where(end == others, seat, end)) for end in ends)
+        totals = lengths[a, b].sum(axis=1)
+        if totals.min() < lengths[ends[0], ends[1]].sum() - 1e-6:
+            other = others[totals.argmin(), 0]
+            sitters[[seat, other]] = sitters[[other, seat]]
+
 
 def among(clustering: Clustering, rows: Ints, kind: str) -> Links:
     """The minimum spanning tree (`mst`) or the nearest neighbours (`knn`) of these objects."""
@@ -88,14 +105,3 @@ def among(clustering: Clustering, rows: Ints, kind: str) -> Links:
 
 def _squares(a: Floats, b: Floats) -> Floats:
     return ((a[:, None] - b) ** 2).sum(axis=2)
-
-
-def _shorten(seats: Ints, linked: Floats, lengths: Floats) -> None:
-    """Let each member trade seats with the one that shortens the edges most."""
-    for member in np.tile(np.flatnonzero(linked.any(axis=1)), SWAPPING_ROUNDS).tolist():
-        apart = lengths[np.ix_(seats, seats)]
-        costs = linked @ apart  # of each member's edges, were it in each other's seat
-        change = costs[member] + costs[:, member] - costs[member, member] - costs.diagonal()
-        change += 2 * linked[member] * apart[member]
-        if change[other := int(change.argmin())] < -1e-6:
-            seats[[member, other]] = seats[[other, member]]

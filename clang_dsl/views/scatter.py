@@ -17,7 +17,7 @@ from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.hulls import hull, innermost, within_hull
 from clang_dsl.views.parts.legends import Key, centre_mark, legend
-from clang_dsl.views.parts.measure import numeric
+from clang_dsl.views.parts.measure import INCH, numeric
 from clang_dsl.views.parts.memberships import fitted_fill, shared_fill
 from clang_dsl.views.parts.sampling import sample_note, thinned
 from clang_dsl.views.parts.text import SMALL_SIZE
@@ -30,7 +30,7 @@ MOST_WEDGES = 1200
 MOST_NAMED = 80
 MOST_EDGES = 6000
 MOST_OUTLINED = 250  # clusters, the largest first, that get a hull and a centre
-TRIMMED_FROM = 400  # points in a cluster, from which its hull leaves out the strays
+TRIMMED_FROM = 1000  # points in all, from which hulls leave out the strays
 HULL_SHARE = 0.95
 MOST_INTRUDERS = 0.45  # objects inside other clusters' hulls, per object
 
@@ -117,21 +117,23 @@ class _Scatter:
         number = int(self.clustering.labels[row])
         if self.memberships is None or not number:
             return marks.node(row, number)
-        round_ = {"shape": "circle", "width": round(self.radius / 36, 3)}
-        fill = shared_fill(self.memberships[row], self.appearance.colour)
-        wedges = {"style": "wedged", "fillcolor": fill} if fill else {}
-        node = marks.node(row, number, **round_, **wedges)  # type: ignore[arg-type]
-        return fitted_fill(node)
+        pie: Attributes = {
+            "shape": "circle",
+            "width": round(2 * self.radius / INCH, 3),
+            "color": translucent(self.canvas.theme.ink, 0.45),
+            "penwidth": 0.4,
+        }
+        if fill := shared_fill(self.memberships[row], self.appearance.colour):
+            pie = {**pie, "style": "wedged", "fillcolor": fill}
+        return fitted_fill(marks.node(row, number, **pie))
 
     def draw_hulls(self, on_page: Floats) -> bool:
         """Hulls that mostly hold other clusters' objects would mislead, and are left out."""
-        inner, trimmed = {}, False
+        inner, trimmed = {}, len(on_page) >= TRIMMED_FROM
         for number in self.clustering.numbers[:MOST_OUTLINED]:
             points = on_page[self.labels == number]
-            if len(points) >= TRIMMED_FROM:
-                points, trimmed = innermost(points, HULL_SHARE), True
             if len(points) > 1:
-                inner[number] = points
+                inner[number] = innermost(points, HULL_SHARE) if trimmed else points
         clustered = self.labels > 0
         intruders = sum(
             np.count_nonzero(within_hull(points, on_page[clustered & (self.labels != number)]))
@@ -152,7 +154,7 @@ class _Scatter:
                     "dashed" in style,
                 )
         if trimmed:
-            self.notes.append(f"The hull of a large cluster holds {HULL_SHARE:.0%} of it.")
+            self.notes.append(f"Each hull holds {HULL_SHARE:.0%} of its cluster.")
         return True
 
     def draw_edges(self) -> None:
@@ -211,7 +213,7 @@ class _Scatter:
         for number, spot in zip(numbers, spots, strict=True):
             colour, tooltip = appearance.colour(number), appearance.summary(number)
             if not numbered:
-                canvas.place(centre_mark(canvas, colour, tooltip), *spot)
+                canvas.place(centre_mark(canvas, canvas.theme.paper, tooltip), *spot)
             elif not (np.abs(taken - spot).max(axis=1) < 16).any():
                 canvas.place(_badge(canvas, number, colour, tooltip), *spot)
                 taken = np.vstack([taken, spot])

@@ -39,7 +39,8 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     numbers = clustering.numbers[:MOST_CLUSTERS]
     total = int(clustering.sizes[numbers].sum())
     named = clustering.dataset.given_ids is not None and total <= MOST_NAMED
-    x = Scale(min(np.fmin.reduce(values, initial=0) - 0.03, -0.1), 1, 0, WIDTH)
+    lowest = np.fmin.reduce(values, initial=0)
+    x = Scale(min(lowest - 0.03, -0.1) if lowest < 0 else 0, 1, 0, WIDTH)
 
     bands, top = [], 0.0
     for number in numbers:
@@ -57,7 +58,7 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     for number, rows, names, band in bands:
         _draw_bars(canvas, band, x, np.nan_to_num(values[rows]), appearance.colour(number), named)
         _draw_names(canvas, band, names)
-        _draw_title(canvas, appearance, number, band, -widest - 10, mean_of_known(values[rows]))
+        _draw_title(canvas, appearance, number, band, -widest - 12, mean_of_known(values[rows]))
 
     theme, mean = canvas.theme, mean_of_known(values)
     canvas.line([(x(0), top), (x(0), GAP)], theme.rule)
@@ -111,11 +112,11 @@ def _draw_title(
 ) -> None:
     name, size, _ = appearance.title(number, with_top=False)
     y, muted = band.centre[1], canvas.theme.muted
-    stacked = bool(size) and band.height > 2 * LEAST_BAND
-    count = canvas.text(right, y - 7 * stacked, size, size=SMALL_SIZE, anchor="end", colour=muted)
+    canvas.text(right, y, size, size=SMALL_SIZE, anchor="end", colour=muted)
+    if size:
+        right -= canvas.width(f"n = {appearance.clustering.sizes.max():,}", SMALL_SIZE) + 8
     colour = canvas.theme.legible(appearance.colour(number))
-    right = right if stacked or not size else count.left - 7
-    canvas.text(right, y + 7 * stacked, name, anchor="end", colour=colour, bold=True, room=200)
+    canvas.text(right, y, name, anchor="end", colour=colour, bold=True, room=200)
     canvas.text(WIDTH + 42, y, _score(mean), anchor="end")
     canvas.hotspot(band, f"{appearance.summary(number)}; mean silhouette {_score(mean)}")
 

@@ -22,6 +22,7 @@ from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.legends import Key, centre_mark, legend
 from clang_dsl.views.parts.sampling import sample_note, thinned
 from clang_dsl.views.parts.text import SMALL_SIZE, TITLE_SIZE
+from clang_dsl.views.parts.theme import translucent
 from clang_dsl.views.parts.ticks import Scale, number
 from clang_dsl.views.plane import means, natural_plane
 
@@ -81,7 +82,7 @@ class _Steps:
         everything = np.vstack([self.plane.points[self.rows], *centres])
         everything = everything[np.isfinite(everything).all(axis=1)]
         size = self.plane.area_for(everything, *PANEL)
-        columns = {1: 1, 2: 2, 4: 2}.get(len(shown), 3 if len(shown) <= 9 else 4)
+        columns = 2 if len(shown) in (2, 4) else 3
         names = titles(self.steps)
         for place, index in enumerate(shown):
             row, column = divmod(place, columns)
@@ -150,13 +151,17 @@ class _Steps:
         look, numbers = self.canvas.look, self.steps[index].labels + 1
         moved = numbers != self.steps[max(index - 1, 0)].labels + 1
         rows: Ints = self.rows[np.argsort(moved[self.rows], kind="stable")]
-        ring: Attributes = {"color": self.canvas.theme.ink, "penwidth": 1.0}
+        theme = self.canvas.theme
+        ring: Attributes = {"color": theme.ink, "penwidth": 1.0}
+        pale: dict[int, Attributes] = {
+            k: {"fillcolor": translucent(self.appearance.colour(k), 0.6), "penwidth": 0}
+            for k in np.unique(numbers[rows]).tolist()
+        }
         nodes = []
         for row in rows.tolist():
             tooltip = f"{self.appearance.identity(row)}: {self.clustering.name(int(numbers[row]))}"
-            node = self.marks.node(
-                row, int(numbers[row]), tooltip=tooltip, **(ring if moved[row] else {})
-            )
+            emphasis = ring if moved[row] else pale[numbers[row]]
+            node = self.marks.node(row, int(numbers[row]), tooltip=tooltip, **emphasis)
             if index < len(self.steps) - 1:
                 node = node._replace(name=look.unused(f"step {index} row {row + 1}"))
             nodes.append(node)

@@ -57,7 +57,8 @@ fontcolor bgcolor colorscheme style stylesheet image layer shape""".split()
 def test_no_attribute_lets_text_become_markup(each_graphviz):
     for value in (MARKUP, "-->" + MARKUP, "&bad;"):
         for chosen in (ATTRIBUTES, ["URL", "label", "fontname", "color", "id", "target"]):
-            attributes = dict.fromkeys(chosen, value)
+            # In a colour, a semicolon starts a share, and a bad one is an error.
+            attributes = {key: value.rstrip(";") if "color" in key else value for key in chosen}
             box = Group("cluster" + value, [value], attributes)
             edge = Edge(value, value, attributes)
             scene = Scene(attributes, [Node(value, attributes)], [edge], [box], name=value)

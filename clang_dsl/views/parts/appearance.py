@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from clang_dsl.errors import counted
 from clang_dsl.render import escape
+from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.parts.legends import Key
-from clang_dsl.views.parts.measure import label_text
+from clang_dsl.views.parts.measure import SLACK, label_text
 from clang_dsl.views.parts.page import font_of
 from clang_dsl.views.parts.text import SMALL_SIZE, TEXT_SIZE, TITLE_SIZE, elide, text_width, wrap
 from clang_dsl.views.parts.theme import marker, theme_of
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from clang_dsl.views.look import Look
 
 MOST_DETAILED = 20  # a legend of more clusters has no room for what sets them apart
+TABLE_MARGINS = 4.0
 
 
 class Title(NamedTuple):
@@ -63,6 +65,7 @@ class Appearance:
     def title_label(self, number: int, width: float, lines: int = 2) -> Html:
         """The title as a left-aligned label of at most `width`, with `top` on up to `lines`."""
         name, size, top = self.title(number, lines > 0)
+        width = (width - TABLE_MARGINS) / SLACK
         room = width - text_width(f"  {size}", SMALL_SIZE, self.font)
         name = elide(name, room, TITLE_SIZE, self.font, bold=True).strip() or "…"
         colour = escape.html(self.theme.muted)
@@ -71,7 +74,8 @@ class Appearance:
         for line in wrap(top, width, SMALL_SIZE, self.font, most=lines) if top else ():
             rows.append(f"{muted}{escape.html(line or ' ')}</font>")
         cells = "".join(f'<tr><td align="left">{row}</td></tr>' for row in rows)
-        return Html(f'<table border="0" cellpadding="1" cellspacing="0">{cells}</table>')
+        air = '<tr><td height="3"></td></tr>'
+        return Html(f'<table border="0" cellpadding="1" cellspacing="0">{air}{cells}</table>')
 
     def box(self, number: int, width: float, lines: int = 2) -> Attributes:
         """The styled attributes of a cluster's box. `measure.label_size` gives its title's room."""
@@ -107,6 +111,13 @@ class Appearance:
             "height": 0.26,
             "tooltip": self.tooltip(row),
         }
+
+    def member_node(self, row: int, base: Attributes) -> Node:
+        """`look.node`, except that a shape which the user chose keeps its sharp corners."""
+        name, attributes = self.look.node(row, base)
+        if attributes["style"] is base["style"] and attributes["shape"] is not base["shape"]:
+            attributes = {**attributes, "style": "filled"}
+        return Node(name, attributes)
 
     def keys(self, markers: bool = False, with_top: bool = True) -> list[Key]:
         """A legend's keys, one for each cluster: squares, or the markers of a scatter."""

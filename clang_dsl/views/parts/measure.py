@@ -119,9 +119,8 @@ def _html_size(label: Html, name: str, size: float, font: str) -> tuple[float, f
                 row_size = max(size, row_size)
             wide = SLACK * text_width(text, row_size, font, "<b>" in row.lower())
             width = max(width, wide + cell * cells, _largest("width", row, 0))
-            height += max(
-                text_height(text, row_size) + cell * bool(cells), _largest("height", row, 0)
-            )
+            tall = text_height(text, row_size) if text else 0
+            height += max(tall + cell * bool(cells), _largest("height", row, 0))
     frames = cell * label.lower().count("<table")
     return width + frames, height + frames
 
