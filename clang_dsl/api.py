@@ -14,7 +14,7 @@ from clang_dsl.host import Host
 from clang_dsl.interpreter import outputs
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.plan import Plan
-from clang_dsl.interpreter.run import run_program
+from clang_dsl.interpreter.run import reserve_inputs, run_program
 from clang_dsl.interpreter.state import State
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def run_file(path: str | os.PathLike[str], /, **parameters: object) -> Result:
 
 def run_plan(plan: Plan, host: Host) -> Result:
     """The result of the last graph, which holds the others in `graphs`."""
+    reserve_inputs(plan, host)
     results = [Result(run_program(program, host)) for program in plan.programs]
     for result in results:
         result.graphs = results

@@ -28,7 +28,7 @@ class Host:
         self.messages: list[Message] = []
         self.inputs: set[Path] = set()  # absolute; those that were asked for and missing too
         self.patterns: set[tuple[Path, str]] = set()  # each glob, with its folder
-        self.outputs: list[Path] = []
+        self.reserved: set[Path] = set()  # inputs that are yet to be read
 
     def say(self, message: Message) -> None:
         self.messages.append(message)
@@ -86,14 +86,14 @@ class Host:
                 with path.open("wb") as stream:
                     yield stream
                 return
-            if exists and any(read.exists() and path.samefile(read) for read in self.inputs):
+            inputs = filter(os.path.exists, self.inputs | self.reserved)
+            if exists and any(map(path.samefile, inputs)):
                 raise CdotError(
                     f"{path} is an input of this run, and writing would destroy it",
                     hints=["choose another name"],
                 )
             with _replacing(path.resolve()) as file:
                 yield file
-        self.outputs.append(path)
 
     def write(self, path: Path, content: bytes) -> None:
         with self.writing(path) as file:

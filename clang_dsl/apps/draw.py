@@ -33,9 +33,7 @@ def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
         return 0
     listener = console.show_reports if call.quiet else console.show
     host = Host(listener, project_root(Path.cwd()) if call.untrusted else None)
-    for name in call.files:  # so that no output replaces a later input
-        if name != "-" and not is_data(name):
-            host.admit(Path(name))
+    host.reserved.update(map(Path, call.files))
     with console.progress_bar(not call.quiet):
         counts: dict[Output, int] = {}
         for name in call.files or ["-"]:

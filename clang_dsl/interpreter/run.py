@@ -7,11 +7,21 @@ from dataclasses import replace
 
 from clang_dsl.catalog.entries import load
 from clang_dsl.errors import CdotError, at
-from clang_dsl.host import Host
-from clang_dsl.interpreter.plan import Action, Let, Program, Writing
+from clang_dsl.host import Host, locate
+from clang_dsl.interpreter.options import DataSource
+from clang_dsl.interpreter.plan import Action, Let, Plan, Program, Step, Writing
 from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.resolve import extend
 from clang_dsl.syntax.written import WrittenGraph
+
+
+def reserve_inputs(plan: Plan, host: Host) -> None:
+    """An early `save` must not replace a file that a later statement is to read."""
+    actions = (action for program in plan.programs for action in program.actions)
+    for step in (action for action in actions if isinstance(action, Step)):
+        source = step.values.get("source")
+        if isinstance(source, DataSource) and source.form == "path":
+            host.reserved.add(locate(step.folder, source.content))
 
 
 def run_program(program: Program, host: Host) -> State:

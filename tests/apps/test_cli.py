@@ -1,0 +1,164 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from clang_dsl.apps.cli import status_of
+from tests.apps.command import CDOT, cdot
+
+OPENING = 'graph G < data "x.csv"; cluster nerhcm c=3; node [shape=box]; >'
+TABLE = "name,x,y\n" + "".join(f"p{i},{i % 3 * 10 + i / 10},{i % 3}\n" for i in range(12))
+PNG = b"\x89PNG"
+needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="needs the system's Graphviz")
+
+
+@pytest.fixture
+def project(folder):
+    (folder / "x.csv").write_text(TABLE)
+    (folder / "x.cdot").write_text(OPENING)
+    return folder
+
+
+@pytest.mark.parametrize("graphviz", ["", "bundled"])
+def test_the_opening_example(project, graphviz):
+    cdot("x.cdot", "-o", "x.svg", env=os.environ | {"CDOT_GRAPHVIZ": graphviz})
+    svg = (project / "x.svg").read_text()
+    assert svg.count('class="cluster"') == 3
+    assert all(f">p{i}<" in svg for i in range(12))
+
+
+def test_with_no_graphviz_on_the_path(project):
+    environment = os.environ | {"PATH": ""}
+    assert cdot("x.cdot", "-Tpng", env=environment).stdout.startswith(PNG)
+    assert b"bundled" in cdot("-V", env=environment).stderr
+
+
+def test_the_same_script_gives_the_same_dot(project):
+    runs = [cdot("x.cdot", env=os.environ | {"PYTHONHASHSEED": seed}).stdout for seed in "12"]
+    assert runs[0] == runs[1]
+    assert runs[0].startswith(b"graph")
+
+
+def test_a_data_file_alone_means_cluster_auto(project):
+    done = cdot("x.csv", "-Tcsv")
+    assert done.stdout.startswith(b"id,x,y,cluster,order,medoid,silhouette\np0,")
+    assert b"auto chose" in done.stderr
+
+
+def test_statements_definitions_and_quiet(project):
+    done = cdot("x.csv", "-q", "-e", "cluster kmeans c=$k", "-e", "report scores", "-Dk=2", "-Ttsv")
+    assert done.stderr.split()[:7] == b"scores score value n 12 c 2".split()
+
+
+def test_standard_input_is_read_unless_the_statements_bring_objects():
+    piped = cdot("-e", "cluster leiden", "-Tcsv", stdin=b"digraph { a -> b }")
+    assert piped.stdout.splitlines()[1].startswith(b"a,1")
+    own = cdot("-e", "c -- d; cluster leiden", "-Tcsv", stdin=b"not ] a script")
+    assert own.stdout.splitlines()[1].startswith(b"c,1")
+
+
+def test_a_script_that_saves_prints_no_dot(project):
+    assert cdot("x.cdot", "-e", 'save "out/x.png"').stdout == b""
+    assert (project / "out/x.png").read_bytes().startswith(PNG)
+
+
+def test_formats_pair_with_outputs_as_in_dot(project):
+    cdot("-Tpng", "-oa.png", "-Tcmapx", "-oa.map", stdin=b'digraph g { a [URL="a.html"] }')
+    assert (project / "a.png").read_bytes().startswith(PNG)
+    assert "a.html" in (project / "a.map").read_text()
+    cdot("x.cdot", "-Tsvg", "-O", "-Gtheme=dark", "-Nfontcolor=orange")
+    assert (project / "x.cdot.svg").read_text().count('fill="orange"') == 12
+
+
+def test_json_is_cdots_by_name_and_graphvizs_by_flag(project):
+    cdot("x.cdot", "-o", "r.json")
+    assert (project / "r.json").read_text().startswith('{"format": 1')
+    assert b'"objects"' in cdot("x.cdot", "-Tjson").stdout
+
+
+def test_several_graphs_get_a_file_each(project):
+    cdot("-o", "g.svg", stdin=f"{OPENING} digraph {{ second }}".encode())
+    assert "p0" in (project / "g.svg").read_text()
+    assert "second" in (project / "g.2.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["x.cdt"], 1, 'no such file "x.cdt"; did you mean x.cdot?'),
+        (["x.cdot", "-Tsgv"], 1, "did you mean svg?"),
+        (["x.cdot", "-Tnwk"], 1, "gives no tree"),
+        (["x.cdot", "-Dk=2"], 1, 'unknown parameter "k"'),
+        (["x.cdot", "-Kdot", "-Tsvg"], 1, "layout= cannot apply"),
+        (["x.cdot", "-Z"], 2, "unrecognized arguments"),
+        (["x.cdot", "-O"], 2, "-O names its outputs"),
+        (["help", "nerhmc"], 1, "did you mean nerhcm?"),
+    ],
+)
+def test_wrong_calls(project, arguments, status, message):
+    assert message in cdot(*arguments, status=status).stderr.decode()
+
+
+def test_an_error_shows_its_place_underlined(project):
+    (project / "bad.cdot").write_text("data iris\ncluster nerhmc c=3\n")
+    assert cdot("bad.cdot", status=1).stderr.decode().splitlines() == [
+        'bad.cdot:2:9: error: unknown method "nerhmc"; did you mean nerhcm?',
+        " 2 | cluster nerhmc c=3",
+        "   |         ^^^^^^",
+    ]
+
+
+def test_a_closed_pipe_ends_quietly():
+    command = [*CDOT, "-q", "-e", "data iris; cluster kmeans c=3"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_check_lists_every_error_and_reads_no_data(project):
+    (project / "bad.cdot").write_text('data "absent.csv" foo=1\nclustr hcm\nview scater\n')
+    lines = cdot("check", "bad.cdot", status=1).stderr.decode().splitlines()
+    places = [line.split(": ")[0] for line in lines if "error" in line]
+    assert places == ["bad.cdot:1:19", "bad.cdot:2:1", "bad.cdot:3:6"]
+    assert cdot("check", "x.cdot").stderr == b""
+
+
+def test_fmt_rewrites_in_place_and_check_only_tells(project):
+    messy = 'digraph{a->b[label="caf\xe9"] // r\xe9sum\xe9\ncharset=latin1}'.encode("latin-1")
+    (project / "g.dot").write_bytes(messy)
+    cdot("fmt", "--check", "g.dot", status=1)
+    assert (project / "g.dot").read_bytes() == messy
+    cdot("fmt", "g.dot")
+    assert b"a -> b" in (project / "g.dot").read_bytes()
+    assert b"// r\xe9sum\xe9" in (project / "g.dot").read_bytes()
+    cdot("fmt", "--check", "g.dot")
+
+
+@pytest.mark.parametrize(
+    "arguments", [["check", "x.cdot"], ["fmt", "x.cdot"], ["g.dot", "-Tsvg"], ["g.dot"], ["help"]]
+)
+def test_light_jobs_never_load_numpy(project, arguments):
+    (project / "g.dot").write_text("digraph { a -> b }")
+    code = (
+        "import sys; from clang_dsl.apps.cli import status_of;"
+        f"assert status_of({arguments}) == 0; assert 'numpy' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+@needs_dot
+def test_the_corpus_passes_through_unchanged(reference, folder):
+    def canon(path):
+        return subprocess.run(["dot", "-Tcanon", path], capture_output=True).stdout
+
+    paths = sorted((reference / "dot-corpus").glob("*.dot"))
+    assert len(paths) > 100
+    for path in paths:
+        shutil.copy(path, "as-script.cdot")
+        for name in (path, "as-script.cdot"):
+            assert status_of([str(name), "-o", "out.dot"]) == 0
+            assert (folder / "out.dot").read_bytes() == path.read_bytes()
+        assert status_of([str(path), "-Tcanon", "-q", "-o", "out.dot"]) == 0
+        assert (folder / "out.dot").read_bytes() == canon(path)
