@@ -1,0 +1,66 @@
+"""`view dendrogram`: the joins at their heights, with an axis and the cut."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clang_dsl.core.trees.rooted import from_linkage
+from clang_dsl.data.clustering import Clustering
+from clang_dsl.errors import counted
+from clang_dsl.render.scene import Scene
+from clang_dsl.views.look import Look
+from clang_dsl.views.parts.appearance import Appearance
+from clang_dsl.views.parts.axes import x_axis, x_ticks
+from clang_dsl.views.parts.branches import join_heights
+from clang_dsl.views.parts.canvas import Canvas
+from clang_dsl.views.parts.text import SMALL_SIZE
+from clang_dsl.views.parts.ticks import Scale, number
+from clang_dsl.views.tree_rooted import RootedTree
+
+TALL = 900.0  # a taller tree has its axis at the top too
+AIR = 6.0
+FARTHEST_CUT = 1.5  # times the top join; a higher cut would squeeze the tree
+ROUNDING = 1e-9
+
+
+def draw(clustering: Clustering, look: Look) -> Scene:
+    linkage, cut = clustering.fit.linkage, clustering.fit.cut_height
+    assert linkage is not None
+    canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
+    tree, heights = from_linkage(linkage), join_heights(linkage)
+    picture = RootedTree(canvas, appearance, tree)
+    notes = []
+    highest = float(heights.max()) or cut or 1.0
+    if cut is not None and cut > FARTHEST_CUT * highest:
+        notes.append(f"The cut at {number(cut)} lies above the whole tree.")
+        cut = None
+    scale = Scale(0, 1.02 * max(highest, cut or 0), picture.width, 0)
+    top = _draw_axes(canvas, scale, picture.height)
+    if cut is not None:
+        x = scale(cut)
+        canvas.line([(x, -picture.height - AIR), (x, top)], canvas.theme.ink, 0.9, dashed=True)
+        canvas.text(x, top + 8, f"cut at {number(cut)}", size=SMALL_SIZE, anchor="middle")
+
+    lengths = heights[tree.parents] - heights
+    notes += picture.draw(scale(heights), lengths)
+    if inverted := np.count_nonzero(np.delete(lengths, tree.root) < -ROUNDING * highest):
+        notes.append(f"Branches run backwards at {counted(inverted, 'inversion')}.")
+    return canvas.finish(f"Dendrogram of {appearance.subject()}.", *notes)
+
+
+def _draw_axes(canvas: Canvas, scale: Scale, height: float) -> float:
+    """Gives the y at which they end."""
+    for value in x_ticks(canvas, scale):
+        x = scale(value)
+        canvas.line([(x, -height - AIR), (x, AIR)], canvas.theme.grid, 0.6)
+    x_axis(canvas, scale, -height - AIR, _axis_title(canvas.clustering))
+    if height < TALL:
+        return AIR
+    x_axis(canvas, scale, AIR, above=True)
+    return AIR + 20
+
+
+def _axis_title(clustering: Clustering) -> str:
+    distance = clustering.geometry.distance_for()
+    measured = f", {distance.name} distance" if distance else ""
+    return f"Height ({clustering.method.name} linkage{measured})"

@@ -1,0 +1,95 @@
+"""A tree with its root on the left and a column of names on the right. Large ones are folded."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats
+from clang_dsl.core.trees.rooted import Rooted
+from clang_dsl.errors import counted
+from clang_dsl.views.parts.appearance import Appearance
+from clang_dsl.views.parts.branches import branch_colour, connect_branches, elbows
+from clang_dsl.views.parts.canvas import Canvas
+from clang_dsl.views.parts.clades import MIXED, Clades
+from clang_dsl.views.parts.names import MOST_NAMES, name_of, name_size, place_name, singled_out
+from clang_dsl.views.parts.titles import cluster_titles, runs_of
+
+FOLDED_TIPS = 48
+WEDGE_ROOM = 220.0  # shared out among the wedges by their sizes
+
+
+class RootedTree:
+    """The tips run down from y = 0 to `-height`. The caller scales the levels to `width`."""
+
+    def __init__(self, canvas: Canvas, appearance: Appearance, tree: Rooted) -> None:
+        self.canvas = canvas
+        self.appearance = appearance
+        clustering = canvas.clustering
+        self.clades = Clades(tree, clustering.labels)
+        most = tree.leaves
+        if most > MOST_NAMES:
+            most = min(max(FOLDED_TIPS, 3 * len(clustering.numbers)), MOST_NAMES)
+        self.folded = self.clades.folded(most, tree.depths())
+        tips = self.folded.tips
+        self.size = name_size(len(tips))
+        self.names = [name_of(canvas, appearance, row, self.size) for row in self._spokesmen()]
+        air = np.interp(len(tips), [8, 30, 100], [10, 3.5, 0.5])
+        self.rooms = np.array([name.height for name in self.names]) + air
+        self.rooms += WEDGE_ROOM * (self.clades.sizes[tips] - 1) / tree.leaves
+        self.lows = np.cumsum(self.rooms) - self.rooms
+        self.height = float(self.rooms.sum())
+        self.width = float(np.clip(0.55 * self.height, 340, 720))
+
+    def draw(self, xs: Floats, lengths: Floats) -> list[str]:
+        """`xs` and `lengths` are by node. Gives the notes for the caption."""
+        canvas, clades, tips = self.canvas, self.clades, self.folded.tips
+        middles = -(self.lows + self.rooms / 2)
+        right = 0.0
+        for place, tip in enumerate(tips):
+            right = max(right, self._draw_tip(place, xs[tip], xs[clades.rows(tip)], middles[place]))
+        leaves = clades.tree.leaves
+        named = {
+            tip: it.node.name for tip, it in zip(tips, self.names, strict=True) if tip < leaves
+        }
+        paths = elbows(clades, self.folded, xs, middles)
+        pen = round(float(np.interp(len(tips), [20, 150], [1.5, 1])), 1)
+        connect_branches(canvas, self.appearance, clades, paths, named, lengths, pen)
+
+        edges = np.interp(
+            np.arange(leaves + 1), [*clades.firsts[tips], leaves], [*self.lows, self.height]
+        )
+        runs = runs_of(canvas.clustering.labels[clades.order], edges[:-1], edges[1:])
+        notes = [cluster_titles(canvas, self.appearance, runs, right + 6)]
+        if wedges := len(tips) - len(named):
+            notes.append(
+                f"{leaves - len(named):,} of the {leaves:,} leaves are folded into"
+                f" {counted(wedges, 'wedge')}, each named after a typical member."
+            )
+        return notes
+
+    def _spokesmen(self) -> list[int]:
+        """The row that names each tip: one that the user styled, or else the most typical."""
+        clades, tips = self.clades, self.folded.tips
+        if len(tips) == clades.tree.leaves:
+            return tips
+        rank = np.argsort(self.canvas.clustering.typical_order)
+        rank[singled_out(self.canvas)] -= len(rank)
+        return [int(rows[rank[rows].argmin()]) for rows in map(clades.rows, tips)]
+
+    def _draw_tip(self, place: int, x: float, leaf_xs: Floats, y: float) -> float:
+        """A name, after a wedge that reaches the nearest and farthest leaf. Gives its right end."""
+        canvas, name, tip = self.canvas, self.names[place], self.folded.tips[place]
+        end = float(leaf_xs.max())
+        place_name(canvas, name, end + 2, y)
+        right = end + 2 + name.width
+        if len(leaf_xs) == 1:
+            return right
+        cluster = int(self.clades.clusters[tip])
+        colour, half = branch_colour(self.appearance, cluster), self.rooms[place] / 2 - 1.25
+        corners = [(x, y), (float(leaf_xs.min()), y + half), (end, y - half)]
+        canvas.polygon(corners, canvas.theme.tint(colour, 0.3), colour, 0.8)
+        more = f"+ {len(leaf_xs) - 1:,}"
+        if cluster == MIXED:
+            numbers = np.unique(canvas.clustering.labels[self.clades.rows(tip)])
+            more += f", in {counted(np.count_nonzero(numbers), 'cluster')}"
+        return canvas.text(right - 1, y, more, size=self.size, colour=canvas.theme.muted).right
