@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
@@ -14,6 +15,10 @@ RECORD_SHAPES = ("record", "Mrecord")
 SHORTEST_BLOCK = 3  # fewer statements than this are not worth their own defaults
 #: What a box would otherwise inherit from the graph, where it means something else.
 NOT_INHERITED = ("label", "tooltip", "URL", "href", "id")
+
+_WORD = re.compile(
+    r'"(?!(?i:node|edge|graph|digraph|subgraph|strict)")(?a:[A-Za-z_]\w*|[0-9]+\.?[0-9]*)"'
+)
 
 Statement = tuple[str, list[str]]  # a node or an edge, and its `name=value` settings
 
@@ -36,9 +41,6 @@ class _Writer:
         kind = "digraph" if scene.directed else "graph"
         yield f"{kind} {_identifier(scene.name or 'cdot')} {{"
         attributes = {key: value for key, value in scene.attributes.items() if key != "charset"}
-        if scene.background:
-            attributes.pop("_background", None)
-            yield f'  _background="{_continued(scene.background)}"'
         yield from (f"  {setting}" for setting in self.spell(attributes))
         for _, nodes in groupby(scene.nodes, _attribute_names):
             yield from _block("node", [self.node(node) for node in nodes])
@@ -46,6 +48,8 @@ class _Writer:
             yield from self.group(group)
         for _, edges in groupby(scene.edges, _attribute_names):
             yield from _block("edge", [self.edge(edge) for edge in edges])
+        if scene.background:
+            yield f'  _background="{_continued(scene.background)}"'
         yield "}\n"
 
     def node(self, node: Node) -> Statement:
@@ -85,7 +89,7 @@ class _Writer:
         for key, value in attributes.items():
             identity = (key, value, type(value), in_record)
             if (setting := self.settings.get(identity)) is None:
-                setting = f"{self.name(key)}={_value(key, value, in_record)}"
+                setting = f"{_bare(self.name(key))}={_bare(_value(key, value, in_record))}"
                 self.settings[identity] = setting
             spelled.append(setting)
         return spelled
@@ -130,6 +134,11 @@ def _is_plain(text: object) -> bool:
 
 def _identifier(name: str) -> str:
     return quote(escape.name(name) if _is_plain(name) else name)
+
+
+def _bare(quoted: str) -> str:
+    """Without its quotes, where DOT needs none."""
+    return quoted[1:-1] if _WORD.fullmatch(quoted) else quoted
 
 
 def _value(key: str, value: str | float, in_record: bool) -> str:

@@ -22,7 +22,7 @@ from clang_dsl.views.parts.memberships import fitted_fill, shared_fill
 from clang_dsl.views.parts.sampling import fair_shares
 from clang_dsl.views.parts.text import SMALL_SIZE, TEXT_SIZE
 
-MOST_BOXES = 200
+MOST_BOXES = 100
 MOST_SINGLETONS = 20
 #: While the members' boxes take no more room than this, in square points, all are drawn.
 WHOLE_AREA = 620_000.0

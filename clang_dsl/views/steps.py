@@ -11,7 +11,7 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.fit import Step
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.render.scene import Edge, Scene
+from clang_dsl.render.scene import Edge, Node, Scene
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.look import Look
 from clang_dsl.views.marks import Marks, marker_radius
@@ -20,6 +20,7 @@ from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.legends import Key, centre_mark, legend
+from clang_dsl.views.parts.measure import label_text
 from clang_dsl.views.parts.sampling import sample_note, thinned
 from clang_dsl.views.parts.text import SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.parts.theme import translucent
@@ -118,8 +119,18 @@ class _Steps:
         step = self.steps[index]
         if step.centres is not None and self.plane.project:
             return self.plane.project(step.centres)[:MOST_CENTRES]
+        if index == 0 and (seeds := self.seeds()):
+            return self.plane.points[sorted(seeds, key=step.labels.__getitem__)]
         labels = self.steps[max(index - 1, 0)].labels[self.complete] + 1
         return means(self.plane.points[self.complete], labels, 0)[1 : MOST_CENTRES + 1]
+
+    def seeds(self) -> list[int]:
+        """The rows of `init=[ids]`, if they are all here and each began a cluster."""
+        ids, known = self.clustering.options.get("init"), self.clustering.dataset
+        if not isinstance(ids, list | tuple) or not set(ids) <= known.rows_by_id.keys():
+            return []
+        rows = [known.rows_by_id[name][0] for name in ids]
+        return rows if sorted(self.steps[0].labels[rows]) == list(range(len(rows))) else []
 
     def draw_frame(self, area: Box, x: Scale, y: Scale, leftmost: bool, lowest: bool) -> None:
         canvas, plane = self.canvas, self.plane
@@ -163,7 +174,9 @@ class _Steps:
             emphasis = ring if moved[row] else pale[numbers[row]]
             node = self.marks.node(row, int(numbers[row]), tooltip=tooltip, **emphasis)
             if index < len(self.steps) - 1:
-                node = node._replace(name=look.unused(f"step {index} row {row + 1}"))
+                label = label_text(node.attributes, node.name)
+                name = look.unused(f"step {index} row {row + 1}")
+                node = Node(name, {**node.attributes, "label": label})
             nodes.append(node)
         self.marks.draw(nodes, _on_page(self.plane.points[rows], x, y), area, centres)
 

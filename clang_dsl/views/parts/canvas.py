@@ -31,6 +31,7 @@ ANCHORS = {
 }
 # A wholly clear shape would get no tooltip.
 UNSEEN: Attributes = {"shape": "box", "style": "filled", "color": "#ffffff01", "label": ""}
+PLACES = ("pos", "lp", "xlp", "head_lp", "tail_lp")  # those of an earlier layout mean nothing here
 
 
 class Canvas(Backdrop):
@@ -71,7 +72,7 @@ class Canvas(Backdrop):
 
     def connect(self, edge: Edge, path: Sequence[Point] = ()) -> None:
         """An edge along a path of straight pieces, or else straight between its nodes' rims."""
-        attributes = {key: value for key, value in edge.attributes.items() if key != "pos"}
+        attributes = {key: value for key, value in edge.attributes.items() if key not in PLACES}
         if path:
             controls = [point for a, b in pairwise(path) for point in (a, b, b)]
             attributes["pos"] = _position([path[0], *controls])

@@ -46,7 +46,7 @@ def legend(
 ) -> Box:
     """Keys from a top left corner, in up to `columns` columns of at most `width` by `height`.
 
-    Keys that do not fit are counted in a last line. Gives the room that it took.
+    If they do not fit, one column counts the rest. Gives the room that it took.
     """
     first = top
     right = left
@@ -56,7 +56,7 @@ def legend(
     room = max(height - (top - first), 2 * ROW)
     details = _details(canvas, keys, width - INDENT, room)
     rows = int(room // ROW)
-    shown = keys if len(keys) <= rows * columns else keys[: rows * columns - 1]
+    shown = keys if len(keys) <= rows * columns else keys[: rows - 1]
     lines = [*shown, Key(f"and {len(keys) - len(shown):,} more", "", "")][: len(keys)]
     rows = -(-len(lines) // -(-len(lines) // rows)) if lines else 1  # even columns
 
