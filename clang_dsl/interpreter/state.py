@@ -58,7 +58,7 @@ class State:
     @property
     def is_plain(self) -> bool:
         """Whether the figure is just the graph as written."""
-        commanded = self.loaded or self.labelings or self.shaped or self.constraints
+        commanded = self.loaded or self.labelings or self.ended or self.shaped or self.constraints
         return not (commanded or self.view or self.styles)
 
     @property

@@ -38,7 +38,7 @@ def test_with_no_graphviz_on_the_path(project):
 def test_the_same_script_gives_the_same_dot(project):
     runs = [cdot("x.cdot", env=os.environ | {"PYTHONHASHSEED": seed}).stdout for seed in "12"]
     assert runs[0] == runs[1]
-    assert runs[0].startswith(b"graph")
+    assert b"subgraph" in runs[0]
 
 
 def test_a_data_file_alone_means_cluster_auto(project):
@@ -88,7 +88,7 @@ def test_several_graphs_get_a_file_each(project):
     ("arguments", "status", "message"),
     [
         (["x.cdt"], 1, 'no such file "x.cdt"; did you mean x.cdot?'),
-        (["x.cdot", "-Tsgv"], 1, "did you mean svg?"),
+        (["x.cdot", "-Tssvg"], 1, "did you mean svg?"),
         (["x.cdot", "-Tnwk"], 1, "gives no tree"),
         (["x.cdot", "-Dk=2"], 1, 'unknown parameter "k"'),
         (["x.cdot", "-Kdot", "-Tsvg"], 1, "layout= cannot apply"),

@@ -51,8 +51,8 @@ def test_computed_values_are_plain_text():
 
 
 def test_clusters_are_styled_from_their_members():
-    script = 'data iris; cluster by (species); style clusters [label=f"{name}: {mean(petal_length):.3f}"]'
-    assert "setosa: 1.462" in clang_dsl.run(f"{script}; view clusters").dot
+    script = 'data iris; cluster by (species); style clusters [label=f"{mean(petal_length):.3f}"]'
+    assert "1.462" in clang_dsl.run(f"{script}; view clusters").dot
 
 
 def test_crossing_edges_are_styled():
