@@ -223,4 +223,4 @@ def _dot_complaint(fault: Fault) -> str:
         return f"expected = after {shown(previous)}, found {fault.found}"
     if previous.kind in ("GRAPH", "NODE", "EDGE"):
         return f"expected [ after {previous.text}, found {fault.found}"
-    return f"unexpected {fault.found}"
+    return f"unexpected {fault.found}" if fault.token.text else "this statement is not finished"

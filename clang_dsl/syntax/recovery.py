@@ -22,7 +22,7 @@ def recover(machine: Machine, lexer: Lexer, first: Token, errors: list[CdotError
             return
         runaway = runaway_string(lexer, resume, depth, misfit.start)
         if "\n" in text[machine.end : misfit.start] and "]" not in machine.expected:
-            machine.feed([Token(";", "", machine.end, machine.end)])  # keep the line before
+            _end_statement(machine)  # the line before may be sound
         expected, bodies = machine.expected, machine.open_bodies()
         depth = len(bodies)
         start = machine.drop_statement() if bodies else None
@@ -40,11 +40,15 @@ def recover(machine: Machine, lexer: Lexer, first: Token, errors: list[CdotError
     _finish(machine, lexer)
 
 
+def _end_statement(machine: Machine, *closers: str) -> None:
+    """A rule is applied only when the token after it comes, so one that never fits goes last."""
+    machine.feed(Token(kind, "", machine.end, machine.end) for kind in (*closers, ";", "STRAY"))
+
+
 def _finish(machine: Machine, lexer: Lexer) -> None:
     """Close whatever is open, to keep what has been read."""
-    end = machine.end
     for level, opener in reversed(list(enumerate(machine.open_bodies()))):
         machine.drop_statement()
         if level or not lexer.headerless:
-            machine.feed([Token(kind, "", end, end) for kind in (CLOSERS[lexer.text[opener]], ";")])
-    machine.feed([Token("_EOF", "", end, end)])
+            _end_statement(machine, CLOSERS[lexer.text[opener]])
+    machine.feed([Token("_EOF", "", machine.end, machine.end)])
