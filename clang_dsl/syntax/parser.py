@@ -29,6 +29,9 @@ def parse(
     holds the statements that could be read.
     """
     found: list[CdotError] = []
+    if not pure_dot and "\n" not in source.text and "\r" in source.text.strip():
+        hint = "save the script with LF or CRLF line ends"
+        found.append(CdotError("lines end in a bare carriage return", Span(source, 0, 0), [hint]))
     lexer = Lexer(source.text, words, pure_dot)
     machine = Machine(Builder(source, found.append), "_script")
     with collector_paused():

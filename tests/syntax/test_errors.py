@@ -27,6 +27,7 @@ MISTAKES = [
     ('a [label="x]\nb [label="y"]', '"x]\nb [label="', "never closed"),
     ('data "C:\\x\\"', '"C:\\x\\"', "backslash"),
     ('data """\na', '"""\na', "block is never closed"),
+    ("// a\rdata iris\r", "", "LF or CRLF"),
     ("a /* b", "/* b", "comment is never closed"),
     ("a [label=<b]", "<b]", "HTML label"),
     ("graph { a", "{", "never closed"),
