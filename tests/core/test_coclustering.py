@@ -98,6 +98,17 @@ def test_the_loss_is_the_true_one_and_never_rises(seed):
     assert (len(set(fit.labels)), len(set(fit.column_labels))) == (c, l)
 
 
+def test_running_out_of_rounds_is_noted():
+    matrix = planted(3)[0]
+    assert "raise rounds=" in run("itcc", matrix, 3, init="random", rounds=1).notes[0]
+    assert not run("itcc", matrix, 3).notes
+
+
+def test_equal_columns_are_never_parted_to_reach_l():
+    fit = run("itcc", SIX, 3, l=6)
+    assert fit.used == {"l": 4} and "used l=4" in fit.notes[0]
+
+
 def test_itcc_matches_brute_force():
     matrix = planted(2, 6, 5, 4, 1.5, seed=3)[0]
     halves = [[(0, *rest) for rest in itertools.product([0, 1], repeat=k - 1)] for k in (6, 5)]

@@ -12,12 +12,14 @@ from clang_dsl.core.arrays import Floats, Ints, Sparse
 from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct
 from clang_dsl.core.coclustering.starts import Labels, starts
 from clang_dsl.core.fit import Fit, Start, Step
-from clang_dsl.core.threads import parallel_map
+from clang_dsl.core.threads import parallel_map, slices
+from clang_dsl.errors import counted
 from clang_dsl.limits import require_memory
 from clang_dsl.progress import track
 
 FLOOR = 1e-300  # stands for a probability of 0 under a logarithm
 TIE = 1e-12
+AT_ONCE = 4  # starts that run side by side, each with its own tables
 
 
 class Side(NamedTuple):
@@ -32,7 +34,8 @@ class State(NamedTuple):
     rows: Ints
     columns: Ints
     kept: float  # the mutual information between the row and the column clusters, in bits
-    rounds: int
+    rounds: int = 0
+    gain: float = 0.0  # in the last round
 
 
 def fit(
@@ -47,11 +50,15 @@ def fit(
     rng: np.random.Generator,
 ) -> Fit:
     joint = Joint(counts)
-    l = l or min(c, joint.distinct_columns)
     require_distinct("c", c, joint.distinct_rows, "row")
-    require_distinct("l", l, joint.distinct_columns, "column")
+    notes = []
+    if l and l > len(joint.columns):
+        require_distinct("l", l, joint.distinct_columns, "column")
+    if l and l > joint.distinct_columns:
+        notes.append(f"used l={joint.distinct_columns}: only so many columns differ in proportions")
+    l = min(l or c, joint.distinct_columns)
     require_memory(
-        32 * sum(joint.p.shape) * max(c, l),
+        32 * sum(joint.p.shape) * max(c, l) * min(restarts, AT_ONCE),
         f"itcc with c={c} and l={l}",
         ["ask for fewer clusters, or keep fewer words with min_count="],
     )
@@ -65,8 +72,9 @@ def fit(
         return deque(_descend(sides, start, rounds, epsilon, rival), maxlen=1)[0]
 
     openings = starts(joint, c, l, init, restarts, rng)
-    first = finish(openings[0])
-    ends = [first, *parallel_map(lambda start: finish(start, first.kept), openings[1:], "starts")]
+    ends = [finish(openings[0])]
+    for batch in track("starts", slices(len(openings), AT_ONCE, start=1)):
+        ends += parallel_map(lambda start: finish(start, ends[0].kept), openings[batch])
     winner, best = max(zip(openings, ends, strict=True), key=lambda run: round(run[1].kept, 10))
 
     def replay() -> list[Step]:
@@ -81,6 +89,8 @@ def fit(
             for before, state in zip([states[0], *states], states, strict=False)
         ]
 
+    if best.rounds == rounds and best.gain > epsilon:
+        notes.append(f"stopped after {counted(rounds, 'round')}, still gaining; raise rounds=")
     return joint.restored(
         Fit(
             best.rows,
@@ -90,6 +100,7 @@ def fit(
             column_labels=best.columns,
             replay=replay,
             used={"l": l},
+            notes=tuple(notes),
         )
     )
 
@@ -104,21 +115,17 @@ def _descend(
         cluster_sums(side.p, own, side.clusters).toarray()
         for side, own in zip(sides, labels, strict=True)
     ]
-    state = State(*start, _kept(_blocks(masses[1], labels[0], sides[0].clusters)), 0)
+    state = State(*start, _kept(_blocks(masses[1], labels[0], sides[0].clusters)))
     yield state
-    gain = 0.0
     for number in track("rounds", range(1, rounds + 1)):
         for this, side in enumerate(sides):
             old, new = labels[this], _reassigned(side, labels[this], masses[1 - this])
-            moved = np.flatnonzero(old != new)
-            if len(moved):
-                lines = side.p[moved]
-                masses[this] += cluster_sums(lines, new[moved], side.clusters).toarray()
-                masses[this] -= cluster_sums(lines, old[moved], side.clusters).toarray()
+            if (old != new).any():
+                masses[this] += cluster_sums(side.p, new, side.clusters, before=old).toarray()
             labels[this] = new
         kept = _kept(_blocks(masses[1], labels[0], sides[0].clusters))
-        gain, earlier_gain = kept - state.kept, gain
-        state = State(labels[0], labels[1], kept, number)
+        gain, earlier_gain = kept - state.kept, state.gain
+        state = State(labels[0], labels[1], kept, number, gain)
         yield state
         hopeless = gain < earlier_gain and kept + gain * (rounds - number) < rival
         if gain <= epsilon or hopeless:
@@ -140,7 +147,9 @@ def _reassigned(side: Side, labels: Ints, mass: Floats) -> Ints:
 
 
 def _blocks(mass: Floats, labels: Ints, count: int) -> Floats:
-    return np.array([np.bincount(labels, row, count) for row in mass])
+    members = np.zeros((len(labels), count))
+    members[np.arange(len(labels)), labels] = 1
+    return mass @ members
 
 
 def _kept(blocks: Floats) -> float:

@@ -80,14 +80,18 @@ def require_distinct(option: str, wanted: int, distinct: int, noun: str) -> None
         )
 
 
-def cluster_sums(matrix: Sparse, labels: Ints, count: int) -> Sparse:
-    """The sum of each cluster's rows."""
+def cluster_sums(matrix: Sparse, labels: Ints, count: int, before: Ints | None = None) -> Sparse:
+    """The sum of each cluster's rows or, given their labels `before`, the change in it."""
     from scipy.sparse import csr_array
 
-    rows = np.flatnonzero(labels != NO_CLUSTER)
+    rows = np.flatnonzero(labels != (NO_CLUSTER if before is None else before))
+    clusters, signs = labels[rows], np.ones(len(rows))
+    if before is not None:
+        clusters, signs = np.append(clusters, before[rows]), np.append(signs, -signs)
+        rows = np.tile(rows, 2)
     # Wider indices than the matrix's own would make SciPy copy those.
-    places = np.array([labels[rows], rows], dtype=matrix.indices.dtype)
-    return csr_array((np.ones(len(rows)), tuple(places)), shape=(count, len(labels))) @ matrix
+    places = np.array([clusters, rows], dtype=matrix.indices.dtype)
+    return csr_array((signs, tuple(places)), shape=(count, len(labels))) @ matrix
 
 
 def filled(labels: Ints, count: int, misfit: Floats) -> Ints:

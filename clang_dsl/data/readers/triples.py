@@ -21,6 +21,8 @@ SUBPROPERTY = f"{RDFS}subPropertyOf"
 EVERYTHING = {"http://www.w3.org/2002/07/owl#Thing", f"{RDFS}Resource"}
 BASE = "file:///"  # for Turtle's relative IRIs; nothing is read from it
 
+Pairs = dict[str, list[tuple[str, str]]]
+
 
 def from_text(text: str, name: str, syntax: str, host: Host) -> Dataset:
     """The links by the types of their objects or, if no object has a type, of their subjects."""
@@ -42,14 +44,13 @@ def from_text(text: str, name: str, syntax: str, host: Host) -> Dataset:
             hints=["entities get their types from rdf:type triples: include those in the file"],
         )
     for end, ends in links.items():
-        skipped[f"with an untyped {end}, for side={end}"] = sum(e not in types for _, e in ends)
+        if reaches[end]:
+            untyped = sum(entity not in types for _, entity in ends)
+            skipped[f"with an untyped {end} (if side={end})"] = untyped
     if reasons := [f"{counted(count, 'triple')} {why}" for why, count in skipped.items() if count]:
         host.say(f"{name}: skipped {'; '.join(reasons)}")
     triples = Triples(classes, Hierarchy(schema[SUBPROPERTY]), reaches, side, ALPHA.default)
     return as_dataset(triples, name)
-
-
-Pairs = dict[str, list[tuple[str, str]]]
 
 
 def _sorted_out(text: str, name: str, syntax: str) -> tuple[Pairs, Pairs, Counter[str]]:

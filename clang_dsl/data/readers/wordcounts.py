@@ -6,7 +6,7 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from clang_dsl.core.arrays import Sparse
 
 #: Chinese and Japanese put no spaces between words; pairs of characters stand in for them.
-UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\U00020000-\U0003134f"
+UNSPACED = ("CJK", "HIRAGANA", "KATAKANA")
 JOINERS = "\u200c\u200d"
 
 
@@ -26,22 +26,19 @@ def count_words(documents: Iterable[str]) -> tuple[Sparse, list[str]]:
     return by_piece @ by_word, words
 
 
-def _words_of(pieces: list[str]) -> Iterable[list[str]]:
+def _words_of(pieces: list[str]) -> Iterator[list[str]]:
     text = unicodedata.normalize("NFC", "\n".join(pieces).casefold())
     text = text.replace("’", "'").replace("ʼ", "'").replace("\N{SOFT HYPHEN}", "")
-    characters = set(text)
+    used = "".join(set(text))
     # \w leaves out the combining marks, on which scripts such as Devanagari depend.
-    marks = "".join(char for char in characters if unicodedata.category(char)[0] == "M")
-    letter = r"[^\W_]"
-    pairs = ""
-    if not text.isascii() and re.search(f"[{UNSPACED}]", "".join(characters)):
-        letter = rf"[^\W_{UNSPACED}]"
-        pairs = f"[{UNSPACED}]{{2}}"
-    find = re.compile(f"{letter}+(?:[{marks}{JOINERS}]+{letter}*|'(?!s\\b){letter}+)*").findall
-    find_pairs = re.compile(f"(?=({pairs}))").findall
+    marks = JOINERS + "".join(char for char in used if unicodedata.category(char)[0] == "M")
+    unspaced = "".join(char for char in used if unicodedata.name(char, "").startswith(UNSPACED))
+    letter = rf"[^\W_{unspaced}]"
+    word = re.compile(rf"{letter}+(?:[{marks}]+{letter}*|'(?!s\b){letter}+)*")
+    pair = re.compile(rf"(?=((?:\w(?<!{letter})(?<!_)){{2}}))")
     for piece in text.split("\n") if pieces else ():
-        words = [word for word in find(piece) if len(word) > 1 and not word.isnumeric()]
-        yield words + find_pairs(piece) if pairs else words
+        words = [found for found in word.findall(piece) if len(found) > 1 and not found.isnumeric()]
+        yield words + pair.findall(piece) if unspaced else words
 
 
 def _tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
