@@ -12,7 +12,8 @@ from clang_dsl.core.arrays import Floats, Ints
 
 Neighbours = Mapping[int, Sequence[int]]
 Colours = dict[int, int]
-STEPS = 20_000  # dead ends that a search may meet
+STEPS = 20_000  # colourings that a search may take back
+TABU_ROUNDS = 2  # for each such step
 
 
 class Undecided(Exception):
@@ -56,7 +57,10 @@ def any_colouring(neighbours: Neighbours, c: int, steps: int = STEPS) -> Colours
     peeled, cores = peel(neighbours, c)
     colours: Colours = {}
     for core in cores:
-        found = backtrack(neighbours, core, c, steps)
+        try:
+            found = backtrack(neighbours, core, c, steps)
+        except Undecided:
+            found = _tabu_search(_around(neighbours, core), c, TABU_ROUNDS * steps)
         if found is None:
             return None
         colours.update(zip(core, found.tolist(), strict=True))
@@ -68,8 +72,7 @@ def any_colouring(neighbours: Neighbours, c: int, steps: int = STEPS) -> Colours
 
 def backtrack(neighbours: Neighbours, core: list[int], c: int, steps: int) -> Ints | None:
     """DSATUR (Brélaz 1979): always colour the vertex that has the fewest colours left."""
-    place = {vertex: index for index, vertex in enumerate(core)}
-    around = [np.array([place[v] for v in neighbours[vertex] if v in place]) for vertex in core]
+    around = _around(neighbours, core)
     blocked = np.zeros((c, len(core)), int)
     urgency = np.array([len(others) for others in around])  # degree breaks ties
     colours = np.full(len(core), -1)
@@ -88,18 +91,48 @@ def backtrack(neighbours: Neighbours, core: list[int], c: int, steps: int) -> In
         vertex = int(urgency.argmax())
         # Colours that nothing has yet are all alike, so one of them is enough to try.
         options = np.flatnonzero(blocked[: used + 1, vertex] == 0).tolist()
-        steps -= not options
         while not options:
             if not trail:
                 return None
             vertex, options, used = trail.pop()
             paint(vertex, colours[vertex], -1)
+            steps -= 1
         if steps < 0 and c > 2:  # with two colours every choice is forced
             raise Undecided
         paint(vertex, options[0], +1)
         trail.append((vertex, options[1:], used))
         used = max(used, options[0] + 1)
     return colours
+
+
+def _tabu_search(around: list[Ints], c: int, rounds: int) -> Ints:
+    """TabuCol (Hertz and de Werra 1987): finds colourings in cores too large to try out."""
+    rng = np.random.default_rng(0)
+    vertices = np.arange(len(around))
+    colours = rng.integers(c, size=len(around))
+    rivals = np.array([np.bincount(colours[others], minlength=c) for others in around])
+    barred_until = np.zeros_like(rivals)
+    for now in range(rounds):
+        own = rivals[vertices, colours]
+        clashing = np.flatnonzero(own)
+        if not len(clashing):
+            return colours
+        change = rivals[clashing] - own[clashing, None] + rng.random((len(clashing), c))
+        change[barred_until[clashing] > now] = len(around)
+        change[vertices[: len(clashing)], colours[clashing]] = inf
+        index, colour = divmod(int(change.argmin()), c)
+        vertex = clashing[index]
+        barred_until[vertex, colours[vertex]] = now + 0.6 * len(clashing) + 10 * rng.random()
+        rivals[around[vertex], colours[vertex]] -= 1
+        rivals[around[vertex], colour] += 1
+        colours[vertex] = colour
+    raise Undecided
+
+
+def _around(neighbours: Neighbours, core: list[int]) -> list[Ints]:
+    """Each core vertex's neighbours in the core, by their places in it."""
+    place = {vertex: index for index, vertex in enumerate(core)}
+    return [np.array([place[v] for v in neighbours[vertex] if v in place]) for vertex in core]
 
 
 class Bargain:

@@ -20,7 +20,8 @@ from clang_dsl.errors import counted
 
 SOFTEN = "remove one of these constraints, or make it soft with weight= (cosc honours that)"
 SEARCH_STEPS = 300_000  # spent on finding a shorter conflict than the one at hand
-QUICK_STEPS = 200  # dead ends for a colouring that only serves a message
+PRUNING_STEPS = 300  # for each of the many colourings that shorten a conflict
+HINT_STEPS = 2000
 
 Edge = tuple[int, int]
 State = tuple[int, bool]  # an object, and whether it is apart from where the walk began
@@ -65,7 +66,7 @@ class Explainer:
         )
 
     def too_few_clusters(self, neighbours: Neighbours, c: int) -> Conflict:
-        core = _failing_core(neighbours, c)
+        core = _failing_core(neighbours, c, STEPS)
         if c == 2:
             members = set(core)
             suspects = [place for place in self._cannot if members.issuperset(self._groups(place))]
@@ -139,13 +140,13 @@ def _path(tree: dict[State, tuple[State, int] | None], state: State) -> list[int
     return places[::-1]
 
 
-def _failing_core(neighbours: Neighbours, c: int) -> list[int]:
-    cores = sorted(peel(neighbours, c)[1], key=len)
-    for core in cores[:-1]:
+def _failing_core(neighbours: Neighbours, c: int, steps: int) -> list[int]:
+    """The smallest core that is proved to need more than c colours, or nothing."""
+    for core in sorted(peel(neighbours, c)[1], key=len):
         with suppress(Undecided):
-            if backtrack(neighbours, core, c, STEPS) is None:
+            if backtrack(neighbours, core, c, steps) is None:
                 return core
-    return cores[-1]
+    return []
 
 
 def _clique(neighbours: Neighbours, core: list[int], c: int) -> list[Edge]:
@@ -170,25 +171,24 @@ def _prune(neighbours: Neighbours, core: list[int], c: int) -> list[Edge]:
         batch, start = (batch + 1) // 2, 0
         while start < len(edges) and effort < SEARCH_STEPS:
             rest = edges[:start] + edges[start + batch :]
-            effort += len(rest) + QUICK_STEPS
-            if _colourable(neighbours_of(rest), c) is False:
+            effort += len(rest) + PRUNING_STEPS
+            if _failing_core(neighbours_of(rest), c, PRUNING_STEPS):
                 edges = rest
             else:
                 start += batch
     return edges
 
 
-def _colourable(neighbours: Neighbours, c: int) -> bool | None:
-    """None if a short search cannot tell."""
+def _surely_colourable(neighbours: Neighbours, c: int) -> bool:
     try:
-        return any_colouring(neighbours, c, QUICK_STEPS) is not None
+        return any_colouring(neighbours, c, HINT_STEPS) is not None
     except Undecided:
-        return None
+        return False
 
 
 def _larger_c(neighbours: Neighbours, c: int) -> str:
     low, high = c, max(len(others) for others in neighbours.values()) + 1  # always enough
     while high - low > 1:
         middle = (low + high) // 2
-        low, high = (low, middle) if _colourable(neighbours, middle) else (middle, high)
+        low, high = (low, middle) if _surely_colourable(neighbours, middle) else (middle, high)
     return f"c={high} would work"

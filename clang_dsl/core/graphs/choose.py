@@ -11,8 +11,9 @@ from clang_dsl.core.fit import Choice, Fit
 from clang_dsl.core.graphs.chance import beats_chance
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.graphs.parts import whole_components
 from clang_dsl.core.graphs.quality import cut_scores
-from clang_dsl.core.graphs.spectral import by_direction, whole_components
+from clang_dsl.core.graphs.spectral import by_direction
 from clang_dsl.core.pairs import Conflict
 from clang_dsl.progress import track
 
@@ -36,9 +37,11 @@ def by_modularity(
     require_objects(graph.n, counts[0])
     counts = range(counts.start, min(counts.stop, graph.n + 1))
     runs = _Runs(fit, graph)
-    estimated = len(counts) > 1 and sum(counts) * (len(graph.weights) + FIT_EDGES) > FULL_SEARCH
+    linked = graph.among(~graph.isolated())
+    work = sum(counts) * (len(graph.weights) + FIT_EDGES)
+    estimated = work > FULL_SEARCH and counts[0] < min(counts[-1], linked.n)
     if estimated:
-        scores = _spectral_scores(graph, counts, rng)
+        scores = _spectral_scores(linked, range(counts.start, min(counts.stop, linked.n + 1)), rng)
     else:
         scores = {c: found.scores for c in track("choosing c", counts) if (found := runs.at(c))}
     while scores:

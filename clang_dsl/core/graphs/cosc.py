@@ -11,9 +11,9 @@ from clang_dsl.core.constraints import Groups, hard_groups
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.graphs.multiway import cut_in_many
+from clang_dsl.core.graphs.parts import around_strays, whole_components
 from clang_dsl.core.graphs.problem import CutProblem
 from clang_dsl.core.graphs.quality import cut_scores
-from clang_dsl.core.graphs.spectral import component_notes, whole_components
 from clang_dsl.core.graphs.twoway import cut_in_two
 from clang_dsl.core.pairs import Pair
 from clang_dsl.limits import require_memory
@@ -37,16 +37,22 @@ def fit(
         sizes = np.ones(graph.n) if balance == "ratio" else None
     else:
         sizes = np.asarray(balance, float)
-    problem = CutProblem.build(graph, sizes, pairs, groups)
-    found = _solve(problem, groups, c, rng, restarts)
-    labels = found[groups.of]
-    violations = sum(bool(labels[pair.a] == labels[pair.b]) != pair.together for pair in pairs)
-    return Fit(
-        labels,
-        problem.cost(found, c) * problem.unit,
-        scores={**cut_scores(graph, labels), "violations": violations},
-        notes=component_notes(graph, c),
-    )
+    # With weights of their own, nodes without edges are an ordinary part of the problem.
+    strays = graph.isolated() & (sizes is None)
+    strays[[end for pair in pairs for end in pair[:2]]] = False
+    place = (np.cumsum(~strays) - 1).tolist()
+    renumbered = [pair._replace(a=place[pair.a], b=place[pair.b]) for pair in pairs]
+
+    def cut(part: Graph, count: int) -> Fit:
+        merged = hard_groups(part.n, renumbered, count) if strays.any() else groups
+        problem = CutProblem.build(part, sizes, renumbered, merged)
+        labels = _solve(problem, merged, count, rng, restarts)
+        return Fit(labels[merged.of], problem.cost(labels, count) * problem.unit)
+
+    found = around_strays(graph, strays, c, groups.count - int(strays.sum()), cut)
+    labels = found.labels.tolist()
+    violations = sum((labels[pair.a] == labels[pair.b]) != pair.together for pair in pairs)
+    return found._replace(scores={**cut_scores(graph, found.labels), "violations": violations})
 
 
 def _solve(

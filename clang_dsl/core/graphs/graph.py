@@ -29,6 +29,9 @@ class Graph(NamedTuple):
         forth = np.bincount(self.low, self.weights, self.n).astype(float)
         return forth + np.bincount(self.high, self.weights, self.n)
 
+    def isolated(self) -> Bools:
+        return np.bincount(np.append(self.low, self.high), minlength=self.n) == 0
+
     def rescaled(self) -> Graph:
         """The same graph with weights of at most 1, so that no sum of them overflows."""
         if not len(self.weights):

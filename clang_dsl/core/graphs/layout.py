@@ -18,6 +18,7 @@ from clang_dsl.progress import track
 ROUNDS = 200
 MOMENTUM = 0.85
 PIVOTS = 30
+LONG = 5.0  # in mean edge lengths
 FAINTEST = 0.05  # an edge's pull, against the median edge's
 EXACT_NODES = 200  # above this, pushes are summed on a grid
 GRID = 96
@@ -91,17 +92,20 @@ def _relaxed(graph: Graph, z: Floats) -> Floats:
     masses /= masses.sum()
     push = _exact_push if n <= EXACT_NODES else _grid_push()
     velocity = np.zeros(n, complex)
-    rounds = min(ROUNDS, 10 * n)
+    rounds = min(ROUNDS, 4 * n)
     for done in track("forces", range(rounds)):
         along = z[high] - z[low]
         lengths = np.abs(along)
-        stiffness = weights / np.sqrt(lengths + 0.1 * lengths.mean())
+        usual = lengths.mean()
+        stiffness = weights / np.sqrt(lengths + 0.1 * usual)
+        # The few longest edges pull harder, or they would take up the whole picture.
+        stiffness *= 1 + (lengths / (LONG * usual)) ** 2
         pull = stiffness * along
         # This strength balances the pulls, so the picture as a whole keeps its size.
         strength = 2 * (stiffness * lengths**2).sum()
         force = _gather(low, pull, n) - _gather(high, pull, n) + strength * masses * push(z, masses)
         step = force / graph._replace(weights=stiffness).degrees()
-        step /= np.maximum(np.abs(step) / lengths.mean(), 1)
+        step /= np.maximum(np.abs(step) / usual, 1)
         cooling = min(3 * (1 - done / rounds), 1)
         velocity = cooling * (MOMENTUM * velocity + 0.7 * step)
         z = z + velocity

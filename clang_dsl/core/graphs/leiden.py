@@ -8,8 +8,8 @@ from graspologic_native import leiden_csr
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.graphs.parts import stray_note
 from clang_dsl.core.graphs.quality import cut_scores
-from clang_dsl.errors import counted
 
 MOST_TRIALS = 10
 TRIAL_EDGES = 4000  # over all trials: small graphs can afford several
@@ -19,13 +19,9 @@ def fit(graph: Graph, *, rng: np.random.Generator, resolution: float) -> Fit:
     trials = min(max(TRIAL_EDGES // max(len(graph.weights), 1), 1), MOST_TRIALS)
     labels = communities(graph, rng, resolution, trials)
     scores = cut_scores(graph, labels)
-    notes = []
-    if alone := int((graph.rescaled().degrees() == 0).sum()):
-        notes.append(
-            f"{counted(alone, 'node')} without edges: each is a cluster of its own;"
-            " keep where (degree > 0) leaves them out"
-        )
-    return Fit(labels, scores["modularity"], scores=scores, notes=tuple(notes))
+    strays = graph.isolated()
+    notes = (stray_note(strays, "a cluster for each"),) if strays.any() else ()
+    return Fit(labels, scores["modularity"], scores=scores, notes=notes)
 
 
 def communities(

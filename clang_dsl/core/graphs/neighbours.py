@@ -10,7 +10,7 @@ from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.limits import require_memory
 
-BLOCK = 2_000_000  # distances held at a time, per thread
+BLOCK = 4_000_000  # distances held at a time, per thread
 TREE_OBJECTS = 4000  # below this, comparing all pairs is quicker than importing a tree
 TREE_FEATURES = 10
 BYTES_PER_LINK = 120
