@@ -46,7 +46,10 @@ class Marks:
             base["label"] = self.canvas.elide(
                 self.appearance.identity(row), WIDEST_NAME, SMALL_SIZE
             )
-        return self.canvas.look.node(row, base)
+        name, styled = self.canvas.look.node(row, base)
+        if styled["color"] is not base["color"] and styled["fillcolor"] is base["fillcolor"]:
+            styled = {**styled, "fillcolor": styled["color"]}  # as in DOT; a rim would hardly show
+        return Node(name, styled)
 
     def draw(self, nodes: Sequence[Node], points: Floats, area: Box, others: Floats) -> int:
         """Place the markers, and their labels inside `area` and clear of the points `others`.

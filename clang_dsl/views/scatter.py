@@ -134,7 +134,7 @@ class _Scatter:
         pie: Attributes = {
             "shape": "circle",
             "width": round(2 * self.radius / INCH, 3),
-            "color": translucent(self.canvas.theme.ink, 0.45),
+            "color": translucent(self.canvas.theme.paper, 0.55),
             "penwidth": 0.4,
         }
         if fill := shared_fill(self.memberships[row], self.appearance.colour):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.fit import Step
+from clang_dsl.core.fit import Seeds, Step
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.render.scene import Edge, Node, Scene
@@ -119,18 +119,11 @@ class _Steps:
         step = self.steps[index]
         if step.centres is not None and self.plane.project:
             return self.plane.project(step.centres)[:MOST_CENTRES]
-        if index == 0 and (seeds := self.seeds()):
-            return self.plane.points[sorted(seeds, key=step.labels.__getitem__)]
+        seeds = self.clustering.options.get("init")
+        if index == 0 and isinstance(seeds, Seeds) and not self.clustering.hidden:
+            return self.plane.points[seeds.rows[np.argsort(step.labels[seeds.rows])]]
         labels = self.steps[max(index - 1, 0)].labels[self.complete] + 1
         return means(self.plane.points[self.complete], labels, 0)[1 : MOST_CENTRES + 1]
-
-    def seeds(self) -> list[int]:
-        """The rows of `init=[ids]`, if they are all here and each began a cluster."""
-        ids, known = self.clustering.options.get("init"), self.clustering.dataset
-        if not isinstance(ids, list | tuple) or not set(ids) <= known.rows_by_id.keys():
-            return []
-        rows = [known.rows_by_id[name][0] for name in ids]
-        return rows if sorted(self.steps[0].labels[rows]) == list(range(len(rows))) else []
 
     def draw_frame(self, area: Box, x: Scale, y: Scale, leftmost: bool, lowest: bool) -> None:
         canvas, plane = self.canvas, self.plane

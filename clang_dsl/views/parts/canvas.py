@@ -16,7 +16,16 @@ from clang_dsl.views.parts.backdrop import Backdrop, spell
 from clang_dsl.views.parts.geometry import Box, Point
 from clang_dsl.views.parts.measure import INCH, node_size
 from clang_dsl.views.parts.page import MARGIN, PAGE_WIDTH, caption, font_of, page_attributes
-from clang_dsl.views.parts.text import LINE, SMALL_SIZE, TEXT_SIZE, elide, text_width, wrap
+from clang_dsl.views.parts.text import (
+    ELLIPSIS,
+    LINE,
+    SMALL_SIZE,
+    TEXT_SIZE,
+    elide,
+    text_height,
+    text_width,
+    wrap,
+)
 from clang_dsl.views.parts.theme import theme_of
 
 if TYPE_CHECKING:
@@ -95,20 +104,23 @@ class Canvas(Backdrop):
         colour: str | None = None,
         bold: bool = False,
         room: float = math.inf,
+        lines: int = 1,
     ) -> Box:
         """One line, with its `start`, `middle` or `end` at x and its middle at y. Gives its box.
 
-        Text wider than `room` is elided, and keeps its whole self as a tooltip.
+        Text wider than `room` is wrapped onto more `lines` if it may be. What still does not fit
+        is elided, and the whole text becomes a tooltip.
         """
-        shown = self.elide(text, room, size, bold)
+        rows = self.wrap(text, room, size, bold, lines)
+        shown = "\n".join(rows)
         share, justify, align = ANCHORS[anchor]
         width = self.width(shown, size, bold)
-        box = Box.below(x - share * width, y + size * LINE / 2, width, size * LINE)
+        box = Box.below(x - share * width, y + size * LINE / 2, width, text_height(shown, size))
         if not shown.strip():
             return box
         # A node wider than its text keeps the anchor exact, whichever font is found.
         outer = math.ceil(1.12 * width + 2)
-        label: str = DotText(escape.label(shown) + justify)
+        label: str = DotText((justify or "\\n").join(map(escape.label, rows)) + justify)
         if bold:
             cell = f'<td width="{outer}" align="{align}"><b>{escape.html(shown)}</b></td>'
             label = Html(
@@ -124,9 +136,9 @@ class Canvas(Backdrop):
             "fontsize": size,
             "fontcolor": colour or self.theme.ink,
         }
-        if shown != text:
+        if shown != text and ELLIPSIS in shown:
             attributes["tooltip"] = text
-        self.place(self.furniture(attributes), x + (0.5 - share) * outer, y, (0, 0))
+        self.place(self.furniture(attributes), x + (0.5 - share) * outer, box.centre[1], (0, 0))
         self.cover(box)
         return box
 
@@ -174,10 +186,8 @@ class Canvas(Backdrop):
         """The scene. `notes` are sentences for the caption, such as what was left out."""
         drawn = self.bounds
         if text := caption(self.clustering, *notes):
-            lines = self.wrap(text, min(max(drawn.width, 320), 760), SMALL_SIZE, most=8)
-            for row, line in enumerate(lines):
-                y = drawn.bottom - 17 - row * 13
-                self.text(drawn.left, y, line, size=SMALL_SIZE, colour=self.theme.muted)
+            room, y, muted = min(max(drawn.width, 320), 760), drawn.bottom - 17, self.theme.muted
+            self.text(drawn.left, y, text, size=SMALL_SIZE, colour=muted, room=room, lines=8)
         attributes = page_attributes(self.look)
         attributes.update(layout="nop2", notranslate="true", margin=0)
         if "label" in self.look.graph:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Theme(NamedTuple):
         """`colour`, darkened or lightened until text in it can be read on the paper."""
         start, paper = lightness(colour), lightness(self.paper)
         lacking = 0.5 - abs(start - paper)
-        if lacking <= 0 or not _is_hex(colour):
+        if lacking <= 0 or not _as_hex(colour):
             return colour
         if paper > 0.5:
             return mix(colour, "#000000", min(lacking / max(start, 0.1), 1))
@@ -74,12 +75,11 @@ THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
 def theme_of(look: Look) -> Theme:
     """The user's theme, on the user's `bgcolor`. A dark `bgcolor` alone picks the dark theme."""
-    paper = str(look.graph.get("bgcolor", "")).replace("black", "#000000")
     theme = THEMES[look.theme]
-    if _is_hex(paper):
+    if paper := _as_hex(look.graph.get("bgcolor", "")):
         if "theme" not in look.graph and lightness(paper) < 0.35:
             theme = DARK
-        theme = theme._replace(paper=paper[:7])
+        theme = theme._replace(paper=paper)
     if "fontcolor" in look.graph:
         theme = theme._replace(ink=look.graph["fontcolor"], muted=look.graph["fontcolor"])
     return theme
@@ -91,8 +91,8 @@ def marker(slot: int | None) -> str:
 
 
 def channels(colour: str) -> list[int]:
-    """Only Graphviz knows colours by name; here they count as a middle grey."""
-    return list(bytes.fromhex(colour[1:7])) if _is_hex(colour) else [128, 128, 128]
+    """A colour that only Graphviz knows, such as `/blues9/3`, counts as a middle grey."""
+    return list(bytes.fromhex((_as_hex(colour) or "#808080")[1:]))
 
 
 def mix(start: str, end: str, share: float) -> str:
@@ -115,5 +115,10 @@ def text_on(fill: str) -> str:
     return LIGHT.ink if lightness(fill) > 0.55 else LIGHT.paper
 
 
-def _is_hex(colour: str) -> bool:
-    return re.fullmatch("#[0-9a-fA-F]{6}(..)?", colour) is not None
+@lru_cache(maxsize=1024)
+def _as_hex(colour: str) -> str | None:
+    if not colour.isalpha():
+        return colour[:7] if re.fullmatch("#[0-9a-fA-F]{6}(..)?", colour) else None
+    from prompt_toolkit.styles.named_colors import NAMED_COLORS
+
+    return {name.lower(): value for name, value in NAMED_COLORS.items()}.get(colour.lower())
