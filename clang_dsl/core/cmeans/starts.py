@@ -12,10 +12,6 @@ from clang_dsl.core.fit import FirstLabels, Seeds
 from clang_dsl.errors import CdotError, RowError, counted
 
 
-class WrongStart(CdotError):
-    """The user's start is for another number of clusters."""
-
-
 def drawn(form: Form, c: int, kind: str, rng: np.random.Generator) -> Opening:
     """A `plusplus` or a `random` start."""
     if kind == "random":
@@ -89,7 +85,7 @@ def checked_labels(init: FirstLabels, c: int) -> Ints:
 
 def _require_count(count: int, noun: str, c: int) -> None:
     if count != c:
-        raise WrongStart(
+        raise CdotError(
             f"init gives {counted(count, noun)}, and c is {c}",
             hints=[f"use c={count}, or give {c}"],
         )
