@@ -14,7 +14,7 @@ from clang_dsl.views.parts.clades import MIXED, Clades
 from clang_dsl.views.parts.names import MOST_NAMES, name_of, name_size, place_name, singled_out
 from clang_dsl.views.parts.titles import cluster_titles, runs_of
 
-FOLDED_TIPS = 48
+FOLDED_TIPS = 56
 WEDGE_ROOM = 220.0  # shared out among the wedges by their sizes
 
 

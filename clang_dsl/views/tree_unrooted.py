@@ -7,7 +7,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.trees.rooted import Rooted
 from clang_dsl.views.parts.appearance import Appearance
-from clang_dsl.views.parts.branches import connect_branches
+from clang_dsl.views.parts.branches import branch_colour, connect_branches
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.clades import Clades
 from clang_dsl.views.parts.geometry import Box
@@ -16,16 +16,16 @@ from clang_dsl.views.parts.legends import legend
 from clang_dsl.views.parts.names import (
     MOST_NAMES,
     Name,
-    leading_rows,
     name_of,
     name_size,
     place_name,
+    singled_out,
 )
 from clang_dsl.views.parts.spacing import spread
 
 MOST_AT_TIPS = 30  # more names than this go around the rim
-MOST_LEADING = 40  # names on a tree that is too large to name every leaf
-LEADING_EACH = 6
+MOST_SAMPLED = 60  # names on a tree that is too large to name every leaf
+MOST_TIPS = 1500
 TIP = 2.2  # the radius of a named leaf's dot
 RIM_GAP = 10.0
 
@@ -52,8 +52,10 @@ class UnrootedTree:
         canvas, tree, notes = self.canvas, self.clades.tree, []
         rows = self.clades.order
         if tree.leaves > MOST_NAMES:
-            rows = rows[np.isin(rows, leading_rows(canvas, MOST_LEADING, LEADING_EACH))]
-            notes.append(f"Typical leaves are named: {len(rows):,} of {tree.leaves:,}.")
+            styled = singled_out(canvas)[:MOST_NAMES]
+            sampled = rows[:: -(-tree.leaves // MOST_SAMPLED)]
+            rows = rows[np.isin(rows, styled if len(styled) else sampled)]
+            notes.append(f"Of the {tree.leaves:,} leaves, {len(rows):,} are named.")
         size = name_size(len(rows) // 2)
         names = [name_of(canvas, self.appearance, row, size) for row in rows.tolist()]
         points = _points(self.places)
@@ -64,8 +66,16 @@ class UnrootedTree:
             colour = self.appearance.colour(self.clades.owners[row])
             canvas.marker(points[row, 0], points[row, 1], TIP, colour)
 
+        folded = self.clades.folded(MOST_TIPS, tree.depths())
+        wedges = [tip for tip in folded.tips if tip >= tree.leaves]
+        for tip in wedges:
+            self._draw_wedge(tip)
+        if wedges:
+            notes.append("Wedges stand for small subtrees.")
         at = [(x, y) for x, y in points.tolist()]
-        paths = {node: [at[tree.parents[node]], at[node]] for node in tree.preorder[1:].tolist()}
+        paths = {
+            node: [at[fork], at[node]] for fork in folded.forks for node in tree.children[fork]
+        }
         named = {row: name.node.name for row, name in zip(rows.tolist(), names, strict=True)}
         pen = round(float(np.interp(tree.leaves, [20, 150, 1000], [1.5, 1, 0.5])), 1)
         connect_branches(canvas, self.appearance, self.clades, paths, named, tree.lengths, pen)
@@ -74,6 +84,13 @@ class UnrootedTree:
             canvas, drawn.right + 22, drawn.top, self.appearance.keys(), height=drawn.height + 40
         )
         return notes
+
+    def _draw_wedge(self, node: int) -> None:
+        """From the node to its first, farthest and last leaf."""
+        apex, leaves = self.places[node], self.places[self.clades.rows(node)]
+        corners = np.array([apex, leaves[0], leaves[np.abs(leaves - apex).argmax()], leaves[-1]])
+        colour = branch_colour(self.appearance, self.clades.owners[node])
+        self.canvas.polygon(_points(corners).tolist(), colour, colour, 0.5)
 
     def _name_at_tips(self, rows: Ints, names: list[Name]) -> bool:
         """Whether there was room for all of them."""
@@ -124,7 +141,7 @@ class UnrootedTree:
             for index, end in zip(here.tolist(), centre + xs + 1j * ys, strict=True):
                 colour = self.appearance.colour(self.clades.owners[rows[index]])
                 path = np.array([centre + tips[index], centre + rim[index], end])
-                canvas.line(_points(path).tolist(), canvas.theme.tint(colour, 0.35), 0.5)
+                canvas.line(_points(path).tolist(), canvas.theme.tint(colour, 0.45), 0.5)
                 place_name(canvas, names[index], end.real, end.imag, anchor)
 
 

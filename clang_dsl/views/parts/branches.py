@@ -8,12 +8,12 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats
 from clang_dsl.render.scene import Edge
-from clang_dsl.syntax.text import Attributes, DotText
+from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.parts.appearance import Appearance
-from clang_dsl.views.parts.backdrop import spell
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.clades import MIXED, Clades, Folded
 from clang_dsl.views.parts.geometry import Point
+from clang_dsl.views.parts.measure import label_text, numeric
 from clang_dsl.views.parts.ticks import number
 
 JOINT: Attributes = {"shape": "point", "style": "invis", "width": 0.01}
@@ -73,14 +73,17 @@ def connect_branches(
     crossing = np.array([clades.owners[node] == MIXED for node in paths], bool)
     styled = canvas.look.links(edges, lengths[list(paths)], crossing)
     for edge, path in zip(styled, paths.values(), strict=True):
-        canvas.connect(_labelled(canvas, edge, path) if "label" in edge.attributes else edge, path)
+        attributes = dict(edge.attributes)
+        if "label" in attributes:
+            _draw_label(canvas, attributes, path)
+            del attributes["label"]
+        canvas.connect(edge._replace(attributes=attributes), path)
 
 
-def _labelled(canvas: Canvas, edge: Edge, path: Sequence[Point]) -> Edge:
-    """With its label just above the middle of the branch."""
+def _draw_label(canvas: Canvas, attributes: Attributes, path: Sequence[Point]) -> None:
+    """Just above the middle of the branch."""
     (x, y), (end_x, end_y) = path[-2:]
-    above = DotText(spell([((x + end_x) / 2, (y + end_y) / 2 + 0.7 * LABEL_SIZE)], ","))
-    font = {"fontname": canvas.font, "fontcolor": canvas.theme.muted}
-    return edge._replace(
-        attributes={**font, "fontsize": LABEL_SIZE, **edge.attributes, "lp": above}
-    )
+    size = numeric(attributes, "fontsize", LABEL_SIZE)
+    colour = str(attributes.get("fontcolor", canvas.theme.muted))
+    middle = (x + end_x) / 2, (y + end_y) / 2 + 0.7 * size
+    canvas.text(*middle, label_text(attributes), size=size, anchor="middle", colour=colour)

@@ -31,7 +31,7 @@ class Name(NamedTuple):
 
 def name_size(count: int) -> float:
     """The font size for a column of so many names."""
-    return round(2 * float(np.interp(count, [30, 100, MOST_NAMES], [11, 8.5, 7]))) / 2
+    return round(2 * float(np.interp(count, [30, 100, MOST_NAMES], [11, 8, 6]))) / 2
 
 
 def name_of(canvas: Canvas, appearance: Appearance, row: int, size: float) -> Name:
@@ -75,12 +75,3 @@ def singled_out(canvas: Canvas) -> Ints:
     node = canvas.look.node
     settings = np.array([len(node(row, {"label": ""}).attributes) for row in range(count)])
     return np.flatnonzero(settings > np.median(settings))
-
-
-def leading_rows(canvas: Canvas, most: int, each: int) -> Ints:
-    """At most `most` rows: those singled out, then up to `each` typical ones of every cluster."""
-    clustering = canvas.clustering
-    each = max(1, min(each, most // max(len(clustering.numbers), 1)))
-    typical = [clustering.members(number)[:each] for number in clustering.numbers[:most]]
-    rows = np.concatenate([singled_out(canvas), *typical]).tolist()
-    return np.array(list(dict.fromkeys(rows))[:most], int)

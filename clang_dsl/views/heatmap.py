@@ -1,0 +1,144 @@
+"""`view heatmap`: the reordered matrix, with its trees, clusters, annotations and keys."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clang_dsl.data.clustering import Clustering
+from clang_dsl.render.scene import Scene
+from clang_dsl.views.heatmap_bands import Track
+from clang_dsl.views.heatmap_grid import MOST_NAMED_COLUMNS, grid_of
+from clang_dsl.views.heatmap_margins import Margin
+from clang_dsl.views.heatmap_names import ColumnNames, RowNames
+from clang_dsl.views.heatmap_scale import clipping_note
+from clang_dsl.views.heatmap_strips import strips_of
+from clang_dsl.views.look import Look
+from clang_dsl.views.parts.appearance import Appearance
+from clang_dsl.views.parts.canvas import Canvas
+from clang_dsl.views.parts.cells import paint_cells
+from clang_dsl.views.parts.colormaps import ColourMap
+from clang_dsl.views.parts.legends import Key, colour_bar, legend
+from clang_dsl.views.parts.names import MOST_NAMES
+from clang_dsl.views.parts.text import SMALL_SIZE
+from clang_dsl.views.parts.theme import text_on
+from clang_dsl.views.parts.titles import cluster_titles
+
+TITLE_WIDTH = 140.0
+KEY_WIDTH = 150.0
+KEY_GAP = 14.0
+MOST_COLOURS = 12  # of clusters on both axes together
+MOST_FIGURES = 500  # blocks that have their density written in them
+
+
+def draw(clustering: Clustering, look: Look, *, annotate: Sequence[str] | None = None) -> Scene:
+    return _Heatmap(clustering, look, annotate or ()).scene()
+
+
+class _Heatmap:
+    """The cells' top left corner is (0, 0)."""
+
+    def __init__(self, clustering: Clustering, look: Look, annotate: Sequence[str]) -> None:
+        self.clustering = clustering
+        self.canvas = canvas = Canvas(clustering, look)
+        self.appearance = Appearance(clustering, look)
+        self.grid = grid = grid_of(clustering, canvas.theme)
+        dataset = clustering.dataset
+        self.strips = strips_of(dataset, annotate, grid, canvas.theme)
+        title = self.appearance.title(self.appearance.numbers[0], with_top=False)
+        is_named = bool(clustering.names) or not title.size
+        #: A nameless cluster that holds everything needs no colour or title.
+        self.is_parted = len(self.appearance.numbers) > 1 or clustering.hidden > 0 or is_named
+        self.is_square = grid.column_clustering is clustering
+        most = MOST_NAMED_COLUMNS if self.is_square else MOST_NAMES
+        self.row_names = RowNames(canvas, self.appearance, grid, most)
+        names = dataset.ids.tolist() if self.is_square else list(dataset.features)
+        self.rows = Track(grid.rows, self.row_names.thickness)
+        self.column_names = ColumnNames(canvas, grid, names)
+        thickness = self.column_names.thickness
+        self.columns = self.rows if self.is_square else Track(grid.columns, thickness)
+
+    def scene(self) -> Scene:
+        canvas, grid, rows, columns = self.canvas, self.grid, self.rows, self.columns
+        levels, colours = grid.colours.levels(grid.values), grid.colours
+        across, down = (columns.lows, columns.highs), (-rows.lows, -rows.highs)
+        paint_cells(canvas, levels, [*colours.colours, colours.missing], across, down)
+        if grid.is_blocks and levels.size <= MOST_FIGURES:
+            self.write_figures()
+        notes = [*grid.notes, clipping_note(grid.values, colours), self.row_names.note]
+        notes += [strip.note for strip in self.strips]
+        if self.draw_margins():
+            notes.append("Wedges in a tree stand for subtrees.")
+        if self.row_names.are_all or not self.is_square:
+            self.column_names.draw(columns, -rows.length)
+            notes.append(self.column_names.note)
+        right = self.row_names.draw(rows, columns.length)
+        if self.is_parted:
+            width = TITLE_WIDTH * (1.4 if grid.is_blocks else 1)
+            notes.append(cluster_titles(canvas, self.appearance, rows.runs, right + 5, width))
+        self.draw_keys()
+        description = f"Heat map of {self.appearance.subject()}, coloured by {grid.title}."
+        return canvas.finish(description, *notes)
+
+    def write_figures(self) -> None:
+        grid, rows, columns = self.grid, self.rows, self.columns
+        fills = grid.colours.paint(grid.values)
+        for (row, column), value in np.ndenumerate(grid.values):
+            text = f"{value:.{0 if value >= 9.95 or not value else 1 if value >= 0.095 else 2}f}"
+            top, bottom = rows.lows[row], rows.highs[row]
+            left, right = columns.lows[column], columns.highs[column]
+            size = SMALL_SIZE if (columns.highs - columns.lows).min() > 24 else 8
+            if self.canvas.width(text, size) < right - left and size < bottom - top:
+                x, y, ink = (left + right) / 2, -(top + bottom) / 2, text_on(fills[row, column])
+                self.canvas.text(x, y, text, size=size, anchor="middle", colour=ink)
+
+    def draw_margins(self) -> bool:
+        """Gives whether a tree has wedges."""
+        canvas, side = self.canvas, self.grid.column_clustering
+        left, top = Margin(canvas, self.rows, True), Margin(canvas, self.columns, False)
+        for strip in reversed(self.strips):
+            (left if strip.on_rows else top).add_strip(strip)
+        depth = float(np.clip(0.12 * self.rows.length, 70, 150))
+        if self.is_parted and self.row_names.names:  # which stand between the cells and the titles
+            left.add_bar(self.appearance.colour)
+        has_wedges = left.add_tree(self.clustering, self.row_colour, depth)
+        if side is not None:
+            if len(self.columns.runs) > 1:
+                top.add_bar(self.column_colour, "" if self.is_square else "Column cluster")
+            has_wedges |= top.add_tree(side, self.column_colour, 0.7 * depth)
+        return has_wedges
+
+    def row_colour(self, number: int) -> str:
+        return self.appearance.colour(number) if self.is_parted else self.canvas.theme.rule
+
+    def column_colour(self, number: int) -> str:
+        """That of the rows which they go with; or one that no rows have, while those last."""
+        clustering, theme = self.clustering, self.canvas.theme
+        if self.is_square or clustering.fit.paired:
+            return self.row_colour(number)
+        if len(self.columns.runs) == 1:
+            return theme.rule
+        taken = len(clustering.sizes) - 1
+        if not number or taken + self.columns.bands.labels.max() > MOST_COLOURS:
+            return theme.rule if number else theme.grey
+        return theme.colour(taken + number - 1)
+
+    def draw_keys(self) -> None:
+        """Down the right side, in as many columns as they need."""
+        grid, drawn = self.grid, self.canvas.bounds
+        missing = [Key("missing", grid.colours.missing)] if np.isnan(grid.values).any() else []
+        entries: list[tuple[str, ColourMap | None, Sequence[Key]]]
+        entries = [(grid.title, grid.colours, missing)]
+        entries += [(strip.title, strip.ramp, strip.keys) for strip in self.strips]
+        left, top = drawn.right + 24, drawn.top
+        floor = min(drawn.bottom, drawn.top - 460)
+        for title, ramp, keys in entries:
+            if top - 50 - 17 * len(keys) < floor:
+                left, top = self.canvas.bounds.right + 24, drawn.top
+            if ramp:
+                top = colour_bar(self.canvas, left, top, ramp, title).bottom
+            if keys:
+                heading = "" if ramp else title
+                top = legend(self.canvas, left, top, keys, heading, width=KEY_WIDTH).bottom
+            top -= KEY_GAP
