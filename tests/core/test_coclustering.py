@@ -223,7 +223,7 @@ def test_separate_pieces_are_never_cut_and_the_heaviest_part_first():
     matrix = sparse.block_diag([1 + rng.random((size, size)) for size in sizes])
     assert same(run("gpcc", matrix, 4).labels, np.repeat(range(4), sizes))
     halves = run("gpcc", matrix, 2)
-    assert halves.objective == pytest.approx(0) and halves.labels[10] != halves.labels[-1]
+    assert halves.objective == 0 and halves.labels[10] != halves.labels[-1]
 
 
 def test_strays_do_not_take_the_clusters():
@@ -254,7 +254,8 @@ def test_auto_finds_the_planted_number(method, c):
 def test_auto_sees_no_structure_in_noise(rate):
     rng = np.random.default_rng(1)
     rates = rate * np.outer(rng.gamma(4, 0.25, 120), rng.gamma(2, 0.5, 80))
-    assert not choose(rng.poisson(rates), range(2, 6)).choice.clear
+    choice = choose(rng.poisson(rates), range(2, 6)).choice
+    assert not choice.clear and "no clear structure" in choice.reason
 
 
 def test_auto_stays_within_what_the_counts_allow():

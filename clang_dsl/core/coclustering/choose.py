@@ -54,7 +54,9 @@ def by_modularity(
         chance = _by_chance(found.joint, best, scores[best], rng)
         clear = scores[best] > MARGIN * chance
         reason += f"; shuffled counts reach {chance:.3f}"
-    if tried[0] < best == tried[-1] < limit:
+    if not clear:
+        reason = f"no clear structure: {reason}"
+    elif tried[0] < best == tried[-1] < limit:
         reason += "; it is the largest c tried, so a larger one may be better"
     choice = Choice("modularity", {"modularity": scores}, reason, clear)
     return fit(matrix, best)._replace(choice=choice)

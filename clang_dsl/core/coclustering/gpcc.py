@@ -6,7 +6,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
 from clang_dsl.core.cmeans.hard import hcm
-from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct
+from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct, rounded
 from clang_dsl.core.coclustering.pieces import embed
 from clang_dsl.core.coclustering.spectrum import Spectrum
 from clang_dsl.core.distances.points import PointSpace
@@ -53,6 +53,6 @@ def _scores(joint: Joint, rows: Ints, columns: Ints, c: int) -> dict[str, float]
     row_mass = np.bincount(rows, joint.row_sums, c)
     column_mass = np.bincount(columns, joint.column_sums, c)
     return {
-        "ncut": max(0.0, float((1 - 2 * within / (row_mass + column_mass)).sum())),
-        "modularity": float(within.sum() - row_mass @ column_mass),
+        "ncut": rounded((1 - 2 * within / (row_mass + column_mass)).sum()),
+        "modularity": rounded(within.sum() - row_mass @ column_mass),
     }

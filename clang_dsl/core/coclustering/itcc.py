@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
-from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct
+from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct, rounded
 from clang_dsl.core.coclustering.starts import Labels, starts
 from clang_dsl.core.fit import Fit, Start, Step
 from clang_dsl.core.threads import parallel_map, slices
@@ -66,15 +66,16 @@ def fit(
     information = _information(joint)
 
     def loss(state: State) -> float:
-        return max(0.0, information - state.kept)
+        return rounded(information - state.kept)
 
-    def finish(start: Labels, rival: float = 0.0) -> State:
+    def finish(start: Labels, rival: float) -> State:
         return deque(_descend(sides, start, rounds, epsilon, rival), maxlen=1)[0]
 
     openings = starts(joint, c, l, init, restarts, rng)
-    ends = [finish(openings[0])]
+    first = finish(openings[0], rival=0.0)
+    ends = [first]
     for batch in track("starts", slices(len(openings), AT_ONCE, start=1)):
-        ends += parallel_map(lambda start: finish(start, ends[0].kept), openings[batch])
+        ends += parallel_map(lambda start: finish(start, first.kept), openings[batch])
     winner, best = max(zip(openings, ends, strict=True), key=lambda run: round(run[1].kept, 10))
 
     def replay() -> list[Step]:
@@ -96,7 +97,7 @@ def fit(
             best.rows,
             loss(best),
             best.rounds,
-            {"information": information},
+            {"information": rounded(information)},
             column_labels=best.columns,
             replay=replay,
             used={"l": l},
@@ -157,7 +158,7 @@ def _kept(blocks: Floats) -> float:
 
 
 def _information(joint: Joint) -> float:
-    return max(0.0, _entropy(joint.row_sums) + _entropy(joint.column_sums) - _entropy(joint.p.data))
+    return _entropy(joint.row_sums) + _entropy(joint.column_sums) - _entropy(joint.p.data)
 
 
 def _entropy(p: Floats) -> float:

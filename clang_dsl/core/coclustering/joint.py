@@ -105,6 +105,11 @@ def filled(labels: Ints, count: int, misfit: Floats) -> Ints:
     return labels
 
 
+def rounded(score: float) -> float:
+    """Without the residue of sums, so that a perfect cut or a loss of nothing reads 0."""
+    return round(float(score), 12) + 0.0
+
+
 def _distinct(p: Sparse, sums: Floats) -> int:
     """Rows with different proportions differ along a random direction."""
     along = np.sort(p @ np.random.default_rng(0).random(p.shape[1]) / sums)

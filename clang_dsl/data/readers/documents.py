@@ -87,7 +87,7 @@ def _with_words(
             f"{dataset.name} has no words to count",
             hints=[cure if words else "numbers and single letters are not words"],
         )
-    rare = np.count_nonzero(uses) - len(kept)
+    rare = int(np.count_nonzero(uses)) - len(kept)
     if rare and not options["min_count"]:
         host.say(
             f"left out {counted(rare, 'word')} used fewer than {least} times;"
