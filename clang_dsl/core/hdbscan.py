@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.distances.screens import screen
+from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.distances.screens import Screen, screen
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.threads import parallel_map, slices
@@ -13,8 +13,9 @@ from clang_dsl.core.trees.joins import as_linkage
 from clang_dsl.core.trees.spanning import spanning_tree
 from clang_dsl.errors import CdotError, counted
 
-BUNDLE = 32  # distances whose minimum stands for them in the first pass
-STRIP = 1 << 22  # distances held at a time by each thread
+SPARE = 5  # neighbours beyond k, since floors may be out of order
+BUNDLE = 16  # distances whose minimum stands for them in the first pass
+STRIP = 1 << 23  # distances held at a time by each thread
 ROOT = 0
 
 
@@ -43,29 +44,40 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
 
 def core_distances(space: Space, k: int) -> Floats:
     """Each object's distance to its k-th nearest, counting itself."""
-    search = screen(space, np.float64)
-    step = min(search.rows_at_once, STRIP // space.n)
-
-    def measure(rows: slice) -> Floats:
-        floors = search.floors(rows)
-        places, kth = np.arange(len(floors)), _kth_least(floors, k)
-        return search.exact(rows.start + places, kth, floors[places, kth])
-
-    return np.concatenate(parallel_map(measure, slices(space.n, step), "densities"))
+    cores, doubtful = _search(screen(space, np.float32), np.arange(space.n), k, space.n)
+    if len(rows := np.flatnonzero(doubtful)):
+        cores[rows] = _search(screen(space, np.float64), rows, k, space.n)[0]
+    return cores
 
 
-def _kth_least(block: Floats, k: int) -> Ints:
-    """Its column in each row. The k least lie in the k bundles with the least minima."""
+def _search(search: Screen, rows: Ints, k: int, n: int) -> tuple[Floats, Bools]:
+    """The k-th distance among the objects with the lowest floors, and whether another may beat it."""
+    cores, doubtful = np.empty(len(rows)), np.empty(len(rows), bool)
+
+    def measure(part: slice) -> None:
+        block = search.floors(rows[part])
+        columns = _least(block, min(k + SPARE, n))
+        floors = np.take_along_axis(block, columns, 1)
+        distances = search.exact(rows[part, None], columns, floors)
+        cores[part] = np.partition(distances, k - 1, axis=1)[:, k - 1]
+        doubtful[part] = np.maximum(floors.max(axis=1), 0) < search.level(cores[part])
+
+    parallel_map(measure, slices(len(rows), min(search.rows_at_once, STRIP // n)), "densities")
+    return cores, doubtful
+
+
+def _least(block: Floats, k: int) -> Ints:
+    """The columns of each row's k least, which lie in the k bundles with the least minima."""
     count, n = block.shape
     bundles = n // BUNDLE
     if bundles <= 4 * k:
-        return np.argpartition(block, k - 1, axis=1)[:, k - 1]
+        return np.argpartition(block, k - 1, axis=1)[:, :k]
     minima = block[:, : bundles * BUNDLE].reshape(count, BUNDLE, bundles).min(axis=1)
     least = np.argpartition(minima, k - 1, axis=1)[:, :k, None]
     bundled = (least + bundles * np.arange(BUNDLE)).reshape(count, -1)
     columns = np.hstack([bundled, np.tile(np.arange(bundles * BUNDLE, n), (count, 1))])
-    kth = np.argpartition(np.take_along_axis(block, columns, 1), k - 1, axis=1)[:, k - 1]
-    return columns[np.arange(count), kth]
+    places = np.argpartition(np.take_along_axis(block, columns, 1), k - 1, axis=1)[:, :k]
+    return np.take_along_axis(columns, places, 1)
 
 
 def _most_stable(linkage: Floats, min_size: int) -> Ints:

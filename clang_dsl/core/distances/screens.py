@@ -6,7 +6,7 @@ from copy import copy
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.arrays import Floats, Ints, Rows, is_sparse
 from clang_dsl.core.distances.blocks import middle
 from clang_dsl.core.distances.points import lifted, mirrored
 from clang_dsl.core.distances.space import MatrixSpace, Space
@@ -24,7 +24,7 @@ class Screen:
         self.space = space
         self.rows_at_once = space.tile()
 
-    def floors(self, rows: slice) -> Floats:
+    def floors(self, rows: Rows) -> Floats:
         """Rows × n. No floor is above the `level` of its distance."""
         return self.space.between(rows, slice(None))
 
@@ -32,7 +32,7 @@ class Screen:
         return distances
 
     def exact(self, a: Ints | int, b: Ints, floors: Floats) -> Floats:
-        """The distances of the pairs (a[i], b[i]), whose floors are given."""
+        """The distances of the pairs (a[i], b[i]), whose floors are given; a broadcasts."""
         return floors
 
     def take(self, rows: Ints) -> Screen:
@@ -46,7 +46,7 @@ class MatrixScreen(Screen):
         super().__init__(space)
         self.kept = kept
 
-    def floors(self, rows: slice) -> Floats:
+    def floors(self, rows: Rows) -> Floats:
         return self.space.matrix()[self.kept[rows]].take(self.kept, axis=1)
 
     def take(self, rows: Ints) -> Screen:
@@ -58,7 +58,7 @@ class PointScreen(Screen):
 
     def __init__(self, points: Floats, power: int, precision: type[np.floating]) -> None:
         self.points, self.power = points, power
-        self.rows_at_once = 32
+        self.rows_at_once = 48
         centred = points - middle(points)
         self.unit = np.abs(centred).max(initial=0) or 1.0
         rows = lifted(centred / self.unit, np.zeros(1))
@@ -68,7 +68,7 @@ class PointScreen(Screen):
         self.left = mirrored(rows).astype(precision)
         self.right = np.ascontiguousarray(rows.T, precision)
 
-    def floors(self, rows: slice) -> Floats:
+    def floors(self, rows: Rows) -> Floats:
         return self.left[rows] @ self.right
 
     def level(self, distances: Floats) -> Floats:
@@ -77,7 +77,7 @@ class PointScreen(Screen):
     def exact(self, a: Ints | int, b: Ints, floors: Floats) -> Floats:
         differences = self.points.take(b, axis=0) - self.points[a]
         # Summed from left to right, as on small data, so that ties fall the same way.
-        squares = np.add.accumulate(differences * differences, axis=1)[:, -1]
+        squares = np.add.accumulate(differences * differences, axis=-1)[..., -1]
         return squares if self.power == 2 else np.sqrt(squares)
 
     def take(self, rows: Ints) -> Screen:
