@@ -6,6 +6,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+MANY_OBJECTS = 100_000
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -15,5 +17,8 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > MANY_OBJECTS and not gc.get_freeze_count():
+            gc.freeze()  # there and back: straight to the oldest generation, without a search
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

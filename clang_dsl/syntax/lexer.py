@@ -91,10 +91,10 @@ class Lexer:
             start = position - len(spelling)
             if kind == "NAME":
                 kind = KEYWORDS.get(spelling.lower(), kind)
-                if kind == "NAME" and not in_attributes and _ARGUMENT_AHEAD.match(text, position):
-                    kind = self._name_or_command(
-                        Token(kind, spelling, start, position), previous, depth
-                    )
+                only_dot = self.pure_dot or in_attributes or previous.kind in _UNFINISHED
+                if kind == "NAME" and not only_dot and _ARGUMENT_AHEAD.match(text, position):
+                    name = Token(kind, spelling, start, position)
+                    kind = self._name_or_command(name, previous, depth)
             elif kind == "literal":
                 kind = spelling
                 in_attributes = kind == "[" or (in_attributes and kind != "]")
@@ -125,13 +125,9 @@ class Lexer:
         return Token(kind, bracket, start, start + 1), depth + 1
 
     def _name_or_command(self, name: Token, previous: Token, depth: int) -> str:
-        """The kind of a name that has something after it on its line."""
-        if self.pure_dot or previous.kind in _UNFINISHED:
-            return "NAME"
-        if (
-            previous.kind not in (";", "{", "<")
-            and "\n" not in self.text[previous.end : name.start]
-        ):
+        """The kind of a name that may start a statement, and has something after it on its line."""
+        starts_line = "\n" in self.text[previous.end : name.start]
+        if not starts_line and previous.kind not in (";", "{", "<"):
             return "NAME"
         if name.text not in self.words and not name.text.strip().isalpha():
             return "NAME"

@@ -37,7 +37,7 @@ class Machine:
             kind = token.kind
             if kind == "COMMENT":
                 continue
-            while (action := row.get(kind, row.get(ANY_TOKEN))) is not None and action < 0:
+            while (action := row.get(ANY_TOKEN) or row.get(kind)) is not None and action < 0:
                 symbol, length, build = rules[~action]
                 if length:
                     _, start, height = stack[-length]

@@ -29,15 +29,13 @@ def find_typos(graph: GraphBlock, words: Collection[str]) -> Iterator[CdotError]
                 yield _side_by_side_error(first, second, words)
             crowded |= {first.span.start, second.span.start}
     for statement in statements if graph.headerless else ():
-        span = statement.span
-        if isinstance(statement, NodeStatement) and span.start not in crowded:
-            word = span.text.partition(":")[0]  # `data: "x.csv"` is a node with a port
-            if word in words:
-                yield CdotError(
-                    f"the command {word} needs an argument straight after it, on the same line",
-                    span,
-                    [f"`cdot help {word}` shows what it takes", node_hint(word)],
-                )
+        word = _lone_name(statement)
+        if word in words and statement.span.start not in crowded:
+            yield CdotError(
+                f"the command {word} needs an argument straight after it, on the same line",
+                statement.span,
+                [f"`cdot help {word}` shows what it takes", node_hint(word)],
+            )
 
 
 def unknown_command(span: Span, guess: str | None, words: Collection[str]) -> CdotError:
@@ -56,6 +54,14 @@ def node_hint(word: str) -> str:
 
 
 _SEPARATE = "put `;` between two statements, and quotes around a name with spaces"
+
+
+def _lone_name(statement: Statement) -> str:
+    """The unquoted name that is all of a statement, but for a port: `data`, `data: "x.csv"`."""
+    if not isinstance(statement, NodeStatement):
+        return ""
+    name, _, span = statement.nodes[0]
+    return name if span.end == statement.span.end and span.text.startswith(name) else ""
 
 
 def _side_by_side(first: Statement, second: Statement) -> bool:

@@ -16,6 +16,7 @@ MISTAKES = [
     ('graph { subgraph { data "x" } }', "data", "inside a subgraph"),
     ("a; cluster", "cluster", "needs an argument"),
     ('data: "x.csv"', 'data: "x.csv"', "needs an argument"),
+    ("data :x", "data :x", "needs an argument"),
     ("a b", "a", "side by side"),
     ("graph { data iris; label=My title }", "title", "side by side"),
     ('a [x=1] data "x"', "data", "must start a line"),
