@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,8 @@ def _rows(columns: Sequence[Column], separator: str) -> bytes:
     return words.tobytes().translate(None, bytes([PAD]))
 
 
-def _words(columns: Sequence[list[str] | Column], separator: str) -> Iterator[Ints]:
+def _words(columns: Sequence[Any], separator: str) -> Iterator[Ints]:
+    """Each of `columns` is a list of escaped texts, or an array of numbers."""
     for textual, group in groupby(columns, lambda column: isinstance(column, list)):
         run = list(group)
         if textual:

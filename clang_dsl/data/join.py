@@ -49,6 +49,9 @@ def join(
             _refuse_positions(sheet, key, dataset.name)
         rows = _matching_rows(sheet, key, ids, side, dataset.name)
         added = tables.loaded_columns(sheet, key)
+    for column in range(sheet.width):
+        if column != key and (fault := sheet.content(column).fault):
+            request.notes.append(f"{sheet.names[column]} is text, as {fault.problem} (see na=)")
     if not added:
         raise CdotError(f"{sheet.name} has no column to add beside its ids")
     taken = [*side.columns, *(() if by_columns else filter(None, [dataset.id_column]))]

@@ -8,12 +8,14 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats
 
+BATCH_ROWS = 16384  # few enough to stay in the cache
 
-def float_block(table: Any) -> Floats:
+
+def float_block(table: Any, out: Floats | None = None) -> Floats:
     """A table of numeric columns as one row-major block, with NaN for a gap."""
-    block = np.empty((table.num_rows, table.num_columns))
+    block = np.empty((table.num_rows, table.num_columns)) if out is None else out
     start = 0
-    for batch in table.to_batches(max_chunksize=16384) if table.num_columns else ():
+    for batch in table.to_batches(BATCH_ROWS) if table.num_columns else ():
         if batch.num_rows:
             block[start : start + batch.num_rows] = batch.to_tensor(null_to_nan=True).to_numpy()
             start += batch.num_rows

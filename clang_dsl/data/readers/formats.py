@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -18,6 +20,9 @@ from clang_dsl.data.readers.sheet import Sheet
 from clang_dsl.data.readers.sources import Format
 from clang_dsl.errors import CdotError, Source, unknown
 from clang_dsl.host import locate
+
+if TYPE_CHECKING:
+    from clang_dsl.syntax.tree import DotStatement
 
 LAYOUT = [option.name for option in LAYOUT_OPTIONS]
 #: What only a sheet has a use for.
@@ -117,7 +122,8 @@ def _dot(text: str, request: Request) -> Dataset:
         request.notes.append(f"only the first of {len(graphs)} graphs")
     graph = graphs[0]
     empty = WrittenGraph(graph.name, graph.directed, graph.strict)
-    return from_written(extend(empty, graph.statements, graph.directed), request.name)
+    statements = cast("Sequence[DotStatement]", graph.statements)  # pure DOT has no commands
+    return from_written(extend(empty, statements, graph.directed), request.name)
 
 
 def _documents(request: Request) -> Dataset | None:

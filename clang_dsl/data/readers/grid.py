@@ -54,7 +54,7 @@ def data_rows(records: Iterable[Record], layout: Layout, remarks: list[int]) -> 
         cells = record.cells
         if not any(cells):
             continue
-        marked = cells[0][:1] in "#-=:+─"
+        marked = cells[0][:1] in "#-=:+─`"
         if marked and (is_comment(cells, layout.width) or is_rule(cells)):
             remarks.append(record.line)
         else:
@@ -92,7 +92,7 @@ def _starts_footnotes(row: Record, above: Record, layout: Layout) -> bool:
     if len(above.cells) - above.cells.count("") < 2:
         return False
     set_apart = row.line > above.line + 1 and " " in text
-    sentence = ": " in text or text.startswith(("*", "(", "©", "```"))
+    sentence = ": " in text or text.startswith(("*", "(", "©"))
     misplaced = " " in text and (len(row.cells) < layout.least or 0 in layout.numeric)
     return set_apart or sentence or (misplaced and bool(row.cells[0]))
 

@@ -89,8 +89,6 @@ def _heads_text(first: Row, body: Sequence[Row], request: Request, known: Known)
 
 def _heads_names(first: str, names: Sequence[str]) -> bool:
     """A list of names often has no header, so one must stand out."""
-    if not names:
-        return False
     if first.lower() in vocabulary.LABELS:
         return True
     ending = vocabulary.last_word(first)

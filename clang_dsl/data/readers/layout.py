@@ -70,8 +70,10 @@ def is_comment(cells: Row, width: int) -> bool:
 
 
 def is_rule(cells: Row) -> bool:
-    """A drawn line, as under the header of a Markdown table."""
+    """A drawn line, as under the header of a Markdown table, or its fence."""
     drawn = "".join(cells)
+    if drawn.startswith("```"):
+        return True
     return len(drawn) > 5 and not drawn.strip("-=:+─ ") and all(len(c) > 2 for c in cells if c)
 
 
@@ -160,13 +162,16 @@ def _commented_header(cells: Row, width: int, shape: Shape) -> list[str] | None:
 
 
 def _holds_units(row: Row, shape: Shape) -> bool:
-    """Words over every column of numbers, in a row that has no name."""
-    units = [cell for column, cell in enumerate(row) if column in shape.numeric and cell]
-    others = [
-        cell for column, cell in enumerate(row[:JUDGED_COLUMNS]) if column not in shape.numeric
-    ]
-    worded = len(units) > 1 and not any(is_number(cell) or cell in shape.gaps for cell in units)
-    return worded and not any(others) and (len(set(units)) > 1 or bool(others))
+    """Words over the columns of numbers, in a row that has no name."""
+    units = shape.measures(row)
+    if any(map(is_number, units)):
+        return False
+    if not units:  # dashes, for no unit
+        return not row[0] and 0 not in shape.numeric and set(row) == {"", "-"}
+    if all(cell[0] + cell[-1] in ("()", "[]") for cell in row if cell):
+        return True
+    others = [cell for c, cell in enumerate(row[:JUDGED_COLUMNS]) if c not in shape.numeric]
+    return not any(others) and (len(set(units)) > 1 or bool(others))
 
 
 def _sized(

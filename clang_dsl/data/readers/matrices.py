@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from clang_dsl.core.arrays import Bools, Floats
+from clang_dsl.core.arrays import Bools, Floats, Sparse
 from clang_dsl.data.dataset import Dataset, Edges, texts
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.squares import Square
@@ -133,7 +133,7 @@ def _last_digit(values: Floats) -> float:
 def _similarities(values: Floats, request: Request) -> Edges:
     values = np.where(np.isnan(values), values.T, values)
     np.fill_diagonal(values, 0)
-    if absent := np.count_nonzero(np.isnan(values)) // 2:
+    if absent := int(np.isnan(values).sum()) // 2:
         request.notes.append(f"no link for {counted(absent, 'pair')} with a gap")
         values[np.isnan(values)] = 0
     directed = not np.allclose(
@@ -141,15 +141,14 @@ def _similarities(values: Floats, request: Request) -> Edges:
     )
     if not directed:
         values = np.triu(values / 2 + values.T / 2)
-    if negative := np.count_nonzero(values < 0):
+    if negative := int((values < 0).sum()):
         request.notes.append(f"no link for {counted(negative, 'pair')} with a negative similarity")
     sources, targets = np.nonzero(values > 0)
     return Edges(sources, targets, values[sources, targets], directed, {})
 
 
 def sparse_similarities(counts: Dataset, request: Request) -> Dataset:
-    matrix = counts.values
-    assert matrix is not None
+    matrix: Sparse = counts.values
     if counts.n != len(counts.features):
         raise CdotError(f"{counts.name} is not square, so it does not hold similarities")
     if (matrix.data < 0).any():

@@ -54,17 +54,18 @@ def named_pairs(sheet: Sheet) -> PairList | None:
 
 def first_columns(sheet: Sheet) -> PairList:
     """The pairs of a sheet that is said to hold some."""
-    first = int(sheet.has_index and sheet.width > 2)
-    if sheet.width < 2:
+    columns = list(range(int(sheet.has_index and sheet.width > 2), sheet.width))
+    number = _weight_column(sheet, [vocabulary.squeezed(name) for name in sheet.names])
+    if number is None and len(columns) == 3:
+        is_text = sheet.content(columns[2]).holds in (Holds.TEXT, Holds.DATES, Holds.FLAGS)
+        number = None if is_text else columns[2]
+    ends = [column for column in columns if column != number]
+    if len(ends) < 2:
         raise CdotError(
-            f"{sheet.name} has one column, and a pair needs two",
+            f"{sheet.name} has one column of names, and a pair needs two",
             hints=["if the columns were not told apart, name the separator with sep="],
         )
-    number = _weight_column(sheet, [vocabulary.squeezed(name) for name in sheet.names])
-    if number is None and sheet.width == first + 3:
-        is_text = sheet.content(first + 2).holds in (Holds.TEXT, Holds.DATES, Holds.FLAGS)
-        number = None if is_text else first + 2
-    return PairList(first, first + 1, number)
+    return PairList(ends[0], ends[1], number)
 
 
 def looks_like_pairs(sheet: Sheet) -> bool:
@@ -145,7 +146,7 @@ def _holds_names(sheet: Sheet, column: int) -> bool:
     content = sheet.content(column)
     if content.holds is Holds.NUMBERS:
         return not (content.values[:1000] % 1 > 0).any()
-    return content.holds in (Holds.TEXT, Holds.CODES, Holds.FAULT)
+    return content.holds not in (Holds.DATES, Holds.FLAGS)
 
 
 def _may_link(sheet: Sheet, ends: Sequence[int]) -> bool:
@@ -189,8 +190,7 @@ def _numbered(
 ) -> tuple[list[str], Ints, Ints]:
     """The names in order of first mention, and each line's ends; -1 where a node stands alone."""
     firsts, seconds = sheet.text(pairs.first), sheet.text(pairs.second)
-    for column in pairs[: 1 if lone_nodes else 2]:
-        assert column is not None
+    for column in [pairs.first] if lone_nodes else [pairs.first, pairs.second]:
         if "" in sheet.text(column):
             raise sheet.error(sheet.text(column).index(""), column, "the name is missing")
     place: dict[str, int] = {"": -1}

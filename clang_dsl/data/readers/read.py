@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from clang_dsl.core.arrays import is_sparse
 from clang_dsl.data.dataset import Dataset, find_column, gaps
 from clang_dsl.data.readers import formats, kinds, roles
 from clang_dsl.data.readers.cells import Spelling, read_cells, spelled
@@ -129,7 +128,8 @@ def _transposed(dataset: Dataset, classes: Mapping[str, str], request: Request) 
     features = set(dataset.features)
     flipped = dataset.transposed()
     names = distinct_names(flipped.features)
-    columns = {} if is_sparse(flipped.values) else column_views(names, flipped.values)
+    values = flipped.values
+    columns = column_views(names, values) if isinstance(values, np.ndarray) else {}
     about = {name: column for name, column in dataset.columns.items() if name not in features}
     flipped = replace(flipped, features=names, columns=columns, feature_columns=about)
     request.notes.insert(0, "transposed")
@@ -162,5 +162,6 @@ def _without_gaps(table: Dataset, request: Request) -> Dataset:
     rows, features = np.flatnonzero(~holed), set(table.features)
     others = {name: column for name, column in table.columns.items() if name not in features}
     kept = replace(table, columns=others).take(rows)
+    assert kept.values is not None
     columns = {**kept.columns, **column_views(table.features, kept.values)}
     return replace(kept, columns={name: columns[name] for name in table.columns})

@@ -17,6 +17,8 @@ from clang_dsl.errors import CdotError
 SPACES = " "  # any run of blanks
 WIDE_SPACES = "  "  # two or more, so that a name may hold one
 WHOLE_LINES = ""
+WHOLE_CELLS = "\x1f"  # found in no text: one column, whose quotes may span lines
+NO_BREAK = "\u00a0"
 NAMED_SEPARATORS = {
     "tab": "\t",
     "\\t": "\t",
@@ -48,7 +50,10 @@ def split(lines: Iterable[str], separator: str, first_line: int, name: str) -> I
 
 
 def tidied(cells: Iterable[str]) -> list[str]:
-    return [unguarded(cell) if "'" in cell else cell for cell in map(str.strip, cells)]
+    return [
+        unguarded(cell.replace(NO_BREAK, " ")) if "'" in cell or NO_BREAK in cell else cell
+        for cell in map(str.strip, cells)
+    ]
 
 
 def given_separator(word: str) -> str:
@@ -63,7 +68,7 @@ def given_separator(word: str) -> str:
 def find_separator(lines: Sequence[str], kind: str | None) -> str:
     """The separator that makes a table of the most lines in a row."""
     lines = [line.strip()[:JUDGED_WIDTH] for line in lines if line.strip()]
-    lines = ([line for line in lines if line[0] != "#"] or lines)[:JUDGED_LINES]
+    lines = ([line for line in lines if not line.startswith(("#", "```"))] or lines)[:JUDGED_LINES]
     if _is_one_column_of_numbers(lines):
         return WHOLE_LINES
     fits = {separator: _fit(lines, separator, kind) for separator in LIKELY_FIRST}
@@ -71,7 +76,9 @@ def find_separator(lines: Sequence[str], kind: str | None) -> str:
     spaces = None if kind in ("strings", "documents") else _spaces(lines, kind)
     if fits[best] == (0, 0):
         padding = [s for s in ",;" if all(s in (line[0], line[-1]) for line in lines)]
-        return spaces or next(iter(padding), WHOLE_LINES)
+        spanning = any(line[0] == '"' and line.count('"') % 2 for line in lines)
+        whole = WHOLE_CELLS if spanning and _quotes_pair_up(lines, WHOLE_CELLS) else WHOLE_LINES
+        return spaces or next(iter(padding), whole)
     return spaces if spaces and best == "," and _commas_are_in_numbers(lines[-3:]) else best
 
 

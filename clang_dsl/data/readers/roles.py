@@ -13,6 +13,7 @@ from clang_dsl.data.readers.cells import Holds
 from clang_dsl.data.readers.sheet import Sheet
 
 MOSTLY = 0.75  # of the names in an id column are distinct
+EARLIEST_DAY = 20_000  # 1954, as spreadsheets count
 LONGEST_NAME = 100  # characters, on average
 #: Rows needed before 1, 2, 3… is no coincidence: in the first column, and elsewhere or shuffled.
 FIRST_COUNTER, ANY_COUNTER = 5, 12
@@ -55,6 +56,16 @@ def identifies(sheet: Sheet, column: int) -> bool:
 
 def is_key(sheet: Sheet, column: int) -> bool:
     return vocabulary.last_word(sheet.names[column]) in vocabulary.KEYS
+
+
+def is_moment(sheet: Sheet, column: int) -> bool:
+    """A date that was saved as a count of days or seconds."""
+    named = vocabulary.last_word(sheet.names[column]) in vocabulary.MOMENTS
+    return (
+        named
+        and sheet.is_numeric(column)
+        and np.nanmin(sheet.content(column).values) > EARLIEST_DAY
+    )
 
 
 def is_label(sheet: Sheet, column: int) -> bool:

@@ -166,7 +166,7 @@ def _sample(cells: Sequence[Cells]) -> Iterable[str]:
 
 def _stack(columns: Sequence[Floats], n: int) -> Floats:
     """One row-major block; the very one that the columns are views of, if there is one."""
-    whole = columns[0].base if columns else None
+    whole = columns[0].base if columns and n > STACKED_ROWS else None
     if isinstance(whole, np.ndarray) and whole.shape == (n, len(columns)):
         starts = [column.ctypes.data - whole.ctypes.data for column in columns]
         if whole.flags.c_contiguous and starts == list(range(0, 8 * len(columns), 8)):

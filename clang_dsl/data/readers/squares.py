@@ -34,6 +34,8 @@ def find_square(sheet: Sheet, wanted: bool) -> Square | None:
         return None
     key = _names_column(sheet)
     aside = {key, *sheet.named_by("ignore", "truth", "categorical"), *roles.saved_columns(sheet)}
+    if key is None and sheet.width > sheet.n and sheet.content(0).holds is Holds.NOTHING:
+        aside.add(0)
     rows = None if key is None else sheet.text(key)
     named = set(rows or ())
     numeric = sheet.named_by("columns") or [
@@ -77,8 +79,14 @@ def _are_numbers(names: set[str]) -> bool:
 def _names_column(sheet: Sheet) -> int | None:
     if sheet.request.option("id") is not None:
         return roles.find_id(sheet)
-    if sheet.has_index or sheet.content(0).holds not in NUMERIC or roles.is_key(sheet, 0):
+    if sheet.has_index or roles.is_key(sheet, 0):
         return 0
+    text = [c for c in range(sheet.width) if sheet.content(c).holds not in NUMERIC]
+    if text:
+        header = set(sheet.names)
+        named = max(text[:5], key=lambda c: len(header.intersection(sheet.text(c))))
+        if named == 0 or header.intersection(sheet.text(named)):
+            return named
     if sheet.header and sheet.width > sheet.n:
         names = set(map(_key, sheet.text(0)))
         if names <= set(map(_key, sheet.header[1:])) or roles.identifies(sheet, 0):

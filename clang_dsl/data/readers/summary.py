@@ -33,7 +33,7 @@ def _facts(dataset: Dataset) -> Iterator[str]:
             () if dataset.features else dataset.categories
         ):
             yield f"categories: {_names(categories)}"
-        if dataset.values is not None and (gaps := np.count_nonzero(np.isnan(dataset.values))):
+        if dataset.values is not None and (gaps := int(np.count_nonzero(np.isnan(dataset.values)))):
             yield counted(gaps, "missing value")
     if dataset.truth:
         yield f"truth from {dataset.truth}"

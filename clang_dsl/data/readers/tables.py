@@ -158,6 +158,8 @@ def _features(sheet: Sheet, columns: Sequence[int], left_out: dict[int, str]) ->
             left_out[column] = Holds.CODES.value
         elif holds not in (Holds.NUMBERS, Holds.FAULT):
             left_out[column] = holds.value
+        elif roles.is_moment(sheet, column):
+            left_out[column] = Holds.DATES.value
         elif roles.identifies(sheet, column):
             counters.append(column)
         else:

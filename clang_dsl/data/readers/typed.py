@@ -56,7 +56,7 @@ def _worksheet(book: Any, request: Request) -> Any:
         choices = numbered | {name.casefold(): name for name in names}
         if spelled(asked).casefold() not in choices:
             raise unknown("sheet", spelled(asked), names)
-        return book.get_sheet_by_name(choices[spelled(asked).casefold()])
+        return book.get_sheet_by_name(choices[spelled(asked).casefold()], load_merged_cells=False)
     if not names:
         raise CdotError(f"{request.name} has no sheets")
     shown = [
@@ -64,7 +64,7 @@ def _worksheet(book: Any, request: Request) -> Any:
     ]
     sheets = []
     for name in shown or names:
-        sheets.append(sheet := book.get_sheet_by_name(name))
+        sheets.append(sheet := book.get_sheet_by_name(name, load_merged_cells=False))
         if sheet.height > 2 and sheet.width > 1:
             break
     else:

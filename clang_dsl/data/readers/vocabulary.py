@@ -24,6 +24,7 @@ LABELS = KEYS | _set(
     " species taxon person author address sequence entity organization organisation value surname"
     " firstname lastname fullname email brand document description nom nombre"
 )
+MOMENTS = _set("date datetime timestamp")
 DIRECTED = (("source", "target"), ("from", "to"), ("src", "dst"), ("tail", "head"))
 UNDIRECTED = (("node1", "node2"), ("nodea", "nodeb"))
 WEIGHTS = _set("weight weights value count strength similarity score w")
