@@ -55,13 +55,9 @@ class Host:
         return Source(str(path), decode(self.read_bytes(path), str(path)).text, path.parent)
 
     def glob(self, folder: Path, pattern: str) -> list[Path]:
-        """The files that match, sorted."""
-        import glob
-
-        self._confine(folder / pattern)
+        self._confine(locate(folder, pattern))
         self.patterns.add((folder.absolute(), pattern))
-        names = sorted(glob.glob(os.path.expanduser(pattern), root_dir=folder, recursive=True))
-        return [self.admit(folder / name) for name in names if (folder / name).is_file()]
+        return [self.admit(path) for path in matches(folder, pattern)]
 
     def admit_output(self, path: Path, folder: Path) -> bool:
         """Whether a script in `folder` is to write `path`. Leaving its folders is an error."""
@@ -113,6 +109,14 @@ def project_root(folder: Path) -> Path:
     """The git root above `folder`, else the working folder."""
     folder = folder.resolve()
     return next((it for it in (folder, *folder.parents) if (it / ".git").exists()), Path.cwd())
+
+
+def matches(folder: Path, pattern: str) -> list[Path]:
+    """The files that a glob stands for, sorted."""
+    import glob
+
+    names = sorted(glob.glob(os.path.expanduser(pattern), root_dir=folder, recursive=True))
+    return [folder / name for name in names if (folder / name).is_file()]
 
 
 def locate(folder: Path, name: str) -> Path:

@@ -46,6 +46,24 @@ def explain(words: Sequence[str]) -> list[Topic]:
     raise unknown("topic", query, [name for names, _ in _index() for name in names])
 
 
+def explain_in(command_words: Sequence[str], word: str) -> str | None:
+    """Help for `word` where it stands, in the command that starts with `command_words`."""
+    command = COMMANDS.get(command_words[0]) if command_words else None
+    if command is None:
+        return None
+    variant = command.variant(command_words[-1])
+    if word == command.name:
+        return str(entry_topic(command))
+    if variant and word == command_words[-1]:
+        return str(entry_topic(command, variant))
+    for option in (*command.options, *(variant.options if variant else ())):
+        if word in (option.name, option.synonym):
+            return f"{option.name}=: {_meaning(option)}"
+    if word in FUNCTIONS:
+        return f"{FUNCTIONS[word].usage}: {FUNCTIONS[word].summary}"
+    return next((f"{word}: {names[word]}" for names in NAMES.values() if word in names), None)
+
+
 def overview() -> Topic:
     commands = [(name, entry.summary) for name, entry in COMMANDS.items()]
     more = [

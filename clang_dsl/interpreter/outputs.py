@@ -14,6 +14,7 @@ from clang_dsl.interpreter.state import State
 from clang_dsl.render import graphviz
 from clang_dsl.syntax.unparse import to_dot
 
+LATIN_1 = ("latin1", "latin-1", "l1", "iso-8859-1", "iso_8859-1", "iso8859-1", "iso-ir-100")
 Started = Callable[[bytes, graphviz.Warn], bytes]
 
 
@@ -38,7 +39,7 @@ def write(
             return
         if part:
             raise CdotError(f"{next(iter(part))}= is for tables, not for a figure")
-        dot = dot_of(state).encode(errors="replace")
+        dot = dot_of(state).encode(_encoding(state), errors="xmlcharrefreplace")
         file.write(dot if format == SOURCE else _drawn(state, dot, format, flags, started))
 
 
@@ -50,6 +51,12 @@ def save(state: State, step: Step) -> State:
             write(state, format_of(path), file, **part)
         state.host.say(f"saved {path}")
     return state
+
+
+def _encoding(state: State) -> str:
+    """A graph that is only passed on keeps its `charset`, and must be true to it."""
+    charset = state.written.attributes.get("charset", "") if state.is_plain else ""
+    return "latin-1" if charset.lower() in LATIN_1 else "utf-8"
 
 
 def _drawn(

@@ -24,9 +24,13 @@ def reserve_inputs(plan: Plan, host: Host) -> None:
             host.reserved.add(locate(step.folder, source.content))
 
 
-def run_program(program: Program, host: Host) -> State:
+def first_state(program: Program, host: Host) -> State:
     written = WrittenGraph(program.name, program.directed, program.strict)
-    return run_actions(State(host, program.span.source.folder, written=written), program.actions)
+    return State(host, program.span.source.folder, written=written)
+
+
+def run_program(program: Program, host: Host) -> State:
+    return run_actions(first_state(program, host), program.actions)
 
 
 def run_actions(state: State, actions: Iterable[Action]) -> State:

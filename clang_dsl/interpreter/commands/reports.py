@@ -9,6 +9,7 @@ import numpy as np
 from clang_dsl.catalog.entries import load
 from clang_dsl.catalog.usage import require_output
 from clang_dsl.core.agreement import adjusted_rand
+from clang_dsl.core.arrays import is_sparse
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, texts
@@ -101,6 +102,8 @@ def profiles(state: State) -> Table:
             hints=["`report clusters` and `report members` work on any data"],
         )
     header = ["cluster", "trait", "measure", "in cluster", "overall", "effect"]
+    if is_sparse(clustering.dataset.values):  # words are ranked, and have no effect size
+        return Table("profiles", header[:-1], [row[:-1] for row in rows])
     return Table("profiles (effect: standard deviations from the other clusters)", header, rows)
 
 
