@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from clang_dsl.core.arrays import Bools, Floats, Ints
-from clang_dsl.core.distances.screens import Screen, screen
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.distances.screens import screen
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.threads import parallel_map, slices
@@ -31,7 +31,7 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
     order = np.argsort(tree.lengths)
     joins = zip(*(part[order].tolist() for part in tree), strict=True)
     labels = _most_stable(as_linkage(joins, space.n), min_size)
-    noise = np.count_nonzero(labels == NO_CLUSTER)
+    noise = int(np.count_nonzero(labels == NO_CLUSTER))
     if noise == space.n:
         note = (
             f"no two dense groups of min_size={min_size} stand apart, so all objects are noise,"
@@ -44,26 +44,25 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
 
 def core_distances(space: Space, k: int) -> Floats:
     """Each object's distance to its k-th nearest, counting itself."""
-    cores, doubtful = _search(screen(space, np.float32), np.arange(space.n), k, space.n)
-    if len(rows := np.flatnonzero(doubtful)):
-        cores[rows] = _search(screen(space, np.float64), rows, k, space.n)[0]
-    return cores
+    search, n = screen(space), space.n
 
-
-def _search(search: Screen, rows: Ints, k: int, n: int) -> tuple[Floats, Bools]:
-    """The k-th distance among the objects with the lowest floors, and whether another may beat it."""
-    cores, doubtful = np.empty(len(rows)), np.empty(len(rows), bool)
-
-    def measure(part: slice) -> None:
-        block = search.floors(rows[part])
+    def kth(rows: Ints, block: Floats) -> tuple[Floats, Floats]:
+        """The k-th distance among the lowest of `block`, and the highest of those."""
         columns = _least(block, min(k + SPARE, n))
-        floors = np.take_along_axis(block, columns, 1)
-        distances = search.exact(rows[part, None], columns, floors)
-        cores[part] = np.partition(distances, k - 1, axis=1)[:, k - 1]
-        doubtful[part] = np.maximum(floors.max(axis=1), 0) < search.level(cores[part])
+        lowest = np.take_along_axis(block, columns, 1)
+        distances = search.exact(rows[:, None], columns, lowest)
+        return np.partition(distances, k - 1, axis=1)[:, k - 1], lowest.max(axis=1)
 
-    parallel_map(measure, slices(len(rows), min(search.rows_at_once, STRIP // n)), "densities")
-    return cores, doubtful
+    def measure(part: slice) -> Floats:
+        rows = np.arange(part.start, part.stop)
+        cores, highest = kth(rows, search.floors(part))
+        doubtful = np.maximum(highest, 0) < search.level(cores)  # another object may be nearer
+        if doubtful.any():
+            cores[doubtful] = kth(rows[doubtful], space.between(rows[doubtful], slice(None)))[0]
+        return cores
+
+    parts = slices(n, min(search.rows_at_once, STRIP // n))
+    return np.concatenate(parallel_map(measure, parts, "densities"))
 
 
 def _least(block: Floats, k: int) -> Ints:

@@ -16,7 +16,7 @@ FULL_SIDE = 600  # the largest matrix whose eigenvectors are all computed
 LANDMARKS = 1000
 LEAST_LANDMARKS = 50
 NEGLIGIBLE = 1e-12  # of the largest variance
-CHUNK = 1 << 20  # numbers centred at a time
+CHUNK = 1 << 18  # numbers centred at a time
 
 
 class Axes(NamedTuple):
@@ -40,8 +40,8 @@ def principal_axes(space: Space, dimensions: int) -> Axes:
 
 def _principal_components(points: Floats | Sparse, dimensions: int) -> Axes:
     n, s = points.shape
-    mean = np.asarray(points.mean(axis=0)).ravel()
     parts = slices(n, CHUNK * n // max(points.size, 1))
+    mean = _mean(points, parts)
     if s <= min(n, FULL_SIDE):
         centred = (dense(points[part]) - mean for part in slices(n, CHUNK // max(s, 1)))
         scatter = sum((rows.T @ rows for rows in centred), np.zeros((s, s)))
@@ -55,11 +55,18 @@ def _principal_components(points: Floats | Sparse, dimensions: int) -> Axes:
             return rows @ directions - mean @ directions
         return (rows - mean) @ directions
 
-    coordinates = np.concatenate([project(points[part]) for part in parts])
+    coordinates = np.concatenate(parallel_map(lambda part: project(points[part]), parts))
     signs = _signs(coordinates)
     directions *= signs
     freedom = max(n - 1, 1)
     return Axes(coordinates * signs, values / freedom, float(total / freedom), "PC", project)
+
+
+def _mean(points: Sparse, parts: list[slice]) -> Floats:
+    """Exact in a constant column, which rounding would otherwise give an axis."""
+    if is_sparse(points):
+        return np.asarray(points.mean(axis=0)).ravel()
+    return points[0] + sum((points[part] - points[0]).sum(axis=0) for part in parts) / len(points)
 
 
 def _through_inner_products(
@@ -69,11 +76,12 @@ def _through_inner_products(
     n = points.shape[0]
     # Centring would fill a sparse matrix, so there the products are centred instead.
     rows, shift = (points, mean) if is_sparse(points) else (points - mean, 0 * mean)
-    total = max(squared_lengths(rows).sum() - n * (shift @ shift), 0)
+    lengths = squared_lengths(rows).sum()
+    total = lengths - n * (shift @ shift)
+    if total <= NEGLIGIBLE * lengths:
+        return np.zeros(dimensions), np.zeros((len(mean), dimensions)), 0
     if n <= max(FULL_SIDE, dimensions + 1):
         spectrum = np.linalg.eigh(double_centred(dense(rows @ rows.T)))
-    elif total == 0:
-        spectrum = np.zeros(1), np.zeros((n, 1))  # type: ignore[assignment]
     else:
         from scipy.sparse.linalg import LinearOperator, eigsh
 
@@ -127,6 +135,7 @@ def _inverse_roots(values: Floats) -> Floats:
 
 def _signs(coordinates: Floats) -> Floats:
     """Of objects equally far out, but for rounding, the first decides."""
-    sizes = np.abs(coordinates)
-    farthest = (sizes >= sizes.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
+    farthest = [
+        (sizes >= sizes.max() * (1 - 1e-9)).argmax() for sizes in map(np.abs, coordinates.T)
+    ]
     return np.where(coordinates[farthest, np.arange(len(farthest))] < 0, -1.0, 1.0)

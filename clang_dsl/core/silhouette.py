@@ -14,7 +14,7 @@ from clang_dsl.core.threads import parallel_map, slices
 EXACT_OBJECTS = 20_000
 #: Budgets, in the seconds that `Space.pairs_per_second` promises; no clock is read.
 EXACT_SECONDS = 60
-SAMPLED_SECONDS = 3
+SAMPLED_SECONDS = 2
 OWN_SECONDS = 0.3
 LEAST_SAMPLE = 16  # of each cluster
 MOST_SUMS = 1e7  # n × c
@@ -110,21 +110,21 @@ def own_distances(space: Space, labels: Ints, rng: np.random.Generator) -> Float
     own = np.where(labels == NO_CLUSTER, np.nan, 0)
     space = space.quickest()
 
-    def measure(task: tuple[slice, Ints]) -> None:
-        part, references = task
-        rows = clusters.rows[part]
-        sums = _sums(space, rows, references, np.zeros(len(references), int))
-        own[rows] = sums[:, 0] / (len(references) - chosen[part])
+    def measure(batch: slice) -> None:
+        for part, references in tasks[batch]:
+            rows = clusters.rows[part]
+            sums = _sums(space, rows, references, np.zeros(len(references), int))
+            own[rows] = sums[:, 0] / (len(references) - chosen[part])
 
-    tasks = []
+    tasks: list[tuple[slice, Ints]] = []
     for stop, size in zip(np.cumsum(clusters.sizes).tolist(), clusters.sizes.tolist(), strict=True):
         if size > 1:
             references = clusters.rows[stop - size : stop][chosen[stop - size : stop]]
-            step = space.tile() * max(space.tile() // len(references), 1)
+            step = space.tile() * min(max(space.tile() // len(references), 1), 4)
             tasks += [(part, references) for part in slices(stop, step, stop - size)]
     # Threads gain nothing on small clusters, whose time goes to the interpreter.
     batches = slices(len(tasks), len(tasks) * space.tile() // max(len(clusters.rows), 1))
-    parallel_map(lambda batch: [measure(task) for task in tasks[batch]], batches, "medoids")
+    parallel_map(measure, batches, "medoids")
     return own
 
 

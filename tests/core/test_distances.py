@@ -78,6 +78,20 @@ def test_gaps_are_skipped_pairwise(name):
     assert space.points is None
 
 
+@pytest.mark.parametrize("name", PEERS)
+def test_a_sparse_table_may_have_gaps_too(name):
+    values = table(10, 20, gaps=0.1)
+    found = space_of(name, sparse.csr_array(values)).matrix()
+    np.testing.assert_array_equal(found, space_of(name, values).matrix())
+
+
+def test_hamming_on_few_values():
+    values = np.sign(table(30, 20))
+    np.testing.assert_allclose(
+        squareform(space_of("hamming", values).matrix()), pdist(values, "hamming")
+    )
+
+
 def test_gaps_match_pandas_and_scikit_learn():
     values = table(60, 30, gaps=0.1)
     for name in ("pearson", "spearman"):
@@ -102,7 +116,7 @@ def test_blocks_and_subspaces_agree_with_the_matrix(name, gaps):
     assert (space.points is not None) == (DISTANCES[name].has_mean and not gaps)
 
 
-@pytest.mark.parametrize("name", ["euclidean", "manhattan", "chebyshev", "hamming", "gower"])
+@pytest.mark.parametrize("name", ["sqeuclidean", "manhattan", "chebyshev", "hamming", "gower"])
 def test_a_pair_with_nothing_in_common_gets_the_mean_distance(name):
     matrix = space_of(name, np.array([[1, np.nan], [np.nan, 2], [4, 8], [1, 3]])).matrix()
     assert matrix[0, 1] == pytest.approx(squareform(matrix)[1:].mean())

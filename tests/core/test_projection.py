@@ -53,7 +53,7 @@ def test_landmarks_place_every_object(monkeypatch):
     [
         (np.ones((1, 3)), 0),
         (np.full((7, 3), 0.1), 0),
-        (np.full((700, 700), 0.1), 0),
+        (np.full((610, 610), 0.1), 0),
         (np.array([[0.0], [1], [5]]), 1),
         (np.eye(2, 9), 1),
     ],

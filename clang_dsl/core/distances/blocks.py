@@ -58,13 +58,13 @@ def from_differences(metric: str, table: Floats) -> Callable[[Floats, Floats], F
 
 
 def dots(left: Floats | Sparse, right: Floats | Sparse) -> Floats:
-    product = left @ right.T
+    product: Sparse = left @ right.T
     return product.toarray() if is_sparse(product) else product
 
 
-def squared_lengths(rows: Floats | Sparse) -> Floats:
+def squared_lengths(rows: Sparse) -> Floats:
     if is_sparse(rows):
-        return np.asarray(rows.power(2).sum(axis=1)).ravel()  # type: ignore[union-attr]
+        return np.asarray(rows.power(2).sum(axis=1)).ravel()
     return np.einsum("ij,ij->i", rows, rows)
 
 
@@ -105,10 +105,10 @@ def middle(values: Floats) -> Floats:
     return np.nan_to_num(sample[present // 2, np.arange(values.shape[1])])
 
 
-def dense(values: Floats | Sparse) -> Floats:
+def dense(values: Sparse) -> Floats:
     if not is_sparse(values):
         return values
     n, s = values.shape
     hint = "euclidean, manhattan, cosine and jaccard keep a sparse table sparse"
     require_memory(3 * 8 * n * s, f"this distance on {n:,} rows of {s:,} columns", [hint])
-    return values.toarray().astype(float, copy=False)  # type: ignore[union-attr]
+    return values.toarray().astype(float, copy=False)

@@ -93,7 +93,7 @@ def squares(values: Floats) -> Space:
         repair(block, left, right, squared_lengths(a))
         return block / (in_common(in_a, in_b) / len(origin))
 
-    return SquaresSpace(values, or_typical(measure, values), 1 / (4e-9 + 1e-10 * len(origin)))
+    return SquaresSpace(values, or_typical(measure, values), 1 / (8e-9 + 2e-10 * len(origin)))
 
 
 def angles(values: Floats, centred: bool) -> Space:
@@ -108,7 +108,7 @@ def angles(values: Floats, centred: bool) -> Space:
             aa, bb = _scatter(aa, sum_a, counts), _scatter(bb, sum_b, counts)
         return _one_less_cosine(ab, aa, bb)
 
-    return MeasuredSpace(values, measure, 1 / (1e-8 + 1.5e-10 * values.shape[1]))
+    return MeasuredSpace(values, measure, 1 / (2e-8 + 3e-10 * values.shape[1]))
 
 
 def rank_angles(standings: Ints) -> Space:
@@ -128,7 +128,7 @@ def rank_angles(standings: Ints) -> Space:
             block[rows] = _one_less_cosine(ab, aa, bb)
         return block
 
-    return MeasuredSpace(standings, measure, 1 / (1e-8 + 6e-9 * s))
+    return MeasuredSpace(standings, measure, 1 / (1e-8 + 1.5e-8 * s))
 
 
 def _ranks_among(standings: Ints, others: Bools) -> Floats:

@@ -5,17 +5,43 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
-from clang_dsl.core.distances.blocks import absolute, dense
-from clang_dsl.core.distances.gaps import folded
-from clang_dsl.core.distances.space import Space
+from clang_dsl.core.distances.blocks import absolute, dense, dots
+from clang_dsl.core.distances.gaps import folded, in_common, or_typical, require_values
+from clang_dsl.core.distances.space import MeasuredSpace, Space
+
+FEW_LETTERS = 32  # up to here, a matrix product for each is quicker than differences
+GAP = 0
 
 
 def hamming(values: Floats | Sparse, category_codes: Ints) -> Space:
     def differs(differences: Floats) -> Floats:
         return np.greater(absolute(differences), 0, out=differences)
 
-    halves = dense(values) / 2  # whose differences cannot overflow
-    return folded(_side_by_side(halves, category_codes), differs, mean=True)
+    table = _side_by_side(dense(values) / 2, category_codes)  # halves' differences cannot overflow
+    present = ~np.isnan(table)
+    alphabet = np.unique(table[present])
+    if len(alphabet) > FEW_LETTERS:
+        return folded(table, differs, mean=True)
+    return differing_letters(np.where(present, np.searchsorted(alphabet, table) + 1, GAP))
+
+
+def differing_letters(letters: Ints) -> Space:
+    """Hamming distances between rows of positive codes, with GAP for a gap."""
+    require_values(letters != GAP)
+    letters = letters.astype(np.min_scalar_type(letters.max()))
+    alphabet = np.flatnonzero(np.bincount(letters.ravel())[1:]) + 1
+
+    def measure(left: Ints, right: Ints) -> Floats:
+        compared = in_common(left != GAP, right != GAP)
+        differing = compared.copy()
+        for letter in alphabet.tolist():
+            differing -= dots(
+                (left == letter).astype(np.float32), (right == letter).astype(np.float32)
+            )
+        return differing / compared
+
+    speed = 1 / (len(alphabet) * (1e-9 + 3e-11 * letters.shape[1]))
+    return MeasuredSpace(letters, or_typical(measure, letters), speed)
 
 
 def gower(values: Floats | Sparse, category_codes: Ints) -> Space:

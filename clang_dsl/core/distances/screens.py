@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from copy import copy
+from functools import reduce
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, Rows, is_sparse
-from clang_dsl.core.distances.blocks import middle
+from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.distances.blocks import middle, squared
 from clang_dsl.core.distances.points import lifted, mirrored
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.limits import memory_limit
 
 FEW_OBJECTS = 1000  # their matrix is quicker than any search
 NARROW = 128  # columns; wider rows are too slow to pass over once for each object
+FEW_TERMS = 4  # numpy is slow along so short an axis
 HANDY_MATRIX = 1e9  # bytes
 
 
@@ -24,7 +26,7 @@ class Screen:
         self.space = space
         self.rows_at_once = space.tile()
 
-    def floors(self, rows: Rows) -> Floats:
+    def floors(self, rows: slice) -> Floats:
         """Rows × n. No floor is above the `level` of its distance."""
         return self.space.between(rows, slice(None))
 
@@ -46,7 +48,7 @@ class MatrixScreen(Screen):
         super().__init__(space)
         self.kept = kept
 
-    def floors(self, rows: Rows) -> Floats:
+    def floors(self, rows: slice) -> Floats:
         return self.space.matrix()[self.kept[rows]].take(self.kept, axis=1)
 
     def take(self, rows: Ints) -> Screen:
@@ -54,30 +56,33 @@ class MatrixScreen(Screen):
 
 
 class PointScreen(Screen):
-    """The floors are squared distances from one matrix product, less its worst rounding."""
+    """The floors are squared distances from a float32 product, less its worst rounding."""
 
-    def __init__(self, points: Floats, power: int, precision: type[np.floating]) -> None:
+    def __init__(self, points: Floats, power: int) -> None:
         self.points, self.power = points, power
         self.rows_at_once = 48
         centred = points - middle(points)
         self.unit = np.abs(centred).max(initial=0) or 1.0
         rows = lifted(centred / self.unit, np.zeros(1))
-        limits = np.finfo(precision)
+        limits = np.finfo(np.float32)
         rows[:, -2] *= 1 - 4 * rows.shape[1] * float(limits.eps)
         rows[:, -2] -= rows.shape[1] * float(limits.tiny)
-        self.left = mirrored(rows).astype(precision)
-        self.right = np.ascontiguousarray(rows.T, precision)
+        self.left = mirrored(rows).astype(np.float32)
+        self.right = np.ascontiguousarray(rows.T, np.float32)
 
-    def floors(self, rows: Rows) -> Floats:
+    def floors(self, rows: slice) -> Floats:
         return self.left[rows] @ self.right
 
     def level(self, distances: Floats) -> Floats:
         return (distances if self.power == 2 else distances * distances) / self.unit**2
 
     def exact(self, a: Ints | int, b: Ints, floors: Floats) -> Floats:
-        differences = self.points.take(b, axis=0) - self.points[a]
-        # Summed from left to right, as on small data, so that ties fall the same way.
-        squares = np.add.accumulate(differences * differences, axis=-1)[..., -1]
+        terms = squared(self.points.take(b, axis=0) - self.points[a])
+        # Summed from left to right, as in the matrix, so that ties fall the same way.
+        if terms.shape[-1] <= FEW_TERMS:
+            squares = reduce(np.add, terms.T).T
+        else:
+            squares = np.add.accumulate(terms, axis=-1)[..., -1]
         return squares if self.power == 2 else np.sqrt(squares)
 
     def take(self, rows: Ints) -> Screen:
@@ -87,12 +92,12 @@ class PointScreen(Screen):
         return part
 
 
-def screen(space: Space, precision: type[np.floating]) -> Screen:
-    """The quickest way to search `space`. With less `precision`, floors are lower but cheaper."""
+def screen(space: Space) -> Screen:
+    """The quickest way to search `space`."""
     points = None if is_sparse(space.points) else space.points
     narrow = points is not None and points.shape[1] <= NARROW
     handy = 8 * space.n**2 <= min(HANDY_MATRIX, memory_limit() / 2)
     if space.n <= FEW_OBJECTS or (handy and not narrow) or isinstance(space, MatrixSpace):
         space.matrix()  # here, on every core, and not in whichever thread asks first
         return MatrixScreen(space, np.arange(space.n))
-    return Screen(space) if points is None else PointScreen(points, space.power, precision)
+    return Screen(space) if points is None else PointScreen(points, space.power)

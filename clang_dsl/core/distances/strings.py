@@ -8,16 +8,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.distances.blocks import dots
-from clang_dsl.core.distances.gaps import in_common, or_typical, require_values
+from clang_dsl.core.arrays import Floats
+from clang_dsl.core.distances.mixed import GAP, differing_letters
 from clang_dsl.core.distances.space import MeasuredSpace, Space
 from clang_dsl.errors import RowError, counted
 
 Strings: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 
 ALIGNMENT_GAPS = "-."
-GAP = 0
 #: Apostrophes do not end a word, and Unicode does not take these letters apart.
 RESPELLED = {"'": "", "’": "", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 ACCENTS = range(0x300, 0x370)
@@ -57,19 +55,7 @@ def hamming(strings: Strings) -> Space:
     letters = np.frombuffer(text, np.uint32).reshape(len(strings), length) + 1
     for gap in ALIGNMENT_GAPS:
         letters[letters == ord(gap) + 1] = GAP
-    require_values(letters != GAP)
-    letters = letters.astype(np.min_scalar_type(letters.max()))
-    alphabet = np.flatnonzero(np.bincount(letters.ravel())[1:]) + 1
-
-    def measure(left: Ints, right: Ints) -> Floats:
-        compared = in_common(left != GAP, right != GAP)
-        differing = compared.copy()
-        for letter in alphabet.tolist():
-            differing -= dots(np.float32(left == letter), np.float32(right == letter))
-        return differing / compared
-
-    speed = 1 / (len(alphabet) * (1e-9 + 1e-11 * length))
-    return MeasuredSpace(letters, or_typical(measure, letters), speed)
+    return differing_letters(letters)
 
 
 def _plain_words(strings: Strings) -> list[list[str]]:
@@ -91,8 +77,8 @@ def _common_length(strings: Strings) -> int:
     if odd := [row for row, length in enumerate(lengths) if length != usual]:
         raise RowError(
             odd,
-            f"hamming needs strings of one length, but found {counted(lengths[odd[0]], 'character')}"
-            f" where others have {usual:,}",
+            f"hamming needs strings of one length, and most have {counted(usual, 'character')},"
+            f" not {lengths[odd[0]]:,}",
             ["align the sequences first, or use: distance edit"],
         )
     return usual

@@ -6,10 +6,18 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Sparse, is_sparse
 from clang_dsl.core.distances import gaps
-from clang_dsl.core.distances.blocks import FOLDS, dense, dots, from_differences, squared_lengths
+from clang_dsl.core.distances.blocks import (
+    CACHED,
+    FOLDS,
+    dense,
+    dots,
+    from_differences,
+    squared_lengths,
+)
 from clang_dsl.core.distances.points import AngleSpace, PointSpace
 from clang_dsl.core.distances.ranks import standings
 from clang_dsl.core.distances.space import MeasuredSpace, Space
+from clang_dsl.core.threads import slices
 from clang_dsl.errors import CdotError, RowError
 
 LARGEST_VALUE = 1e70  # `ward` on `sqeuclidean` takes fourth powers
@@ -20,6 +28,7 @@ def euclidean(values: Floats | Sparse) -> Space:
 
 
 def sqeuclidean(values: Floats | Sparse) -> Space:
+    values = _dense_if_gaps(values)
     _require_moderate(values)
     if is_sparse(values) or not gaps.has_gaps(values):
         return PointSpace(values.astype(float, copy=False), power=2)
@@ -27,6 +36,7 @@ def sqeuclidean(values: Floats | Sparse) -> Space:
 
 
 def manhattan(values: Floats | Sparse) -> Space:
+    values = _dense_if_gaps(values)
     _require_moderate(values)
     if is_sparse(values):
         return MeasuredSpace(values.astype(float), _sparse_manhattan, _sparse_speed(values) / 5)
@@ -59,6 +69,7 @@ def spearman(values: Floats | Sparse) -> Space:
 
 
 def cosine(values: Floats | Sparse) -> Space:
+    values = _dense_if_gaps(values)
     if len(zero := np.flatnonzero(~(_row_peaks(values) > 0))):
         raise RowError(
             zero.tolist(),
@@ -72,6 +83,7 @@ def cosine(values: Floats | Sparse) -> Space:
 
 
 def jaccard(values: Floats | Sparse) -> Space:
+    values = _dense_if_gaps(values)
     if is_sparse(values):
         return MeasuredSpace((values != 0).astype(float), _jaccard, _sparse_speed(values))
     marks = np.abs(np.sign(values)).astype(np.float32)
@@ -80,6 +92,10 @@ def jaccard(values: Floats | Sparse) -> Space:
         return MeasuredSpace(marks, _jaccard, speed)
     gaps.require_values(~np.isnan(marks))
     return MeasuredSpace(marks, gaps.or_typical(_jaccard_with_gaps, marks), speed / 4)
+
+
+def _dense_if_gaps(values: Sparse) -> Floats | Sparse:
+    return dense(values) if is_sparse(values) and gaps.has_gaps(values.data) else values
 
 
 def _from_differences(metric: str, values: Floats) -> Space:
@@ -111,11 +127,14 @@ def _sparse_manhattan(left: Sparse, right: Sparse) -> Floats:
     sizes = sizes_left[:, None] + sizes_right
     block = sizes.copy()
     by_column = right.tocsc()
-    for row in range(left.shape[0]):
-        stored = slice(left.indptr[row], left.indptr[row + 1])
-        shared = by_column[:, left.indices[stored]]
-        a, b = np.repeat(left.data[stored], np.diff(shared.indptr)), shared.data
-        block[row] -= np.bincount(shared.indices, abs(a) + abs(b) - abs(a - b), right.shape[0])
+    for rows in slices(left.shape[0], 8 * CACHED // max(right.nnz, 1) + 8):
+        part = left[rows].tocoo()
+        shared = by_column[:, part.col]  # for each entry of these rows, its column on the right
+        counts = np.diff(shared.indptr)
+        a, b = np.repeat(part.data, counts), shared.data
+        cells = np.repeat(part.row, counts) * right.shape[0] + shared.indices
+        saved = np.bincount(cells, abs(a) + abs(b) - abs(a - b), block[rows].size)
+        block[rows] -= saved.reshape(block[rows].shape)
     block[block < gaps.ROUNDING * sizes] = 0
     return block
 

@@ -49,7 +49,7 @@ def without_strays(fit: Fit, min_size: int) -> Fit:
             hints=["lower min_size, or raise height"],
         )
     labels = np.where(large, np.cumsum(large) - 1, NO_CLUSTER)[fit.labels]
-    strays = counted(np.count_nonzero(labels == NO_CLUSTER), "object")
+    strays = counted(int(np.count_nonzero(labels == NO_CLUSTER)), "object")
     note = f"cluster 0 holds {strays} from groups smaller than min_size={min_size}"
     return fit._replace(labels=labels, notes=(*fit.notes, note))
 

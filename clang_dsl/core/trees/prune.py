@@ -34,7 +34,7 @@ def prune_phylogeny(phylogeny: Phylogeny, rows: Ints) -> Phylogeny:
         inner = len(rows)
         for node in tree.preorder[::-1].tolist():
             kept = [
-                (below[child][0], below[child][1] + tree.lengths[child])
+                (below[child][0], below[child][1] + float(tree.lengths[child]))
                 for child in tree.children[node]
                 if child in below
             ]

@@ -44,7 +44,7 @@ class _Frontier:
     """The objects outside the tree, each with its shortest edge into it."""
 
     def __init__(self, space: Space, cores: Floats) -> None:
-        self.screen = screen(space, np.float32)
+        self.screen = screen(space)
         self.ids = np.arange(space.n)
         self.cores = cores
         self.sources = np.zeros(space.n, int)
