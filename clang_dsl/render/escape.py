@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import quote as percent_encode
 
 from clang_dsl.errors import CdotError
@@ -15,7 +16,8 @@ LINK_SCHEMES = ("http", "https", "ftp", "mailto")
 # the mapping one to one, which names rely on.
 _UNPRINTABLE = {code: f"&#{0x2400 + code};" for code in range(32) if chr(code) not in "\t\n"}
 _UNPRINTABLE |= {0x7F: "&#9249;", 0xFFFE: "&#65533;fffe", 0xFFFF: "&#65533;ffff"}
-_LABEL = _UNPRINTABLE | str.maketrans({"&": "&amp;", "\\": "\\\\", "\n": "\\n"})
+_ASCII = {code: chr(code) for code in range(128)}  # `translate` is slow on what a table lacks
+_LABEL = _ASCII | _UNPRINTABLE | str.maketrans({"&": "&amp;", "\\": "\\\\", "\n": "\\n"})
 _TOOLTIP = _LABEL | str.maketrans({"\\": "\\" * 4, "\n": "&#10;"})
 _RECORD = _LABEL | str.maketrans({char: "\\" + char for char in "{}|<> "})
 _SETTING = _LABEL | str.maketrans({"<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": " "})
@@ -62,6 +64,7 @@ def url_part(text: str) -> str:
     return percent_encode(text, safe="/", errors="replace")
 
 
+@lru_cache(maxsize=1024)
 def colour(text: str) -> DotText:
     """A colour, or a list of them. What no colour holds is replaced, and Graphviz warns of it."""
     return DotText(re.sub(r"[^#/.,;: 0-9A-Za-z]", "?", text))
@@ -72,16 +75,19 @@ def setting(text: str) -> DotText:
     return DotText(_translate(text, _SETTING))
 
 
-def for_attribute(attribute: str, in_record: bool = False) -> Callable[[str], DotText]:
-    if attribute == "label" and in_record:
-        return record_label
+def is_link(attribute: str) -> bool:
+    return attribute.endswith(("URL", "href", "stylesheet"))
+
+
+@lru_cache(maxsize=256)
+def for_attribute(attribute: str) -> Callable[[str], DotText]:
     if attribute.endswith("label"):
         return label
     if attribute.endswith("color"):
         return colour
     if attribute.endswith("tooltip"):
         return tooltip
-    if attribute.endswith(("URL", "href")) or attribute == "stylesheet":
+    if is_link(attribute):
         return url
     return setting
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from statistics import median_high
 from typing import NamedTuple
 
 from clang_dsl.views.parts.geometry import Box, Point
@@ -66,10 +65,10 @@ def _grids(contents: Sequence[Contents]) -> Iterator[tuple[int, float, tuple[int
     naturals = [math.sqrt(ASPECT * each.area) for each in contents]
     page = math.hypot(*naturals)
     gap = contents[0].gap[0]
-    item = median_high(wide for each in contents for wide, _ in each.items) + gap
+    item = _median([wide for each in contents for wide, _ in each.items]) + gap
     for columns in range(1, min(2 * len(contents), MOST_COLUMNS) + 1):
         widest = (WIDEST + GUTTER) / columns - GUTTER
-        for least in (median_high(leasts), max(leasts)):
+        for least in (_median(leasts), max(leasts)):
             for stretch in (1.0, 1.2, 1.4):
                 inner = max(page / columns * stretch, least) - 2 * PADDING + gap
                 unit = min(math.ceil(inner / item - 1e-6) * item - gap + 2 * PADDING, widest)
@@ -132,3 +131,7 @@ def _lines(contents: Contents, width: float) -> list[list[Point]]:
 def _height(contents: Contents, width: float) -> float:
     down = contents.gap[1]
     return sum(max(tall for _, tall in line) + down for line in _lines(contents, width)) - down
+
+
+def _median(values: list[float]) -> float:
+    return sorted(values)[len(values) // 2]

@@ -11,7 +11,6 @@ from clang_dsl.core.arrays import Ints
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.errors import counted
 from clang_dsl.render.scene import Group, Node, Scene
-from clang_dsl.views import member_links
 from clang_dsl.views.boxes import PADDING, Contents, Placed, flow, pack
 from clang_dsl.views.look import Look
 from clang_dsl.views.parts.appearance import Appearance
@@ -72,8 +71,11 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Sce
     rows = np.concatenate([shelf.rows for shelf in shelves])
     boxes = pack([shelf.contents for shelf in shelves])
     cells = [_frame(canvas, appearance, *pair) for pair in zip(shelves, boxes, strict=True)]
-    links = member_links.among(clustering, rows, edges) if edges and linked else None
-    if links:
+    links = None
+    if edges and linked:
+        from clang_dsl.views.member_links import among
+
+        links = among(clustering, rows, edges)
         cells = links.seats([shelf.rows for shelf in shelves], cells)
     for shelf, seats in zip(shelves, cells, strict=True):
         for node, seat in zip(shelf.nodes, seats, strict=True):

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import math
 import re
+from itertools import zip_longest
 
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes, DotText, Html
@@ -23,7 +24,9 @@ GROWTH = {
     **dict.fromkeys(BOXES, 1.0),
     **dict.fromkeys(("ellipse", "oval", "circle", "doublecircle", "Mcircle", "cylinder"), 1.42),
     **dict.fromkeys(("hexagon", "septagon", "octagon", "pentagon"), 1.76),
-    **dict.fromkeys(("triangle", "invtriangle", "star"), 2.85),
+    **dict.fromkeys(("triangle", "invtriangle"), 2.85),
+    "parallelogram": 2.2,
+    "star": 4.4,
 }
 RINGS = {"doublecircle": 2, "doubleoctagon": 2, "tripleoctagon": 3}
 
@@ -65,15 +68,17 @@ def label_text(attributes: Attributes, name: str = "") -> str:
     label = attributes.get("label", name)
     if not isinstance(label, DotText | Html):
         return str(label)
-    from html import unescape
-
     text: str = label
     if isinstance(label, Html):
         text = re.sub(r"(?i)<br[^>]*>|</tr>", "\\\\n", label.replace("\n", ""))
         text = re.sub(r"<[^>]*>", "", text)
     meanings = {"N": name, "n": "\n", "l": "\n", "r": "\n"}
     text = re.sub(r"\\(.)", lambda found: meanings.get(found[1], found[1]), text)
-    return unescape(text).removesuffix("\n")
+    if "&" in text:
+        from html import unescape
+
+        text = unescape(text)
+    return text.removesuffix("\n")
 
 
 def numeric(attributes: Attributes, key: str, default: float) -> float:
@@ -107,22 +112,26 @@ def _padded_label(node: Node, shape: str) -> tuple[float, float]:
 
 
 def _html_size(label: Html, name: str, size: float, font: str) -> tuple[float, float]:
-    """Each row of a table counts as a line of text, in the largest font that it uses."""
-    cell = 2 * _largest("cellpadding", label, 2) + _largest("cellspacing", label, 2)
-    cell += 2 * _largest("border", label, 1)
-    width = height = 0.0
-    for row in re.split("(?i)</tr>", label):
-        text, cells = label_text({"label": Html(row)}, name), row.lower().count("<td")
-        if text.strip() or cells:
-            row_size = _largest("point-size", row, size)
-            if not re.search("(?i)<td[^>]*><font", row):
-                row_size = max(size, row_size)
-            wide = SLACK * text_width(text, row_size, font, "<b>" in row.lower())
-            width = max(width, wide + cell * cells, _largest("width", row, 0))
-            tall = text_height(text, row_size) if text else 0
-            height += max(tall + cell * bool(cells), _largest("height", row, 0))
-    frames = cell * label.lower().count("<table")
-    return width + frames, height + frames
+    """A table's cells are lines of text, each in the largest font that it uses."""
+    around = 2 * _largest("cellpadding", label, 2) + _largest("cellspacing", label, 2)
+    around = around + 2 * _largest("border", label, 1) if "<td" in label.lower() else 0
+
+    def cell_size(cell: str) -> tuple[float, float]:
+        text, largest = label_text({"label": Html(cell)}, name), _largest("point-size", cell, size)
+        if not re.search("(?i)<td[^>]*><font", cell):
+            largest = max(size, largest)
+        width = SLACK * text_width(text, largest, font, "<b>" in cell.lower()) + around
+        height = (text_height(text, largest) if text else 0) + around
+        return max(width, _largest("width", cell, 0)), max(height, _largest("height", cell, 0))
+
+    rows = [re.split("(?i)</td>", row)[:-1] for row in re.split("(?i)</tr>", label)]
+    table = [list(map(cell_size, row)) for row in rows if row] or [[cell_size(label)]]
+    columns = zip_longest(*table, fillvalue=(0, 0))
+    frames = around * label.lower().count("<table")
+    return (
+        frames + sum(max(width for width, _ in column) for column in columns),
+        frames + sum(max(height for _, height in row) for row in table),
+    )
 
 
 def _largest(attribute: str, markup: str, default: float) -> float:

@@ -66,8 +66,8 @@ DARK = Theme(
     grid="#282e36",
     grey="#70757b",
     palette=tuple(
-        "#2f8fd6 #e69f00 #14b386 #cc79a7 #93d3f7 #e8661a #6458e8 #c42878 #9ccb8a #b3a8ff "
-        "#9a7814 #ece02c #a06088 #30e8f0 #2c7494 #f0606c #f8b8c8 #1c8858 #9c60dc #80f088".split()
+        "#2f8fd6 #e69f00 #13b487 #bb63a7 #8ac9f2 #ec691d #6053e3 #c00b60 #9ccb8a #afa5fe "
+        "#926c00 #ece02c #8d517d #30e8f0 #3f859b #ef5e68 #f8b8c8 #2f8f57 #9b61ec #80f088".split()
     ),
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
