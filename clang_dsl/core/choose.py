@@ -43,14 +43,14 @@ def by_variance(
     fit: Method, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
 ) -> Fit:
     """The fit at the best of `counts`, or of 2 to 10 if that is None."""
-    return _choose(fit, space, counts, rng, may_sample, (TooFewObjects, Conflict))
+    return _choose(fit, space, counts, rng, may_sample, nested=False)
 
 
 def by_variance_of_cuts(
     fit: Method, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
 ) -> Fit:
     """The same for a tree, which is built once on all the objects and may lack some cuts."""
-    return _choose(fit, space, counts, rng, False, (CdotError,))
+    return _choose(fit, space, counts, rng, may_sample=False, nested=True)
 
 
 def _choose(
@@ -59,7 +59,7 @@ def _choose(
     counts: range | None,
     rng: np.random.Generator,
     may_sample: bool,
-    skipped: Skipped,
+    nested: bool,
 ) -> Fit:
     tried = range(2, max(2, min(MOST, space.n // 2)) + 1) if counts is None else counts
     size = min(SAMPLE, int(space.pairs_per_second**0.5))
@@ -72,7 +72,7 @@ def _choose(
     attempts += [] if may_sample and sample is space else [(space, tried)]
     if counts is None:
         attempts += [(space, [c]) for c in (*range(tried.stop, min(space.n, MOST) + 1), 1)]
-    scope, fits = _first_fits(fit, attempts, skipped)
+    scope, fits = _first_fits(fit, attempts, (CdotError,) if nested else (TooFewObjects, Conflict))
 
     distances = MatrixSpace(sample.unsquared().matrix())
     squares = np.square(distances.matrix() / (distances.matrix().max() or 1))
@@ -80,7 +80,9 @@ def _choose(
         c: _scored(found.labels[rows] if scope is space else found.labels, distances, squares, rng)
         for c, found in track("scoring", list(fits.items()))
     }
-    c, choice = _verdict(scored, sample, rng)
+    # A tree's next cut often just peels off a stray, which would pass for an elbow.
+    elbows = {} if nested else _elbows({c: each.left for c, each in scored.items()} | {1: 1.0})
+    c, choice = _verdict(scored, elbows, sample, rng)
     if size < space.n:
         choice = choice._replace(reason=f"in a sample of {size:,} objects, {choice.reason}")
     return (fits[c] if scope is space else fit(space, c))._replace(choice=choice)
@@ -94,8 +96,6 @@ def _first_fits(
     for scope, counts in attempts:
         fits, failures = {}, []
         for c in track("choosing c", list(counts)):
-            if c == 1 and errors and isinstance(errors[0], Conflict):
-                break  # one cluster would meet the must-links only by ignoring the request
             try:
                 fits[c] = fit(scope, c)
             except skipped as error:
@@ -118,14 +118,13 @@ def _scored(labels: Ints, distances: Space, squares: Floats, rng: np.random.Gene
 
 
 def _verdict(
-    scored: Mapping[int, Scored], sample: Space, rng: np.random.Generator
+    scored: Mapping[int, Scored], elbows: dict[int, float], sample: Space, rng: np.random.Generator
 ) -> tuple[int, Choice]:
     several = {c: each for c, each in scored.items() if c > 1} or scored
     scores = {
         INDEX: {c: each.variance_ratio for c, each in several.items()},
         SILHOUETTE: {c: each.silhouette for c, each in several.items()},
     }
-    elbows = _elbows({1: 1.0} | {c: each.left for c, each in several.items()})
     c, criterion, reason = _pick(scores[INDEX], scores[SILHOUETTE], elbows)
     if criterion == ELBOW:
         scores[ELBOW] = elbows

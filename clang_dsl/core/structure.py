@@ -36,8 +36,10 @@ def beats_noise(space: Space, labels: Ints, rng: np.random.Generator) -> bool:
     c = len(set(labels.tolist()))
     if not 1 < c < space.n or not space.matrix().any():
         return False
-    deviations = _deviations(space)
-    silhouette, noise = mean_silhouette(space, labels, rng), []
+    placed = _on_axes(space)
+    placed = placed / np.abs(placed).max()
+    deviations = placed.std(axis=0)
+    silhouette, noise = mean_silhouette(PointSpace(placed), labels, rng), []
     for _ in track("comparing with noise", range(DRAWS)):
         points = PointSpace(rng.random((space.n, len(deviations))) * deviations)
         found = hcm(points, c=c, rng=rng, restarts=2, epsilon=1e-3, refine=space.n <= 100)
@@ -49,11 +51,10 @@ def beats_noise(space: Space, labels: Ints, rng: np.random.Generator) -> bool:
     return True
 
 
-def _deviations(space: Space) -> Floats:
-    """The standard deviation along each principal axis, as a share of the largest."""
-    if space.points is None or space.points.shape[1] > space.n or space.unsquared().power == 2:
-        space, dimensions = MatrixSpace(space.unsquared().matrix()), space.n - 1
+def _on_axes(space: Space) -> Floats:
+    """The objects as points, so that they and the noise are measured in the same way."""
+    if space.points is None or space.points.shape[1] > space.n:
+        axes = principal_axes(MatrixSpace(space.unsquared().matrix()), space.n - 1)
     else:
-        dimensions = space.points.shape[1]
-    variances = principal_axes(space, dimensions).variances
-    return np.sqrt(variances[variances > 0] / variances.max())
+        axes = principal_axes(space, space.points.shape[1])
+    return axes.coordinates[:, axes.variances > 0]

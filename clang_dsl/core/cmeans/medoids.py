@@ -22,6 +22,7 @@ from clang_dsl.progress import track
 
 SAMPLE = 600  # objects on which restarts compete
 SAMPLE_PER_CLUSTER = 5
+STORED = 4000  # objects whose distances are worth keeping
 EVERY_CANDIDATE = 10_000  # objects; of more, only a shortlist may become medoids
 SHORTLIST = 12  # of each cluster
 SHORTLISTS = 3
@@ -43,6 +44,8 @@ class Medoids:
     def sweep(self, candidates: Ints) -> int:
         """Swap in each candidate that lowers the loss, as in FasterPAM. Returns how many."""
         swaps = 0
+        if not self.loss:
+            return swaps
         for block in track(
             "medoids", slices(len(candidates), max(16, BLOCK_CELLS // self.space.n))
         ):
@@ -95,13 +98,13 @@ def kmedoids(
     rounds: int,
     epsilon: float,
 ) -> Fit:
+    points = space.points
+    space = MatrixSpace(space.matrix()) if space.n <= STORED else space.quickest()
     if c > space.n:
-        raise too_few(space.n, c)
+        raise too_few(count_distinct(space.matrix(), c) if space.n <= STORED else space.n, c)
     require_memory(
         8 * space.n * (2 * c + 64), f"the distances from {c:,} medoids to all objects", ["lower c"]
     )
-    points = space.points
-    space = MatrixSpace(space.matrix()) if space.n <= 4 * _sample_size(c) else space.quickest()
     if isinstance(init, Seeds):
         first = checked_seeds(init, c)
     elif isinstance(init, FirstLabels):
@@ -166,12 +169,12 @@ def _rounds(
     """The medoids, changed in place, and the swaps made: at the start and after each sweep."""
     n = medoids.space.n
     yield medoids, 0
-    for done in range(rounds if n <= EVERY_CANDIDATE else min(rounds, SHORTLISTS)):
+    # The likeliest go first, so that the sweep over everyone seldom needs repeating.
+    shortlists = SHORTLISTS if n > EVERY_CANDIDATE else int(n > _sample_size(len(medoids.rows)))
+    for done in range(min(rounds, shortlists) if n > EVERY_CANDIDATE else rounds):
         loss, swaps = medoids.loss, 0
-        # The likeliest go first, so that the sweep over everyone seldom needs repeating.
-        if n > EVERY_CANDIDATE or (n > _sample_size(len(medoids.rows)) and not done):
-            swaps += medoids.sweep(_shortlist(medoids, rng))
-            loss = loss if n > EVERY_CANDIDATE else medoids.loss
+        if done < shortlists and loss:
+            swaps = medoids.sweep(_shortlist(medoids, rng))
         if n <= EVERY_CANDIDATE:
             swaps = medoids.sweep(np.arange(n))
         yield medoids, swaps

@@ -18,7 +18,7 @@ SAMPLE_PER_CLUSTER = 20
 WIDER_SAMPLE = 8  # times as many, on which the winner is improved
 TINY = 500  # objects; on more, random labels are a slow and poor start
 ROUGH = 1e-4  # the relative gain at which a trial has shown its worth
-BETTER = 1 - 1e-9
+ROUNDING = 1e-9
 MOST_RELOCATED = 5
 WORTH_MORE = 0.02  # a relocation must gain this share of a cluster for the next to be as bold
 OVERLAPPING = 0.1  # the share of the scatter that is left inside the clusters
@@ -27,6 +27,9 @@ OVERLAPPING = 0.1  # the share of the scatter that is left inside the clusters
 class Found(NamedTuple):
     opening: Opening
     end: State
+
+    def beats(self, other: Found, by: float = ROUNDING) -> bool:
+        return self.end.objective < (1 - by) * other.end.objective
 
 
 class Search(NamedTuple):
@@ -37,14 +40,17 @@ class Search(NamedTuple):
     rng: np.random.Generator
 
     def afresh(self, form: Form) -> Found:
-        """The best of the restarts, improved by relocation unless most of them agree."""
-        attempts = track("restarts", range(self.restarts))
-        found = [self._tried(form, self._drawn(form, attempt)) for attempt in attempts]
-        lowest = min(each.end.objective for each in found)
-        best = [each for each in found if each.end.objective - lowest <= (1 - BETTER) * abs(lowest)]
-        if 2 * len(best) >= len(found):
-            return best[0]
-        return self._relocated(best[0], MOST_RELOCATED)
+        """The best of the restarts, improved by relocation unless half of them agree."""
+        best, agreeing = self._tried(form, self._drawn(form, 0)), 1
+        for attempt in track("restarts", range(1, self.restarts)):
+            found = self._tried(form, self._drawn(form, attempt))
+            if found.beats(best):
+                best, agreeing = found, 1
+            elif not best.beats(found):
+                agreeing += 1
+        if agreeing >= max(2, self.restarts / 2):
+            return best
+        return self._relocated(best, MOST_RELOCATED)
 
     def onward(self, form: Form, opening: Opening) -> Found:
         """A start that did well on fewer objects, mended where they hid something."""
@@ -72,9 +78,9 @@ class Search(NamedTuple):
                 break
             grown = descend(form, _split(best.end.partition, count, self.rng), hasty)
             found = self._tried(form, _dropped(grown.partition, c))
-            if found.end.objective > (1 - WORTH_MORE / c) * best.end.objective:
+            if not found.beats(best, by=WORTH_MORE / c):
                 count -= 1
-            if found.end.objective < BETTER * best.end.objective:
+            if found.beats(best):
                 best = found
         return best
 
