@@ -1,0 +1,59 @@
+"""Which of a graph's nodes share a box, and the box's title."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Ints
+from clang_dsl.data.clustering import Clustering
+from clang_dsl.render.scene import Group
+from clang_dsl.syntax.text import Html
+from clang_dsl.views.parts.appearance import Appearance
+from clang_dsl.views.parts.measure import label_size
+
+MOST_STRAYS = 3  # that get a box each
+STRAYS = -1  # in place of a cluster's number
+WIDEST_TITLE = 260.0
+
+
+class Boxed(NamedTuple):
+    number: int
+    rows: Ints  # most typical first
+
+
+def strays(clustering: Clustering) -> set[int]:
+    """The clusters of one node without an edge, if they are too many to draw one by one."""
+    edges = clustering.dataset.edges
+    if edges is None:
+        return set()
+    joined = set(clustering.labels[np.append(edges.sources, edges.targets)].tolist())
+    alone = {
+        number
+        for number in clustering.numbers
+        if clustering.sizes[number] == 1 and number not in joined and number not in clustering.names
+    }
+    return alone if MOST_STRAYS < len(alone) < len(clustering.numbers) else set()
+
+
+def boxed(appearance: Appearance) -> list[Boxed]:
+    clustering = appearance.clustering
+    alone = strays(clustering)
+    numbers = sorted(set(appearance.numbers) - alone, key=lambda k: (k == 0, k))
+    boxes = [Boxed(number, clustering.members(number)) for number in numbers]
+    if alone:
+        boxes.append(Boxed(STRAYS, np.flatnonzero(np.isin(clustering.labels, list(alone)))))
+    return boxes
+
+
+def box_group(appearance: Appearance, box: Boxed, width: float, lines: int = 1) -> Group:
+    """With a title of at most `width`, or as wide as its first line needs."""
+    names = [appearance.look.name(row) for row in box.rows.tolist()]
+    if box.number == STRAYS:
+        label = Html("<b>No edges:</b> a cluster each")
+        tooltip = "Each of these nodes is a cluster of its own"
+        attributes = {**appearance.box(0, WIDEST_TITLE), "label": label, "tooltip": tooltip}
+        return Group("cluster_strays", names, attributes)
+    width = max(width, label_size(appearance.box(box.number, WIDEST_TITLE, 0))[0] + 4)
+    return Group(f"cluster_{box.number}", names, appearance.box(box.number, width, lines))

@@ -1,0 +1,100 @@
+"""Attributes that were written for a graph's own picture, in a figure that looks different."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from clang_dsl.errors import listing
+from clang_dsl.render.scene import Edge, Node
+from clang_dsl.syntax.text import Attributes, Html
+from clang_dsl.views.parts.canvas import PLACES
+from clang_dsl.views.parts.geometry import Box
+from clang_dsl.views.parts.measure import INCH, numeric
+from clang_dsl.views.parts.theme import DARK, LIGHT, Theme, lightness
+
+if TYPE_CHECKING:
+    from clang_dsl.data.clustering import Clustering
+    from clang_dsl.views.look import Look
+
+_DRAWINGS = ("_draw_", "_ldraw_", "_hdraw_", "_tdraw_", "_hldraw_", "_tldraw_")
+#: What an earlier layout left behind, and the names of written boxes, which are gone.
+STALE = frozenset({*PLACES, *_DRAWINGS, "rects", "vertices", "lhead", "ltail"})
+FRAMING = ("size", "ratio", "viewport", "page", "_background", "xdotversion")
+#: These steer Graphviz's layouts. Where the view places things, they do nothing or do harm.
+STEERING = ("rankdir", "splines", "concentrate", "overlap", "pack", "packmode", "normalize")
+FILLS = ("filled", "radial", "wedged", "striped")
+SMALLEST_SCALE = 0.6
+DIM = 0.42  # a lightness; colours that only Graphviz knows count as lighter than this
+LEAST_CONTRAST = 0.3
+
+
+def drop_old_frame(clustering: Clustering, look: Look) -> None:
+    """An input that was laid out before brings the frame of that layout."""
+    written = clustering.dataset.written
+    if written and "bb" in written.attributes:
+        _drop(clustering, look, FRAMING)
+
+
+def drop_steering(clustering: Clustering, look: Look, drawn: Box) -> None:
+    """For a figure that the view placed. A `size` stays if it leaves the text legible."""
+    across, _, down = look.graph.get("size", "").rstrip("!").partition(",")
+    limits = {"across": across, "down": down or across}
+    fits = all(
+        INCH * numeric(limits, key, length) >= SMALLEST_SCALE * length
+        for key, length in (("across", drawn.width), ("down", drawn.height))
+    )
+    unused = (*STEERING, *(key for key in FRAMING if key != "size" or not fits))
+    if dropped := _drop(clustering, look, unused):
+        clustering.geometry.say(f"this figure has its own layout, without {listing(dropped)}")
+
+
+def readable_node(node: Node, base: Attributes, theme: Theme) -> Node:
+    """Where the user set some colours and the view the others, the view's give way."""
+    given = {key for key, value in node.attributes.items() if value is not base.get(key)}
+    if not given:
+        return node
+    attributes = {key: value for key, value in node.attributes.items() if key not in STALE}
+    if "fixedsize" in given or attributes["shape"] == "point":
+        for key in {"width", "height"} - given:
+            attributes.pop(key, None)
+    filled = any(word in str(attributes["style"]) for word in FILLS)
+    if "fillcolor" not in given:
+        if attributes["shape"] == "point" or (filled and given >= {"style", "color"}):
+            attributes["fillcolor"] = attributes["color"]
+            given.add("fillcolor")
+        elif _has_own_colours(attributes.get("label")) and theme.name == DARK.name:
+            attributes["fillcolor"] = LIGHT.grid
+    fill = str(attributes["fillcolor"]).partition(":")[0] if filled else theme.paper
+    ink = str(attributes["fontcolor"])
+    if "fontcolor" not in given:
+        if "fillcolor" in given or fill == LIGHT.grid:
+            attributes["fontcolor"] = LIGHT.paper if lightness(fill) < DIM else LIGHT.ink
+    elif abs(lightness(ink) - lightness(fill)) < LEAST_CONTRAST:
+        if not filled:
+            attributes["fontcolor"] = theme.legible(ink)
+        elif "fillcolor" not in given:
+            attributes["fillcolor"] = LIGHT.grid if lightness(ink) < 0.55 else DARK.grid
+    return Node(node.name, attributes)
+
+
+def readable_edge(edge: Edge, base: Attributes, theme: Theme) -> Edge:
+    """Black lines and text are lightened on a dark page."""
+    if edge.attributes == base:
+        return edge
+    attributes = {key: value for key, value in edge.attributes.items() if key not in STALE}
+    for key in ("color", "fontcolor") if theme.name == DARK.name else ():
+        if key in attributes and lightness(str(attributes[key])) < 0.2:
+            attributes[key] = theme.legible(str(attributes[key]))
+    return Edge(edge.tail, edge.head, attributes)
+
+
+def _has_own_colours(label: object) -> bool:
+    return isinstance(label, Html) and "bgcolor" in label.lower()
+
+
+def _drop(clustering: Clustering, look: Look, keys: tuple[str, ...]) -> list[str]:
+    written = clustering.dataset.written
+    own = written.attributes if written else {}
+    dropped = [key for key in keys if key in own and look.graph.get(key) == own[key]]
+    look.graph = {key: value for key, value in look.graph.items() if key not in dropped}
+    return dropped

@@ -1,0 +1,137 @@
+"""Linked cards around a ring, with their links and counts in the middle."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.render.scene import Edge
+from clang_dsl.syntax.text import DotText
+from clang_dsl.views.parts.backdrop import spell
+from clang_dsl.views.parts.canvas import Canvas
+from clang_dsl.views.parts.curves import connect_curved
+from clang_dsl.views.parts.embedding import embed
+from clang_dsl.views.parts.geometry import Box, Point
+from clang_dsl.views.parts.measure import label_size, numeric
+
+GAP = 62.0, 48.0  # between neighbours, with room for a link and its count
+CROWDED_GAP = 44.0, 34.0
+BEND = 0.45  # how far towards the middle a link is drawn that would pass another card
+APART = 9.0  # between the links to and from a card
+ARROW = 10.0
+STEPS = np.linspace(0, 1, 201)
+#: Where along a link its count may go, the best first.
+LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
+
+
+def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints) -> Floats:
+    """The centres of `count` cards, as complex numbers. Linked cards lie near each other."""
+    gap = GAP if count <= 12 else CROWDED_GAP
+    pitch = size[0] + gap[0], size[1] + gap[1]
+    slots = _slots(count, *pitch)
+    seat = np.argsort(np.argsort(np.angle(embed(count, tails, heads)), kind="stable"))
+    lengths = np.abs(slots[:, None] - slots)
+
+    def cost(seat: Ints) -> float:
+        return float((np.sqrt(counts) * lengths[seat[tails], seat[heads]]).sum())
+
+    for a, b in 2 * [(a, b) for a in range(count) for b in range(a)]:
+        swapped = seat.copy()
+        swapped[[a, b]] = seat[[b, a]]
+        seat = swapped if cost(swapped) < cost(seat) - 1e-6 else seat
+    return slots[seat]
+
+
+def draw_links(canvas: Canvas, edges: Sequence[Edge], cards: dict[str, Box], arrows: bool) -> None:
+    middle = complex(*np.mean([box.centre for box in cards.values()], axis=0))
+    pairs = {(edge.tail, edge.head) for edge in edges}
+    controls = [_route(edge, cards, middle, (edge.head, edge.tail) in pairs) for edge in edges]
+    paths = [_along(each, STEPS) for each in controls]
+    taken = list(cards.values())
+    for place, (edge, curve) in enumerate(zip(edges, controls, strict=True)):
+        others = np.concatenate([[], *paths[:place], *paths[place + 1 :]])
+        label = _label_box(edge, curve, taken, others)
+        taken.append(label)
+        canvas.cover(label)
+        tip = None
+        if arrows:
+            tip, heading = (curve[3].real, curve[3].imag), curve[3] - curve[2]
+            length = ARROW * numeric(edge.attributes, "arrowsize", 1)
+            length += numeric(edge.attributes, "penwidth", 1)
+            curve = np.append(curve[:3], curve[3] - length * heading / abs(heading))
+        at = DotText(spell([label.centre], ","))
+        labelled = edge._replace(attributes={**edge.attributes, "lp": at})
+        connect_curved(canvas, labelled, [(z.real, z.imag) for z in curve], tip)
+
+
+def _slots(count: int, across: float, down: float) -> Floats:
+    """Evenly along a rounded oblong, which grows until neighbours are clear of each other."""
+    if count == 2:
+        return np.array([0, across + 10], complex)
+    angles = np.linspace(0, math.tau, 2001) - math.pi / 2 - math.pi / count * (count % 2 == 0)
+    x, y = (np.sign(wave) * np.abs(wave) ** 0.75 for wave in (np.cos(angles), -np.sin(angles)))
+    y *= (across / down) ** 0.75 / 1.15 if count > 4 else 1
+    walked = np.r_[0, np.cumsum(np.maximum(np.abs(np.diff(x)), np.abs(np.diff(y))))]
+    stops = np.arange(count) / count * walked[-1]
+    x, y = np.interp(stops, walked, x), np.interp(stops, walked, y)
+    apart = np.maximum(np.abs(x[:, None] - x), np.abs(y[:, None] - y))
+    return (x * across + 1j * y * down) / apart[~np.eye(count, dtype=bool)].min()
+
+
+def _route(edge: Edge, cards: dict[str, Box], middle: complex, mutual: bool) -> Floats:
+    """Bézier controls from rim to rim: straight if that passes no card, else bent inwards."""
+    tail, head = cards[edge.tail], cards[edge.head]
+    start, end = complex(*tail.centre), complex(*head.centre)
+    aside = 1j * APART * mutual * (end - start) / abs(end - start)
+    others = [box.grown(8) for box in cards.values() if box not in (tail, head)]
+    for bend in (0, BEND / 2, BEND, 1.5 * BEND, 2 * BEND):
+        thirds = start + (end - start) * np.array([1, 2]) / 3
+        curve = np.r_[start, thirds + bend * (middle - thirds), end] + aside
+        path = _along(curve, STEPS)
+        if not any(_inside(path, box).any() for box in others):
+            break
+    first, last = STEPS[~_inside(path, tail) & ~_inside(path, head)][[0, -1]]
+    # The part of a cubic is the cubic through four of its points.
+    a, b, c, d = _along(curve, np.linspace(max(first - STEPS[1], 0), last, 4))
+    return np.array(
+        [a, (-5 * a + 18 * b - 9 * c + 2 * d) / 6, (2 * a - 9 * b + 18 * c - 5 * d) / 6, d]
+    )
+
+
+def _label_box(edge: Edge, curve: Floats, taken: list[Box], others: Floats) -> Box:
+    """Beside its link, where it is clearest of the cards, the other links and their counts."""
+    width, height = label_size(edge.attributes)
+    half = numeric(edge.attributes, "penwidth", 1) / 2 + 1
+    options = []
+    for place in LABEL_PLACES:
+        at, further = _along(curve, np.array([place, place + 0.01]))
+        normal = 1j * (further - at) / abs(further - at)
+        reach = half + abs(normal.real) * width / 2 + abs(normal.imag) * height / 2
+        centres = at + reach * normal, at - reach * normal
+        options += [Box.around(z.real, z.imag, width, height) for z in centres]
+
+    def clutter(box: Box) -> float:
+        covered = sum(
+            it.left < box.right
+            and box.left < it.right
+            and it.bottom < box.top
+            and box.bottom < it.top
+            for it in taken
+        )
+        near = sum(_inside(others, box.grown(by)).any() for by in (0, 4, 9))
+        return float(10 * covered + near)
+
+    return min(options, key=clutter)
+
+
+def _along(curve: Floats, steps: Floats) -> Floats:
+    rest = 1 - steps
+    return np.c_[rest**3, 3 * rest**2 * steps, 3 * rest * steps**2, steps**3] @ curve
+
+
+def _inside(points: Floats, box: Box) -> Floats:
+    x, y = points.real, points.imag
+    return (box.left < x) & (x < box.right) & (box.bottom < y) & (y < box.top)
