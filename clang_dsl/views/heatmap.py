@@ -23,6 +23,7 @@ from clang_dsl.views.parts.legends import Key, colour_bar, legend
 from clang_dsl.views.parts.names import MOST_NAMES
 from clang_dsl.views.parts.text import SMALL_SIZE
 from clang_dsl.views.parts.theme import text_on
+from clang_dsl.views.parts.ticks import number
 from clang_dsl.views.parts.titles import cluster_titles
 
 TITLE_WIDTH = 140.0
@@ -45,15 +46,20 @@ class _Heatmap:
         self.appearance = Appearance(clustering, look)
         self.grid = grid = grid_of(clustering, canvas.theme)
         dataset = clustering.dataset
-        self.strips = strips_of(dataset, annotate, grid, canvas.theme)
         title = self.appearance.title(self.appearance.numbers[0], with_top=False)
         is_named = bool(clustering.names) or not title.size
         #: A nameless cluster that holds everything needs no colour or title.
         self.is_parted = len(self.appearance.numbers) > 1 or clustering.hidden > 0 or is_named
         self.is_square = grid.column_clustering is clustering
+        self.row_slots = len(clustering.sizes) - 1
+        self.slots = self.row_slots + int(grid.columns.labels.max())
+        self.strips = strips_of(dataset, annotate, grid, canvas.theme, self.slots)
         most = MOST_NAMED_COLUMNS if self.is_square else MOST_NAMES
         self.row_names = RowNames(canvas, self.appearance, grid, most)
-        names = dataset.ids.tolist() if self.is_square else list(dataset.features)
+        if self.is_square:
+            names = self.row_names.texts()
+        else:
+            names = [dataset.features[column] for column in grid.columns.order.tolist()]
         self.rows = Track(grid.rows, self.row_names.thickness)
         self.column_names = ColumnNames(canvas, grid, names)
         thickness = self.column_names.thickness
@@ -66,13 +72,14 @@ class _Heatmap:
         paint_cells(canvas, levels, [*colours.colours, colours.missing], across, down)
         if grid.is_blocks and levels.size <= MOST_FIGURES:
             self.write_figures()
-        notes = [*grid.notes, clipping_note(grid.values, colours), self.row_names.note]
-        notes += [strip.note for strip in self.strips]
+        notes = [
+            *grid.notes,
+            clipping_note(grid.values, colours),
+        ]
+        notes += [self.row_names.note, self.column_names.note, *(it.note for it in self.strips)]
         if self.draw_margins():
             notes.append("Wedges in a tree stand for subtrees.")
-        if self.row_names.are_all or not self.is_square:
-            self.column_names.draw(columns, -rows.length)
-            notes.append(self.column_names.note)
+        self.column_names.draw(columns, -rows.length)
         right = self.row_names.draw(rows, columns.length)
         if self.is_parted:
             width = TITLE_WIDTH * (1.4 if grid.is_blocks else 1)
@@ -119,10 +126,9 @@ class _Heatmap:
             return self.row_colour(number)
         if len(self.columns.runs) == 1:
             return theme.rule
-        taken = len(clustering.sizes) - 1
-        if not number or taken + self.columns.bands.labels.max() > MOST_COLOURS:
+        if not number or self.slots > MOST_COLOURS:
             return theme.rule if number else theme.grey
-        return theme.colour(taken + number - 1)
+        return theme.colour(self.row_slots + number - 1)
 
     def draw_keys(self) -> None:
         """Down the right side, in as many columns as they need."""
@@ -137,7 +143,8 @@ class _Heatmap:
             if top - 50 - 17 * len(keys) < floor:
                 left, top = self.canvas.bounds.right + 24, drawn.top
             if ramp:
-                top = colour_bar(self.canvas, left, top, ramp, title).bottom
+                tick = self.canvas.width(number(-max(-ramp.low, ramp.high)), SMALL_SIZE)
+                top = colour_bar(self.canvas, left, top, ramp, title, max(130, 4 * tick)).bottom
             if keys:
                 heading = "" if ramp else title
                 top = legend(self.canvas, left, top, keys, heading, width=KEY_WIDTH).bottom

@@ -18,7 +18,7 @@ from clang_dsl.views.parts.names import MOST_NAMES
 from clang_dsl.views.parts.theme import Theme
 
 MOST_CELLS = 62_500
-POOLED_CELLS = 32_400  # once cells are means anyway, fewer will do
+POOLED_CELLS = 25_600  # once cells are means anyway, fewer will do
 MOST_BANDS = 760
 MOST_NAMED_COLUMNS = 130
 MOST_MEASURED = 2000  # objects whose distances are averaged
@@ -149,7 +149,7 @@ def _from_zero(values: Floats, theme: Theme) -> ColourMap:
 
 def _quantity(dataset: Dataset) -> str:
     """`value`, `log2 count`, `z-score`."""
-    title = "value" if dataset.kind == "table" else "count"
+    title = "count" if dataset.kind in ("counts", "documents") else "value"
     for scaling in dataset.scalings:
         title = SCALED.get(scaling, f"{scaling} {title}")
     return title

@@ -18,7 +18,7 @@ from clang_dsl.views.parts.colormaps import LEVELS, ColourMap
 from clang_dsl.views.parts.legends import Key
 from clang_dsl.views.parts.theme import Theme
 
-#: Palette slots that the first clusters do not take, with dark and light ones in turn.
+#: The palette's slots, with dark and light ones in turn.
 SLOTS = (6, 11, 13, 15, 8, 16, 10, 9, 7, 19, 14, 12, 17, 18, 1, 0, 3, 2, 4, 5)
 RAMP_SLOTS = (17, 18, 10, 7, 14)  # strong enough to end a ramp
 MOST_CODES = 6  # a few whole numbers that repeat are codes, not amounts
@@ -35,10 +35,12 @@ class Strip(NamedTuple):
     note: str = ""
 
 
-def strips_of(dataset: Dataset, names: Sequence[str], grid: Grid, theme: Theme) -> list[Strip]:
-    """A name that both axes have gives a strip on each."""
+def strips_of(
+    dataset: Dataset, names: Sequence[str], grid: Grid, theme: Theme, taken: int
+) -> list[Strip]:
+    """A name that both axes have gives a strip on each. Clusters have the first `taken` slots."""
     known = {**dataset.columns, **dataset.feature_columns}
-    slots, ramp_slots = cycle(SLOTS), cycle(RAMP_SLOTS)
+    slots, ramp_slots = cycle(sorted(SLOTS, key=lambda slot: slot < taken)), cycle(RAMP_SLOTS)
     sides = (False, dataset.feature_columns, grid.columns), (True, dataset.columns, grid.rows)
     strips = []
     for name in dict.fromkeys(find_column(name, known) for name in names):

@@ -87,7 +87,8 @@ class RootedTree:
         cluster = int(self.clades.clusters[tip])
         colour, half = branch_colour(self.appearance, cluster), self.rooms[place] / 2 - 1.25
         corners = [(x, y), (float(leaf_xs.min()), y + half), (end, y - half)]
-        canvas.polygon(corners, canvas.theme.tint(colour, 0.3), colour, 0.8)
+        canvas.polygon(corners, canvas.theme.tint(colour, 0.3))
+        canvas.line([*corners, corners[0]], colour, 0.8)
         more = f"+ {len(leaf_xs) - 1:,}"
         if cluster == MIXED:
             numbers = np.unique(canvas.clustering.labels[self.clades.rows(tip)])

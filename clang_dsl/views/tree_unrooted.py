@@ -77,7 +77,7 @@ class UnrootedTree:
             node: [at[fork], at[node]] for fork in folded.forks for node in tree.children[fork]
         }
         named = {row: name.node.name for row, name in zip(rows.tolist(), names, strict=True)}
-        pen = round(float(np.interp(tree.leaves, [20, 150, 1000], [1.5, 1, 0.5])), 1)
+        pen = round(float(np.interp(tree.leaves, [20, 150, 1000], [1.5, 1.2, 0.7])), 1)
         connect_branches(canvas, self.appearance, self.clades, paths, named, tree.lengths, pen)
         drawn = canvas.bounds
         legend(
@@ -130,6 +130,7 @@ class UnrootedTree:
         tips, directions = self.places[rows] - centre, self.directions[rows]
         ahead = (tips * directions.conj()).real
         rim = tips + directions * (np.sqrt(ahead**2 + radius**2 - np.abs(tips) ** 2) - ahead)
+        faint = canvas.theme.tint(canvas.theme.rule, 0.5)
         heights = np.array([name.height + 0.5 for name in names])
         for side, anchor in ((1, "start"), (-1, "end")):
             here = np.flatnonzero((rim.real >= 0) == (side > 0))
@@ -139,9 +140,10 @@ class UnrootedTree:
             xs = side * (radius + RIM_GAP) * np.sqrt(1 - (ys / outer) ** 2)
             xs = side * (np.maximum(np.abs(xs), np.abs(rim.real[here])) + RIM_GAP)
             for index, end in zip(here.tolist(), centre + xs + 1j * ys, strict=True):
-                colour = self.appearance.colour(self.clades.owners[rows[index]])
                 path = np.array([centre + tips[index], centre + rim[index], end])
-                canvas.line(_points(path).tolist(), canvas.theme.tint(colour, 0.45), 0.5)
+                canvas.line(_points(path).tolist(), faint, 0.4, dashed=True)
+                colour = self.appearance.colour(self.clades.owners[rows[index]])
+                canvas.marker(end.real - side * TIP, end.imag, TIP, colour)
                 place_name(canvas, names[index], end.real, end.imag, anchor)
 
 

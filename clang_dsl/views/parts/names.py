@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,8 @@ def name_size(count: int) -> float:
 
 
 def name_of(canvas: Canvas, appearance: Appearance, row: int, size: float) -> Name:
-    node = canvas.look.node(
+    theme, colour = canvas.theme, appearance.colour(int(canvas.clustering.labels[row]))
+    name, attributes = canvas.look.node(
         row,
         {
             "label": canvas.elide(appearance.identity(row), WIDEST_NAME * size, size),
@@ -43,15 +45,19 @@ def name_of(canvas: Canvas, appearance: Appearance, row: int, size: float) -> Na
             "margin": "0.04,0",
             "width": 0.01,
             "height": 0.01,
-            "color": appearance.colour(int(canvas.clustering.labels[row])),
             "fontname": canvas.font,
             "fontsize": size,
-            "fontcolor": canvas.theme.ink,
             "tooltip": appearance.tooltip(row),
         },
     )
+    is_bare = attributes["shape"] in BARE and "style" not in attributes
+    if is_bare:  # with no outline, the text takes a `color`
+        colours = {"fontcolor": attributes.get("color", theme.ink)}
+    else:
+        fill = attributes.get("color", theme.tint(colour, 0.22))
+        colours = {"fontcolor": theme.ink, "color": colour, "fillcolor": fill}
+    node = Node(name, {**colours, **attributes})
     width, height = node_size(node)
-    is_bare = node.attributes["shape"] in BARE and "style" not in node.attributes
     return Name(node, width, height * SET_SOLID if is_bare else height + 2)
 
 
@@ -73,5 +79,6 @@ def singled_out(canvas: Canvas) -> Ints:
     if count > MOST_SEARCHED:
         return np.zeros(0, int)
     node = canvas.look.node
-    settings = np.array([len(node(row, {"label": ""}).attributes) for row in range(count)])
-    return np.flatnonzero(settings > np.median(settings))
+    looks = [tuple(node(row, {"label": ""}).attributes.items()) for row in range(count)]
+    [(usual, sharing)] = Counter(looks).most_common(1)
+    return np.flatnonzero([2 * sharing > count and look != usual for look in looks])
