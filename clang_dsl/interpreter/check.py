@@ -17,7 +17,7 @@ from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.arguments import step_for
 from clang_dsl.interpreter.formats import is_pure_dot
 from clang_dsl.interpreter.parameters import Parameters
-from clang_dsl.interpreter.plan import Action, Bound, Let, Plan, Program, Step, Writing
+from clang_dsl.interpreter.plan import Action, Let, Plan, Program, Step, Writing
 from clang_dsl.limits import INCLUDE_DEPTH, INCLUDES
 from clang_dsl.syntax.parser import parse
 from clang_dsl.syntax.resolve import bind
@@ -30,7 +30,7 @@ def check(
     host: Host,
     overrides: Mapping[str, object] = MappingProxyType({}),
     *,
-    lets: Mapping[str, Bound] = MappingProxyType({}),
+    lets: Mapping[str, object] = MappingProxyType({}),
     before: Sequence[Source] = (),
     after: Sequence[Source] = (),
     errors: list[CdotError] | None = None,

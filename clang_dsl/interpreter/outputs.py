@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, BinaryIO
 
 from clang_dsl.catalog.entries import load
-from clang_dsl.errors import CdotError, at
+from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.host import locate
 from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of
 from clang_dsl.interpreter.plan import Step
@@ -21,7 +21,17 @@ Started = Callable[[bytes, graphviz.Warn], bytes]
 def dot_of(state: State) -> str:
     step = state.view or state.loaded
     with at(step.span if step else None):
+        if state.host.root:
+            _admit_graphviz_files(state)
         return to_dot(state.written, state.statements) if state.is_plain else state.figure.dot
+
+
+def description_of(state: State) -> str:
+    """A sentence to stand in for the figure."""
+    if not state.is_plain:
+        return state.figure.scene.description
+    nodes, edges = list(state.written.nodes), state.written.edges
+    return f"A graph of {counted(len(nodes), 'node')} ({listing(nodes)}) and {counted(len(edges), 'edge')}."
 
 
 def write(
@@ -51,6 +61,15 @@ def save(state: State, step: Step) -> State:
             write(state, format_of(path), file, **part)
         state.host.say(f"saved {path}")
     return state
+
+
+def _admit_graphviz_files(state: State) -> None:
+    from clang_dsl.render.reads import files_named, scene_settings, written_settings
+
+    plain = state.is_plain
+    settings = written_settings(state.statements) if plain else scene_settings(state.figure.scene)
+    for name in set(files_named(settings)):
+        state.host.admit(state.home / name)
 
 
 def _encoding(state: State) -> str:

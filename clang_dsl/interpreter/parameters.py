@@ -20,7 +20,7 @@ FLAGS = {"true": True, "false": False}
 class Parameters:
     """`overrides` (from -D or Python) beat what `let` has set."""
 
-    def __init__(self, lets: Mapping[str, Bound], overrides: Mapping[str, object]) -> None:
+    def __init__(self, lets: Mapping[str, object], overrides: Mapping[str, object]) -> None:
         self.lets = dict(lets)
         self.overrides = overrides
         self.used: set[str] = set()
@@ -28,8 +28,8 @@ class Parameters:
 
     def let(self, name: str, value: v.Value) -> Bound:
         self.used.add(name)
-        self.lets[name] = self.bound(value)
-        return self.lets[name]
+        bound = self.lets[name] = self.bound(value)
+        return bound
 
     def bound(self, value: v.Value) -> Bound:
         self._terms_left = TERMS
@@ -54,10 +54,9 @@ class Parameters:
     def _look_up(self, parameter: v.Parameter) -> Bound:
         name = parameter.name
         self.used.add(name)
-        if name in self.overrides:
-            return _from_python(self.overrides[name], name)
-        if name in self.lets:
-            return self.lets[name]
+        for values in (self.overrides, self.lets):
+            if name in values:
+                return _from_python(values[name], name)
         hints = [f"set it first with `let {name} = …`, or run with -D {name}=…"]
         known = [known for known in (*self.lets, *self.overrides) if not known.startswith("_")]
         raise unknown("parameter", name, known, parameter.span, hints)
@@ -131,7 +130,7 @@ def _from_python(value: object, name: str) -> Bound:
     def spanning(text: str) -> Span:
         return Span(Source(f"<parameter {name}>", text), 0, len(text))
 
-    if isinstance(value, v.Value):
+    if isinstance(value, Bound):
         return value
     if isinstance(value, bool):
         return v.Word(str(value).lower(), spanning(str(value)))

@@ -1,0 +1,36 @@
+"""A figure and its reports as HTML."""
+
+from __future__ import annotations
+
+import hashlib
+from html import escape
+
+from clang_dsl.embed.figures import Figure
+from clang_dsl.embed.options import Options
+from clang_dsl.embed.svg import inlined
+from clang_dsl.messages import Table
+
+
+def picture_html(figure: Figure, options: Options, place: object) -> str:
+    """`place` tells this figure from any other on the page, such as its file and line."""
+    prefix = "cdot-" + hashlib.sha256(repr(place).encode()).hexdigest()[:8]
+    return inlined(figure.picture, prefix, options.alt or figure.description, options.width)
+
+
+def figure_html(figure: Figure, options: Options, place: object) -> str:
+    caption = f"<figcaption>{escape(options.caption)}</figcaption>" if options.caption else ""
+    picture = f'<figure class="cdot">{picture_html(figure, options, place)}{caption}</figure>'
+    return "\n".join([picture, *map(_table_html, figure.tables)])
+
+
+def _table_html(table: Table) -> str:
+    sides = ["right" if numeric else "left" for numeric in table.numeric()]
+
+    def row(tag: str, cells: list[str]) -> str:
+        pairs = zip(sides, map(escape, cells), strict=True)
+        return "".join(f'<{tag} style="text-align:{side}">{cell}</{tag}>' for side, cell in pairs)
+
+    body = "".join(f"<tr>{row('td', cells)}</tr>" for cells in table.cells())
+    head = f"<thead><tr>{row('th', list(table.header))}</tr></thead>"
+    caption = f"<caption>{escape(table.title)}</caption>"
+    return f'<table class="cdot-report">{caption}{head}<tbody>{body}</tbody></table>'

@@ -1,0 +1,86 @@
+"""Makes Graphviz's SVG safe for a page: only what is known to be inert is kept."""
+
+from __future__ import annotations
+
+import base64
+import mimetypes
+import re
+from collections.abc import Callable
+from xml.etree import ElementTree
+
+from clang_dsl.errors import CdotError
+
+ELEMENTS = frozenset(
+    "svg g a title text tspan textPath path polygon polyline ellipse image"
+    " defs linearGradient radialGradient stop".split()
+)
+ATTRIBUTES = frozenset(
+    "id class transform width height viewBox preserveAspectRatio x y x1 y1 x2 y2 cx cy r rx ry fx fy"
+    " d dy points offset startOffset gradientUnits fill fill-opacity stroke stroke-width"
+    " stroke-opacity stroke-dasharray text-anchor text-decoration baseline-shift font-family"
+    " font-size font-weight font-style font-stretch".split()
+)
+SAFE_LINK = r"(?i)(?:https?:|mailto:|ftp:|[^:]*(?:[/?#]|$))"  # or one with no scheme
+PAINT = r"[#\w]+|url\(#[\w-]+\)"
+STOP_STYLE = r"(?:stop-(?:color|opacity):[#\w.]+;?)+"
+NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
+
+
+def cleaned(svg: bytes, read: Callable[[str], bytes], is_dark: bool) -> bytes:
+    """Images move into the file. The figure brings its own backdrop, whatever the page's theme."""
+    try:
+        root = ElementTree.fromstring(svg)
+    except ElementTree.ParseError as error:
+        hints = ["look for quotes or angle brackets in a fontname, URL or colour"]
+        raise CdotError(f"Graphviz wrote broken SVG: {error}", hints=hints) from None
+    for element in list(root.iter()):
+        element[:] = [child for child in element if _local(child.tag) in ELEMENTS]
+        element.tag = _local(element.tag)
+        settings = (_kept(element.tag, _local(name), it, read) for name, it in element.items())
+        element.attrib = dict(filter(None, settings))
+    root.attrib |= {**NAMESPACES, "style": f"background:{'#000' if is_dark else '#fff'}"}
+    return ElementTree.tostring(root, "utf-8") + b"\n"
+
+
+def inlined(svg: bytes, prefix: str, alt: str, width: str) -> str:
+    """Cleaned SVG as part of a page. `prefix` keeps its ids apart from every other figure's."""
+    root = ElementTree.fromstring(svg)
+    for element in root.iter():
+        element.tag = _local(element.tag)
+        element.attrib = dict(_on_page(element.tag, *item, prefix) for item in element.items())
+    sizing = f"max-width:100%;height:auto;border-radius:4px{f';width:{width}' if width else ''}"
+    root.attrib |= {"role": "img", "aria-label": alt, "style": f"{root.get('style')};{sizing}"}
+    return ElementTree.tostring(root, "unicode")
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def _kept(tag: str, name: str, value: str, read: Callable[[str], bytes]) -> tuple[str, str] | None:
+    if name == "href" and tag == "image":
+        kind = mimetypes.guess_type(value)[0] or "image/png"
+        return "xlink:href", f"data:{kind};base64,{base64.b64encode(read(value)).decode()}"
+    if name == "href":
+        if tag == "a" and not re.match(SAFE_LINK, value):
+            hints = ["use http, https, mailto or a relative link"]
+            raise CdotError(f"the link {value} is not allowed on a page", hints=hints)
+        return ("xlink:href", value) if tag == "a" or value.startswith("#") else None
+    if name in ("title", "space"):
+        return ("xlink:title" if name == "title" else "xml:space"), value
+    patterns = {"fill": PAINT, "stroke": PAINT, "style": STOP_STYLE, "target": r"\w+"}
+    is_safe = re.fullmatch(patterns[name], value) if name in patterns else name in ATTRIBUTES
+    return (name, value) if is_safe else None
+
+
+def _on_page(tag: str, qualified: str, value: str, prefix: str) -> tuple[str, str]:
+    name = _local(qualified)
+    if name == "id":
+        value = f"{prefix}-{value}"
+    elif name in ("fill", "stroke") and value.startswith("url("):
+        value = value.replace("#", f"#{prefix}-")
+    elif name == "href" and tag == "textPath":
+        value = f"#{prefix}-{value[1:]}"
+    if name != qualified:
+        name = f"{'xml' if name == 'space' else 'xlink'}:{name}"
+    return name, value

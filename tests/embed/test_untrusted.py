@@ -1,0 +1,135 @@
+"""What a block from a stranger can and cannot do."""
+
+import os
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import clang_dsl
+from clang_dsl.embed import cache
+from clang_dsl.embed.figures import draw
+from clang_dsl.embed.html import figure_html
+from clang_dsl.embed.options import Options
+from clang_dsl.errors import CdotError, Source
+
+TABLE = "name,x,y,picture\na,1,1,../secret.png\nb,2,1,../secret.png\nc,9,9,../secret.png\n"
+
+
+@pytest.fixture
+def root(folder):
+    root = folder / "project"
+    root.mkdir()
+    png = clang_dsl.run("a").render("png")
+    for place in (folder, root):
+        (place / "x.csv").write_text(TABLE)
+        (place / "secret.png").write_bytes(png)
+    (folder / "secret.cdot").write_text("secret")
+    (folder / "secret.txt").write_text("secret words")
+    os.symlink("../x.csv", root / "link.csv")
+    os.symlink("..", root / "up")
+    return root
+
+
+def figure(root, text):
+    return draw(Source("page.md", text, root), root)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'data "../x.csv"',
+        'data "link.csv"',
+        'data "{outside}/x.csv"',
+        'data "../*.txt"',
+        'data "*/*.txt"',
+        'include "up/secret.cdot"',
+        'data "x.csv"; join "../x.csv"',
+        'data "x.csv"; mustlink from="../x.csv"',
+        'data "x.csv" text=picture stopwords="../secret.txt"',
+        'a [image="../secret.png"]',
+        'a ["ima" + "ge"="up/secret.png"]',
+        'a -> {{ node [shapefile="../secret.png"]; b }}',
+        "a [label=<<TABLE><TR><TD><img scale='true' SRC='../secret.png'/></TD></TR></TABLE>>]",
+        'data "x.csv"; cluster kmeans c=2; style nodes [image=(picture)]',
+    ],
+)
+def test_reads_stay_inside_the_root(root, text):
+    with pytest.raises(CdotError, match="outside the project"):
+        figure(root, text.format(outside=root.parent))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'imagepath=".."; a [image="secret.png"]',
+        '_background="I 0 0 9 9 13 -../secret.png"; a',
+        'a [label=<<TABLE><TR><TD><IMG SRC="&#46;./secret.png"/></TD></TR></TABLE>>]',
+        'a [URL="javascript:alert(1)"]',
+        'a [URL=" JaVa&#115;cript:alert(1)"]',
+        'a [label=<<TABLE HREF="data:text/html,x"><TR><TD>x</TD></TR></TABLE>>]',
+    ],
+)
+def test_what_cannot_be_checked_is_refused(root, text):
+    with pytest.raises(CdotError, match=r"not allowed|plain SRC"):
+        figure(root, text)
+
+
+def test_an_image_inside_the_root_is_embedded_and_is_a_dependency(root):
+    drawn = figure(root, 'a [image="secret.png"]')
+    assert b"data:image/png;base64," in drawn.picture
+    assert drawn.inputs == [root / "secret.png"]
+
+
+def test_nothing_is_written(root):
+    before = sorted(os.listdir(root))
+    figure(root, 'data "x.csv"; cluster kmeans c=2; save "a.csv"; report scores to="b.csv"')
+    assert sorted(os.listdir(root)) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r'a [fontname="x\" onload=\"alert(1)"]',
+        r'a [fontname="x\"><script>alert(1)</script><g a=\""]',
+        'stylesheet="evil.css"; a [label="<script>alert(1)</script>"]',
+        'data ["<script>alert(1)</script>", "<img src=x onerror=alert(1)>"]; cluster single c=1\n'
+        "report members; style nodes [tooltip=(id), fontname=(id), class=(id), URL=(id)]",
+    ],
+)
+def test_no_script_reaches_the_page(root, text):
+    try:
+        html = figure_html(figure(root, text), Options(caption="<script>", alt='"><script>'), 1)
+    except CdotError as error:
+        assert re.search("broken SVG|not allowed", error.message)
+        return
+    page = ElementTree.fromstring(f'<p xmlns:xlink="x">{html}</p>')
+    assert not {element.tag for element in page.iter()} & {"script", "img", "style"}
+    assert not [name for element in page.iter() for name in element.attrib if name.startswith("on")]
+    assert "evil.css" not in html
+
+
+def test_figures_on_one_page_share_no_id(root):
+    drawn = figure(root, 'a [style=filled, fillcolor="red:blue"]')
+    first, second = (figure_html(drawn, Options(), place) for place in (1, 2))
+    ids = [set(re.findall(r' id="(.*?)"', html)) for html in (first, second)]
+    assert ids[0] and not ids[0] & ids[1]
+    assert re.search(r"url\(#(.*?)\)", first)[1] in ids[0]
+
+
+def test_the_cache_follows_files_and_globs(root, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(cache, "draw", lambda *given: drawn.append(1) or draw(*given))
+    (root / "a.txt").write_text("cats purr cats")
+    source = Source(
+        "page.md", 'data "*.txt" min_count=1; cluster kmeans c=1; report clusters', root
+    )
+    first = cache.cached(source, root)
+    again = cache.cached(source, root)
+    assert (again.picture, str(again.tables[0])) == (first.picture, str(first.tables[0]))
+    assert len(drawn) == 1
+    for name in ("a.txt", "b.txt"):
+        Path(root, name).write_text("dogs bark dogs")
+        cache.cached(source, root)
+    assert len(drawn) == 3
