@@ -33,7 +33,7 @@ class Side(NamedTuple):
 def join(
     dataset: Dataset, origin: Origin, options: Mapping[str, Any], host: Host, folder: Path
 ) -> Dataset:
-    request = Request(origin, options, host, folder, [])
+    request = Request(origin, {**options, "kind": "table"}, host, folder, [])
     by_columns = request.option("axis") == "columns"
     if by_columns and not dataset.features:
         raise CdotError(f"{dataset.name} has no columns to join to", hints=["remove axis=columns"])

@@ -18,6 +18,7 @@ NAMED = {
     "row names": SQUARE.split("\n", 1)[1],
     "column names": "a,b,c,d\n0,1,2,7\n1,0,4,5\n2,4,0,6\n7,5,6,0\n",
     "other order": ",d,a,c,b\na,7,0,2,1\nb,5,1,4,0\nc,6,2,0,4\nd,0,7,6,5\n",
+    "names last": "d,c,b,a,city\n7,2,1,0,a\n5,4,0,1,b\n6,0,4,2,c\n0,6,5,7,d\n",
     "blank diagonal": SQUARE.replace("0", "-"),
     "lower": ",a,b,c,d\na,0,,,\nb,1,0,,\nc,2,4,0,\nd,7,5,6,0\n",
     "lower, ragged": ",a,b,c,d\na,0\nb,1,0\nc,2,4,0\nd,7,5,6,0\n",
@@ -129,6 +130,7 @@ def test_kind_settles_it():
     "text",
     [
         "x,y,z\n1,2,3\n4,9,6\n7,8,2\n",
+        "source,x,target\nweb,1.5,0\napp,2.5,1\nweb,3.5,1\n",
         "name,group,x\na,u,1\nb,u,2\nc,v,5\n",
         "x,y\n1,2\n2,3\n3,1\n1,3\n",
     ],
@@ -196,7 +198,8 @@ def test_strings_beside_other_columns():
     assert (list(data.ids), list(data.strings)) == (["7", "9"], ["Ann", "Anne"])
     data = load("age,name,town\n30,Ann,A\n30,Bo,B\n", kind="strings", columns=["town"])
     assert list(data.strings) == ["A", "B"] and list(data.columns) == ["age", "name"]
-    assert load("Smith, John\nDoe, Jane\n", kind="strings").n == 2
+    assert list(load("Smith, John\nDoe, Jane\n").strings) == ["Smith, John", "Doe, Jane"]
+    assert list(load('name\n"two\nlines"\none\n').strings) == ["two\nlines", "one"]
 
 
 def test_fasta():

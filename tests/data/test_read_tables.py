@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from clang_dsl.data.readers import delimited
+from clang_dsl.data.readers import bulk, delimited
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.errors import CdotError
 from tests.data.reading import assert_same, load, refusal, told, written
@@ -17,11 +17,14 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 HEADER, BODY = CLEAN.split("\n", 1)
 
 
-@pytest.fixture(params=["small", "large"])
+@pytest.fixture(params=["small", "large", "wide"])
 def splitter(request, monkeypatch):
-    """Every case runs again as if its file were large enough for Arrow."""
-    if request.param == "large":
+    """Every case runs again as if its file were large, and as if it were wide too."""
+    if request.param != "small":
         monkeypatch.setattr(delimited, "BULK_BYTES", 0)
+    if request.param == "wide":
+        monkeypatch.setattr(bulk, "WIDE", 1)
+        monkeypatch.setattr(bulk, "PIECE_BYTES", 30)
 
 
 FORMS = {
@@ -65,6 +68,7 @@ FORMS = {
     "pandas": ",x,y\n" + BODY,
     "pandas row numbers": f",{HEADER}\n"
     + "".join(f"{i},{r}\n" for i, r in enumerate(BODY.split())),
+    "dashes for units": f"{HEADER}\n,-,-\n{BODY}",
     "units": f"{HEADER}\n,cm,kg\n{BODY}",
     "total": CLEAN + "Total,1.25,1232576.5\n",
     "footnote": CLEAN + "\nSource: our own count\n",
@@ -96,7 +100,7 @@ def test_columns_are_views_of_one_block():
         ("x,y\n1,5\n2,3\n3,8\n4,1\n5,1\n", [[1, 5], [2, 3], [3, 8], [4, 1], [5, 1]]),
         ("# x y\n1.0e+00 2.5e+00\n3.0e+00 4.0e+00\n5 1\n", [[1, 2.5], [3, 4], [5, 1]]),
         (
-            "city       pop  area\nNew York   8.3   780\nRome       2.8  1285\nOslo       0.7   454\n",
+            "city      pop  area\nNew York  8.3   780\nRome      2.8  1285\nOslo      0.7   454\n",
             [[8.3, 780], [2.8, 1285], [0.7, 454]],
         ),
     ],
@@ -138,7 +142,11 @@ def test_ids_stay_as_typed_and_are_no_feature(name, ids):
 
 
 def test_the_summary_says_what_was_left_out():
-    text = "name,store_id,day,ok,sort,x,y,void\na,1,2024-01-01,TRUE,é,1,NA,\nb,1,2024-01-01,False,é,2,3,\n"
+    text = (
+        "name,store_id,day,ok,sort,x,y,void\n"
+        "a,1,2024-01-01,TRUE,é,1,NA,\n"
+        "b,1,2024-01-01,False,é,2,3,\n"
+    )
     table, line = told(written(text.encode("cp1252")))
     assert line == (
         "read t.csv: a table of 2 rows; ids from name; 2 features: x, y; 1 missing value;"
@@ -223,6 +231,8 @@ def test_thousands_or_decimals():
         ("", {}, ["t.csv is empty"]),
         ("x,y\n", {}, ["no rows"]),
         ("x,y\n1,2\n\n3,oops\n4,5\n", {}, ["line 4, column y", '"oops"', 'na=["oops"]']),
+        ("x,y\n1,<2\n3,<2\n4,5\n", {}, ['"<2" is not a number']),
+        ("x,y\n1,2\n3,4\n\nx,y\n5,6\n", {}, ["line 5, column x"]),
         ("x,y\n1,2\n3,inf\n4,5\n", {}, ["line 3, column y", "not a finite"]),
         ("x,y\n1,2\n3,1e999\n4,5\n", {}, ['"1e999" is not a finite']),
         ("x,y\n1,5%\n3,0.1\n4,7%\n", {}, ["same unit"]),

@@ -74,7 +74,9 @@ def read_bulk(
         pa.default_memory_pool().release_unused()
 
     header = [*(layout.header or ()), *[""] * body.width][: body.width]
-    kept = [c for c in range(body.width) if header[c] or not _gaps(cells[c]).all()]
+    kept = [
+        c for c in range(body.width) if header[c] or any(columns[c]) or not _gaps(cells[c]).all()
+    ]
     if kept and kept[-1] >= layout.width:
         return None
 
@@ -200,15 +202,17 @@ def _text(column: Any) -> list[str]:
     joined = "\0" + "\0".join(cells)
     if "\n" in joined or "\r" in joined or '\0 "' in joined:
         raise Uneven  # quotes that need checking
+    cells = records.tidied(cells)
+    if len(set(cells[:1000])) > 500:
+        return cells
     shared: dict[str, str] = {}  # a category is stored once, not once for each row
-    return [shared.setdefault(cell, cell) for cell in records.tidied(cells)]
+    return list(map(shared.setdefault, cells, cells))
 
 
 def _require_data(cells: Sequence[Cells]) -> None:
     """No row may be blank, a comment or a drawn line."""
-    if not isinstance(cells[0], np.ndarray) and re.search(
-        r"\n(# |##|---|===)", "\n".join(cells[0])
-    ):
+    starts = "" if isinstance(cells[0], np.ndarray) else "\n".join(cells[0])
+    if any(mark[0] in starts and f"\n{mark}" in starts for mark in ("# ", "##", "---", "===")):
         raise Uneven
     blank = np.ones(len(cells[0]), bool)
     for column in cells:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import Enum
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -63,7 +64,7 @@ class Content(NamedTuple):
 def read_cells(cells: Sequence[str], spelling: Spelling, codes: bool = True) -> Content:
     """With `codes`, whole numbers such as 007 stay text."""
     absent = NUMBER_GAPS | spelling.na
-    present = [cell for cell in cells if cell not in absent]
+    present = list(filterfalse(absent.__contains__, cells))
     if not present:
         return Content(np.full(len(cells), np.nan), Holds.NOTHING)
     joined = "\n".join(present)
@@ -91,11 +92,15 @@ def read_numbers(numbers: Column, spelling: Spelling) -> Content:
 
 
 def has_codes(lines: str) -> bool:
-    return "." not in lines and "," not in lines and re.search(_CODE, lines) is not None
+    if "." in lines or "," in lines or not re.search(r"(?m)^\d", lines[:10_000]):
+        return False
+    return re.search(_CODE, lines) is not None
 
 
-def as_text(cells: Iterable[str], spelling: Spelling) -> Column:
+def as_text(cells: Sequence[str], spelling: Spelling) -> Column:
     absent = GAPS | spelling.na
+    if absent.isdisjoint(cells):
+        return texts(cells)
     return texts([None if cell in absent else cell for cell in cells])
 
 
@@ -138,7 +143,8 @@ def _dressed(cells: Sequence[str], present: list[str], spelling: Spelling) -> Co
     found = {cell: numeral for cell, numeral in parsed.items() if numeral}
     strays = [cell for cell in counts if cell not in found]
     words = [cell for cell in strays if not numerals.is_number(cell)]
-    if 2 * sum(counts[cell] for cell in words) > len(present) and 2 * len(words) >= len(counts):
+    prose = [cell for cell in words if cell[0] not in "<>≤≥"]  # <0.1 is nearly a number
+    if 2 * sum(counts[cell] for cell in prose) > len(present) and 2 * len(prose) >= len(counts):
         return None
 
     def faulty(cell: str, problem: str, hint: str) -> Content:

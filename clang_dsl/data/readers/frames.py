@@ -86,7 +86,8 @@ def _from_arrow(source: Any, key: str | None) -> Named:
 
     table = pa.table(source)
     types, names = table.schema.types, table.column_names
-    numeric = [c for c, t in enumerate(types) if pa.types.is_floating(t) or pa.types.is_integer(t)]
+    floats = (pa.float32(), pa.float64())
+    numeric = [c for c, type_ in enumerate(types) if type_ in floats or pa.types.is_integer(type_)]
     numbers: dict[int, Floats] = dict(
         zip(numeric, float_block(table.select(numeric)).T, strict=True)
     )

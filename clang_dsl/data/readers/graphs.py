@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.data.dataset import Column, Dataset, Edges, texts
+from clang_dsl.data.readers.cells import Spelling, read_cells, spelled
 from clang_dsl.errors import CdotError, Span
 from clang_dsl.syntax.written import WrittenGraph, object_id
 
@@ -74,11 +75,7 @@ def _columns(attributes: Attributes, without: str | None = None) -> dict[str, Co
 
 
 def _column(values: Sequence[Any]) -> Column:
-    cells = [
-        None if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-        for value in values
-    ]
-    try:
-        return np.array([float(cell or "nan") for cell in cells])
-    except ValueError:
-        return texts([cell or None for cell in cells])
+    # `str` turns DOT's own kinds of string into plain text.
+    return read_cells(
+        [str(spelled(value)) for value in values], Spelling(mark=".", given=True)
+    ).values

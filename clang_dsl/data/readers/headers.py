@@ -79,6 +79,8 @@ def _heads_text(first: Row, body: Sequence[Row], request: Request, known: Known)
     if any(name and name.casefold() in map(str.casefold, names) for name in asked):
         return True
     if len(names) == 1 and all(len(row) - row.count("") == 1 for row in body):
+        if request.option("kind") == "documents":
+            return bool(body) and (names[0].isidentifier() or _is_label(names[0]))
         return _heads_names(names[0], ["".join(row) for row in body])
     if request.option("kind") != "edges" or vocabulary.names_ends(names[:2]):
         return True
@@ -97,7 +99,7 @@ def _heads_names(first: str, names: Sequence[str]) -> bool:
     return (
         first.isidentifier()
         and first.islower()
-        and len(names) > 9
+        and len(names) > 4
         and (not any(name.islower() or name.lower() == first for name in names))
     )
 
@@ -148,7 +150,7 @@ def _are_labels(labels: list[float], rows: list[list[float]]) -> bool | None:
     if 2 * sum(map(_is_sorted, rows)) > len(rows) or len(labels) < 3:
         return False
     outside = min(labels) > 2 * max(map(abs, below))
-    unusual = len(labels) > 7 or (counting and len(labels) > 3 and len(rows) > 9)
+    unusual = len(labels) > 7 or (counting and labels != [1, 2, 3] and len(rows) > 9)
     return None if outside or unusual or (whole and fractions) else False
 
 

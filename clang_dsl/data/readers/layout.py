@@ -56,6 +56,8 @@ def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layou
     above = sum(any(record.cells) for record in head[:start]) - (header is not None)
     if above:
         request.notes.append(f"the table starts on line {head[start - bool(header)].line}")
+    if header is None and request.option("header") is None and known is None:
+        request.notes.append("no header")
     if header and len(body) > 2 and _holds_units(body[0], shape):
         start = places[top + bool(headed)] + 1
         request.notes.append(f"passed over the units on line {head[start - 1].line}")
@@ -141,7 +143,7 @@ def _titles(rows: Sequence[Row], spaced: Sequence[bool], shape: Shape) -> int:
     last = min(MOST_TITLES, len(rows) - 1)
     top = next((i for i in range(last) if not is_slight(rows[i])), last)
     for i in range(top + 1, last):  # remarks such as "Author,Ann" may be as wide as a row
-        if _filled(rows[i - 1]) > 2:
+        if _filled(rows[i - 1]) > 2 or rows[i] == rows[top]:
             break
         wider = all(_filled(row) < _filled(rows[i]) for row in rows[:i])
         if shape.heads(rows[i], rows[i + 1 :]) and (spaced[i] or wider):

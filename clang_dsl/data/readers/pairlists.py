@@ -150,8 +150,11 @@ def _holds_names(sheet: Sheet, column: int) -> bool:
 
 
 def _may_link(sheet: Sheet, ends: Sequence[int]) -> bool:
-    """A wide table may happen to have a `source` and a `target` among its columns."""
-    return sheet.width <= 4 or max(ends) <= 1 + sheet.has_index or _overlap(sheet, *ends)
+    """A table may happen to have a `source` and a `target` among its columns."""
+    alike = sheet.width <= 3 or sheet.is_numeric(ends[0]) == sheet.is_numeric(ends[1])
+    adjacent = abs(ends[0] - ends[1]) == 1 and min(ends) <= 1
+    few = sheet.width <= 4 and not any(map(sheet.is_numeric, ends))
+    return (alike and adjacent) or few or _overlap(sheet, *ends)
 
 
 def _overlap(sheet: Sheet, first: int, second: int) -> bool:
@@ -162,7 +165,7 @@ def _overlap(sheet: Sheet, first: int, second: int) -> bool:
 def _may_be_numbered(sheet: Sheet, first: int, announced: bool) -> bool:
     """Whether whole numbers may be node numbers, and not measurements."""
     if announced:
-        return not all(map(vocabulary.is_coordinate, sheet.names[first : first + 2])) or sheet.n > 9
+        return not all(map(vocabulary.is_coordinate, sheet.names[first : first + 2]))
     a, b = sheet.content(first).values, sheet.content(first + 1).values
     if sheet.header or sheet.n < LEAST_NUMBERED or a.dtype != b.dtype:
         return False

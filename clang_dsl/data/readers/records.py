@@ -50,10 +50,11 @@ def split(lines: Iterable[str], separator: str, first_line: int, name: str) -> I
 
 
 def tidied(cells: Iterable[str]) -> list[str]:
-    return [
-        unguarded(cell.replace(NO_BREAK, " ")) if "'" in cell or NO_BREAK in cell else cell
-        for cell in map(str.strip, cells)
-    ]
+    stripped = list(map(str.strip, cells))
+    joined = "".join(stripped)
+    if "'" in joined or NO_BREAK in joined:
+        return [unguarded(cell.replace(NO_BREAK, " ")) for cell in stripped]
+    return stripped
 
 
 def given_separator(word: str) -> str:
@@ -107,8 +108,13 @@ def _fit(lines: Sequence[str], separator: str, kind: str | None) -> tuple[int, i
     like_prose = all(cell[:1] == " " for row in run for cell in row[1:]) and not has_numbers
     share = sum(map(len, runs)) / len(rows)
     if like_prose:
-        headed = vocabulary.names_pair(run[0][:2])
-        fits = headed or (share == 1 and kind not in ("strings", "documents"))
+        names = [cell.strip() for cell in run[0]]
+        headed = (
+            vocabulary.names_pair(names[:2]) or vocabulary.last_word(names[0]) in vocabulary.LABELS
+        )
+        headed |= all(name.isidentifier() and name.islower() for name in names)
+        expected = kind not in ("strings", "documents") and (kind is not None or len(names) > 2)
+        fits = share == 1 and (headed or expected)
     else:
         fits = share >= 0.5 or (len(run) > 1 and (has_numbers or run[-1] is rows[-1]))
     return (len(run), max(Counter(map(len, run)).values())) if fits else (0, 0)

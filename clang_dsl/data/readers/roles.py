@@ -17,6 +17,7 @@ EARLIEST_DAY = 20_000  # 1954, as spreadsheets count
 LONGEST_NAME = 100  # characters, on average
 #: Rows needed before 1, 2, 3… is no coincidence: in the first column, and elsewhere or shuffled.
 FIRST_COUNTER, ANY_COUNTER = 5, 12
+LEAST_SERIAL, LEAST_YEAR = 100, 1000  # a run that starts lower may be ages or scores
 SAVED = r"cluster|order|medoid|silhouette|membership_\d+"
 
 
@@ -36,7 +37,10 @@ def find_id(sheet: Sheet, taken: Collection[int] = ()) -> int | None:
 
 def ids_in(sheet: Sheet, column: int) -> Column:
     """A row with no name is called by its number."""
-    return texts([name or f"row {row}" for row, name in enumerate(sheet.text(column), 1)])
+    names = sheet.text(column)
+    return texts(
+        names if all(names) else [name or f"row {row}" for row, name in enumerate(names, 1)]
+    )
 
 
 def identifies(sheet: Sheet, column: int) -> bool:
@@ -51,7 +55,10 @@ def identifies(sheet: Sheet, column: int) -> bool:
         ordered = (np.diff(values) > 0).all()
         if _is_serial(sheet, column) and (ordered or (column == 0 and word in vocabulary.SERIALS)):
             return column == 0 or sheet.n >= FIRST_COUNTER
-    return not vocabulary.is_coordinate(name) and sheet.width > 1 and _counts(sheet, column)
+    bare_array = sheet.header is None and sheet.line is None
+    if bare_array or sheet.width == 1 or vocabulary.is_coordinate(name):
+        return False
+    return _counts(sheet, column)
 
 
 def is_key(sheet: Sheet, column: int) -> bool:
@@ -60,12 +67,10 @@ def is_key(sheet: Sheet, column: int) -> bool:
 
 def is_moment(sheet: Sheet, column: int) -> bool:
     """A date that was saved as a count of days or seconds."""
-    named = vocabulary.last_word(sheet.names[column]) in vocabulary.MOMENTS
-    return (
-        named
-        and sheet.is_numeric(column)
-        and np.nanmin(sheet.content(column).values) > EARLIEST_DAY
-    )
+    values = sheet.content(column).values
+    if values.dtype == object or values[0] < EARLIEST_DAY:
+        return False
+    return vocabulary.last_word(sheet.names[column]) in vocabulary.MOMENTS
 
 
 def is_label(sheet: Sheet, column: int) -> bool:
@@ -110,7 +115,8 @@ def _rank(sheet: Sheet, column: int) -> int | None:
 def _distinct_share(sheet: Sheet, column: int) -> float:
     values = sheet.content(column).values
     names = sheet.text(column) if values.dtype == object else values.tolist()
-    return len(set(names) - {""}) / sheet.n
+    distinct = set(names)
+    return (len(distinct) - ("" in distinct)) / sheet.n
 
 
 def _is_long(sheet: Sheet, column: int) -> bool:
@@ -136,4 +142,4 @@ def _counts(sheet: Sheet, column: int) -> bool:
     in_order = bool((np.diff(values) == 1).all())
     if values.min() in (0, 1):
         return in_order or n >= ANY_COUNTER
-    return column == 0 and n >= ANY_COUNTER
+    return column == 0 and values.min() >= (LEAST_SERIAL if n >= ANY_COUNTER else LEAST_YEAR)

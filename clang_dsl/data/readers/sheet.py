@@ -95,7 +95,8 @@ class Sheet:
             content = read_cells(self.text(column), self.spelling, codes=False)
         if content.fault:
             row, problem, hint = content.fault
-            raise self.error(row, column, problem, [hint, *hints])
+            above = ["if the header is further down, add skip="] if self.line and row < 3 else []
+            raise self.error(row, column, problem, [hint, *hints, *above])
         if content.values.dtype == object:
             words = (c is not None and not numerals.is_number(c) for c in content.values)
             row = int(np.argmax(list(words)))

@@ -24,8 +24,9 @@ def summary(dataset: Dataset, notes: Sequence[str]) -> str:
 
 def _facts(dataset: Dataset) -> Iterator[str]:
     yield _size(dataset)
-    if dataset.id_column and dataset.strings is not dataset.given_ids:
-        yield f"ids from {dataset.id_column}"
+    if dataset.id_column:
+        source = "the first column" if dataset.id_column == "column1" else dataset.id_column
+        yield f"headed {source}" if dataset.strings is dataset.given_ids else f"ids from {source}"
     if dataset.kind == "table":
         if dataset.features:
             yield f"{counted(len(dataset.features), 'feature')}: {_names(dataset.features)}"

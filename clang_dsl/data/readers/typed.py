@@ -12,7 +12,7 @@ import numpy as np
 
 from clang_dsl.data.readers import frames, grid
 from clang_dsl.data.readers.cells import spelled
-from clang_dsl.data.readers.delimited import take_head
+from clang_dsl.data.readers.delimited import BYTES_PER_CELL, take_head
 from clang_dsl.data.readers.headers import Known
 from clang_dsl.data.readers.layout import find_layout
 from clang_dsl.data.readers.records import Record
@@ -30,7 +30,12 @@ def read_excel(data: bytes, request: Request, known: Known) -> Sheet:
 
     with _valid(request, "a workbook", CalamineError):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        rows = _worksheet(book, request).to_python(skip_empty_area=False)
+        sheet = _worksheet(book, request)
+        last_row, last_column = sheet.end or (0, 0)
+        require_memory(
+            BYTES_PER_CELL * (last_row + 1) * (last_column + 1), f"reading {request.name}"
+        )
+        rows = sheet.to_python(skip_empty_area=False)
     mark = request.option("decimal") or "."
 
     def text(cell: object) -> str:

@@ -11,10 +11,10 @@ def _set(words: str) -> frozenset[str]:
 
 
 #: A column whose name ends so identifies something, whatever it holds.
-KEYS = _set("id ids uuid guid zip zipcode postcode")
+KEYS = _set("# id ids uuid guid zip zipcode postcode")
 #: Distinct whole numbers under these names are serial numbers.
 SERIALS = _set(
-    "# no nr num number index idx row rownames rowid obs key code serial sku sample subject patient"
+    "no nr num number index idx row rownames rowid obs key code serial sku sample subject patient"
     " participant respondent case customer user student account item record"
 )
 #: Names for a column of names.
