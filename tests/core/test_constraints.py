@@ -119,11 +119,11 @@ def test_colouring_takes_any_costs(value):
 
 def test_tabu_search_colours_what_backtracking_gives_up_on():
     rng = np.random.default_rng(0)
-    edges = {(a, b) for a, b in rng.integers(400, size=(6000, 2)).tolist() if a % 4 < b % 4}
+    edges = {(a, b) for a, b in rng.integers(200, size=(5000, 2)).tolist() if a % 5 < b % 5}
     neighbours = colouring.neighbours_of(edges)
     with pytest.raises(colouring.Undecided):
-        colouring.backtrack(neighbours, colouring.peel(neighbours, 4)[1][0], 4, 2000)
-    colours = colouring.any_colouring(neighbours, 4, 2000)
+        colouring.backtrack(neighbours, colouring.peel(neighbours, 5)[1][0], 5, 2000)
+    colours = colouring.any_colouring(neighbours, 5, 2000)
     assert all(colours[a] != colours[b] for a, b in edges)
 
 

@@ -84,7 +84,7 @@ def test_services(pairs, side, ncut, violations):
 
 @pytest.mark.parametrize(
     ("c", "largest", "mixed", "cases", "misses"),
-    [(2, 14, False, 50, 1), (3, 9, False, 40, 2), (2, 10, True, 15, 0), (3, 8, True, 20, 1)],
+    [(2, 12, False, 30, 0), (3, 9, False, 25, 1), (2, 10, True, 15, 0), (3, 8, True, 20, 1)],
 )
 def test_the_optimum_of_small_graphs(c, largest, mixed, cases, misses):
     """`mixed` adds soft pairs and vertex weights."""

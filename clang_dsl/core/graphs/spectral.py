@@ -1,4 +1,4 @@
-"""Spectral clustering (Ng, Jordan and Weiss 2002)."""
+"""Spectral clustering (Shi and Malik 2000; Ng, Jordan and Weiss 2002)."""
 
 from __future__ import annotations
 
@@ -12,15 +12,15 @@ from clang_dsl.core.fit import Fit
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.graphs.parts import around_strays, whole_components
-from clang_dsl.core.graphs.quality import cut_scores
+from clang_dsl.core.graphs.quality import cut_scores, normalized_cut
+
+UNEVEN = 1e3  # beside rows this much longer, k-means cannot tell the short ones apart
 
 
 def fit(graph: Graph, *, rng: np.random.Generator, c: int, restarts: int) -> Fit:
     def cut(part: Graph, count: int) -> Fit:
         labels = whole_components(part, count)
-        if labels is None:
-            labels = by_direction(embedding(part, count, rng), rng, restarts)
-        return Fit(labels)
+        return Fit(_by_eigenvectors(part, count, rng, restarts) if labels is None else labels)
 
     require_objects(graph.n, c)
     strays = graph.isolated()
@@ -32,5 +32,18 @@ def fit(graph: Graph, *, rng: np.random.Generator, c: int, restarts: int) -> Fit
 def by_direction(vectors: Floats, rng: np.random.Generator, restarts: int) -> Ints:
     """k-means on the rows scaled to length 1, with a cluster per column."""
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    points = PointSpace(vectors / np.where(lengths > 0, lengths, 1))
-    return hcm(points, c=vectors.shape[1], rng=rng, restarts=restarts).labels
+    return _kmeans(vectors / np.where(lengths > 0, lengths, 1), rng, restarts)
+
+
+def _by_eigenvectors(graph: Graph, c: int, rng: np.random.Generator, restarts: int) -> Ints:
+    """Scaled rows resist outliers and plain rows keep more detail, so the lower cut decides."""
+    vectors = embedding(graph, c, rng)
+    found = [by_direction(vectors, rng, restarts)]
+    sizes = np.abs(vectors).max(axis=1)
+    if sizes.max() < UNEVEN * sizes.min():
+        found.append(_kmeans(vectors / sizes.max(), rng, restarts))
+    return min(found, key=lambda labels: normalized_cut(graph, labels))
+
+
+def _kmeans(rows: Floats, rng: np.random.Generator, restarts: int) -> Ints:
+    return hcm(PointSpace(rows), c=rows.shape[1], rng=rng, restarts=restarts).labels
