@@ -55,7 +55,7 @@ def fences(page: Source, *, any_indent: bool = False) -> Iterator[Fence]:
 
 
 def _figure_end(lines: list[str], end: int) -> int:
-    bare = (line.strip(" \t>\r\n") for line in lines[end:])
+    bare = (line.lstrip(" \t>").rstrip() for line in lines[end:])
     filled = ((number, line) for number, line in enumerate(bare, end + 1) if line)
     if not next(filled, (0, ""))[1].startswith(OPENING):
         return end

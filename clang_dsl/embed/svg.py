@@ -15,8 +15,8 @@ ELEMENTS = frozenset(
     " defs linearGradient radialGradient stop".split()
 )
 ATTRIBUTES = frozenset(
-    "id class transform width height viewBox preserveAspectRatio x y x1 y1 x2 y2 cx cy r rx ry fx fy"
-    " d dy points offset startOffset gradientUnits fill fill-opacity stroke stroke-width"
+    "id class transform width height viewBox preserveAspectRatio x y x1 y1 x2 y2 cx cy r rx ry"
+    " fx fy d dy points offset startOffset gradientUnits fill fill-opacity stroke stroke-width"
     " stroke-opacity stroke-dasharray text-anchor text-decoration baseline-shift font-family"
     " font-size font-weight font-style font-stretch".split()
 )

@@ -31,7 +31,8 @@ def description_of(state: State) -> str:
     if not state.is_plain:
         return state.figure.scene.description
     nodes, edges = list(state.written.nodes), state.written.edges
-    return f"A graph of {counted(len(nodes), 'node')} ({listing(nodes)}) and {counted(len(edges), 'edge')}."
+    size = f"{counted(len(nodes), 'node')} and {counted(len(edges), 'edge')}"
+    return f"A graph of {size}: {listing(nodes)}."
 
 
 def write(

@@ -148,7 +148,7 @@ def test_jupyter(folder):
     from jupyter_client.manager import run_kernel
 
     write_iris(folder)
-    with run_kernel(transport="ipc") as kernel:
+    with run_kernel() as kernel:
 
         def cell(code):
             messages = []
