@@ -188,8 +188,8 @@ class _Completer:
         dataset = self.dataset
         if name in ("id", "source", "target", dataset and dataset.id_column):
             yield from self.ids(quoted)
-        elif dataset and name in dataset.categories:
-            cells = filter(lambda it: isinstance(it, str), dataset.columns[name].tolist())
+        elif dataset and name in dataset.columns and dataset.columns[name].dtype == object:
+            cells = filter(None, dataset.columns[name].tolist())
             yield from self.names(dict.fromkeys(cells), "value", lambda _: name, quoted)
 
     def attributes(self, owner: str) -> Candidates:

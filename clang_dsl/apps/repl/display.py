@@ -1,0 +1,94 @@
+"""Shows a figure: in the terminal, as pixels or as text, and in the browser if asked to."""
+
+from __future__ import annotations
+
+import io
+import math
+import os
+from typing import TYPE_CHECKING
+
+from clang_dsl.apps.repl import terminal
+from clang_dsl.apps.repl.output import FAINT, clipped, put, say
+from clang_dsl.apps.repl.session import Turn
+from clang_dsl.errors import unknown
+from clang_dsl.interpreter import outputs
+from clang_dsl.interpreter.state import State
+
+if TYPE_CHECKING:
+    from clang_dsl.apps.preview import Preview
+
+DOTS_PER_CELL_HEIGHT = 5.4  # the dpi at which a figure's text is about as large as the terminal's
+SPARE_ROWS = 10  # for the answer above the picture, and the prompt below it
+PNG_WIDTH = slice(16, 20)
+
+
+class Display:
+    def __init__(self) -> None:
+        self.mode = terminal.announced(os.environ)  # None until the terminal has answered
+        self.preview: Preview | None = None
+        if chosen := os.environ.get("CDOT_PICTURES"):
+            self.choose(chosen)
+
+    def choose(self, mode: str) -> None:
+        if mode not in terminal.MODES:
+            raise unknown("kind of picture", mode, terminal.MODES)
+        self.mode = mode
+
+    def hear(self, reply: str) -> None:
+        """Take in the terminal's answer to `terminal.QUESTION`."""
+        if self.mode is None and terminal.HAS_SIXELS.search(reply):
+            self.mode = "sixel"
+
+    def show(self, turn: Turn, only_restyled: bool = False) -> None:
+        state = turn.state
+        if turn.has_figure and self.mode in terminal.PROTOCOLS:
+            _show_pixels(state, self.mode)
+        elif turn.has_figure and state.is_clustered:
+            if only_restyled or self.mode == terminal.OFF:
+                say("redrawn" if self.preview else "done; .preview shows how it looks", FAINT)
+            else:
+                _show_text(state)
+        self.follow(turn)
+
+    def follow(self, turn: Turn) -> None:
+        """Bring the browser up to date."""
+        if self.preview and turn.has_figure:
+            self.preview.show(_rendered(turn.state, "svg"))
+        elif self.preview:
+            self.preview.fail(str(turn.problem or "there is no figure until `cluster` has run"))
+
+    def open_preview(self, turn: Turn) -> str:
+        from clang_dsl.apps.preview import Preview
+
+        self.preview = self.preview or Preview()
+        self.follow(turn)
+        self.preview.open_browser()
+        return self.preview.url
+
+    def close(self) -> None:
+        if self.preview:
+            self.preview.close()
+
+
+def _rendered(state: State, format: str, *flags: str) -> bytes:
+    buffer = io.BytesIO()
+    outputs.write(state, format, buffer, flags)
+    return buffer.getvalue()
+
+
+def _show_pixels(state: State, protocol: str) -> None:
+    columns, rows, cell_width, cell_height = terminal.window()
+    dpi = round(DOTS_PER_CELL_HEIGHT * cell_height)
+    width, height = (columns - 1) * cell_width, max(rows - SPARE_ROWS, rows * 0.8) * cell_height
+    png = _rendered(state, "png", f"-Gdpi={dpi}", f"-Gsize={width / dpi:.2f},{height / dpi:.2f}")
+    wide = math.ceil(int.from_bytes(png[PNG_WIDTH]) / cell_width)
+    terminal.send(terminal.PROTOCOLS[protocol](png, min(wide, columns - 1)))
+
+
+def _show_text(state: State) -> None:
+    from clang_dsl.views.sketch import Room, sketch
+
+    columns, rows, _, _ = terminal.window()
+    room = Room(max(min(columns - 2, 86), 30), max(min(rows - SPARE_ROWS, 22), 8))
+    figure = state.figure
+    put(map(clipped, sketch(figure.view.name, figure._shown, figure._options, room)))

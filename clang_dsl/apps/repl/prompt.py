@@ -1,0 +1,168 @@
+"""The prompt: its keys, its toolbar, and the loop around it."""
+
+from __future__ import annotations
+
+import shutil
+import threading
+from contextlib import closing, suppress
+from importlib import import_module
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.enums import DEFAULT_BUFFER
+from prompt_toolkit.filters import Condition, has_focus
+from prompt_toolkit.input.typeahead import store_typeahead
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.output import create_output
+from prompt_toolkit.styles import Style
+
+from clang_dsl import __version__
+from clang_dsl.apps.completion import quoted
+from clang_dsl.apps.repl import terminal
+from clang_dsl.apps.repl.answers import next_step, status
+from clang_dsl.apps.repl.editing import Completions, Highlighter, History
+from clang_dsl.apps.repl.output import FAINT, put, say
+from clang_dsl.apps.repl.shell import Shell, is_unfinished
+from clang_dsl.catalog.commands import CLUSTER
+
+PROMPT, CONTINUATION = "cdot> ", "  ... "
+LOOK = Style.from_dict({"prompt": "bold", "bottom-toolbar": "noreverse bg:#30363d #e8ecf1"})
+#: Loaded while the user types the first line.
+WARMED = (
+    "interpreter.commands.loading",
+    "data.glance",
+    "interpreter.commands.cluster",
+    "interpreter.commands.figure",
+    "views.sketch",
+    "views.scatter",
+)
+
+
+def converse(file: str | None) -> None:
+    with create_app_session(output=create_output(always_prefer_tty=True)):
+        prompt = _Prompt()
+        with closing(prompt), suppress(EOFError):
+            prompt.greet(file)
+            while True:
+                with suppress(KeyboardInterrupt):
+                    prompt.take_line()
+
+
+class _Prompt:
+    def __init__(self) -> None:
+        self.shell = Shell(_confirm)
+        self._reply = ""  # the terminal's, while it is coming in
+        self._warming = threading.Thread(target=_warm, daemon=True)
+        self._editor: PromptSession[str] = PromptSession(
+            [("class:prompt", PROMPT)],
+            multiline=True,
+            prompt_continuation=[(FAINT, CONTINUATION)],
+            lexer=Highlighter(),
+            completer=Completions(self.shell.session),
+            history=History(),
+            key_bindings=self._keys(),
+            bottom_toolbar=self._toolbar,
+            reserve_space_for_menu=6,
+            style=LOOK,
+            include_default_pygments_style=False,
+            enable_suspend=True,
+        )
+        self._editor.app.after_render += lambda _: self._start_warming()
+
+    def greet(self, file: str | None) -> None:
+        say(f"cdot {__version__}: Graphviz that can cluster. .help explains, Ctrl-D leaves.")
+        if file is None:
+            put([[(FAINT, "try: "), ("", CLUSTER.example)]])
+            return
+        # The first picture comes before the first prompt, which would have heard the reply.
+        app = self._editor.app
+        with suppress(KeyboardInterrupt), app.input.raw_mode():
+            self._ask_terminal()
+            self._await_warmth()
+            keys = app.input.read_keys()
+            store_typeahead(app.input, keys)
+            self.shell.display.hear("".join(key.data for key in keys))
+        self.shell.enter(f".load {quoted(file)}")
+
+    def take_line(self) -> None:
+        is_first = self._warming.ident is None
+        text = self._editor.prompt(pre_run=self._ask_terminal if is_first else None)
+        self._await_warmth()
+        self.shell.enter(text)
+
+    def close(self) -> None:
+        self.shell.display.close()
+        self._await_warmth()  # Python may crash if it ends in the middle of an import
+
+    def _ask_terminal(self) -> None:
+        """Nothing waits for the reply: it arrives as keys, which `_keys` takes out of the line."""
+        if self.shell.display.mode is None:
+            output = self._editor.app.output
+            output.write_raw(terminal.QUESTION)
+            output.flush()
+
+    def _start_warming(self) -> None:
+        if self._warming.ident is None:
+            self._warming.start()
+
+    def _await_warmth(self) -> None:
+        """Ctrl-C during numpy's import would leave it broken; it cannot reach a thread."""
+        self._start_warming()
+        self._warming.join()
+
+    def _toolbar(self) -> str:
+        turn, text = self.shell.session.turns[-1], self._editor.default_buffer.text
+        is_open = "\n" in text and is_unfinished(text)
+        left = f" {status(turn)}"
+        right = "unfinished; Ctrl-C drops it" if is_open else next_step(turn)
+        room = shutil.get_terminal_size().columns - len(left) - 1
+        return left + right.rjust(room) if len(right) + 2 <= room else left
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+
+        @keys.add("enter", filter=has_focus(DEFAULT_BUFFER))
+        def _enter(event: KeyPressEvent) -> None:
+            buffer = event.current_buffer
+            chosen = buffer.complete_state and buffer.complete_state.current_completion
+            if chosen and chosen.text[-1] in "=/([":
+                buffer.complete_state = None
+            elif is_unfinished(buffer.text):
+                buffer.insert_text("\n", fire_event=False)
+            else:
+                buffer.validate_and_handle()
+
+        @keys.add("tab", filter=Condition(self._is_literal_tab))
+        def _tab(event: KeyPressEvent) -> None:
+            event.current_buffer.insert_text("\t")
+
+        @keys.add("escape", "[", "?", eager=True)
+        def _reply_starts(event: KeyPressEvent) -> None:
+            self._reply = "\x1b[?"
+
+        @keys.add("<any>", filter=Condition(lambda: bool(self._reply)), eager=True)
+        def _reply_goes_on(event: KeyPressEvent) -> None:
+            self._reply += event.data
+            if event.data not in "0123456789;":
+                self.shell.display.hear(self._reply)
+                self._reply = ""
+
+        return keys
+
+    def _is_literal_tab(self) -> bool:
+        """Tab indents a continued line, and separates the cells of a block."""
+        document = self._editor.default_buffer.document
+        is_indent = document.cursor_position_row and not document.current_line.strip()
+        return bool(is_indent or document.text_before_cursor.count('"""') % 2)
+
+
+def _warm() -> None:
+    for name in WARMED:
+        import_module(f"clang_dsl.{name}")
+
+
+def _confirm(question: str) -> bool:
+    try:
+        return PromptSession[str]().prompt(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False

@@ -1,0 +1,143 @@
+"""Which of the actions that ran the current figure depends on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from clang_dsl.apps.repl.session import STYLE, Record, hushed, is_look, is_step
+from clang_dsl.catalog.commands import AUTO, CLUSTER, COMMANDS, VIEW
+from clang_dsl.errors import CdotError, Source, Span
+from clang_dsl.interpreter.check import check
+from clang_dsl.interpreter.outputs import dot_of
+from clang_dsl.interpreter.plan import Action, Let, Step, Writing
+from clang_dsl.interpreter.state import State
+from clang_dsl.syntax.lexer import tokens
+from clang_dsl.syntax.resolve import extend
+from clang_dsl.syntax.values import Name
+from clang_dsl.syntax.written import WrittenGraph
+
+DISTANCE = COMMANDS["distance"]
+CURRENT = "cluster"
+OF_CURRENT = frozenset({CURRENT, "membership", "silhouette", "medoid"})
+AUTO_CHOSE = "auto chose:\n"
+
+
+def needed(records: Sequence[Record], state: State) -> list[Action]:
+    """`state` is the one that `records` led to."""
+    records = _since_data(records, state)
+    with hushed(state.host):
+        records = _without_unseen_looks(records, state)
+    return _without_unused_lets(_without_replaced_steps(records))
+
+
+def _since_data(records: Sequence[Record], state: State) -> list[Record]:
+    """`let` and DOT statements outlive `data`; reports, saves and earlier views leave no trace."""
+    start = next((at for at, it in enumerate(records) if it.action is state.loaded), 0)
+
+    def lasts(place: int, action: Action) -> bool:
+        if not isinstance(action, Step):
+            return True
+        is_old_view = action.command is VIEW and action is not state.view
+        return place >= start and not action.command.is_output and not is_old_view
+
+    return [record for place, record in enumerate(records) if lasts(place, record.action)]
+
+
+def _without_unseen_looks(records: list[Record], state: State) -> list[Record]:
+    """Drops each style and DOT statement without which the DOT is the same."""
+    dot = _dot_or_none(state)
+    if dot is None or state.is_plain:
+        return records
+    for record in records[::-1]:
+        action = record.action
+        if not state.loaded and isinstance(action, Step) and not is_look(action):
+            break  # what was written above is the data
+        if isinstance(action, Writing) or is_step(action, STYLE):
+            others = [it for it in records if it is not record]
+            if _dot_or_none(_with_looks(state, others)) == dot:
+                records = others
+    return records
+
+
+def _with_looks(state: State, records: Sequence[Record]) -> State:
+    written = WrittenGraph(state.written.name, state.written.directed, state.written.strict)
+    for writing in (it.action for it in records if isinstance(it.action, Writing)):
+        written = extend(written, writing.statements, writing.directed)
+    styles = tuple(it.after.styles[-1] for it in records if is_step(it.action, STYLE))
+    return replace(state, written=written, styles=styles, earlier_nodes=len(written.nodes))
+
+
+def _dot_or_none(state: State) -> str | None:
+    try:
+        return dot_of(state)
+    except CdotError:
+        return None
+
+
+def _without_replaced_steps(records: list[Record]) -> list[Action]:
+    """From the end back, a clustering or a distance stays only if something later reads it."""
+    # The view and the styles are worked out last, wherever they were written.
+    looks = [it.action for it in records if is_step(it.action, VIEW, STYLE)]
+    wanted = {CURRENT}.union(*map(_labelings_read, looks))
+    wants_distance = True
+    kept: list[Action] = []
+    while records:
+        record = records.pop()
+        action = record.action
+        if isinstance(action, Step) and action.command is CLUSTER:
+            made = {CURRENT, action.alias or CURRENT}
+            if not made & wanted and (lasting := _lasting_part(record)) is not None:
+                records += lasting
+                continue
+            wanted, wants_distance = wanted - made, True
+        elif is_step(action, DISTANCE):
+            if not wants_distance:
+                continue
+            wants_distance = False
+        if isinstance(action, Step) and not is_look(action):
+            wanted |= _labelings_read(action)
+        kept.append(action)
+    return kept[::-1]
+
+
+def _lasting_part(record: Record) -> list[Record] | None:
+    """What a replaced `cluster` did to the data, as steps; None if only it can do that again."""
+    before, after = record.before.geometry, record.after.geometry
+    if before is None or before is after:
+        return []
+    if not (isinstance(record.action, Step) and record.action.variant is AUTO):
+        return None
+    told = next(it for it in map(str, record.said) if it.startswith(AUTO_CHOSE))
+    source = Source("cluster auto", told.removeprefix(AUTO_CHOSE))
+    *shaping, _ = check(source, record.after.host).programs[0].actions
+    return [record._replace(action=action) for action in shaping] or None
+
+
+def _labelings_read(action: Action) -> set[str]:
+    assert isinstance(action, Step)
+    names = _names_in((action.values, action.options))
+    return {CURRENT if name in OF_CURRENT else name for name in names}
+
+
+def _names_in(value: object) -> Iterator[str]:
+    if isinstance(value, Name):
+        yield value.text
+    elif isinstance(value, Mapping | tuple | list) and not isinstance(value, Span):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from _names_in(part)
+
+
+def _without_unused_lets(actions: list[Action]) -> list[Action]:
+    wanted: set[str] = set()
+    kept: list[Action] = []
+    for action in reversed(actions):
+        if isinstance(action, Let):
+            is_written = bool(kept) and kept[-1].span is action.span  # it sets several names
+            if is_written or action.name not in wanted:
+                continue
+            wanted.remove(action.name)
+        text = action.span.text
+        wanted |= {text[a + 1 : b] for kind, a, b in tokens(text, COMMANDS) if kind == "parameter"}
+        kept.append(action)
+    return kept[::-1]

@@ -1,0 +1,240 @@
+"""What a typed line does: it runs statements, asks for help, or is one of the prompt's words."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from clang_dsl.apps import console
+from clang_dsl.apps.completion import quoted
+from clang_dsl.apps.draw import is_data
+from clang_dsl.apps.repl.answers import answer, next_step, status
+from clang_dsl.apps.repl.display import Display
+from clang_dsl.apps.repl.output import FAINT, remark, say, wrapped
+from clang_dsl.apps.repl.session import STYLE, Session, Turn, is_step
+from clang_dsl.catalog.commands import COMMANDS
+from clang_dsl.errors import CdotError, Source, unknown
+from clang_dsl.host import Host, locate
+from clang_dsl.interpreter.formats import is_pure_dot
+from clang_dsl.interpreter.plan import Let, Writing
+from clang_dsl.syntax.literals import command_text
+from clang_dsl.syntax.parser import is_incomplete
+
+PLACE = "<repl>"
+SUFFIX = ".cdot"
+OWN_WORD = re.compile(
+    r"\s*(?:\.([a-zA-Z]+)\b|(help)(?=[\w\s]*;?$)\b|(exit|quit)(?:\(\))?;?\s*$)(.*)"
+)
+QUESTION = re.compile(r"\s*\?([\w =.]*)|([\w =.]*)\?+\s*")
+LONE_HEADER = re.compile(r'(?i)\s*(strict\s+)?(di)?graph(\s+(\w+|"[^"]*"))?\s*')
+
+
+class Shell:
+    def __init__(self, confirm: Callable[[str], bool]) -> None:
+        self.host = Host(remark)
+        self.session = Session(self.host)
+        self.display = Display()
+        self.confirm = confirm
+        self._hinted: set[str] = set()
+        self._line = 1  # lines are numbered through the session, as in one script
+
+    def enter(self, text: str) -> None:
+        """Raises EOFError to leave. Nothing else gets out, and no failure changes the state."""
+        try:
+            with console.progress_bar():
+                for part in _parts(text):
+                    self._do(part)
+        except CdotError as error:
+            console.show_error(error)
+        except KeyboardInterrupt:
+            console.show("interrupted; the state is as it was")
+        except EOFError:
+            raise
+        except Exception as error:  # a fault of ours must not cost the user the session
+            hints = ["this is a fault in cdot; the state is as it was"]
+            console.show_error(CdotError(f"{type(error).__name__}: {error}", hints=hints))
+
+    def _do(self, text: str) -> None:
+        bare = text.strip()
+        if own := OWN_WORD.fullmatch(text):
+            name = own[1] or own[2] or "quit"
+            if name not in WORDS and name != "exit":
+                raise unknown("command", f".{name}", [f".{it}" for it in WORDS])
+            word, argument = WORDS.get(name, WORDS["quit"]), _unquoted(own[4])
+            if argument and not word.argument:
+                raise CdotError(f".{name} takes nothing after it")
+            if not argument and word.argument.isupper() and word.argument[0] != "[":
+                raise CdotError(f"the form is: .{name} {word.argument}")
+            word.run(self, argument)
+        elif asked := QUESTION.fullmatch(text):
+            self.help(asked[1] or asked[2] or "")
+        elif bare in WORDS:
+            raise CdotError(f"did you mean .{bare}?", hints=[f'for a node, write "{bare}"'])
+        elif _is_data_file(path := _unquoted(bare)):  # typed, or dropped on the window
+            self.load(path)
+        else:
+            self._run_typed(text)
+
+    def _run_typed(self, text: str) -> None:
+        source = Source(PLACE, text, first_line=self._line)
+        self._line += text.count("\n") + 1
+        self._run(source)
+
+    def _run(self, source: Source) -> None:
+        last = self.session.turns[-1]
+        turn = self.session.attempt(source, answer)
+        actions = [it.action for it in turn.fresh if not isinstance(it.action, Let)]
+        if turn is not last and actions:
+            _say_notes(last, turn)
+            is_restyle = all(isinstance(it, Writing) or is_step(it, STYLE) for it in actions)
+            self.display.show(turn, is_restyle and last.has_figure)
+            if (turn.state.geometry or turn.has_figure) and not turn.problem:
+                self._hint(next_step(turn))
+        self.session.accept(turn)
+
+    def _hint(self, text: str) -> None:
+        if text not in self._hinted:
+            self._hinted.add(text)
+            say(text, FAINT)
+
+    def help(self, topic: str) -> None:
+        from clang_dsl.catalog.topics import Topic, explain
+
+        own = [(f".{name} {word.argument}", word.summary) for name, word in WORDS.items()]
+        if rows := [row for row in own if row[0].split()[0] in (topic, f".{topic}")]:
+            say(": ".join(it.strip() for it in rows[0]))
+            return
+        topics: list[Topic] = explain(topic.split())
+        if not topic:
+            more = [*own, ("WORD?", "The same as .help WORD.")]
+            topics = [it._replace(lists=[*it.lists, ("At this prompt", more)]) for it in topics]
+        say(wrapped("\n\n".join(map(str, topics))))
+
+    def undo(self, _: str) -> None:
+        turns = self.session.turns
+        if len(turns) == 1:
+            raise CdotError("there is nothing to undo")
+        first, *more = turns[-1].text.strip().splitlines()
+        say(f"undid: {first[:60]}{' …' * bool(more or first[60:])}")
+        say(f"back to {status(turns[-2])}", FAINT)
+        self.display.show(turns[-2])
+        turns.pop()
+
+    def script(self, name: str) -> None:
+        from clang_dsl.apps.repl.script import script_of
+
+        path, turn = locate(Path(), name), self.session.turns[-1]
+        if name and not path.suffix and not path.exists():
+            path = path.with_suffix(SUFFIX)
+        if is_pure_dot(path.name) or is_data(path.name):
+            hints = [f"end a script's name in {SUFFIX}; `save` writes DOT and tables"]
+            raise CdotError(f"{path} would not be read as a script", hints=hints)
+        if turn.problem:
+            raise turn.problem
+        text = script_of(turn, path.parent)
+        if not text:
+            raise CdotError("there is nothing to write yet", hints=["try: data iris; cluster auto"])
+        if not name:
+            say(text.rstrip())
+            say('.script "figure.cdot" writes this to a file', FAINT)
+            return
+        if path.exists() and not self.confirm(f"replace {path}?"):
+            say(f"{path} stays as it was")
+            return
+        self.host.write(path, text.encode())
+        say(f"wrote {path}")
+        if turn.has_figure:
+            say(f"draw it with: {shlex.join(['cdot', str(path), '-o', f'{path.stem}.svg'])}", FAINT)
+
+    def load(self, name: str) -> None:
+        if is_data(name):
+            self._run_typed(f"data {quoted(name)}")
+        else:
+            self._run(self.host.read_script(locate(Path(), name)))
+
+    def why(self, name: str) -> None:
+        state = self.session.state
+        labeling = state.current
+        from clang_dsl.data.glance import why
+
+        assert state.geometry
+        say("\n".join(map(str, why(labeling, state.geometry.dataset, name))))
+
+    def preview(self, _: str) -> None:
+        say(f"the figure is at {self.display.open_preview(self.session.turns[-1])}")
+
+    def pictures(self, mode: str) -> None:
+        if mode:
+            self.display.choose(mode)
+        say(f"pictures: {self.display.mode or 'text'}", FAINT)
+        self.display.show(self.session.turns[-1])
+
+    def quit(self, _: str) -> None:
+        raise EOFError
+
+
+class Word(NamedTuple):
+    argument: str  # in brackets if it may be left out
+    summary: str
+    run: Callable[[Shell, str], None]
+
+
+WORDS = {
+    "help": Word("[WORD]", "Explain a command, method, view or option.", Shell.help),
+    "undo": Word("", "Take back the last line that changed anything.", Shell.undo),
+    "script": Word("[FILE]", "Show or write the statements behind the figure.", Shell.script),
+    "load": Word("FILE", "Run a script, or load a data file.", Shell.load),
+    "why": Word("ID", "An object's nearest neighbours and runner-up cluster.", Shell.why),
+    "preview": Word("", "Open a browser tab that follows each statement.", Shell.preview),
+    "pictures": Word("[KIND]", "Draw again, or choose how the terminal draws.", Shell.pictures),
+    "quit": Word("", "Leave; so does Ctrl-D.", Shell.quit),
+}
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether Enter should start another line."""
+    last = [*_parts(text)][-1:]
+    return any(map(_continues, last))
+
+
+def _continues(text: str) -> bool:
+    if OWN_WORD.fullmatch(text):
+        return False
+    return bool(LONE_HEADER.fullmatch(text)) or is_incomplete(text, COMMANDS)
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Pasted text may hold the prompt's own words among its statements."""
+    waiting: list[str] = []
+    for line in text.split("\n"):
+        if OWN_WORD.fullmatch(line) and not _continues("\n".join(waiting)):
+            yield from filter(str.strip, ["\n".join(waiting), line])
+            waiting = []
+        else:
+            waiting.append(line)
+    yield from filter(str.strip, ["\n".join(waiting)])
+
+
+def _is_data_file(name: str) -> bool:
+    return is_data(name) and os.path.isfile(os.path.expanduser(name))
+
+
+def _unquoted(argument: str) -> str:
+    argument = argument.strip().removesuffix(";")
+    is_quoted = len(argument) > 1 and argument[0] == argument[-1] and argument[0] in "\"'"
+    return command_text(argument) if is_quoted else argument
+
+
+def _say_notes(last: Turn, turn: Turn) -> None:
+    for note in turn.notes:
+        if note not in last.notes:
+            remark(note)
+    if turn.problem:
+        hints = (f"hint: {it}" for it in ("choose another `view`, or .undo", *turn.problem.hints))
+        remark("\n".join([f"no figure: {turn.problem.message}", *hints]))
+    elif turn.state.ended and not last.state.ended:
+        say("this ended the clustering; `cluster` again for a figure", FAINT)
