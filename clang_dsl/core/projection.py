@@ -43,8 +43,7 @@ def _principal_components(points: Floats | Sparse, dimensions: int) -> Axes:
     parts = slices(n, CHUNK * n // max(points.size, 1))
     mean = _mean(points, parts)
     if s <= min(n, FULL_SIDE):
-        centred = (dense(points[part]) - mean for part in slices(n, CHUNK // max(s, 1)))
-        scatter = sum((rows.T @ rows for rows in centred), np.zeros((s, s)))
+        scatter = _scatter(points, mean)
         values, directions = _leading(*np.linalg.eigh(scatter), dimensions)
         total = np.trace(scatter)
     else:
@@ -67,6 +66,15 @@ def _mean(points: Sparse, parts: list[slice]) -> Floats:
     if is_sparse(points):
         return np.asarray(points.mean(axis=0)).ravel()
     return points[0] + sum((points[part] - points[0]).sum(axis=0) for part in parts) / len(points)
+
+
+def _scatter(points: Floats | Sparse, mean: Floats) -> Floats:
+    def of_part(part: slice) -> Floats:
+        rows = dense(points[part]) - mean
+        return rows.T @ rows
+
+    n, s = points.shape
+    return np.sum(parallel_map(of_part, slices(n, max(CHUNK // max(s, 1), 16 * s))), axis=0)
 
 
 def _through_inner_products(

@@ -14,7 +14,7 @@ from clang_dsl.core.threads import parallel_map, slices
 EXACT_OBJECTS = 20_000
 #: Budgets, in the seconds that `Space.pairs_per_second` promises; no clock is read.
 EXACT_SECONDS = 60
-SAMPLED_SECONDS = 2
+SAMPLED_SECONDS = 1.5
 OWN_SECONDS = 0.3
 LEAST_SAMPLE = 16  # of each cluster
 MOST_SUMS = 1e7  # n × c

@@ -12,8 +12,6 @@ import numpy as np
 from clang_dsl.core.arrays import Floats
 from clang_dsl.progress import track
 
-FEW_JOINS = 32
-
 Join = tuple[int, int, float]  # a member of each cluster, and the height
 #: Lance and Williams (1967): the distances to the union of a and b, from the distances to a and
 #: to b, the distance between them, their two sizes, and every cluster's size.
@@ -52,30 +50,32 @@ class _Clusters:
         self.gone = np.zeros(n)  # 0 or infinity, to add to a row
         self.joins: list[Join] = []
         self.joins_seen = [0] * n
-        self.written = np.zeros(n, np.int32)  # after how many joins; 0 for a leaf or one gone
+        self.made = np.empty(n, int)  # the row that each join wrote
+        self.current = np.zeros(n, bool)  # whether that row still holds that cluster
+        self.made_by: dict[int, int] = {}  # the join that wrote each such row
 
     def row(self, cluster: int) -> Floats:
         row, seen, now = self.matrix[cluster], self.joins_seen[cluster], len(self.joins)
         if seen < now:
-            missed = (self.written > seen).nonzero()[0]
-            row[missed] = self.matrix.take(missed * len(row) + cluster, mode="clip")
-            if now - seen > FEW_JOINS:
-                row += self.gone
-            else:
-                for gone, _, _ in self.joins[seen:]:
-                    row[gone] = np.inf
+            missed = self.made[seen:now].compress(self.current[seen:now])
+            row[missed] = self.matrix[:, cluster][missed]
+            row += self.gone
             self.joins_seen[cluster] = now
         return row
 
     def join(self, a: int, b: int) -> None:
         """Put the union in b's place."""
-        to_a, to_b, sizes = self.row(a), self.row(b), self.sizes
+        to_a, to_b, sizes, now = self.row(a), self.row(b), self.sizes, len(self.joins)
         height = float(to_a[b])
         self.matrix[b] = self.update(to_a, to_b, height, sizes[a], sizes[b], sizes)
         sizes[b] += sizes[a]
+        self.gone[a] = np.inf
+        for part in (a, b):
+            if part in self.made_by:
+                self.current[self.made_by.pop(part)] = False
+        self.made[now], self.current[now], self.made_by[b] = b, True, now
         self.joins.append((a, b, height))
-        self.gone[a], self.written[a] = np.inf, 0
-        self.written[b] = self.joins_seen[b] = len(self.joins)
+        self.joins_seen[b] = now + 1
 
 
 def by_chains(matrix: Floats, update: Update) -> list[Join]:
