@@ -5,7 +5,7 @@ from __future__ import annotations
 from clang_dsl.catalog.entries import Honours, Input, Method, Option, Output, Type
 from clang_dsl.catalog.methods.common import BY_VARIANCE, COMMON, INIT, C, epsilon, restarts, rounds
 
-REFINE = Option("refine", Type.FLAG, "Go beyond the rounds: exchange moves and relocation.", True)
+REFINE = Option("refine", Type.FLAG, "Follow the rounds with exchange moves and relocation.", True)
 SQUARE = Option("square", Type.FLAG, "Square the dissimilarities first.", False)
 M = Option("m", Type.NUMBER, "Fuzziness: 2, or less if the memberships collapse.", above=1)
 GAIN = epsilon(0, "a round's relative gain")

@@ -16,7 +16,6 @@ INIT = Option(
     names="id",
 )
 BY_VARIANCE = "clang_dsl.core.choose:by_variance"
-BY_VARIANCE_OF_CUTS = "clang_dsl.core.choose:by_variance_of_cuts"
 
 
 def restarts(default: int) -> Option:

@@ -19,7 +19,7 @@ from clang_dsl.core.cmeans.prepare import (
     vectors_of,
     with_own_threads,
 )
-from clang_dsl.core.cmeans.search import best_opening, is_large, sample_size
+from clang_dsl.core.cmeans.search import best_opening, sample_size
 from clang_dsl.core.cmeans.spread import require_euclidean
 from clang_dsl.core.cmeans.starts import given
 from clang_dsl.core.distances.space import Space
@@ -28,6 +28,7 @@ from clang_dsl.limits import require_memory
 
 EXPONENTS = (2.0, 1.5, 1.2, 1.1)  # tried in turn, until the clusters stay apart
 WATCH_EVERY = 10  # rounds
+ROUGH = 1e-4  # a change in membership that is small enough for a trial
 
 
 @with_own_threads
@@ -142,11 +143,11 @@ def _first_labels(
     form: Form, c: int, init: Start, restarts: int, cure: str, rng: np.random.Generator
 ) -> Ints:
     """The user's start as it is, or else the result of hard c-means."""
-    rules = Rules(refine=not is_large(form, c), cure=cure)
+    rules = Rules(cure=cure)
     if isinstance(init, Seeds | FirstLabels):
         return next(states(form, given(form, c, init), rules)).partition.labels
-    opening = best_opening(form, c, init, restarts, Rules(cure=cure), rng)
-    if form.n > sample_size(c):
+    opening = best_opening(form, c, init, restarts, rules, rng)
+    if form.n > sample_size(c):  # the fuzzy rounds will move the centres anyway
         rules = rules._replace(rounds=3, refine=False)
     return descend(form, opening, rules).partition.labels
 
@@ -170,7 +171,7 @@ def _first_promising(
     rows = np.flatnonzero(chosen)
     sample = form.take(rows, form.mass[rows])
     for place, fuzziness in enumerate(options[:-1]):
-        if _unless_collapsed(sample, labels[rows], c, fuzziness._replace(epsilon=1e-4)):
+        if _unless_collapsed(sample, labels[rows], c, fuzziness._replace(epsilon=ROUGH)):
             return place
     return len(options) - 1
 
