@@ -19,7 +19,7 @@ TILE = 600  # a block's side: it stays in the cache, where a power of two would 
 SLOW = 1e7  # pairs a second
 LARGEST_DISTANCE = 1e150  # sums of squares of these do not overflow
 WITHOUT_A_MATRIX = (
-    "kmeans, hdbscan and single never hold all the distances",
+    "kmeans, hdbscan and single can do without them",
     "or keep fewer objects, as in: keep top 5000 by variance",
 )
 
