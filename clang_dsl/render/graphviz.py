@@ -108,6 +108,7 @@ def _child(arguments: Sequence[str], folder: Path | None) -> Iterator[subprocess
             yield child
         finally:
             child.kill()
+            child.wait()
 
 
 def _a_line_for_each_graph(dot: bytes) -> bytes:

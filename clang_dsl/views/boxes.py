@@ -69,7 +69,7 @@ def _grids(contents: Sequence[Contents]) -> Iterator[tuple[int, float, tuple[int
     for columns in range(1, min(2 * len(contents), MOST_COLUMNS) + 1):
         widest = (WIDEST + GUTTER) / columns - GUTTER
         for least in (_median(leasts), max(leasts)):
-            for stretch in (1.0, 1.2, 1.4):
+            for stretch in (0.8, 1.0, 1.2, 1.4):
                 inner = max(page / columns * stretch, least) - 2 * PADDING + gap
                 unit = min(math.ceil(inner / item - 1e-6) * item - gap + 2 * PADDING, widest)
                 pitch = unit + GUTTER
@@ -77,6 +77,8 @@ def _grids(contents: Sequence[Contents]) -> Iterator[tuple[int, float, tuple[int
                 wanted = [min(int(width / pitch + 0.3), columns) for width in naturals]
                 yield columns, unit, tuple(needed)
                 yield columns, unit, tuple(map(max, needed, wanted))
+                whole_rows = [columns if span > 1 else 1 for span in wanted]
+                yield columns, unit, tuple(map(max, needed, whole_rows))
 
 
 def _on_grid(

@@ -12,7 +12,7 @@ from clang_dsl.render.scene import Node
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
-from clang_dsl.views.parts.hulls import hull, innermost, within_hull
+from clang_dsl.views.parts.hulls import hull, innermost, is_hollow, within_hull
 from clang_dsl.views.parts.labelling import leader, place_labels
 from clang_dsl.views.parts.legends import Key, centre_mark
 from clang_dsl.views.parts.measure import INCH, numeric
@@ -25,6 +25,7 @@ MOST_CENTRES = 60
 TRIMMED_FROM = 1000  # points in all, from which hulls leave out the strays
 HULL_SHARE = 0.95
 MOST_INTRUDERS = 0.45  # objects inside other clusters' hulls, per object
+MOST_IN_HOLLOWS = 0.1  # likewise, where a cluster is bent like a moon or a ring
 BADGE = 8.0  # its radius
 LEAST_BADGED = 12.0  # the radius of a cluster that a badge would not hide
 
@@ -70,7 +71,8 @@ class Landmarks:
             np.count_nonzero(within_hull(core, self.points[clustered & (self.labels != number)]))
             for number, core in cores.items()
         )
-        if not cores or intruders >= MOST_INTRUDERS * np.count_nonzero(clustered):
+        share = MOST_IN_HOLLOWS if any(map(is_hollow, cores.values())) else MOST_INTRUDERS
+        if not cores or intruders >= share * np.count_nonzero(clustered):
             return False
         for number, core in cores.items():
             self._draw_hull(number, hull(core, margin))

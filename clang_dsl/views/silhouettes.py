@@ -9,6 +9,7 @@ from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.scores import mean_of_known
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.render.scene import Node, Scene
+from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.look import Look
 from clang_dsl.views.parts import axes
 from clang_dsl.views.parts.appearance import Appearance
@@ -71,7 +72,7 @@ def draw(clustering: Clustering, look: Look) -> Scene:
 
 
 def _name(canvas: Canvas, appearance: Appearance, row: int, value: float) -> Node:
-    base = {
+    base: Attributes = {
         "label": canvas.elide(appearance.identity(row), WIDEST_NAME, SMALL_SIZE),
         "shape": "none",
         "margin": "0.02,0.01",
@@ -83,7 +84,7 @@ def _name(canvas: Canvas, appearance: Appearance, row: int, value: float) -> Nod
         "fontcolor": canvas.theme.ink,
         "tooltip": f"{appearance.tooltip(row)}, silhouette {_score(value)}",
     }
-    return canvas.look.node(row, base)  # type: ignore[arg-type]
+    return canvas.look.node(row, base)
 
 
 def _draw_bars(

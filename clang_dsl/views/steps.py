@@ -98,8 +98,10 @@ class _Steps:
 
         theme = canvas.theme
         keys = self.appearance.keys(markers=True, with_top=False)
-        keys += [Key("centre", theme.paper, "centre"), Key("reassigned", theme.ink, "ring")]
-        legend(canvas, canvas.bounds.right + 20, 4, keys, height=max(-area.bottom, 300), columns=1)
+        room = max(-area.bottom - 40, 260)
+        listed = legend(canvas, canvas.bounds.right + 20, 4, keys, height=room, columns=1)
+        marks = [Key("centre", theme.paper, "centre"), Key("reassigned", theme.ink, "ring")]
+        legend(canvas, listed.left, listed.bottom - 6, marks)
         notes = [
             "Each panel shows the centres, and the objects as that step assigned them.",
             "Arrows show how far the centres moved since the panel before." * bool(canvas.edges),
@@ -158,7 +160,7 @@ class _Steps:
         theme = self.canvas.theme
         ring: Attributes = {"color": theme.ink, "penwidth": 1.0}
         pale: dict[int, Attributes] = {
-            k: {"fillcolor": translucent(self.appearance.colour(k), 0.6), "penwidth": 0}
+            k: {"fillcolor": translucent(self.appearance.colour(k), 0.7), "penwidth": 0}
             for k in np.unique(numbers[rows]).tolist()
         }
         nodes = []

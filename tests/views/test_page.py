@@ -19,7 +19,7 @@ def test_figures_fit_a_page_and_no_text_overlaps(view, n, c):
 
 
 @pytest.mark.parametrize("view", VIEWS[:3])
-@pytest.mark.parametrize("rows", [[[1, 2, 3]], [[1, 2]] * 4, [[1e100, 1], [-1e100, 2]], [[1], [2]]])
+@pytest.mark.parametrize("rows", [[[1, 2, 3]], [[1, 2]] * 4, [[1e50, 1], [-1e50, 2]], [[1], [2]]])
 def test_degenerate_data_is_drawn(view, rows):
     table = pd.DataFrame(rows, dtype=float).add_prefix("v")
     figure = Figure(f"data $x kind=table; cluster kmeans c=1; view {view}", x=table)

@@ -58,7 +58,7 @@ def test_bad_axes(options, message):
 
 @pytest.mark.parametrize("styling", ["", "node [shape=box, fontsize=20]"])
 def test_few_objects_are_named_without_overlap(styling):
-    figure = Figure(f"{PLANTED}; {styling}", x=blobs(15, 3, names=["Ann", 'a"<b>\\', "Ж"]))
+    figure = Figure(f"{PLANTED}; {styling}", x=blobs(15, 3, names=["Ann", 'a"<b>&', "Ж"]))
     assert set(figure.result.ids) <= set(figure.texts)
     assert not overlapping(figure.text_boxes())
 

@@ -29,3 +29,9 @@ def innermost(points: Floats, share: float) -> Floats:
     centred = points - points.mean(axis=0)
     reach = ((centred @ np.linalg.pinv(centred.T @ centred)) * centred).sum(axis=1)
     return points[np.argsort(reach, kind="stable")[: round(share * len(points))]]
+
+
+def is_hollow(points: Floats) -> bool:
+    """Whether the gap around the points' mean is wider than chance would leave."""
+    squares = ((points - points.mean(axis=0)) ** 2).sum(axis=1)
+    return bool(squares.min() > max(0.03, 12 / len(points)) * squares.mean())
