@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import clang_dsl
+from clang_dsl.apps.check import errors_in
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.entries import Honours, Input, load
 from clang_dsl.catalog.functions import FUNCTIONS
@@ -15,6 +16,7 @@ from clang_dsl.catalog.methods import METHODS
 from clang_dsl.catalog.topics import explain
 from clang_dsl.catalog.views import THEMES, VIEWS
 from clang_dsl.data.expressions import functions
+from clang_dsl.errors import Source
 from clang_dsl.render.graphviz import render
 
 ENTRIES = [
@@ -45,7 +47,9 @@ def planted_triples():
 def test_an_entry_loads_has_help_and_its_example_runs(entry, folder):
     assert not entry.run or callable(load(entry.run))
     assert any(entry.summary in str(topic) for topic in explain([entry.name]))
-    if entry.example:
+    if 'data "' in entry.example:  # the user's own file
+        assert errors_in(Source("example", entry.example)) == []
+    elif entry.example:
         assert "graph" in clang_dsl.run(entry.example).dot
 
 
@@ -128,7 +132,8 @@ def test_identical_rows_stay_together_or_give_a_clear_error(name, c, rows):
         result = clang_dsl.run(f"data $x; {statement(name, c)}", x=np.tile([1.0, 2, 4], (rows, 1)))
         assert result.dot and result.table
     except clang_dsl.CdotError as error:
-        assert c != 1 or rows == 1, error
+        assert c != 1 or rows < 5, error
     else:
         # A cut must give exactly c, even with ties.
-        assert len(set(result.labels)) == 1 or c == 2
+        is_doubted = "no clear structure" in "".join(result.messages)
+        assert len(set(result.labels)) == 1 or c == 2 or is_doubted

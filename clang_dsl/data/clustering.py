@@ -108,11 +108,6 @@ class Clustering:
         """The data's own graph; for other data, that of the nearest neighbours."""
         return self.geometry.graph(self.options.get("neighbors", PICTURE_NEIGHBOURS))
 
-    def neighbour_graph(self, neighbors: int) -> Graph:
-        from clang_dsl.core.graphs.neighbours import neighbour_graph
-
-        return neighbour_graph(self.space, neighbors)
-
     @cached_property
     def cohesion(self) -> Cohesion:
         """Each object's silhouette and runner-up cluster (counted from 0)."""

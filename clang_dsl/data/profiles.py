@@ -10,7 +10,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
 from clang_dsl.data.columns import Levels, levels
 from clang_dsl.data.dataset import Dataset
-from clang_dsl.data.geometry import moments
+from clang_dsl.data.geometry import column_spreads
 
 MOST_TRAITS = 10
 HEADLINE_WORDS = 4
@@ -63,9 +63,9 @@ class Profiles:
             return []
         # Effects are those that the method saw; the figures shown are in the original units.
         mean, spread = self._overall
-        effects = self._against_rest(moments(values[rows], axis=0)[0], mean, spread, len(rows))
+        effects = self._against_rest(_means(values, rows), mean, spread, len(rows))
         best = np.argsort(-np.abs(effects), kind="stable")[:MOST_TRAITS]
-        inside = moments(loaded[np.ix_(rows, best)], axis=0)[0]
+        inside = _means(loaded, rows)[best]
         names = [self._dataset.features[column] for column in best]
         return [
             Trait(f"{_direction(effect)} {name}", name, here, overall, effect)
@@ -118,13 +118,12 @@ class Profiles:
 
     @cached_property
     def _overall(self) -> tuple[Floats, Floats]:
-        assert self._dataset.values is not None
-        return moments(self._dataset.values, axis=0)
+        return _means(self._dataset.values, slice(None)), column_spreads(self._dataset)
 
     @cached_property
     def _loaded_means(self) -> Floats:
         unscaled = self._dataset.unscaled
-        return (self._overall if unscaled is None else moments(unscaled, axis=0))[0]
+        return self._overall[0] if unscaled is None else _means(unscaled, slice(None))
 
     @cached_property
     def _categories(self) -> dict[str, tuple[Levels, Floats]]:
@@ -142,6 +141,17 @@ class Profiles:
     @cached_property
     def _overall_words(self) -> Floats:
         return self._word_shares(slice(None))
+
+
+def _means(values: Floats, rows: Ints | slice) -> Floats:
+    part = values[rows]
+    with np.errstate(all="ignore"):
+        means = part.mean(axis=0)
+        gapped = np.flatnonzero(np.isnan(means))
+        means[gapped] = np.nansum(part[:, gapped], axis=0) / (~np.isnan(part[:, gapped])).sum(
+            axis=0
+        )
+    return means
 
 
 def _direction(effect: float) -> str:

@@ -57,8 +57,10 @@ def _read(entry: bytes) -> Figure:
 @cache
 def _toolchain() -> object:
     """Changes whenever cdot or Graphviz does; an install from git keeps its version number."""
-    files = [*Path(clang_dsl.__file__).parent.rglob("*.py"), *filter(None, [shutil.which("dot")])]
-    stamps = [os.stat(file).st_mtime_ns for file in files]
+    files = list(Path(clang_dsl.__file__).parent.rglob("*.py"))
+    if dot := shutil.which("dot"):
+        files.append(Path(dot))
+    stamps = [file.stat().st_mtime_ns for file in files]
     return len(stamps), sum(stamps), os.environ.get("CDOT_GRAPHVIZ")
 
 

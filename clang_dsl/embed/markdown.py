@@ -31,7 +31,8 @@ def changes(path: Path) -> list[Change]:
     content = Host().read_bytes(path)
     text, encoding = decode(content, str(path))
     page, root = Source(str(path), text, path.parent), project_root(path.parent)
-    lines, found, stale, targets = split_lines(text), [], [], set()
+    lines, found, stale = split_lines(text), [], []
+    targets: set[Path] = set()
     for number, fence in reversed(list(enumerate(fences(page), 1))):
         figure = cached(fence.source, root)
         name = fence.options.file or f"{path.stem}-figure-{number}.svg"

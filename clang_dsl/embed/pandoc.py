@@ -70,7 +70,7 @@ class _Filter:
             return {key: self._walk(value) for key, value in tree.items()}
         if not isinstance(tree, list):
             return tree
-        walked = []
+        walked: list[Any] = []
         for item in tree:
             block = self._block(item) if isinstance(item, dict) else None
             walked += self._elements(*block) if block else [self._walk(item)]

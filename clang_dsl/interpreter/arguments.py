@@ -37,7 +37,6 @@ def step_for(written: Command, parameters: Parameters, fail: Callable[[CdotError
         except CdotError as error:
             fail(error)
     for option in accepted:
-        option = option._replace(instead_of="c") if option.name == "height" else option
         if option.instead_of and option.name in given:
             if option.instead_of in given:
                 message = f"give {option.name}= or {option.instead_of}=, not both"

@@ -15,6 +15,7 @@ from clang_dsl.render import graphviz
 from clang_dsl.syntax.unparse import to_dot
 
 LATIN_1 = ("latin1", "latin-1", "l1", "iso-8859-1", "iso_8859-1", "iso8859-1", "iso-ir-100")
+BY_CAIRO = frozenset({"ps", "eps"})  # Graphviz's own PostScript has only Latin-1, so no minus sign
 Started = Callable[[bytes, graphviz.Warn], bytes]
 
 
@@ -82,8 +83,10 @@ def _encoding(state: State) -> str:
 def _drawn(
     state: State, dot: bytes, format: str, flags: Sequence[str], started: Started | None
 ) -> bytes:
-    resolution = [] if state.is_plain else graphviz.bitmap_flags(format)
-    if started and not resolution:
+    if started and (state.is_plain or format not in BY_CAIRO | graphviz.BITMAPS):
         return started(dot, state.host.say)
-    flags = [*resolution, *flags]
+    if not state.is_plain:
+        has_own = {"dpi", "resolution"} & state.figure.scene.attributes.keys()
+        flags = flags if has_own else [*graphviz.bitmap_flags(format), *flags]
+        format = f"{format}:cairo" if format in BY_CAIRO else format
     return graphviz.render(dot, format, flags=flags, folder=state.home, warn=state.host.say)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from clang_dsl.errors import CdotError
 from clang_dsl.render.scene import Scene
@@ -37,7 +38,8 @@ def files_named(settings: Iterable[Setting]) -> Iterator[str]:
 
 
 def scene_settings(scene: Scene) -> Iterator[Setting]:
-    for part in (scene, *scene.nodes, *scene.edges, *scene.groups):
+    parts: list[Any] = [scene, *scene.nodes, *scene.edges, *scene.groups]
+    for part in parts:
         yield from part.attributes.items()
 
 

@@ -8,7 +8,7 @@ from clang_dsl.errors import CdotError, Source, Span
 from clang_dsl.syntax.builder import Builder
 from clang_dsl.syntax.collector import collector_paused
 from clang_dsl.syntax.command_lexer import argument_tokens
-from clang_dsl.syntax.lexemes import CLOSERS, FAULTS
+from clang_dsl.syntax.lexemes import CLOSERS
 from clang_dsl.syntax.lexer import Lexer
 from clang_dsl.syntax.machine import Machine
 from clang_dsl.syntax.tree import GraphBlock, Script
@@ -78,9 +78,3 @@ def is_incomplete(text: str, words: Collection[str]) -> bool:
         if token.text and token.kind != "COMMENT":
             last = token.kind
     return "_TEMPLATE_CLOSE" not in closers and (bool(closers) or last in (",", "EDGE_OP"))
-
-
-def may_hold_commands(text: str, words: Collection[str]) -> bool:
-    """False if `text`, read as a script, uses nothing that DOT lacks. This does not parse it."""
-    beyond_dot = FAULTS | {"_HEADERLESS", "<", "COMMAND", "PARAMETER"}
-    return any(token.kind in beyond_dot for token in Lexer(text, words))

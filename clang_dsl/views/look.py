@@ -80,6 +80,13 @@ class Look:
         attributes.update(named.own if named else NONE)
         return Node(name, attributes)
 
+    def singled_out(self, most: int) -> list[int]:
+        """The rows of named nodes, and of each `style … where` that picks no more than `most`."""
+        ids = self._dataset.rows_by_id if self._named_nodes else {}
+        named = [row for identity in self._named_nodes for row in ids.get(identity, ())]
+        picks = (rows for rows in self._node_styles.picks() if len(rows) <= most)
+        return named + [row for rows in picks for row in rows.tolist()]
+
     def cluster(self, number: int, base: Attributes) -> Attributes:
         """The attributes of a cluster's box, hull or title."""
         return {**base, **self._cluster_styles.at(number)}

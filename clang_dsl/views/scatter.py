@@ -49,7 +49,7 @@ class _Scatter:
         self.memberships = clustering.fit.memberships
         self.complete = plane.complete_rows
         most = MOST_POINTS if self.memberships is None else MOST_WEDGES
-        rows = thinned(clustering, self.complete, most)
+        rows = thinned(clustering, look, self.complete, most)
         self.rows = rows[np.argsort(clustering.labels[rows] > 0, kind="stable")]  # grey lies below
         self.labels = clustering.labels[self.rows]
         self.named = clustering.dataset.given_ids is not None and len(rows) <= MOST_NAMED

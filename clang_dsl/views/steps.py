@@ -72,7 +72,7 @@ class _Steps:
         self.appearance = Appearance(clustering, look)
         self.plane = natural_plane(clustering)
         self.complete = self.plane.complete_rows
-        self.rows = thinned(clustering, self.complete, MOST_POINTS)
+        self.rows = thinned(clustering, look, self.complete, MOST_POINTS)
         self.named = clustering.dataset.given_ids is not None and len(self.rows) <= MOST_NAMED
         radius = max(0.72 * marker_radius(len(self.rows)), 2.0)
         self.marks = Marks(self.canvas, self.appearance, radius, self.named)

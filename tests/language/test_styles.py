@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import clang_dsl
@@ -78,3 +79,12 @@ def test_view_where_shows_a_part_and_says_so():
     assert sorted(places[result.labels == 2]) == list(range(1, 51))
     assert all(place != place for place in places[result.labels != 2])
     assert "100" in result.dot
+
+
+def test_a_thinned_scatter_keeps_the_objects_that_were_singled_out():
+    x = np.random.default_rng(0).normal(size=(60_000, 2))
+    script = (
+        'data $x; cluster kmeans c=2; 777 [color=red]; style nodes where (id == "888") [color=red]'
+    )
+    drawn = {node.name for node in clang_dsl.run(script, x=x).state.figure.scene.nodes}
+    assert {"777", "888"} <= drawn and len(drawn) < 30_000

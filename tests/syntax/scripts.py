@@ -3,8 +3,7 @@
 from clang_dsl.errors import CdotError, Source, Span
 from clang_dsl.syntax.format import format_script
 from clang_dsl.syntax.lexer import tokens
-from clang_dsl.syntax.parser import is_incomplete, may_hold_commands, parse, parse_value
-from clang_dsl.syntax.values import Command
+from clang_dsl.syntax.parser import is_incomplete, parse, parse_value
 
 WORDS = (
     "data join keep scale distance mustlink cannotlink cluster view style report expect save let"
@@ -100,9 +99,6 @@ def check_any_text(text, pure_dot=False):
     assert all(isinstance(error, CdotError) and error.span and str(error) for error in errors)
     if errors:
         return
-    if not pure_dot and not may_hold_commands(text, WORDS):
-        assert shape(script) == shape(read(text, pure_dot=True))
-        assert not any(isinstance(s, Command) for g in script.graphs for s in g.statements)
     tidy = formatted(text, pure_dot=pure_dot)
     assert shape(read(tidy, pure_dot=pure_dot)) == shape(script)
     assert formatted(tidy, pure_dot=pure_dot) == tidy

@@ -1,7 +1,7 @@
 import pytest
 
 from clang_dsl.syntax.lexer import tokens
-from clang_dsl.syntax.parser import is_incomplete, may_hold_commands, parse_value
+from clang_dsl.syntax.parser import is_incomplete, parse_value
 from clang_dsl.syntax.values import Command, Operation
 from tests.syntax.scripts import WORDS, read, shape, statements
 
@@ -74,7 +74,6 @@ def test_a_command_has_values_options_and_an_alias():
 def test_what_stays_dot(text):
     whole = f"digraph {{ {text} }}"
     assert shape(read(whole)) == shape(read(whole, pure_dot=True))
-    assert not may_hold_commands(whole, WORDS)
 
 
 @pytest.mark.parametrize(
@@ -89,12 +88,6 @@ def test_what_stays_dot(text):
 )
 def test_what_is_one_command(text):
     assert kinds(text) == ["Command"]
-    assert may_hold_commands(f"graph {{ {text} }}", WORDS)
-
-
-@pytest.mark.parametrize("text", ["a -> b", "graph < a >", "graph { a [x=$y] }", "graph { dta x }"])
-def test_more_that_is_not_plain_dot(text):
-    assert may_hold_commands(text, WORDS)
 
 
 def test_pure_dot_has_no_commands():

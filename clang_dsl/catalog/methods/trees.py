@@ -6,7 +6,9 @@ from clang_dsl.catalog.entries import Input, Method, Option, Output, Type
 from clang_dsl.catalog.methods.common import COMMON, C
 
 BY_VARIANCE_OF_CUTS = "clang_dsl.core.choose:by_variance_of_cuts"
-HEIGHT = Option("height", Type.NUMBER, "Cut the tree at this height, in place of c.", least=0)
+HEIGHT = Option(
+    "height", Type.NUMBER, "Cut the tree at this height, in place of c.", least=0, instead_of="c"
+)
 L = Option("l", Type.INTEGER, "How many clusters of columns.", least=1)
 MIN_SIZE = Option("min_size", Type.INTEGER, "Smaller groups go to cluster 0.", 1, least=1)
 
@@ -17,7 +19,7 @@ def _linkage(name: str, summary: str, options: str, takes: Input = Input.DISTANC
         summary,
         run=f"clang_dsl.core.trees.linkage:{name}",
         options=(C, HEIGHT, L, MIN_SIZE, *COMMON),
-        example=f"cluster {name} {options}",
+        example=f"data iris; cluster {name} {options}",
         takes=takes,
         gives=frozenset({Output.LINKAGE}),
         chooser=BY_VARIANCE_OF_CUTS,
@@ -39,7 +41,7 @@ METHODS: tuple[Method, ...] = (
         "Neighbor joining: an unrooted tree whose paths match the distances.",
         run="clang_dsl.core.trees.nj:fit",
         options=(C, L, MIN_SIZE, *COMMON),
-        example="cluster nj c=3",
+        example="data names; cluster nj c=3",
         gives=frozenset({Output.PHYLOGENY}),
         chooser=BY_VARIANCE_OF_CUTS,
     ),
@@ -48,6 +50,6 @@ METHODS: tuple[Method, ...] = (
         "Dense regions of any shape; finds c, and leaves noise in cluster 0.",
         run="clang_dsl.core.hdbscan:fit",
         options=(Option("min_size", Type.INTEGER, "The smallest cluster.", 5, least=2), *COMMON),
-        example="cluster hdbscan min_size=10",
+        example="data iris; cluster hdbscan min_size=10",
     ),
 )

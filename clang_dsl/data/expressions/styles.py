@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from clang_dsl.core.arrays import Ints
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.expressions.evaluate import condition, evaluate, fill
 from clang_dsl.data.expressions.scopes import Scope
@@ -32,6 +33,10 @@ class Styled:
             )
             for style in styles
         ]
+
+    def picks(self) -> list[Ints]:
+        """The entries that each `where` chose."""
+        return [np.flatnonzero(chosen) for chosen, _ in self._rules if chosen is not None]
 
     def at(self, index: int) -> dict[str, str]:
         """Computed values are plain text, which is escaped; a gap sets nothing."""

@@ -10,12 +10,13 @@ from clang_dsl.core.arrays import Ints
 
 if TYPE_CHECKING:
     from clang_dsl.data.clustering import Clustering
+    from clang_dsl.views.look import Look
 
 LEAST_OF_A_CLUSTER = 20
 
 
-def thinned(clustering: Clustering, rows: Ints, most: int) -> Ints:
-    """At most `most` of `rows`, by the clustering's seed. Small clusters keep some members."""
+def thinned(clustering: Clustering, look: Look, rows: Ints, most: int) -> Ints:
+    """A seeded `most` of `rows`, with some of each small cluster and those the user singled out."""
     if len(rows) <= most:
         return rows
     labels = clustering.labels[rows]
@@ -23,6 +24,7 @@ def thinned(clustering: Clustering, rows: Ints, most: int) -> Ints:
     least = min(LEAST_OF_A_CLUSTER, most // (4 * np.count_nonzero(sizes)))
     chances = np.maximum(most / len(rows), least / np.maximum(sizes, 1))
     draws = clustering.rng().random(len(rows)) / chances[labels]
+    draws[np.isin(rows, look.singled_out(most // 2))] = -1
     return rows[np.sort(np.argpartition(draws, most)[:most])]
 
 

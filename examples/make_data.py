@@ -1,0 +1,97 @@
+"""Writes `data/`. All of it is made up, from a fixed seed: no row describes anything real."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+DATA = Path(__file__).with_name("data")
+TOPICS = {
+    "garden": "soil compost seedlings tomatoes watering pruning roses mulch weeds frost beds",
+    "baking": "flour dough yeast oven butter knead crust sugar loaf proof starter",
+    "cycling": "chain gears brakes saddle tyres climb helmet pedals frame puncture route",
+}
+FILLER = "today week tried better needs morning plan small next good"
+
+
+def write(name, header, rows):
+    with (DATA / name).open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+
+
+def cars(rng):
+    kinds = {"City": (70, 1000, 5), "Family": (140, 1550, 7.5), "Sport": (330, 1450, 11)}
+    rows = [
+        [f"{kind} {number}", *(np.array(usual) * rng.normal(1, 0.06, 3)).round(1)]
+        for number in range(1, 9)
+        for kind, usual in kinds.items()
+    ]
+    write("x.csv", ["model", "power", "weight", "consumption"], rows)
+
+
+def customers(rng):
+    segments = [(24, 28e3, 14, "free"), (58, 41e3, 3, "basic"), (41, 92e3, 9, "pro")]
+    rows = []
+    for number, segment in enumerate(rng.choice(3, 300, p=[0.45, 0.35, 0.2]), 1):
+        age, income, visits, plan = segments[segment]
+        row = [
+            round(rng.normal(age, 5)),
+            round(income * rng.lognormal(0, 0.15), -2),
+            rng.poisson(visits),
+            plan if rng.random() < 0.85 else rng.choice(["free", "basic", "pro"]),
+            rng.choice(["north", "south", "east", "west"]),
+        ]
+        rows.append([f"C{number:04}", *("" if rng.random() < 0.01 else cell for cell in row)])
+    write("customers.csv", ["customer", "age", "income", "visits", "plan", "region"], rows)
+
+
+def expression(rng):
+    tissues = rng.permutation(["liver", "muscle"] * 9)
+    treated = rng.permutation([0, 1] * 9)
+    samples = [f"S{number:02}" for number in range(1, 19)]
+    is_liver = np.where(tissues == "liver", 1, -1)
+    patterns = np.array([is_liver, -is_liver, 2 * treated - 1, 1 - 2 * treated, 0 * treated])
+    module = rng.choice(5, 400, p=[0.16, 0.14, 0.11, 0.09, 0.5])
+    levels = rng.normal(7, 1.2, (400, 1)) + patterns[module] + rng.normal(0, 0.5, (400, 18))
+    rows = [[f"gene{number:03}", *row] for number, row in enumerate(rng.poisson(2**levels), 1)]
+    write("counts.csv", ["gene", *samples], rows)
+    sheet = zip(samples, tissues, np.where(treated, "drug", "control"), strict=True)
+    write("samples.csv", ["sample", "tissue", "treatment"], sheet)
+
+
+def tolls(rng):
+    """Squared distances with a few long detours, which no set of points could have."""
+    places = np.repeat([[0, 0], [6, 1], [3, 6]], 5, axis=0) + rng.normal(0, 1.2, (15, 2))
+    costs = ((places[:, None] - places) ** 2).sum(axis=2)
+    detours = np.triu(rng.random(costs.shape) < 0.12, 1)
+    costs = (costs * np.where(detours | detours.T, 6, 1)).round(1)
+    names = [f"{side} {number}" for side in ("West", "East", "North") for number in range(1, 6)]
+    write("tolls.csv", ["", *names], [[name, *row] for name, row in zip(names, costs, strict=True)])
+
+
+def sequences(rng):
+    def mutated(sequence, rate):
+        return np.where(rng.random(240) < rate, rng.choice(list("ACGT"), 240), sequence)
+
+    ancestor, records = rng.choice(list("ACGT"), 240), []
+    for place in ("lake", "river", "marsh"):
+        clade = mutated(ancestor, 0.12)
+        for branch in "AB":
+            stem = mutated(clade, 0.05)
+            records += [f">{place}_{branch}{n}\n{''.join(mutated(stem, 0.04))}\n" for n in (1, 2)]
+    (DATA / "strains.fasta").write_text("".join(records))
+
+
+def notes(rng):
+    rows = []
+    for number, topic in enumerate(rng.choice(list(TOPICS), 45), 1):
+        stray = TOPICS[rng.choice(list(TOPICS))].split()
+        words = [*rng.choice(TOPICS[topic].split(), 12), *rng.choice(FILLER.split() + stray, 5)]
+        rows.append([f"note {number}", " ".join(rng.permutation(words))])
+    write("notes.csv", ["note", "body"], rows)
+
+
+if __name__ == "__main__":
+    DATA.mkdir(exist_ok=True)
+    for make in (cars, customers, expression, tolls, sequences, notes):
+        make(np.random.default_rng(0))
