@@ -43,7 +43,7 @@ def draw(clustering: Clustering, look: Look) -> Scene:
 
     lengths = heights[tree.parents] - heights
     notes += picture.draw(scale(heights), lengths)
-    if inverted := np.count_nonzero(np.delete(lengths, tree.root) < -ROUNDING * highest):
+    if inverted := int((np.delete(lengths, tree.root) < -ROUNDING * highest).sum()):
         notes.append(f"Branches run backwards at {counted(inverted, 'inversion')}.")
     return canvas.finish(f"Dendrogram of {appearance.subject()}.", *notes)
 

@@ -70,7 +70,7 @@ class _Heatmap:
         levels, colours = grid.colours.levels(grid.values), grid.colours
         across, down = (columns.lows, columns.highs), (-rows.lows, -rows.highs)
         paint_cells(canvas, levels, [*colours.colours, colours.missing], across, down)
-        if grid.is_blocks and levels.size <= MOST_FIGURES:
+        if grid.is_blocks and grid.rows.is_pooled and levels.size <= MOST_FIGURES:
             self.write_figures()
         notes = [
             *grid.notes,
@@ -90,14 +90,14 @@ class _Heatmap:
 
     def write_figures(self) -> None:
         grid, rows, columns = self.grid, self.rows, self.columns
-        fills = grid.colours.paint(grid.values)
+        fills = grid.colours.paint(grid.values).tolist()
+        size = SMALL_SIZE if (columns.highs - columns.lows).min() > 24 else 8
         for (row, column), value in np.ndenumerate(grid.values):
             text = f"{value:.{0 if value >= 9.95 or not value else 1 if value >= 0.095 else 2}f}"
             top, bottom = rows.lows[row], rows.highs[row]
             left, right = columns.lows[column], columns.highs[column]
-            size = SMALL_SIZE if (columns.highs - columns.lows).min() > 24 else 8
             if self.canvas.width(text, size) < right - left and size < bottom - top:
-                x, y, ink = (left + right) / 2, -(top + bottom) / 2, text_on(fills[row, column])
+                x, y, ink = (left + right) / 2, -(top + bottom) / 2, text_on(fills[row][column])
                 self.canvas.text(x, y, text, size=size, anchor="middle", colour=ink)
 
     def draw_margins(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ MOST_CELLS = 62_500
 POOLED_CELLS = 25_600  # once cells are means anyway, fewer will do
 MOST_BANDS = 760
 MOST_NAMED_COLUMNS = 130
+MOST_SPARSE_ROWS = 60  # that are shown one by one beside blocks of columns
 MOST_MEASURED = 2000  # objects whose distances are averaged
 SCALED = {"zscore": "z-score", "minmax": "share of range", "tfidf": "tf-idf"}
 
@@ -49,7 +50,7 @@ def grid_of(clustering: Clustering, theme: Theme) -> Grid:
     return _measurements(clustering, dataset.values, theme)
 
 
-def _measurements(clustering: Clustering, values: Floats | Sparse, theme: Theme) -> Grid:
+def _measurements(clustering: Clustering, values: Any, theme: Theme) -> Grid:
     n, count = values.shape
     cells = MOST_CELLS if n * count <= MOST_CELLS else POOLED_CELLS
     most_columns = min(cells // min(n, round(cells**0.5)), MOST_BANDS)
@@ -112,11 +113,13 @@ def _densities(clustering: Clustering, values: Sparse, theme: Theme) -> Grid:
     """Co-clusters as blocks; or, with no clusters of columns, each cluster's leading columns."""
     from clang_dsl.views.heatmap_words import block_words, leading_columns
 
-    rows = Bands.by_cluster(clustering.order, clustering.labels, MOST_NAMES)
+    rows = clusters = Bands.by_cluster(clustering.order, clustering.labels, MOST_NAMES)
+    if clustering.dataset.n <= MOST_SPARSE_ROWS:
+        rows = Bands.of(clustering.order, clustering.labels, MOST_SPARSE_ROWS)
     present, names = (values != 0).astype(float), clustering.dataset.features
     if (side := clustering.cut_columns) is not None:
         columns = Bands.by_cluster(side.order, side.labels, MOST_NAMED_COLUMNS)
-        words = [[names[at] for at in block] for block in block_words(present, rows, columns)]
+        words = [[names[at] for at in block] for block in block_words(present, clusters, columns)]
         note = "Each block of columns is named after those that best tell the clusters apart."
     else:
         columns, words = leading_columns(clustering, abs(values)), []

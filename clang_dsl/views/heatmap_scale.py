@@ -11,7 +11,7 @@ from clang_dsl.views.parts.colormaps import ColourMap
 from clang_dsl.views.parts.ticks import number, round_step
 
 TRIMMED = 0.01  # of the values at each end, and at least one
-FENCE = 3.0  # widths of the middle three quarters, beyond which even many values are extreme
+FENCE = 1.5  # widths of the middle three quarters, beyond which even many values are extreme
 FEWEST = 6  # among fewer values, none stands out
 #: Extremes are kept unless they widen the range by this much, among few values and among many.
 STRETCHES = {50: 2.5, 500: 1.3}
@@ -33,7 +33,7 @@ def usual_range(values: Floats) -> tuple[float, float]:
     lower, upper = float(known[len(known) // 8]), float(known[-1 - len(known) // 8])
     if reach := FENCE * (upper - lower):
         low, high = max(low, lower - reach), min(high, upper + reach)
-    stretch = np.interp(len(known), list(STRETCHES), list(STRETCHES.values()))
+    stretch = float(np.interp(len(known), list(STRETCHES), list(STRETCHES.values())))
     if most / 2 - least / 2 <= stretch * (high / 2 - low / 2):
         return least, most
     step = round_step(high / 12 - low / 12)

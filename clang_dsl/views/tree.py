@@ -37,7 +37,7 @@ def draw(clustering: Clustering, look: Look, *, root: str | None = None) -> Scen
         notes.insert(0, "Rooted at the midpoint." if root == MIDPOINT else f"Rooted on {root}.")
     if reach:
         _draw_scale_bar(canvas, reach / span)
-    if negative := np.count_nonzero(tree.lengths < -ROUNDING * reach):
+    if negative := int((tree.lengths < -ROUNDING * reach).sum()):
         notes.append(f"Drawn as 0: {counted(negative, 'negative branch length')}.")
     kind = "Unrooted" if root is None else "Rooted"
     return canvas.finish(f"{kind} tree of {appearance.subject()}.", *notes)

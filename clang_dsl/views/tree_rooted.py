@@ -63,7 +63,7 @@ class RootedTree:
         if wedges := len(tips) - len(named):
             notes.append(
                 f"{leaves - len(named):,} of the {leaves:,} leaves are folded into"
-                f" {counted(wedges, 'wedge')}, each named after a typical member."
+                f" {counted(wedges, 'wedge')}, each named after a member."
             )
         return notes
 
@@ -88,9 +88,10 @@ class RootedTree:
         colour, half = branch_colour(self.appearance, cluster), self.rooms[place] / 2 - 1.25
         corners = [(x, y), (float(leaf_xs.min()), y + half), (end, y - half)]
         canvas.polygon(corners, canvas.theme.tint(colour, 0.3))
-        canvas.line([*corners, corners[0]], colour, 0.8)
+        canvas.line(corners, colour, 0.8)
+        canvas.line(corners[::2], colour, 0.8)  # as one outline, a sharp tip would come out pale
         more = f"+ {len(leaf_xs) - 1:,}"
         if cluster == MIXED:
             numbers = np.unique(canvas.clustering.labels[self.clades.rows(tip)])
-            more += f", in {counted(np.count_nonzero(numbers), 'cluster')}"
+            more += f", in {counted(int((numbers > 0).sum()), 'cluster')}"
         return canvas.text(right - 1, y, more, size=self.size, colour=canvas.theme.muted).right
