@@ -15,13 +15,15 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.data.dataset import Column, is_text
 from clang_dsl.data.formulas import TRIGGERS, guarded
 from clang_dsl.progress import track
 
 PAD = 0xFF
-CELLS_AT_ONCE = 50_000  # few enough to stay in the cache
+CELLS_AT_ONCE = 100_000  # few enough to stay in the cache
 LEAST_ROWS = 64
+PARTS_AT_ONCE = 32
 MOST_PADDED_BYTES = 1 << 25
 PLACES = (0, 3, 7, 11)  # decimals that fill whole words, with the point
 EXACT = 1e15  # up to here, a float keeps every digit
@@ -42,9 +44,13 @@ def write_table(columns: Mapping[str, Column], file: BinaryIO, separator: str) -
     """Numbers read back exactly, gaps are empty, and no text can run as a formula."""
     file.write(separator.join(_escaped(list(columns), separator)).encode(errors="replace"))
     arrays = list(columns.values())
-    step = max(LEAST_ROWS, CELLS_AT_ONCE // len(arrays))
-    for start in track("writing the table", range(0, len(arrays[0]), step)):
-        file.write(_rows([array[start : start + step] for array in arrays], separator))
+    parts = slices(len(arrays[0]), max(LEAST_ROWS, CELLS_AT_ONCE // len(arrays)))
+
+    def rows(part: slice) -> bytes:
+        return _rows([array[part] for array in arrays], separator)
+
+    for batch in track("writing the table", slices(len(parts), PARTS_AT_ONCE)):
+        file.writelines(parallel_map(rows, parts[batch]))
     file.write(b"\n")
 
 

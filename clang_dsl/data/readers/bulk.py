@@ -111,7 +111,8 @@ def _is_bare(cells: Sequence[str], column: int, spelling: Spelling) -> bool:
     mark = spelling.mark or ("" if spelling.separator == ";" else ".")
     if joined.strip(f"0123456789+-eE\n{mark}") or has_codes(joined):
         return False
-    likely_ids = column == 0 and "".join(cells).isdigit() and len(set(cells)) == len(cells)
+    serial = "".join(cells).isdigit() and len(set(cells)) == len(cells)
+    likely_ids = column == 0 and (serial or not joined)
     return not likely_ids and not ("." not in joined and re.search(r"\d-", joined))
 
 

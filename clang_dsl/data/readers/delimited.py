@@ -50,7 +50,7 @@ def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
 
         def line_of(row: int) -> int:
             rows = grid.data_rows(islice(all_records(), layout.start, None), layout, [])
-            return next(islice(rows, row, None)).line
+            return max(record.line for record in islice(rows, row + 1))
 
         if sheet := read_bulk(data, sample, layout, spelling, request, line_of):
             return sheet

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.numerals import is_number, value_of
 from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.vocabulary import is_heading
 from clang_dsl.errors import CdotError, listing
 
 Row = Sequence[str]
@@ -34,14 +35,14 @@ class Shape(NamedTuple):
         """Whether the row is a header beyond doubt."""
         names = [cell for cell in row if cell]
         if not self.numeric:
-            return vocabulary.names_ends(names[:2]) or _is_label(names[0])
+            return vocabulary.names_ends(names[:2]) or is_heading(names[0])
         measures = self.measures(row)
         worded = len(measures) >= len(self.numeric) - 1 and not any(map(is_number, measures))
         return bool(measures) and worded and not self.is_wordy(below[0])
 
     def could_hold(self, row: Row, below: Row) -> bool:
         """Whether a row with few cells belongs to the table that `below` is in."""
-        if not below[0] or _is_label(below[0]):
+        if not below[0] or is_heading(below[0]):
             return False  # `below` is a header of numbers
         return len(row) - row.count("") > 1 or any(map(is_number, self.measures(row)))
 
@@ -66,10 +67,6 @@ def is_header(
     return verdict
 
 
-def _is_label(cell: str) -> bool:
-    return vocabulary.last_word(cell) in vocabulary.LABELS and len(cell.split()) <= 3
-
-
 def _heads_text(first: Row, body: Sequence[Row], request: Request, known: Known) -> bool | None:
     names = [cell for cell in first if cell]
     if known is not None:
@@ -80,7 +77,7 @@ def _heads_text(first: Row, body: Sequence[Row], request: Request, known: Known)
         return True
     if len(names) == 1 and all(len(row) - row.count("") == 1 for row in body):
         if request.option("kind") == "documents":
-            return bool(body) and (names[0].isidentifier() or _is_label(names[0]))
+            return bool(body) and (names[0].isidentifier() or is_heading(names[0]))
         return _heads_names(names[0], ["".join(row) for row in body])
     if request.option("kind") != "edges" or vocabulary.names_ends(names[:2]):
         return True
@@ -93,22 +90,18 @@ def _heads_names(first: str, names: Sequence[str]) -> bool:
     """A list of names often has no header, so one must stand out."""
     if first.lower() in vocabulary.LABELS:
         return True
-    ending = vocabulary.last_word(first)
-    if _is_label(first) and (ending in ("name", "names", "id") or "_" in first):
+    if is_heading(first):
+        ending = vocabulary.last_word(first)
         return all(vocabulary.last_word(name) != ending for name in names)
-    return (
-        first.isidentifier()
-        and first.islower()
-        and len(names) > 4
-        and (not any(name.islower() or name.lower() == first for name in names))
-    )
+    alone_in_lower_case = not any(name.islower() or name.lower() == first for name in names)
+    return first.isidentifier() and first.islower() and len(names) > 4 and alone_in_lower_case
 
 
 def _is_row_with_stray(first: Row, shape: Shape) -> bool:
     """One word among numbers that are too irregular to be names."""
     numbers = [value_of(cell) for cell in shape.measures(first)]
     rest = [number for number in numbers if number is not None]
-    if len(rest) < 2 or len(rest) < len(numbers) - 1 or not first[0] or _is_label(first[0]):
+    if len(rest) < 2 or len(rest) < len(numbers) - 1 or not first[0] or is_heading(first[0]):
         return False
     return not _is_sorted(rest) and not all(number.is_integer() for number in rest)
 
@@ -120,7 +113,7 @@ def _heads_numbers(first: Row, body: Sequence[Row], shape: Shape) -> bool | None
     names, labels = first[corner + 1 :], _numbers(first, shape)
     if all(len(row) == len(first) + 1 and row[-1] for row in body):
         return True  # as R writes it
-    if _is_label(first[corner]) and not any(map(_is_label, row_names)):
+    if is_heading(first[corner]) and not any(map(is_heading, row_names)):
         return True
     shared = min(len(names), len(body))
     if shared > 1 and list(names[:shared]) == row_names[:shared] and not is_number(first[corner]):

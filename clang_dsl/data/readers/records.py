@@ -80,19 +80,20 @@ def find_separator(lines: Sequence[str], kind: str | None) -> str:
         spanning = any(line[0] == '"' and line.count('"') % 2 for line in lines)
         whole = WHOLE_CELLS if spanning and _quotes_pair_up(lines, WHOLE_CELLS) else WHOLE_LINES
         return spaces or next(iter(padding), whole)
-    return spaces if spaces and best == "," and _commas_are_in_numbers(lines[-3:]) else best
+    return spaces if spaces and best == "," and _commas_are_in_numbers(lines) else best
 
 
 def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
-    rows = [line.split() for line in lines]
-    return all(len(row) > 1 and all(is_number(w) for w in row if "," in w) for row in rows) and (
-        not any(word.endswith(",") for row in rows for word in row)
-    )
+    """As in `a 1,5 2,5`, but not in `Sample 1,5` or `a, 1, 2`."""
+    words = [word for line in lines for word in line.split() if "," in word]
+    several = sum(map(is_number, lines[-1].split()[:20])) > 1
+    return several and all(is_number(word) and word[-1] != "," for word in words)
 
 
 def _is_one_column_of_numbers(lines: Sequence[str]) -> bool:
     """Whether the only commas are those of 1,5 or 1,234."""
-    return len(lines) > 1 and "," not in lines[0] and all(map(is_number, lines[1:]))
+    numbers = all(is_number(line) and not re.search(r"\d \d", line) for line in lines[1:])
+    return len(lines) > 1 and "," not in lines[0] and numbers
 
 
 def _fit(lines: Sequence[str], separator: str, kind: str | None) -> tuple[int, int]:
@@ -108,16 +109,16 @@ def _fit(lines: Sequence[str], separator: str, kind: str | None) -> tuple[int, i
     like_prose = all(cell[:1] == " " for row in run for cell in row[1:]) and not has_numbers
     share = sum(map(len, runs)) / len(rows)
     if like_prose:
-        names = [cell.strip() for cell in run[0]]
-        headed = (
-            vocabulary.names_pair(names[:2]) or vocabulary.last_word(names[0]) in vocabulary.LABELS
-        )
-        headed |= all(name.isidentifier() and name.islower() for name in names)
-        expected = kind not in ("strings", "documents") and (kind is not None or len(names) > 2)
-        fits = share == 1 and (headed or expected)
+        expected = kind not in ("strings", "documents") and (kind is not None or len(run[0]) > 2)
+        fits = share == 1 and (expected or _may_be_header([cell.strip() for cell in run[0]]))
     else:
         fits = share >= 0.5 or (len(run) > 1 and (has_numbers or run[-1] is rows[-1]))
     return (len(run), max(Counter(map(len, run)).values())) if fits else (0, 0)
+
+
+def _may_be_header(names: Sequence[str]) -> bool:
+    in_lower_case = all(name.isidentifier() and name.islower() for name in names)
+    return in_lower_case or vocabulary.names_pair(names[:2]) or vocabulary.is_heading(names[0])
 
 
 def _spaces(lines: Sequence[str], kind: str | None) -> str | None:

@@ -47,6 +47,12 @@ def squeezed(name: str) -> str:
     return "".join(words(name))
 
 
+def is_heading(cell: str) -> bool:
+    """Whether it heads a column of names: "city" and "Company Name", but not "Kansas City"."""
+    ending = last_word(cell)
+    return ending in (LABELS if " " not in cell else ("name", "names", "id"))
+
+
 def names_ends(names: Sequence[str]) -> bool:
     """Whether two names say that the columns are the ends of edges."""
     return tuple(map(squeezed, names)) in DIRECTED + UNDIRECTED
