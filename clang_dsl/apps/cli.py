@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from clang_dsl.catalog.entries import load
@@ -25,7 +27,14 @@ INTERRUPTED = 130
 
 
 def main() -> NoReturn:
-    sys.exit(status_of(sys.argv[1:]))
+    # A small job is mostly start-up. Imports make many objects and no garbage; BLAS threads that
+    # spin while idle take the core that Graphviz could use; and tearing modules down gains nothing.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    status = status_of(sys.argv[1:])
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
 
 
 def status_of(arguments: Sequence[str]) -> int:
@@ -47,7 +56,5 @@ def status_of(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader has what it wants. Python would complain again while flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return 0  # the reader has what it wants
     return status

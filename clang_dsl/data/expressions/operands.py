@@ -41,7 +41,8 @@ def truths(value: Column, spelled: str) -> Bools:
 def each(function: Callable[..., object], *values: Column, gap: object = None) -> Column:
     """Apply a function of single values; where any is a missing text, the answer is `gap`."""
     apply = np.frompyfunc(lambda *cells: gap if None in cells else function(*cells), len(values), 1)
-    return np.asarray(apply(*values), dtype=object)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(apply(*values), dtype=object)
 
 
 def _is_yes_or_no(value: Column) -> bool:
