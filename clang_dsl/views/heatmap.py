@@ -72,10 +72,7 @@ class _Heatmap:
         paint_cells(canvas, levels, [*colours.colours, colours.missing], across, down)
         if grid.is_blocks and grid.rows.is_pooled and levels.size <= MOST_FIGURES:
             self.write_figures()
-        notes = [
-            *grid.notes,
-            clipping_note(grid.values, colours),
-        ]
+        notes = [*grid.notes, clipping_note(grid.values, colours)]
         notes += [self.row_names.note, self.column_names.note, *(it.note for it in self.strips)]
         if self.draw_margins():
             notes.append("Wedges in a tree stand for subtrees.")
@@ -93,7 +90,7 @@ class _Heatmap:
         fills = grid.colours.paint(grid.values).tolist()
         size = SMALL_SIZE if (columns.highs - columns.lows).min() > 24 else 8
         for (row, column), value in np.ndenumerate(grid.values):
-            text = f"{value:.{0 if value >= 9.95 or not value else 1 if value >= 0.095 else 2}f}"
+            text = number(float(value), 2 if value >= 1 else 1)
             top, bottom = rows.lows[row], rows.highs[row]
             left, right = columns.lows[column], columns.highs[column]
             if self.canvas.width(text, size) < right - left and size < bottom - top:

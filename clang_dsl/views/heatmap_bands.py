@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.data.clustering import Clustering
 from clang_dsl.views.parts.titles import Run, run_starts, runs_of
 
 MOST_GAPS = 60  # more would outweigh the cells
@@ -33,8 +34,12 @@ class Bands(NamedTuple):
         return cls(order, labels, starts, firsts[1:-1])
 
     @classmethod
-    def by_cluster(cls, order: Ints, labels: Ints, most: int) -> Bands:
+    def by_cluster(cls, clustering: Clustering, most: int) -> Bands:
         """A band for each cluster, unless they are too many for gaps."""
+        labels = clustering.labels
+        # The order within a band never shows, so typical members need not be found.
+        has_tree = clustering.fit.linkage is not None
+        order = clustering.order if has_tree else np.lexsort((labels, labels == 0))
         is_few = len(run_starts(labels[order])) <= MOST_GAPS + 2
         return cls.of(order, labels, 1 if is_few else most)
 

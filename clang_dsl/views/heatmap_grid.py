@@ -113,12 +113,12 @@ def _densities(clustering: Clustering, values: Sparse, theme: Theme) -> Grid:
     """Co-clusters as blocks; or, with no clusters of columns, each cluster's leading columns."""
     from clang_dsl.views.heatmap_words import block_words, leading_columns
 
-    rows = clusters = Bands.by_cluster(clustering.order, clustering.labels, MOST_NAMES)
+    rows = clusters = Bands.by_cluster(clustering, MOST_NAMES)
     if clustering.dataset.n <= MOST_SPARSE_ROWS:
         rows = Bands.of(clustering.order, clustering.labels, MOST_SPARSE_ROWS)
     present, names = (values != 0).astype(float), clustering.dataset.features
     if (side := clustering.cut_columns) is not None:
-        columns = Bands.by_cluster(side.order, side.labels, MOST_NAMED_COLUMNS)
+        columns = Bands.by_cluster(side, MOST_NAMED_COLUMNS)
         words = [[names[at] for at in block] for block in block_words(present, clusters, columns)]
         note = "Each block of columns is named after those that best tell the clusters apart."
     else:

@@ -71,7 +71,7 @@ class Margin:
         clades, heights = Clades(from_linkage(linkage), clustering.labels), join_heights(linkage)
         count = len(middles)
         most = count if count <= MOST_NAMES else int(self.track.length / TIP_ROOM)
-        folded = clades.folded(most, -heights)
+        folded = clades.folded(most)
         near, _ = self._take(depth)
         levels = near + depth * (heights / (heights.max() or 1))
         firsts = clades.firsts[folded.tips]

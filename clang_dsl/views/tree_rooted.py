@@ -29,7 +29,7 @@ class RootedTree:
         most = tree.leaves
         if most > MOST_NAMES:
             most = min(max(FOLDED_TIPS, 3 * len(clustering.numbers)), MOST_NAMES)
-        self.folded = self.clades.folded(most, tree.depths())
+        self.folded = self.clades.folded(most)
         tips = self.folded.tips
         self.size = name_size(len(tips))
         self.names = [name_of(canvas, appearance, row, self.size) for row in self._spokesmen()]

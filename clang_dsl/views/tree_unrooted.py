@@ -66,7 +66,7 @@ class UnrootedTree:
             colour = self.appearance.colour(self.clades.owners[row])
             canvas.marker(points[row, 0], points[row, 1], TIP, colour)
 
-        folded = self.clades.folded(MOST_TIPS, tree.depths())
+        folded = self.clades.folded(MOST_TIPS)
         wedges = [tip for tip in folded.tips if tip >= tree.leaves]
         for tip in wedges:
             self._draw_wedge(tip)

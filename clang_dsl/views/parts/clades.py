@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Ints
 from clang_dsl.core.trees.rooted import Rooted
 
 MIXED = -1  # in place of a cluster's number
@@ -42,13 +42,12 @@ class Clades:
     def rows(self, node: int) -> Ints:
         return self.order[self.places(node)]
 
-    def folded(self, most: int, depths: Floats) -> Folded:
-        """About `most` tips. Clusters are parted first, from the root; then the largest open."""
+    def folded(self, most: int) -> Folded:
+        """About `most` tips. Subtrees of several clusters open first, and then the largest."""
         tree, forks = self.tree, []
-        urgency = np.where(self.clusters == MIXED, depths.argsort().argsort() - len(depths), 0)
 
-        def entry(node: int) -> tuple[int, int, int]:
-            return int(urgency[node]), -int(self.sizes[node]), node
+        def entry(node: int) -> tuple[bool, int, int]:
+            return bool(self.clusters[node] != MIXED), -int(self.sizes[node]), node
 
         tips = [entry(tree.root)]
         while len(tips) < most and tips[0][2] >= tree.leaves:
