@@ -88,7 +88,7 @@ def why(labeling: Labeling, dataset: Dataset, name: str) -> list[Message]:
         [clustering.dataset.ids[it], clustering.name(labels[it]), distances[it]] for it in nearest
     ]
     neighbours = Table("nearest neighbours", ["id", "cluster", "distance"], rows)
-    return [_candidates(home, clustering, row, ranked), neighbours]
+    return [_candidates(home, clustering, row, ranked) if ranked else home, neighbours]
 
 
 def _candidates(title: str, clustering: Clustering, row: int, means: dict[int, float]) -> Table:

@@ -8,10 +8,10 @@ import re
 import numpy as np
 from PIL import Image
 
-COLOURS = 128
+COLOURS = 64
 BAND = 6  # the rows of pixels that one character holds
 BLANK = ord("?")
-RUNS = re.compile(rb"\?{5,}|~{5,}")  # empty and full columns are the runs that are long
+RUNS = re.compile(rb"\?\?\?\?\?\?\?\?+")  # only empty runs are long; spelled out, it is found fast
 
 
 def sixels(png: bytes) -> bytes:
@@ -31,8 +31,10 @@ def _band(pixels: np.ndarray) -> bytes:
     bits = np.zeros((COLOURS, width), np.uint8)
     for place, row in enumerate(pixels):
         bits[row, np.arange(width)] |= 1 << place
+    slots = np.flatnonzero(np.bincount(pixels.ravel()))
+    lines = (bits[slots] + BLANK).view(f"S{width}")[:, 0].tolist()
     passes = b"$".join(
-        b"#%d%b" % (slot, (bits[slot] + BLANK).tobytes().rstrip(b"?"))
-        for slot in np.flatnonzero(bits.any(axis=1)).tolist()
+        b"#%d%b" % (slot, line.rstrip(b"?"))
+        for slot, line in zip(slots.tolist(), lines, strict=True)
     )
-    return RUNS.sub(lambda run: b"!%d%b" % (len(run[0]), run[0][:1]), passes)
+    return RUNS.sub(lambda run: b"!%d?" % len(run[0]), passes)

@@ -17,6 +17,7 @@ from clang_dsl.data.scores import mean_of_known
 from clang_dsl.errors import counted
 from clang_dsl.messages import shown
 from clang_dsl.views.heatmap_bands import Bands
+from clang_dsl.views.parts import ticks
 from clang_dsl.views.parts.clades import Clades
 from clang_dsl.views.parts.theme import DARK
 from clang_dsl.views.plane import column_plane, natural_plane
@@ -26,7 +27,7 @@ MUTED = DARK.rule
 MARKS = f"·123456789{ascii_letters}"
 SHADES = "·░▒▓█"
 MOST_NAMED = 40
-GUTTER = 8
+GUTTER = 10
 #: By whether a branch leaves upwards, downwards and to the right, and whether one comes in.
 JOINTS = {
     (False, True, True, False): "┌",
@@ -87,17 +88,17 @@ def _scatter(clustering: Clustering, room: Room, x: str | None, y: str | None) -
         for line in seen.tolist()
     ]
     for top, left in np.argwhere(seen >= 0).tolist() if is_named else ():
-        label = f" {clustering.dataset.ids[seen[top, left]]} "
+        label = f":{clustering.dataset.ids[seen[top, left]]} "
         if grid[top][left + 1 : left + 1 + len(label)] == [("", " ")] * len(label):
             grid[top][left + 1 : left + 1 + len(label)] = [(MUTED, char) for char in label]
     if not plane.x_title:
         return grid
-    ticks = {0: f"{high[1]:.3g}", height - 1: f"{low[1]:.3g}"} if plane.y_title else {}
-    first, last = f"{low[0]:.3g}", f"{high[0]:.3g}"
+    ends = {0: ticks.number(high[1]), height - 1: ticks.number(low[1])} if plane.y_title else {}
+    first, last = ticks.number(low[0]), ticks.number(high[0])
     title = plane.x_title.center(width - len(first + last))
     return [
         [(MUTED, " " * GUTTER + plane.y_title)],
-        *([(MUTED, f"{ticks.get(at, ''):>{GUTTER - 1}} │"), *it] for at, it in enumerate(grid)),
+        *([(MUTED, f"{ends.get(at, ''):>{GUTTER - 1}} │"), *it] for at, it in enumerate(grid)),
         [(MUTED, " " * GUTTER + "└" + "─" * width)],
         [(MUTED, " " * (GUTTER + 1) + first + title + last)],
     ]
@@ -107,7 +108,7 @@ def _tree(clustering: Clustering, room: Room, root: str | None = None) -> list[L
     """The top of the tree; each tip is an object or a folded subtree."""
     tree = _rooted(clustering, root)
     clades, depths, ids = Clades(tree, clustering.labels), tree.depths(), clustering.dataset.ids
-    tips, forks = clades.folded(room.height, depths)
+    tips, forks = clades.folded(room.height)
     width = room.width * 3 // 5
     across = np.rint(depths / (depths.max() or 1) * (width - 2)).astype(int).tolist()
     down = {tip: place for place, tip in enumerate(tips)}
@@ -172,7 +173,10 @@ def _heatmap(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
         cells = "".join(f"{SHADES} "[shade] * each for shade in line)
         lines.append([("", " "), mark(clustering, number), ("", f" {cells}")])
     low, high = grid.colours.low, grid.colours.high
-    return [*lines, [(MUTED, f"   {grid.title}: {low:.3g} {SHADES} {high:.3g}")]]
+    return [
+        *lines,
+        [(MUTED, f"   {grid.title}: {ticks.number(low)} {SHADES} {ticks.number(high)}")],
+    ]
 
 
 def _steps(clustering: Clustering, room: Room, **_: Any) -> list[Line]:

@@ -97,6 +97,8 @@ def test_editing(start):
     assert "cluster nerhcm:" in terminal.enter("nerhcm?")
     assert ".script [FILE]" in terminal.enter("help")
     assert "did you mean .undo?" in terminal.enter("undo")
+    assert "did you mean `cluster kmeans c=3`?" in terminal.enter("kmeans c=3")
+    assert "heatmap" in terminal.enter("view")
     assert terminal.toolbar == "3 nodes, 2 edges"
     terminal.press("exit\r")
     assert terminal.status() == 0
@@ -115,6 +117,13 @@ def test_history_lasts_and_is_private(start, folder):
 def test_a_home_that_cannot_be_written_and_a_mute_terminal_do_no_harm(start, folder):
     terminal = start(device=None, XDG_STATE_HOME=str(folder / "people.csv"))
     assert "PC1" in terminal.enter(IRIS)
+
+
+def test_a_dumb_terminal_gets_no_escape_codes(start):
+    terminal = start(TERM="dumb")
+    terminal.press(f"{IRIS}\r")
+    terminal.see("next: view")
+    assert "PC1" in terminal.text and b"\x1b" not in terminal.raw
 
 
 def test_ctrl_c_stops_long_work_and_keeps_the_state(start):

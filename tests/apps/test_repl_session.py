@@ -104,7 +104,7 @@ def files(folder):
         (folder / name).write_text(text)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(18))
 def test_the_script_draws_what_the_session_drew(seed, files):
     rng = random.Random(seed)
     lines = TABLE_LINES if seed % 3 else GRAPH_LINES

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from clang_dsl.apps.repl.output import FAINT, Line, clipped, put, say
 from clang_dsl.apps.repl.session import Record, Turn, is_step
 from clang_dsl.catalog.commands import CLUSTER
@@ -38,7 +40,8 @@ def status(turn: Turn) -> str:
     if geometry := state.geometry:
         dataset = geometry.dataset
         size = f"{dataset.n:,}×{len(dataset.features):,}" if dataset.features else f"{dataset.n:,}"
-        parts = [f"{dataset.name} {size}", *dataset.scalings]
+        size = counted(dataset.n, "node") if dataset.edges else size
+        parts = [f"{Path(dataset.name).name} {size}", *dataset.scalings]
         parts += [geometry.distance.name] if geometry.distance else []
     else:
         parts = [_graph_size(state) if state.written.nodes else "no data"]

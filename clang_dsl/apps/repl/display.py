@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import io
 import math
-import os
 from typing import TYPE_CHECKING
 
 from clang_dsl.apps.repl import terminal
 from clang_dsl.apps.repl.output import FAINT, clipped, put, say
 from clang_dsl.apps.repl.session import Turn
-from clang_dsl.errors import unknown
 from clang_dsl.interpreter import outputs
 from clang_dsl.interpreter.state import State
 
@@ -18,21 +16,14 @@ if TYPE_CHECKING:
     from clang_dsl.apps.preview import Preview
 
 DOTS_PER_CELL_HEIGHT = 5.4  # the dpi at which a figure's text is about as large as the terminal's
-SPARE_ROWS = 10  # for the answer above the picture, and the prompt below it
+SPARE_ROWS = 11  # for the answer above the picture, and the prompt below it
 PNG_WIDTH = slice(16, 20)
 
 
 class Display:
-    def __init__(self) -> None:
-        self.mode = terminal.announced(os.environ)  # None until the terminal has answered
+    def __init__(self, mode: str | None) -> None:
+        self.mode = mode  # None until the terminal has answered
         self.preview: Preview | None = None
-        if chosen := os.environ.get("CDOT_PICTURES"):
-            self.choose(chosen)
-
-    def choose(self, mode: str) -> None:
-        if mode not in terminal.MODES:
-            raise unknown("kind of picture", mode, terminal.MODES)
-        self.mode = mode
 
     def hear(self, reply: str) -> None:
         """Take in the terminal's answer to `terminal.QUESTION`."""
@@ -91,4 +82,5 @@ def _show_text(state: State) -> None:
     columns, rows, _, _ = terminal.window()
     room = Room(max(min(columns - 2, 86), 30), max(min(rows - SPARE_ROWS, 22), 8))
     figure = state.figure
-    put(map(clipped, sketch(figure.view.name, figure._shown, figure._options, room)))
+    lines = sketch(figure.view.name, figure._shown, figure._options, room)
+    put([[], *map(clipped, lines)])

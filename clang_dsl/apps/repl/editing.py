@@ -1,23 +1,21 @@
-"""Highlighting, completion and history for the line editor."""
+"""Highlighting and completion for the line editor."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from pathlib import Path
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.formatted_text.utils import split_lines
-from prompt_toolkit.history import FileHistory
 from prompt_toolkit.lexers import Lexer
 
 from clang_dsl.apps.completion import complete
+from clang_dsl.apps.repl.lines import OWN_WORD
 from clang_dsl.apps.repl.output import FAINT
 from clang_dsl.apps.repl.session import Session
-from clang_dsl.apps.repl.shell import OWN_WORD, WORDS
+from clang_dsl.apps.repl.shell import WORDS
 from clang_dsl.apps.repl.terminal import MODES
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.syntax.lexer import tokens
@@ -79,27 +77,6 @@ class Completions(Completer):
             )
         found = complete(text, cursor - shift, self._session.state)
         return [(it.text, it.start + shift, it.description) for it in found]
-
-
-class History(FileHistory):
-    """Where its file cannot be used, it lasts for the session."""
-
-    def __init__(self) -> None:
-        from platformdirs import user_state_path
-
-        super().__init__(user_state_path("cdot", appauthor=False) / "history")
-
-    def load_history_strings(self) -> Iterable[str]:
-        with suppress(OSError):
-            return super().load_history_strings()
-        return ()
-
-    def store_string(self, string: str) -> None:
-        with suppress(OSError, UnicodeError):
-            path = Path(str(self.filename))
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(0o600)  # lines may hold pasted data
-            super().store_string(string)
 
 
 def _choices(kind: str) -> dict[str, str]:

@@ -1,11 +1,17 @@
-"""The prompt: its keys, its toolbar, and the loop around it."""
+"""The prompt: its keys, its toolbar, and the loop around it.
+
+The language is imported only once the first prompt is on the screen, and numpy in the background.
+"""
 
 from __future__ import annotations
 
+import os
 import shutil
 import threading
 from contextlib import closing, suppress
+from functools import cached_property
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import create_app_session
@@ -17,13 +23,13 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.styles import Style
 
 from clang_dsl import __version__
-from clang_dsl.apps.completion import quoted
 from clang_dsl.apps.repl import terminal
-from clang_dsl.apps.repl.answers import next_step, status
-from clang_dsl.apps.repl.editing import Completions, Highlighter, History
+from clang_dsl.apps.repl.history import History
 from clang_dsl.apps.repl.output import FAINT, put, say
-from clang_dsl.apps.repl.shell import Shell, is_unfinished
 from clang_dsl.catalog.commands import CLUSTER
+
+if TYPE_CHECKING:
+    from clang_dsl.apps.repl.shell import Shell
 
 PROMPT, CONTINUATION = "cdot> ", "  ... "
 LOOK = Style.from_dict({"prompt": "bold", "bottom-toolbar": "noreverse bg:#30363d #e8ecf1"})
@@ -50,15 +56,13 @@ def converse(file: str | None) -> None:
 
 class _Prompt:
     def __init__(self) -> None:
-        self.shell = Shell(_confirm)
+        self._picture_mode = terminal.announced(os.environ)
         self._reply = ""  # the terminal's, while it is coming in
         self._warming = threading.Thread(target=_warm, daemon=True)
         self._editor: PromptSession[str] = PromptSession(
             [("class:prompt", PROMPT)],
             multiline=True,
             prompt_continuation=[(FAINT, CONTINUATION)],
-            lexer=Highlighter(),
-            completer=Completions(self.shell.session),
             history=History(),
             key_bindings=self._keys(),
             bottom_toolbar=self._toolbar,
@@ -67,13 +71,21 @@ class _Prompt:
             include_default_pygments_style=False,
             enable_suspend=True,
         )
-        self._editor.app.after_render += lambda _: self._start_warming()
+        self._editor.app.after_render += lambda _: self._get_ready()
+
+    @cached_property
+    def shell(self) -> Shell:
+        from clang_dsl.apps.repl.shell import Shell
+
+        return Shell(self._picture_mode, _confirm)
 
     def greet(self, file: str | None) -> None:
         say(f"cdot {__version__}: Graphviz that can cluster. .help explains, Ctrl-D leaves.")
         if file is None:
             put([[(FAINT, "try: "), ("", CLUSTER.example)]])
             return
+        from clang_dsl.apps.completion import quoted
+
         # The first picture comes before the first prompt, which would have heard the reply.
         app = self._editor.app
         with suppress(KeyboardInterrupt), app.input.raw_mode():
@@ -92,27 +104,32 @@ class _Prompt:
 
     def close(self) -> None:
         self.shell.display.close()
-        self._await_warmth()  # Python may crash if it ends in the middle of an import
 
     def _ask_terminal(self) -> None:
         """Nothing waits for the reply: it arrives as keys, which `_keys` takes out of the line."""
-        if self.shell.display.mode is None:
+        if self._picture_mode is None:
             output = self._editor.app.output
             output.write_raw(terminal.QUESTION)
             output.flush()
 
-    def _start_warming(self) -> None:
+    def _get_ready(self) -> None:
         if self._warming.ident is None:
+            from clang_dsl.apps.repl.editing import Completions, Highlighter
+
+            self._editor.lexer = Highlighter()
+            self._editor.completer = Completions(self.shell.session)
             self._warming.start()
 
     def _await_warmth(self) -> None:
         """Ctrl-C during numpy's import would leave it broken; it cannot reach a thread."""
-        self._start_warming()
+        self._get_ready()
         self._warming.join()
 
     def _toolbar(self) -> str:
-        turn, text = self.shell.session.turns[-1], self._editor.default_buffer.text
-        is_open = "\n" in text and is_unfinished(text)
+        from clang_dsl.apps.repl.answers import next_step, status
+
+        turn = self.shell.session.turns[-1]
+        is_open = "\n" in self._editor.default_buffer.text and self._is_unfinished()
         left = f" {status(turn)}"
         right = "unfinished; Ctrl-C drops it" if is_open else next_step(turn)
         room = shutil.get_terminal_size().columns - len(left) - 1
@@ -127,7 +144,7 @@ class _Prompt:
             chosen = buffer.complete_state and buffer.complete_state.current_completion
             if chosen and chosen.text[-1] in "=/([":
                 buffer.complete_state = None
-            elif is_unfinished(buffer.text):
+            elif self._is_unfinished():
                 buffer.insert_text("\n", fire_event=False)
             else:
                 buffer.validate_and_handle()
@@ -148,6 +165,11 @@ class _Prompt:
                 self._reply = ""
 
         return keys
+
+    def _is_unfinished(self) -> bool:
+        from clang_dsl.apps.repl.lines import is_unfinished
+
+        return is_unfinished(self._editor.default_buffer.text)
 
     def _is_literal_tab(self) -> bool:
         """Tab indents a continued line, and separates the cells of a block."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,30 +14,29 @@ from clang_dsl.apps.completion import quoted
 from clang_dsl.apps.draw import is_data
 from clang_dsl.apps.repl.answers import answer, next_step, status
 from clang_dsl.apps.repl.display import Display
+from clang_dsl.apps.repl.lines import OWN_WORD, parts
 from clang_dsl.apps.repl.output import FAINT, remark, say, wrapped
 from clang_dsl.apps.repl.session import STYLE, Session, Turn, is_step
+from clang_dsl.apps.repl.terminal import checked
 from clang_dsl.catalog.commands import COMMANDS
+from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.errors import CdotError, Source, unknown
 from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.formats import is_pure_dot
 from clang_dsl.interpreter.plan import Let, Writing
 from clang_dsl.syntax.literals import command_text
-from clang_dsl.syntax.parser import is_incomplete
+from clang_dsl.syntax.typos import node_hint
 
 PLACE = "<repl>"
 SUFFIX = ".cdot"
-OWN_WORD = re.compile(
-    r"\s*(?:\.([a-zA-Z]+)\b|(help)(?=[\w\s]*;?$)\b|(exit|quit)(?:\(\))?;?\s*$)(.*)"
-)
 QUESTION = re.compile(r"\s*\?([\w =.]*)|([\w =.]*)\?+\s*")
-LONE_HEADER = re.compile(r'(?i)\s*(strict\s+)?(di)?graph(\s+(\w+|"[^"]*"))?\s*')
 
 
 class Shell:
-    def __init__(self, confirm: Callable[[str], bool]) -> None:
+    def __init__(self, picture_mode: str | None, confirm: Callable[[str], bool]) -> None:
         self.host = Host(remark)
         self.session = Session(self.host)
-        self.display = Display()
+        self.display = Display(picture_mode)
         self.confirm = confirm
         self._hinted: set[str] = set()
         self._line = 1  # lines are numbered through the session, as in one script
@@ -46,7 +45,7 @@ class Shell:
         """Raises EOFError to leave. Nothing else gets out, and no failure changes the state."""
         try:
             with console.progress_bar():
-                for part in _parts(text):
+                for part in parts(text):
                     self._do(part)
         except CdotError as error:
             console.show_error(error)
@@ -72,8 +71,10 @@ class Shell:
             word.run(self, argument)
         elif asked := QUESTION.fullmatch(text):
             self.help(asked[1] or asked[2] or "")
-        elif bare in WORDS:
-            raise CdotError(f"did you mean .{bare}?", hints=[f'for a node, write "{bare}"'])
+        elif bare in COMMANDS:
+            self.help(bare)
+        elif meant := _meant(bare):
+            raise CdotError(f"did you mean {meant}?", hints=[node_hint(bare.split()[0])])
         elif _is_data_file(path := _unquoted(bare)):  # typed, or dropped on the window
             self.load(path)
         else:
@@ -169,7 +170,7 @@ class Shell:
 
     def pictures(self, mode: str) -> None:
         if mode:
-            self.display.choose(mode)
+            self.display.mode = checked(mode)
         say(f"pictures: {self.display.mode or 'text'}", FAINT)
         self.display.show(self.session.turns[-1])
 
@@ -195,28 +196,16 @@ WORDS = {
 }
 
 
-def is_unfinished(text: str) -> bool:
-    """Whether Enter should start another line."""
-    last = [*_parts(text)][-1:]
-    return any(map(_continues, last))
-
-
-def _continues(text: str) -> bool:
-    if OWN_WORD.fullmatch(text):
-        return False
-    return bool(LONE_HEADER.fullmatch(text)) or is_incomplete(text, COMMANDS)
-
-
-def _parts(text: str) -> Iterator[str]:
-    """Pasted text may hold the prompt's own words among its statements."""
-    waiting: list[str] = []
-    for line in text.split("\n"):
-        if OWN_WORD.fullmatch(line) and not _continues("\n".join(waiting)):
-            yield from filter(str.strip, ["\n".join(waiting), line])
-            waiting = []
-        else:
-            waiting.append(line)
-    yield from filter(str.strip, ["\n".join(waiting)])
+def _meant(line: str) -> str | None:
+    """`undo`, `iris` and `kmeans c=3` are DOT, but more likely lack their first part."""
+    if line in WORDS:
+        return f".{line}"
+    found = re.fullmatch(r"(\w+)(\s+\w+\s*=.*)?", line)
+    if not found:
+        return None
+    owners = [name for name, command in COMMANDS.items() if command.variant(found[1])]
+    owners += ["data"] * (found[1] in SAMPLES)
+    return " or ".join(f"`{owner} {line}`" for owner in owners)
 
 
 def _is_data_file(name: str) -> bool:

@@ -11,6 +11,8 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from clang_dsl.errors import unknown
+
 TEXT, OFF = "text", "off"
 #: Every terminal answers this with what it can do, as `ESC [ ? 62 ; 4 ; 22 c`.
 QUESTION = "\x1b[c"
@@ -37,8 +39,16 @@ def window() -> Window:
     return Window(columns, rows, width / columns or USUAL_CELL[0], height / rows or USUAL_CELL[1])
 
 
+def checked(mode: str) -> str:
+    if mode not in MODES:
+        raise unknown("kind of picture", mode, MODES)
+    return mode
+
+
 def announced(environment: Mapping[str, str]) -> str | None:
     """The way to draw, if the environment settles it; else the terminal has to be asked."""
+    if chosen := environment.get("CDOT_PICTURES"):
+        return checked(chosen)
     term, program = environment.get("TERM", ""), environment.get("TERM_PROGRAM", "")
     # A multiplexer inherits the variables of a terminal whose pictures it does not pass on.
     if term.startswith(("dumb", "unknown", "screen", "tmux")) or "TMUX" in environment:
