@@ -47,13 +47,20 @@ class Labeling(NamedTuple):
         return medoid_ids(self.clustering)[self.labels()]
 
     def is_medoid(self) -> Column:
-        return np.isin(self.rows, [self.clustering.medoid(k) for k in self.clustering.numbers])
+        return np.isin(self.rows, medoid_rows(self.clustering))
+
+
+def medoid_rows(clustering: Clustering) -> Floats:
+    """By cluster number; NaN where there is none."""
+    rows = np.full(len(clustering.sizes), np.nan)
+    rows[clustering.numbers] = [clustering.medoid(number) for number in clustering.numbers]
+    return rows
 
 
 def medoid_ids(clustering: Clustering) -> Column:
     """By cluster number."""
     ids = np.full(len(clustering.sizes), None)
     ids[clustering.numbers] = clustering.dataset.ids[
-        [clustering.medoid(number) for number in clustering.numbers]
+        medoid_rows(clustering)[clustering.numbers].astype(int)
     ]
     return ids

@@ -40,7 +40,8 @@ def test_numbers_are_the_shortest_that_read_back_exactly(monkeypatch):
 
 @pytest.mark.parametrize("separator", ",\t")
 def test_formulas_stay_text_and_come_back(folder, separator, monkeypatch):
-    monkeypatch.setattr(export, "MOST_PADDED_BYTES", 50)
+    monkeypatch.setattr(export, "CELLS_AT_ONCE", 8)
+    monkeypatch.setattr(export, "LEAST_ROWS", 2)
     names = ["=1+1", "+x", "-.-", "@SUM(A1)", "\t=1", " =1", "'=1", "''-", "'tis", "a;=1", '=a"b']
     text = saved({"id": texts(names), "=x": np.arange(11) / -2, "note": texts(names)}, separator)
     for row in csv.reader(io.StringIO(text), delimiter=separator):

@@ -13,7 +13,7 @@ from clang_dsl.core.arrays import Floats, is_sparse
 from clang_dsl.core.fit import FirstLabels, Seeds
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.dataset import Column, Dataset, find_column
-from clang_dsl.data.labeling import Labeling, medoid_ids
+from clang_dsl.data.labeling import Labeling, medoid_ids, medoid_rows
 from clang_dsl.data.scores import Scores
 from clang_dsl.errors import CdotError
 from clang_dsl.interpreter.commands.objects import dataset_of
@@ -23,12 +23,19 @@ FORMAT = 1
 
 
 def table(
-    state: State, axis: str = "rows", columns: Sequence[str] | None = None
+    state: State, axis: str = "rows", columns: Sequence[str] | None = None, *, quick: bool = False
 ) -> dict[str, Column]:
-    """A row per object, in the data's order. Columns that are not wanted are not computed."""
+    """A row per object, in the data's order. Columns that are not wanted are not computed.
+
+    `quick` leaves row numbers as numbers, which are written far faster than ids.
+    """
     if axis == "rows":
         labeling = state.current
-        lazy = _table(dataset_of(state), labeling, lambda: state.figure.places)
+        dataset = dataset_of(state)
+        lazy = _table(dataset, labeling, lambda: state.figure.places)
+        if quick and dataset.given_ids is None and not labeling.clustering.hidden:
+            lazy["id"] = lambda: np.arange(1, dataset.n + 1)
+            lazy["medoid"] = lambda: (medoid_rows(labeling.clustering) + 1)[labeling.labels()]
     else:
         side = _side(state, axis)
         labeling = Labeling(side, np.arange(side.dataset.n))
@@ -43,7 +50,7 @@ def table(
 def _write_table(separator: str, state: State, file: BinaryIO, **part: Any) -> None:
     from clang_dsl.data.export import write_table
 
-    write_table(table(state, **part), file, separator)
+    write_table(table(state, **part, quick=True), file, separator)
 
 
 write_csv = partial(_write_table, ",")
