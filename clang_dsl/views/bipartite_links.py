@@ -7,6 +7,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats
 from clang_dsl.errors import counted
 from clang_dsl.render.scene import Edge, Node
+from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.bipartite_blocks import Blocks
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
@@ -22,7 +23,7 @@ LINK_GAP = 1.0
 USABLE = 0.62  # of a box's side
 STRONG, PALE = 0.62, 0.2  # opacities
 LABELLED = 9.0  # a thinner link has no room for its share
-ANCHOR = {"shape": "point", "style": "invis", "width": 0.01}
+ANCHOR: Attributes = {"shape": "point", "style": "invis", "width": 0.01}
 
 
 def draw_links(

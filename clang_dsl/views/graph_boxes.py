@@ -10,19 +10,21 @@ import numpy as np
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.errors import counted
 from clang_dsl.render.emit import RECORD_SHAPES
-from clang_dsl.render.scene import Node, Scene
+from clang_dsl.render.scene import Edge, Scene
 from clang_dsl.views import graph_placed
 from clang_dsl.views.graph_groups import Boxed, box_group, boxed
-from clang_dsl.views.graph_marks import GraphMarks
+from clang_dsl.views.graph_marks import CONSTRAINT, GraphMarks
 from clang_dsl.views.look import Look
 from clang_dsl.views.parts.appearance import Appearance
-from clang_dsl.views.parts.inherited import drop_old_frame
+from clang_dsl.views.parts.inherited import drop_old_frame, drop_unsuited
 from clang_dsl.views.parts.measure import node_size
 
 MOST_LAYERED = 100, 200  # nodes and edges
 MOST_FOR_AN_ENGINE = 500, 2000  # that the user names with layout=
+MOST_SPACED = 12  # nodes, up to which there is room to keep boxes a rank apart
 STEERED_OVERFLOW = 1.3  # a figure may be shrunk this much, to keep the user's layout
 BOXING_ENGINES = ("dot", "fdp", "osage", "patchwork")
+PORTS = ("headport", "tailport")
 POSITIONED = ("nop", "nop1", "nop2")
 
 
@@ -39,67 +41,81 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     engine = look.graph.get("layout")
     most_nodes, most_edges = MOST_FOR_AN_ENGINE if engine else MOST_LAYERED
     suits = (marks.graph.directed or _is_steered(marks)) and engine not in POSITIONED
-    if suits and nodes <= most_nodes and edges <= most_edges:
-        if scene := _by_graphviz(GraphMarks(appearance), boxes, description):
-            return scene
+    is_small = nodes <= most_nodes and edges <= most_edges
+    if suits and is_small and (scene := _by_graphviz(GraphMarks(appearance), boxes, description)):
+        return scene
     return graph_placed.draw(marks, boxes, description)
 
 
-def _is_steered(marks: GraphMarks) -> bool:
-    asked = any(key in marks.look.graph for key in ("layout", "rankdir", "splines"))
-    return asked or "label" in marks.graph.columns or _is_upright(marks)
-
-
-def _is_upright(marks: GraphMarks) -> bool:
-    return _is_ranked(marks) or any(key in marks.graph.columns for key in ("headport", "tailport"))
-
-
-def _is_ranked(marks: GraphMarks) -> bool:
-    return any("rank" in group.attributes for group in marks.look.subgraphs())
-
-
-def _ways(marks: GraphMarks, nodes: list[Node]) -> list[str]:
-    """Sideways, edges keep clear of the titles; but records, ports and ranks need the input's way."""
-    if "rankdir" in marks.look.graph:
-        return [marks.look.graph["rankdir"]]
-    has_records = any(node.attributes["shape"] in RECORD_SHAPES for node in nodes)
-    return ["TB"] if has_records or _is_upright(marks) else ["LR", "TB"]
-
-
 def _by_graphviz(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene | None:
-    """None if it would not fit a page."""
+    """None if `dot` would not fit a page, or would lose edges."""
     from clang_dsl.views.parts import layered
 
     look, rows = marks.look, np.arange(marks.clustering.dataset.n)
     engine = look.graph.get("layout", "dot")
-    nodes = marks.nodes(rows)
-    edges = marks.edges(np.arange(len(marks.crossing)))
+    nodes, edges = marks.nodes(rows), marks.edges(np.arange(len(marks.crossing)))
     sizes = {node.name: node_size(node) for node in nodes}
     groups = []
     for box in boxes:
         widest = max(sizes[nodes[row].name][0] for row in box.rows.tolist())
         group = box_group(marks.appearance, box._replace(rows=np.sort(box.rows)), widest + 40)
         groups.append(group._replace(attributes={"margin": layered.BOX_MARGIN, **group.attributes}))
-    settings: dict[str, str | float] = {"overlap": "false", "splines": "true"}
+    records = {node.name for node in nodes if node.attributes["shape"] in RECORD_SHAPES}
+    size = layered.estimate(sizes, edges, groups, _ways(marks, bool(records)))
+    constraints = marks.constraints(rows)
+
     if engine == "dot":
-        size = layered.estimate(sizes, edges, groups, _ways(marks, nodes))
-        if size.overflow > (STEERED_OVERFLOW if _is_steered(marks) else 1):
+        too_large = size.overflow > (STEERED_OVERFLOW if _is_steered(marks) else 1)
+        if too_large or _may_lie_flat(marks, [*edges, *constraints], records):
             return None
         # Without newrank, a rank=same across two boxes would take nodes out of them.
-        settings = {"rankdir": size.rankdir, **({"newrank": "true"} if _is_ranked(marks) else {})}
-    elif engine not in BOXING_ENGINES:
-        # These would draw boxes over one another, or none.
+        settings = {"rankdir": size.rankdir, "newrank": "true"}
+        drop_unsuited(marks.clustering, look, "concentrate")  # with boxes, it makes `dot` fail
+        for index in np.flatnonzero(marks.crossing).tolist() if len(rows) <= MOST_SPACED else ():
+            edges[index] = edges[index]._replace(attributes={"minlen": 2, **edges[index][2]})
+    else:
+        routed = len(rows) <= graph_placed.MOST_ROUTED[0] and engine not in BOXING_ENGINES
+        settings = {"overlap": "false", "splines": str(routed).lower()}
+    if engine not in BOXING_ENGINES:  # the others draw boxes over one another, or none
         groups = [it._replace(attributes={**it.attributes, "style": "invis"}) for it in groups]
         marks.keys[:0] = marks.appearance.keys(with_top=False)
-    if engine != "dot" and len(rows) > graph_placed.MOST_ROUTED[0]:
-        del settings["splines"]
-    edges += marks.constraints(rows)
     scene = Scene(
         settings,
         nodes,
-        edges,
+        [*edges, *constraints],
         [*groups, *look.subgraphs()],
         directed=marks.graph.directed,
         description=description,
     )
-    return layered.finish(marks.appearance, scene, marks.keys, *marks.notes)
+    return layered.finish(marks.appearance, scene, size, marks.keys, *marks.notes)
+
+
+def _is_steered(marks: GraphMarks) -> bool:
+    """Whether the input has anything that only Graphviz's layouts attend to."""
+    asked = any(key in marks.look.graph for key in ("layout", "rankdir", "splines"))
+    return asked or "label" in marks.graph.columns or _is_upright(marks)
+
+
+def _is_upright(marks: GraphMarks) -> bool:
+    return bool(_ranked(marks)) or any(key in marks.graph.columns for key in PORTS)
+
+
+def _ranked(marks: GraphMarks) -> set[str]:
+    """The nodes that have a `rank=`."""
+    return {name for it in marks.look.subgraphs() if "rank" in it.attributes for name in it.members}
+
+
+def _ways(marks: GraphMarks, has_records: bool) -> list[str]:
+    """Sideways, edges keep clear of the titles; but that would turn records, ports and ranks."""
+    if "rankdir" in marks.look.graph:
+        return [marks.look.graph["rankdir"]]
+    return ["TB"] if has_records or _is_upright(marks) else ["LR", "TB"]
+
+
+def _may_lie_flat(marks: GraphMarks, edges: list[Edge], records: set[str]) -> bool:
+    """`dot` fails on an edge between a record and its neighbour in the same rank."""
+    ranked = _ranked(marks)
+    return any(
+        {tail, head} & records and ({tail, head} <= ranked or attributes.get("class") == CONSTRAINT)
+        for tail, head, attributes in edges
+    )

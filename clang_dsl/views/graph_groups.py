@@ -16,6 +16,7 @@ from clang_dsl.views.parts.measure import label_size
 MOST_STRAYS = 3  # that get a box each
 STRAYS = -1  # in place of a cluster's number
 WIDEST_TITLE = 260.0
+AT_A_GLANCE = 40  # nodes
 
 
 class Boxed(NamedTuple):
@@ -55,5 +56,14 @@ def box_group(appearance: Appearance, box: Boxed, width: float, lines: int = 1) 
         tooltip = "Each of these nodes is a cluster of its own"
         attributes = {**appearance.box(0, WIDEST_TITLE), "label": label, "tooltip": tooltip}
         return Group("cluster_strays", names, attributes)
+    if not _is_telling(appearance.clustering, box.number):
+        lines = 0
     width = max(width, label_size(appearance.box(box.number, WIDEST_TITLE, 0))[0] + 4)
     return Group(f"cluster_{box.number}", names, appearance.box(box.number, width, lines))
+
+
+def _is_telling(clustering: Clustering, number: int) -> bool:
+    """`around node7` adds nothing to a small graph, or to one whose nodes have other labels."""
+    dataset = clustering.dataset
+    by_id = dataset.n > AT_A_GLANCE and "label" not in dataset.columns
+    return by_id or bool(clustering.profiles.headline(number))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
@@ -14,7 +12,7 @@ from clang_dsl.views.graph_groups import strays
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.inherited import readable_edge, readable_node
 from clang_dsl.views.parts.legends import Key
-from clang_dsl.views.parts.text import SMALL_SIZE, text_width, wrap
+from clang_dsl.views.parts.text import SMALL_SIZE, TEXT_SIZE, text_width, wrap
 from clang_dsl.views.parts.theme import translucent
 
 WIDEST_NAME = 330.0
@@ -25,6 +23,7 @@ SMALL_NODE: Attributes = {"fontsize": SMALL_SIZE, "height": 0.22, "margin": "0.0
 MOST_CONSTRAINTS = 60
 MOST_LABELLED = 8
 HOLDS, BROKEN = "#8250df", "#e5232f"
+CONSTRAINT = "constraint"  # the class of its edge
 SEPARATORS = "./:\\"
 
 
@@ -67,10 +66,10 @@ class GraphMarks:
                     **(SMALL_NODE if len(rows) > THRONG else {}),
                 }
             base = {**bases[number, shade], "tooltip": appearance.tooltip(row)}
-            if prefix or len(name) > WIDEST_NAME / 12:
-                base["label"] = self._label(name.removeprefix(prefix))
+            if (label := self._label(name.removeprefix(prefix))) != name:
+                base["label"] = label
             node = readable_node(appearance.member_node(row, base), base, theme)
-            shortened |= bool(prefix) and node.attributes["label"] is base["label"]
+            shortened |= bool(prefix) and node.attributes.get("label") is label
             shaded |= shade != shades[0] and node.attributes["fillcolor"] is base["fillcolor"]
             nodes.append(node)
         if shortened:
@@ -127,7 +126,7 @@ class GraphMarks:
                 "arrowsize": 0.6,
                 "constraint": "false",
                 "tooltip": meaning,
-                "class": "constraint",
+                "class": CONSTRAINT,
             }
             if place in broken and len(broken) <= MOST_LABELLED:
                 attributes["xlabel"] = "broken"
@@ -141,7 +140,7 @@ class GraphMarks:
 
     def _label(self, name: str) -> str:
         font = self.appearance.font
-        if text_width(name, font=font) <= WIDEST_NAME:
+        if len(name) * TEXT_SIZE <= WIDEST_NAME or text_width(name, font=font) <= WIDEST_NAME:
             return name
         return "\n".join(wrap(name, 0.8 * WIDEST_NAME, font=font))
 
@@ -166,8 +165,9 @@ def _line(dashed: bool) -> str:
 
 def _shared_prefix(names: list[str]) -> str:
     """The package or folder that all the names are in, as `sklearn.`; one may be its own name."""
-    start = os.path.commonprefix(names)
-    start = os.path.commonprefix([name for name in names if name != start])
-    prefix = start[: max(map(start.rfind, SEPARATORS)) + 1]
+    ordered = sorted(names)
+    first, last = ordered[ordered[-1].startswith(ordered[0])], ordered[-1]
+    ends = [at + 1 for at, char in enumerate(first) if char in SEPARATORS]
+    prefix = first[: max((end for end in ends if last.startswith(first[:end])), default=0)]
     distinct = len({name.removeprefix(prefix) for name in names} - {""}) == len(set(names))
     return prefix if distinct and len(prefix) > 3 else ""

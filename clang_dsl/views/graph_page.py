@@ -20,7 +20,10 @@ from clang_dsl.views.parts.spacing import spread
 ASPECT = 1.35
 ROOMY_AREA = 1_150_000.0  # the nodes are moved closer until they take no more than this
 GUTTER = 16.0
+COLUMN_GAP = 26.0
 MOST_COLUMNS = 12
+MOST_STRETCH = 1.6
+WITHOUT_AISLE = 1.7  # how much shorter a page must be, to be worth giving up the aisle
 
 
 class Spacing(NamedTuple):
@@ -45,7 +48,13 @@ SPACINGS = (
 class Page(NamedTuple):
     boxes: list[Box]
     centres: Floats  # nodes × 2
-    sides: Ints  # for each box: 0 left of the aisle, 1 right of it, -1 not beside it
+    sides: Ints  # for each box: 0 left of the aisle, 1 right of it, -1 if there is none
+
+
+class _Columns(NamedTuple):
+    boxes: list[Ints]  # of each column, from the top
+    widths: Floats
+    gap: float
 
 
 class _Content(NamedTuple):
@@ -70,7 +79,8 @@ class _Content(NamedTuple):
         room = width - 2 * PADDING + self.spacing.across
         count = math.ceil(widths.sum() / (self.spacing.fill * room))
         share = widths.sum() / count
-        starts, used, before = [], 0.0, 0.0
+        starts: list[int] = []
+        used = before = 0.0
         for place, wide in enumerate(widths.tolist()):
             if used and (used + wide > room or before + wide / 2 > share * (len(starts) + 1)):
                 starts.append(place)
@@ -108,7 +118,7 @@ def arrange(
     directed: bool,
     aisle: float,
 ) -> Page:
-    """`box_of` rises. The two middle columns are `aisle` apart. Boxes without links go last."""
+    """`box_of` rises. With an `aisle`, two columns lie that far apart if the page allows."""
     sources, targets = edges
     spacing = next((it for it in SPACINGS if it.area(sizes) <= ROOMY_AREA), SPACINGS[-1])
     tails, heads = box_of[sources], box_of[targets]
@@ -120,19 +130,19 @@ def arrange(
 
     crossing = tails != heads
     plan = _plan(len(titles), tails[crossing], heads[crossing])
-    counts = [count for count in (1, *range(2, MOST_COLUMNS + 1, 2)) if count <= len(titles)]
-    options = [_columns(contents, plan, count, aisle) for count in counts[int(crossing.any()) :]]
-    columns, widths = min(options, key=lambda option: _cost(contents, *option, aisle))
+    counts = range(1, min(len(titles), MOST_COLUMNS) + 1)
+    options = [_columns(contents, plan, count, aisle) for count in counts]
+    columns = min(options, key=lambda option: _cost(contents, option, aisle))
 
-    middles = _middles(_stacked(contents, columns, widths, aisle))
+    middles = _middles(_stacked(contents, columns))
     pulls = np.zeros(len(box_of), complex)
     towards = np.exp(1j * np.angle(middles[heads] - middles[tails]))[crossing]
     np.add.at(pulls, np.append(sources[crossing], targets[crossing]), np.append(towards, -towards))
     contents = [it._replace(spots=turned(it.spots, pulls[it.nodes], directed)) for it in contents]
-    boxes = _stacked(contents, columns, widths, aisle)
+    boxes = _stacked(contents, columns)
     centres = [each.seats(box) for each, box in zip(contents, boxes, strict=True)]
     sides = np.full(len(boxes), -1)
-    for side, column in enumerate(columns if len(columns) == 2 else ()):
+    for side, column in enumerate(columns.boxes if aisle and len(columns.boxes) == 2 else ()):
         sides[column] = side
     return Page(boxes, np.concatenate(centres), sides)
 
@@ -147,17 +157,16 @@ def _plan(count: int, tails: Ints, heads: Ints) -> Floats:
     if len(linked):
         among = links[np.ix_(linked, linked)]
         strong = among >= 0.5 * among.max(axis=1, keepdims=True)
-        spots = embed(len(linked), *np.nonzero(strong))
+        ends = np.nonzero(strong)
+        spots = embed(len(linked), ends[0], ends[1])
         first = np.zeros(len(linked), complex)
         first[0] = -1 + 0.5j  # the largest box goes to the top left
         plan[linked] = turned(spots, first, upright=False)
     return plan
 
 
-def _columns(
-    contents: Sequence[_Content], plan: Floats, count: int, aisle: float
-) -> tuple[list[Ints], Floats]:
-    """The boxes of each column from the top, and widths that make the columns equally high."""
+def _columns(contents: Sequence[_Content], plan: Floats, count: int, aisle: float) -> _Columns:
+    """With widths that make the columns about equally high."""
     areas = np.array([each.area for each in contents])
     order = np.argsort(plan.real, kind="stable")
     column_of = (np.cumsum(areas[order]) - areas[order] / 2) * count // areas.sum()
@@ -165,49 +174,44 @@ def _columns(
     columns = [column[np.argsort(-plan.imag[column], kind="stable")] for column in columns]
     least = np.array([max(contents[box].least_width for box in column) for column in columns])
     shares = np.array([areas[column].sum() for column in columns]) / areas.sum()
-    room = WIDEST - _gaps(len(columns), aisle).sum()
+    gap = aisle if aisle and len(columns) == 2 else COLUMN_GAP
+    room = WIDEST - gap * (len(columns) - 1)
     widths = np.maximum(shares * min(math.sqrt(ASPECT * areas.sum()), room), least)
     spare = widths - least
     excess = np.clip(widths.sum() - room, 0, spare.sum())
-    return columns, widths - spare * excess / (spare.sum() or 1)
+    return _Columns(columns, widths - spare * excess / (spare.sum() or 1), gap)
 
 
-def _cost(contents: Sequence[_Content], columns: list[Ints], widths: Floats, aisle: float) -> float:
-    """The length of the page, roughly. Two columns are preferred: all their boxes meet the aisle."""
-    heights = [
-        sum(contents[box].area / width + contents[box].title[1] + GUTTER for box in column)
-        for column, width in zip(columns, widths, strict=True)
-    ]
-    width = widths.sum() + _gaps(len(columns), aisle).sum()
-    penalty = (1 if len(columns) == 2 else 1.35) * (10 if width > WIDEST + 1 else 1)
-    return float(max(width, max(heights)) * penalty)
+def _cost(contents: Sequence[_Content], columns: _Columns, aisle: float) -> float:
+    """The length of the page, roughly, with a penalty for flat or narrow boxes."""
+    heights, flatness = [], []
+    for column, width in zip(columns.boxes, columns.widths.tolist(), strict=True):
+        tall = np.array([contents[box].area / width + contents[box].title[1] for box in column])
+        heights.append((tall + GUTTER).sum())
+        flatness += np.abs(np.log(width / tall / ASPECT)).tolist()
+    width = columns.widths.sum() + columns.gap * (len(heights) - 1)
+    if aisle:
+        penalty = 1 if len(heights) == 2 else WITHOUT_AISLE
+    else:
+        penalty = 1 + float(np.mean(flatness)) / 3
+    return float(max(width, max(heights)) * penalty * (10 if width > WIDEST + 1 else 1))
 
 
-def _gaps(count: int, aisle: float) -> Floats:
-    """After each column."""
-    gaps = np.full(count, GUTTER if count == 2 else min(aisle, 2 * GUTTER))
-    gaps[0], gaps[-1] = (aisle if count == 2 else gaps[0]), 0
-    return gaps
-
-
-def _stacked(
-    contents: Sequence[_Content], columns: list[Ints], widths: Floats, aisle: float
-) -> list[Box]:
+def _stacked(contents: Sequence[_Content], columns: _Columns) -> list[Box]:
     """Boxes grow a little, where that makes the columns end level."""
+    widths = columns.widths.tolist()
     heights = [
         np.array([contents[box].height(width) for box in column])
-        for column, width in zip(columns, widths, strict=True)
+        for column, width in zip(columns.boxes, widths, strict=True)
     ]
     tallest = max(each.sum() + GUTTER * len(each) for each in heights)
     boxes, left = {}, 0.0
-    for column, tall, width, gap in zip(
-        columns, heights, widths.tolist(), _gaps(len(columns), aisle).tolist(), strict=True
-    ):
-        top, stretch = 0.0, min((tallest - GUTTER * len(tall)) / tall.sum(), 1.6)
+    for column, tall, width in zip(columns.boxes, heights, widths, strict=True):
+        top, stretch = 0.0, min((tallest - GUTTER * len(tall)) / tall.sum(), MOST_STRETCH)
         for box, height in zip(column.tolist(), (stretch * tall).tolist(), strict=True):
             boxes[box] = Box.below(left, top, width, height)
             top -= height + GUTTER
-        left += width + gap
+        left += width + columns.gap
     return [boxes[box] for box in range(len(contents))]
 
 

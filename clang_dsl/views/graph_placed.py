@@ -10,7 +10,7 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.errors import counted
 from clang_dsl.render.scene import Group, Node, Scene
 from clang_dsl.syntax.text import Attributes
-from clang_dsl.views.boxes import PADDING
+from clang_dsl.views.boxes import PADDING, WIDEST
 from clang_dsl.views.graph_bundles import AISLE, Bundles, Link
 from clang_dsl.views.graph_groups import Boxed, box_group
 from clang_dsl.views.graph_marks import GraphMarks
@@ -18,18 +18,19 @@ from clang_dsl.views.graph_page import SPACINGS, Page, arrange
 from clang_dsl.views.parts.canvas import UNSEEN, Canvas
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.inherited import drop_steering
-from clang_dsl.views.parts.legends import legend
+from clang_dsl.views.parts.legends import Key, legend
 from clang_dsl.views.parts.measure import INCH, label_size, node_size
 from clang_dsl.views.parts.sampling import fair_shares
 from clang_dsl.views.parts.theme import translucent
 
 MOST_NODES = 800
+NEVER_ABRIDGED = 30  # nodes, however large they are
 MOST_EDGES = 5000
 MOST_BOXES = 200
 LARGEST_AREA = 2_000_000.0  # of the nodes, packed tight
+TALLEST = 2600.0
 MOST_CROSSING = 70  # edges that can be followed one by one
 MOST_ROUTED = 80, 300  # nodes and edges; Graphviz takes cubic time to lead edges around nodes
-NARROW_AISLE = 40.0
 MARKING = ("color", "penwidth", "label", "style")
 
 
@@ -44,22 +45,21 @@ def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
     shown = _shown_edges(marks, place)
     sources, targets = place[graph.sources[shown]], place[graph.targets[shown]]
     crossing = box_of[sources] != box_of[targets]
-    tangled = crossing.sum() > MOST_CROSSING
+    tangled = bool(crossing.sum() > MOST_CROSSING)
 
     lines = int(len(boxes) <= 40)
     titles = [label_size(box_group(marks.appearance, box, 0, lines).attributes) for box in boxes]
-    aisle = AISLE if tangled else NARROW_AISLE
-    page = arrange(box_of, sizes, titles, (sources, targets), graph.directed, aisle)
+    page = arrange(box_of, sizes, titles, (sources, targets), graph.directed, AISLE * tangled)
     routed = len(rows) <= MOST_ROUTED[0] and len(shown) <= MOST_ROUTED[1]
     for box, frame in zip(boxes, page.boxes, strict=True):
         group = box_group(marks.appearance, box, frame.width - 2 * PADDING, lines)
         canvas.enclose(group, frame)
         if routed and crossing.any():
             _shield_title(canvas, group, frame)
-    for node, centre, size in zip(nodes, page.centres.tolist(), sizes.tolist(), strict=True):
-        canvas.place(node, *centre, size=size)
+    for node, (x, y), size in zip(nodes, page.centres.tolist(), sizes.tolist(), strict=True):
+        canvas.place(node, x, y, size)
 
-    if tangled and page.sides.min() >= 0:
+    if page.sides.min() >= 0:
         links = np.c_[box_of[sources], box_of[targets]][crossing]
         singled = _bundle(canvas, marks, page, boxes, shown[crossing], links)
         shown = np.append(shown[~crossing], singled)
@@ -67,14 +67,13 @@ def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
     canvas.edges += [*marks.edges(shown, opacity), *marks.constraints(rows)]
 
     drawn = canvas.bounds
-    if marks.keys:
-        legend(canvas, drawn.left, drawn.bottom - 10, marks.keys, height=0, columns=3)
+    _legend(canvas, marks.keys, drawn)
     drop_steering(clustering, marks.look, drawn)
     scene = canvas.finish(description, *marks.notes, directed=graph.directed)
-    return scene._replace(
-        attributes={**scene.attributes, **({"splines": "true"} if routed else {})},
-        groups=[*scene.groups, *_subgraphs(marks, nodes)],
-    )
+    attributes = {**scene.attributes, "splines": str(routed).lower()}
+    if drawn.height > TALLEST:  # only a giant node makes it so
+        attributes["size"] = f"{WIDEST / INCH:.1f},{TALLEST / INCH:.1f}"
+    return scene._replace(attributes=attributes, groups=[*scene.groups, *_subgraphs(marks, nodes)])
 
 
 def _fitting(marks: GraphMarks, boxes: list[Boxed]) -> tuple[list[Boxed], list[Node], Floats]:
@@ -87,9 +86,9 @@ def _fitting(marks: GraphMarks, boxes: list[Boxed]) -> tuple[list[Boxed], list[N
         nodes = marks.nodes(np.concatenate([box.rows for box in kept]))
         sizes = np.array([node_size(node) for node in nodes])
         excess = SPACINGS[-1].area(sizes) / LARGEST_AREA
-        if excess <= 1 or len(nodes) == len(kept):
+        if excess <= 1 or len(nodes) <= max(len(kept), NEVER_ABRIDGED):
             break
-        most, marks.notes = int(0.95 * len(nodes) / excess), list(earlier)
+        most, marks.notes = max(int(0.95 * len(nodes) / excess), NEVER_ABRIDGED), list(earlier)
     total = marks.clustering.dataset.n
     if len(nodes) < total:
         marks.notes.insert(0, f"Of {total:,} nodes, the {len(nodes):,} most typical are drawn.")
@@ -104,6 +103,15 @@ def _shield_title(canvas: Canvas, group: Group, frame: Box) -> None:
     title = Box.below(frame.left + PADDING, frame.top - 6, 0.9 * width - PADDING, height - 10)
     size = {"width": round(title.width / INCH, 2), "height": round(title.height / INCH, 2)}
     canvas.place(canvas.furniture({**UNSEEN, **size, "style": "invis"}), *title.centre)
+
+
+def _legend(canvas: Canvas, keys: list[Key], drawn: Box) -> None:
+    """Keys far enough apart that Graphviz can still route edges: it gives up if two nodes touch."""
+    x, y = drawn.left, drawn.bottom - 10
+    for key in keys:
+        if x > drawn.left and x + canvas.width(key.label) > drawn.right:
+            x, y = drawn.left, y - 23
+        x = legend(canvas, x, y, [key]).right + 18
 
 
 def _shown_edges(marks: GraphMarks, place: Ints) -> Ints:

@@ -15,7 +15,7 @@ from clang_dsl.views.look import Look
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box, Point
-from clang_dsl.views.parts.inherited import drop_old_frame, drop_steering
+from clang_dsl.views.parts.inherited import drop_old_frame, drop_steering, drop_unsuited
 from clang_dsl.views.parts.measure import INCH
 from clang_dsl.views.summary_cards import Cards
 from clang_dsl.views.summary_links import Links, links_among
@@ -95,9 +95,10 @@ def _by_graphviz(
     size = layered.estimate(by_name, edges, [], ways)
     if size.overflow > 1 and "layout" not in graph:
         return None
-    settings = {"rankdir": size.rankdir, "overlap": "false", "splines": "true"}
+    drop_unsuited(appearance.clustering, appearance.look, "splines", "concentrate", "ratio")
+    settings = {"rankdir": size.rankdir, "overlap": "false"}
     scene = Scene(settings, nodes, edges, directed=links.directed)
-    return layered.finish(appearance, scene, [], *notes)
+    return layered.finish(appearance, scene, size, [], *notes)
 
 
 def _grid(canvas: Canvas, nodes: list[Node], sizes: list[Point], width: float) -> None:

@@ -121,10 +121,7 @@ class Cards:
             room = self._width - max(self._figures_width(each) for each in traits)
             text = escape.html(elide(trait.text, room, SMALL_SIZE, self._font))
             table.append((text, f"  {inside}", _coloured(f"  {overall}", muted)))
-        cells = (
-            f'<td align="left" height="{ROW}">'
-            + '{}</td><td align="right">{}</td><td align="right">{}</td>'
-        )
+        cells = f'<td align="left" height="{ROW}">{{}}</td>' + 2 * '<td align="right">{}</td>'
         return [_air(), *((cells.format(*row), ROW) for row in table)]
 
     def _member_rows(self, number: int, muted: str) -> list[tuple[str, float]]:

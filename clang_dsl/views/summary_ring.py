@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from clang_dsl.views.parts.measure import label_size, numeric
 GAP = 62.0, 48.0  # between neighbours, with room for a link and its count
 CROWDED_GAP = 44.0, 34.0
 BEND = 0.45  # how far towards the middle a link is drawn that would pass another card
+AIM = 0.36  # of a card's size
 APART = 9.0  # between the links to and from a card
 ARROW = 10.0
 STEPS = np.linspace(0, 1, 201)
@@ -38,7 +40,7 @@ def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints) -> Flo
     def cost(seat: Ints) -> float:
         return float((np.sqrt(counts) * lengths[seat[tails], seat[heads]]).sum())
 
-    for a, b in 2 * [(a, b) for a in range(count) for b in range(a)]:
+    for a, b in 2 * list(combinations(range(count), 2)):
         swapped = seat.copy()
         swapped[[a, b]] = seat[[b, a]]
         seat = swapped if cost(swapped) < cost(seat) - 1e-6 else seat
@@ -84,7 +86,7 @@ def _slots(count: int, across: float, down: float) -> Floats:
 def _route(edge: Edge, cards: dict[str, Box], middle: complex, mutual: bool) -> Floats:
     """Bézier controls from rim to rim: straight if that passes no card, else bent inwards."""
     tail, head = cards[edge.tail], cards[edge.head]
-    start, end = complex(*tail.centre), complex(*head.centre)
+    start, end = _aim(tail, head), _aim(head, tail)
     aside = 1j * APART * mutual * (end - start) / abs(end - start)
     others = [box.grown(8) for box in cards.values() if box not in (tail, head)]
     for bend in (0, BEND / 2, BEND, 1.5 * BEND, 2 * BEND):
@@ -93,12 +95,20 @@ def _route(edge: Edge, cards: dict[str, Box], middle: complex, mutual: bool) -> 
         path = _along(curve, STEPS)
         if not any(_inside(path, box).any() for box in others):
             break
-    first, last = STEPS[~_inside(path, tail) & ~_inside(path, head)][[0, -1]]
+    first, last = STEPS[~_inside(path, tail) & ~_inside(path, head.grown(1))][[0, -1]]
     # The part of a cubic is the cubic through four of its points.
     a, b, c, d = _along(curve, np.linspace(max(first - STEPS[1], 0), last, 4))
     return np.array(
         [a, (-5 * a + 18 * b - 9 * c + 2 * d) / 6, (2 * a - 9 * b + 18 * c - 5 * d) / 6, d]
     )
+
+
+def _aim(card: Box, other: Box) -> complex:
+    """A point inside the card, towards the other, so that links meet the rim apart."""
+    x, y = card.centre
+    heading = complex(*other.centre) - complex(x, y)
+    heading /= abs(heading)
+    return complex(x + AIM * card.width * heading.real, y + AIM * card.height * heading.imag)
 
 
 def _label_box(edge: Edge, curve: Floats, taken: list[Box], others: Floats) -> Box:
@@ -115,10 +125,8 @@ def _label_box(edge: Edge, curve: Floats, taken: list[Box], others: Floats) -> B
 
     def clutter(box: Box) -> float:
         covered = sum(
-            it.left < box.right
-            and box.left < it.right
-            and it.bottom < box.top
-            and box.bottom < it.top
+            min(it.right, box.right) > max(it.left, box.left)
+            and min(it.top, box.top) > max(it.bottom, box.bottom)
             for it in taken
         )
         near = sum(_inside(others, box.grown(by)).any() for by in (0, 4, 9))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from typing import TYPE_CHECKING
 
 from clang_dsl.errors import listing
@@ -10,6 +12,7 @@ from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.parts.canvas import PLACES
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.measure import INCH, numeric
+from clang_dsl.views.parts.page import PAGE_WIDTH
 from clang_dsl.views.parts.theme import DARK, LIGHT, Theme, lightness
 
 if TYPE_CHECKING:
@@ -19,9 +22,9 @@ if TYPE_CHECKING:
 _DRAWINGS = ("_draw_", "_ldraw_", "_hdraw_", "_tdraw_", "_hldraw_", "_tldraw_")
 #: What an earlier layout left behind, and the names of written boxes, which are gone.
 STALE = frozenset({*PLACES, *_DRAWINGS, "rects", "vertices", "lhead", "ltail"})
-FRAMING = ("size", "ratio", "viewport", "page", "_background", "xdotversion")
+FRAMING = ("ratio", "viewport", "page", "_background", "xdotversion")
 #: These steer Graphviz's layouts. Where the view places things, they do nothing or do harm.
-STEERING = ("rankdir", "splines", "concentrate", "overlap", "pack", "packmode", "normalize")
+STEERING = ("splines", "concentrate", "overlap", "pack", "packmode", "normalize")
 FILLS = ("filled", "radial", "wedged", "striped")
 SMALLEST_SCALE = 0.6
 DIM = 0.42  # a lightness; colours that only Graphviz knows count as lighter than this
@@ -32,20 +35,34 @@ def drop_old_frame(clustering: Clustering, look: Look) -> None:
     """An input that was laid out before brings the frame of that layout."""
     written = clustering.dataset.written
     if written and "bb" in written.attributes:
-        _drop(clustering, look, FRAMING)
+        _drop(clustering, look, ("size", *FRAMING))
+
+
+def drop_cramped_size(clustering: Clustering, look: Look, width: float, height: float) -> None:
+    """The input's `size` stays if it leaves the text legible and the figure on a page."""
+    across, _, down = look.graph.get("size", "").rstrip("!").partition(",")
+    limits = {"across": across, "down": down or across}
+    most_width, most_height = (INCH * numeric(limits, key, math.inf) for key in limits)
+    scale = min(most_width / width, most_height / height)
+    if across and (scale < SMALLEST_SCALE or most_width > PAGE_WIDTH):
+        dropped = _drop(clustering, look, ("size", "ratio"))
+        if dropped and scale < SMALLEST_SCALE:
+            clustering.geometry.say("the graph's size= is not used, as the text would be too small")
+
+
+def drop_unsuited(clustering: Clustering, look: Look, *keys: str) -> None:
+    """Settings of the input that Graphviz cannot apply to this figure."""
+    if dropped := _drop(clustering, look, keys):
+        clustering.geometry.say(f"this figure is drawn without {listing(dropped)}")
 
 
 def drop_steering(clustering: Clustering, look: Look, drawn: Box) -> None:
-    """For a figure that the view placed. A `size` stays if it leaves the text legible."""
-    across, _, down = look.graph.get("size", "").rstrip("!").partition(",")
-    limits = {"across": across, "down": down or across}
-    fits = all(
-        INCH * numeric(limits, key, length) >= SMALLEST_SCALE * length
-        for key, length in (("across", drawn.width), ("down", drawn.height))
-    )
-    unused = (*STEERING, *(key for key in FRAMING if key != "size" or not fits))
-    if dropped := _drop(clustering, look, unused):
-        clustering.geometry.say(f"this figure has its own layout, without {listing(dropped)}")
+    """For a figure that the view placed."""
+    drop_cramped_size(clustering, look, drawn.width, drawn.height)
+    unused = _drop(clustering, look, (*STEERING, *FRAMING))
+    # `rankdir` stays, as it also says which way a record's fields run.
+    if unused := ["rankdir"] * ("rankdir" in look.graph) + unused:
+        clustering.geometry.say(f"this figure has its own layout, without {listing(unused)}")
 
 
 def readable_node(node: Node, base: Attributes, theme: Theme) -> Node:
@@ -64,7 +81,7 @@ def readable_node(node: Node, base: Attributes, theme: Theme) -> Node:
             given.add("fillcolor")
         elif _has_own_colours(attributes.get("label")) and theme.name == DARK.name:
             attributes["fillcolor"] = LIGHT.grid
-    fill = str(attributes["fillcolor"]).partition(":")[0] if filled else theme.paper
+    fill = _as_seen(str(attributes["fillcolor"]), theme) if filled else theme.paper
     ink = str(attributes["fontcolor"])
     if "fontcolor" not in given:
         if "fillcolor" in given or fill == LIGHT.grid:
@@ -86,6 +103,14 @@ def readable_edge(edge: Edge, base: Attributes, theme: Theme) -> Edge:
         if key in attributes and lightness(str(attributes[key])) < 0.2:
             attributes[key] = theme.legible(str(attributes[key]))
     return Edge(edge.tail, edge.head, attributes)
+
+
+def _as_seen(fill: str, theme: Theme) -> str:
+    """The first colour of a list, on the paper."""
+    colour = re.split("[:;]", fill)[0]
+    if re.fullmatch("#[0-9a-fA-F]{8}", colour):
+        return theme.tint(colour, int(colour[7:], 16) / 255)
+    return theme.paper if colour in ("none", "transparent", "invis") else colour
 
 
 def _has_own_colours(label: object) -> bool:

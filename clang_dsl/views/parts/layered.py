@@ -13,6 +13,7 @@ from clang_dsl.render.scene import Edge, Group, Node, Scene
 from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.geometry import Point
+from clang_dsl.views.parts.inherited import drop_cramped_size
 from clang_dsl.views.parts.legends import Key
 from clang_dsl.views.parts.measure import INCH, label_size
 from clang_dsl.views.parts.page import MARGIN, PAGE_WIDTH, caption, page_attributes
@@ -24,7 +25,7 @@ BOX_MARGIN = 12.0
 TITLE_HEIGHT = 36.0
 ASPECT = 1.3
 NARROW = 900.0  # up to this length a figure may have any shape
-CAPTION_WIDTH = 380.0
+CAPTION_WIDTH = 320.0
 SAMPLES = {"line": "——", "dashed": "– – –"}
 
 
@@ -54,16 +55,20 @@ def estimate(
     return first if max(first[1:]) <= NARROW else min(options, key=lambda it: it.overflow)
 
 
-def finish(appearance: Appearance, scene: Scene, keys: Sequence[Key], *notes: str) -> Scene:
+def finish(
+    appearance: Appearance, scene: Scene, size: Estimate, keys: Sequence[Key], *notes: str
+) -> Scene:
     """Add the page, the legend and the caption to a scene of nodes, edges and groups."""
     look = appearance.look
     attributes: dict[str, str | float] = {
         **page_attributes(look),
         "nodesep": round(NODE_GAP / INCH, 2),
         "ranksep": round(RANK_GAP / INCH, 2),
-        "size": f"{(PAGE_WIDTH - 2 * MARGIN) / INCH:.1f},1000",
         **scene.attributes,
     }
+    drop_cramped_size(appearance.clustering, look, size.width, size.height)
+    if "ratio" not in look.graph:  # which would stretch the figure to this size
+        attributes["size"] = f"{(PAGE_WIDTH - 2 * MARGIN) / INCH:.1f},1000"
     text = caption(appearance.clustering, *notes)
     if not (keys or text):
         return scene._replace(attributes=attributes)
@@ -94,7 +99,8 @@ def _footer(appearance: Appearance, keys: Sequence[Key], text: str) -> Html:
     legend = table("".join(f"<tr>{row}<td></td></tr>" for row in rows))
     lines = wrap(text, CAPTION_WIDTH, SMALL_SIZE, appearance.font, most=8) if text else []
     parts = [legend] * bool(keys) + [coloured(line, appearance.theme.muted) for line in lines]
-    return Html(table("".join(f'<tr><td align="left">{part}</td></tr>' for part in parts)))
+    left = "".join(f'<tr><td align="left">{part}</td></tr>' for part in parts)
+    return Html(table(f'<tr><td height="8"></td></tr>{left}'))
 
 
 def _ranks(names: Sequence[str], edges: Sequence[Edge]) -> dict[str, int]:
