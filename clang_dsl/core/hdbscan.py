@@ -5,17 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.distances.screens import screen
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
-from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.core.trees.joins import as_linkage
 from clang_dsl.core.trees.spanning import spanning_tree
 from clang_dsl.errors import CdotError, counted
 
-SPARE = 5  # neighbours beyond k, since floors may be out of order
-BUNDLE = 16  # distances whose minimum stands for them in the first pass
-STRIP = 1 << 23  # distances held at a time by each thread
 ROOT = 0
 
 
@@ -25,7 +20,7 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
             f"min_size={min_size} is more than the {counted(space.n, 'object')}",
             hints=["lower min_size, or use a method that takes c, such as average"],
         )
-    tree = spanning_tree(space, core_distances(space, min_size))
+    tree = spanning_tree(space, core=min_size)
     # Edges tie all the time here, and their order places a few objects on the borders.
     # This is scikit-learn's sort.
     order = np.argsort(tree.lengths)
@@ -40,43 +35,6 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
     else:
         note = f"cluster 0 holds {counted(noise, 'object')} of noise"
     return Fit(labels, notes=(note,) if noise else ())
-
-
-def core_distances(space: Space, k: int) -> Floats:
-    """Each object's distance to its k-th nearest, counting itself."""
-    search, n = screen(space), space.n
-
-    def kth(rows: Ints, block: Floats) -> tuple[Floats, Floats]:
-        """The k-th distance among the lowest of `block`, and the highest of those."""
-        columns = _least(block, min(k + SPARE, n))
-        lowest = np.take_along_axis(block, columns, 1)
-        distances = search.exact(rows[:, None], columns, lowest)
-        return np.partition(distances, k - 1, axis=1)[:, k - 1], lowest.max(axis=1)
-
-    def measure(part: slice) -> Floats:
-        rows = np.arange(part.start, part.stop)
-        cores, highest = kth(rows, search.floors(part))
-        doubtful = np.maximum(highest, 0) < search.level(cores)  # another object may be nearer
-        if doubtful.any():
-            cores[doubtful] = kth(rows[doubtful], space.between(rows[doubtful], slice(None)))[0]
-        return cores
-
-    parts = slices(n, min(search.rows_at_once, STRIP // n))
-    return np.concatenate(parallel_map(measure, parts, "densities"))
-
-
-def _least(block: Floats, k: int) -> Ints:
-    """The columns of each row's k least, which lie in the k bundles with the least minima."""
-    count, n = block.shape
-    bundles = n // BUNDLE
-    if bundles <= 4 * k:
-        return np.argpartition(block, k - 1, axis=1)[:, :k]
-    minima = block[:, : bundles * BUNDLE].reshape(count, BUNDLE, bundles).min(axis=1)
-    least = np.argpartition(minima, k - 1, axis=1)[:, :k, None]
-    bundled = (least + bundles * np.arange(BUNDLE)).reshape(count, -1)
-    columns = np.hstack([bundled, np.tile(np.arange(bundles * BUNDLE, n), (count, 1))])
-    places = np.argpartition(np.take_along_axis(block, columns, 1), k - 1, axis=1)[:, :k]
-    return np.take_along_axis(columns, places, 1)
 
 
 def _most_stable(linkage: Floats, min_size: int) -> Ints:

@@ -6,9 +6,10 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import silhouette_score
 
+from clang_dsl.core.distances import nearest, screens
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import MatrixSpace
-from clang_dsl.core.graphs import neighbours, quality
+from clang_dsl.core.graphs import quality
 from clang_dsl.core.graphs.layout import force_layout
 from clang_dsl.core.graphs.neighbours import neighbour_graph
 from clang_dsl.core.graphs.paths import PathSpace
@@ -30,11 +31,11 @@ def rng():
 
 def by_definition(distances, k):
     n = len(distances)
-    nearest = np.argsort(distances + np.diag([np.inf] * n), axis=1, kind="stable")[:, :k]
-    reach = distances[np.arange(n), nearest[:, -1]]
+    others = np.argsort(distances + np.diag([np.inf] * n), axis=1, kind="stable")[:, :k]
+    reach = distances[np.arange(n), others[:, -1]]
     reach[reach == 0] = reach[reach > 0].min(initial=1e9)
     joined = np.zeros((n, n), bool)
-    np.put_along_axis(joined, nearest, True, axis=1)
+    np.put_along_axis(joined, others, True, axis=1)
     return np.exp(-(distances**2) / np.outer(reach, reach)) * (joined | joined.T)
 
 
@@ -51,8 +52,9 @@ def test_components_agree_with_networkx():
     ids=["distinct", "tied", "identical"],
 )
 def test_neighbour_graph_follows_its_definition(route, points, monkeypatch):
-    monkeypatch.setattr(neighbours, "BLOCK", 1500)
-    monkeypatch.setattr(neighbours, "TREE_OBJECTS", 0 if route == "tree" else 10**6)
+    monkeypatch.setattr(screens, "FEW_OBJECTS", 0)
+    monkeypatch.setattr(nearest, "TREE_CELL", 1)
+    monkeypatch.setattr(nearest, "TREE_OBJECTS", 0 if route == "tree" else 10**6)
     distances = cdist(points, points)
     space = MatrixSpace(distances) if route == "matrix" else PointSpace(points)
     found = neighbour_graph(space, 6).matrix().toarray()

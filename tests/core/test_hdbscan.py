@@ -7,8 +7,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from clang_dsl.core import hdbscan
 from clang_dsl.core.distances import screens, vectors
+from clang_dsl.core.distances.nearest import nearest
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.fit import NO_CLUSTER
+from clang_dsl.core.trees import spanning
 from clang_dsl.errors import CdotError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -43,7 +45,7 @@ def test_takes_any_distance_with_or_without_its_matrix(monkeypatch):
     expected = HDBSCAN(metric="manhattan", copy=True).fit_predict(values)
     assert_same(fit(MatrixSpace(squareform(pdist(values, "cityblock")))).labels, expected)
     monkeypatch.setattr(screens, "FEW_OBJECTS", 0)
-    monkeypatch.setattr(screens, "HANDY_MATRIX", 0)
+    monkeypatch.setattr(spanning, "HANDY_MATRIX", 0)
     assert_same(fit(vectors.manhattan(values)).labels, expected)
 
 
@@ -52,7 +54,8 @@ def test_core_distances_in_tight_groups_far_apart(apart):
     values = np.random.default_rng(0).normal(size=(1203, 3))
     values[::3] += apart
     expected = np.sort(squareform(pdist(values)), axis=1)[:, 4]
-    np.testing.assert_allclose(hdbscan.core_distances(vectors.euclidean(values), 5), expected)
+    found = nearest(vectors.euclidean(values), 5).distances.max(axis=1)
+    np.testing.assert_allclose(found, expected)
 
 
 def test_repeated_objects_stay_together():
@@ -68,3 +71,30 @@ def test_finding_nothing_is_explained():
 def test_too_few_objects():
     with pytest.raises(CdotError, match="more than the 1 object"):
         fit(vectors.euclidean(np.ones((1, 2))))
+
+
+def plain_prim(distances, core):
+    cores = np.sort(distances, axis=1)[:, core - 1]
+    reach = np.maximum(distances, np.maximum.outer(cores, cores))
+    lengths, sources = np.full(len(reach), np.inf), np.zeros(len(reach), int)
+    outside, newest = np.ones(len(reach), bool), 0
+    for _ in range(len(reach) - 1):
+        outside[newest] = False
+        shorter = reach[newest] < lengths
+        lengths[shorter], sources[shorter] = reach[newest, shorter], newest
+        newest = np.where(outside, lengths, np.inf).argmin()
+        yield sources[newest], newest, lengths[newest]
+
+
+@pytest.mark.parametrize("core", [1, 5, 40])
+@pytest.mark.parametrize(("columns", "digits"), [(1, 9), (1, 1), (2, 9), (2, 1), (3, 0), (9, 0)])
+@pytest.mark.parametrize("route", ["matrix", "blocks", "tree"])
+def test_the_spanning_tree_breaks_ties_like_plain_prim(route, columns, digits, core, monkeypatch):
+    monkeypatch.setattr(screens, "FEW_OBJECTS", 10**6 if route == "matrix" else 0)
+    monkeypatch.setattr(spanning, "ROWS_AT_ONCE", 20)
+    if route == "tree":
+        monkeypatch.setattr("clang_dsl.core.distances.nearest.TREE_OBJECTS", 0)
+        monkeypatch.setattr("clang_dsl.core.distances.nearest.TREE_CELL", 1)
+    values = make_blobs(400, columns, random_state=core)[0].round(digits)
+    tree = spanning.spanning_tree(vectors.euclidean(values), core)
+    assert list(zip(*tree, strict=True)) == list(plain_prim(squareform(pdist(values)), core))

@@ -7,16 +7,15 @@ from functools import reduce
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, is_sparse
-from clang_dsl.core.distances.blocks import middle, squared
+from clang_dsl.core.arrays import Bools, Floats, Ints, Rows, is_sparse
+from clang_dsl.core.distances.blocks import CACHED, middle, squared
 from clang_dsl.core.distances.points import lifted, mirrored
-from clang_dsl.core.distances.space import MatrixSpace, Space
-from clang_dsl.limits import memory_limit
+from clang_dsl.core.distances.space import Space
+from clang_dsl.core.threads import slices
 
 FEW_OBJECTS = 1000  # their matrix is quicker than any search
-NARROW = 128  # columns; wider rows are too slow to pass over once for each object
-FEW_TERMS = 4  # numpy is slow along so short an axis
-HANDY_MATRIX = 1e9  # bytes
+NARROW = 128  # columns
+STRIP = 1 << 21  # floors held at a time by each thread
 
 
 class Screen:
@@ -24,35 +23,25 @@ class Screen:
 
     def __init__(self, space: Space) -> None:
         self.space = space
-        self.rows_at_once = space.tile()
+        self.targets: Ints | None = None
+        self.rows_at_once = min(space.tile(), STRIP // space.n)
 
-    def floors(self, rows: slice) -> Floats:
-        """Rows × n. No floor is above the `level` of its distance."""
-        return self.space.between(rows, slice(None))
+    def floors(self, rows: Rows, columns: slice) -> Floats:
+        """From objects to a range of the targets. None is above the `level` of its distance."""
+        return self.space.between(rows, columns if self.targets is None else self.targets[columns])
 
     def level(self, distances: Floats) -> Floats:
         return distances
 
-    def exact(self, a: Ints | int, b: Ints, floors: Floats) -> Floats:
-        """The distances of the pairs (a[i], b[i]), whose floors are given; a broadcasts."""
+    def exact(self, a: Ints, b: Ints, floors: Floats) -> Floats:
+        """The distances between the objects a[i] and b[i], whose floors are given."""
         return floors
 
-    def take(self, rows: Ints) -> Screen:
-        return Screen(self.space.take(rows))
-
-
-class MatrixScreen(Screen):
-    """Leaves objects out without copying the matrix."""
-
-    def __init__(self, space: Space, kept: Ints) -> None:
-        super().__init__(space)
-        self.kept = kept
-
-    def floors(self, rows: slice) -> Floats:
-        return self.space.matrix()[self.kept[rows]].take(self.kept, axis=1)
-
-    def take(self, rows: Ints) -> Screen:
-        return MatrixScreen(self.space, self.kept[rows])
+    def towards(self, targets: Ints) -> Screen:
+        """The search for these objects alone, in place of all."""
+        part = copy(self)
+        part.targets = targets
+        return part
 
 
 class PointScreen(Screen):
@@ -60,7 +49,7 @@ class PointScreen(Screen):
 
     def __init__(self, points: Floats, power: int) -> None:
         self.points, self.power = points, power
-        self.rows_at_once = 48
+        self.rows_at_once = max(48, min(points.shape[1], 4 * STRIP // len(points)))
         centred = points - middle(points)
         self.unit = np.abs(centred).max(initial=0) or 1.0
         rows = lifted(centred / self.unit, np.zeros(1))
@@ -68,36 +57,38 @@ class PointScreen(Screen):
         rows[:, -2] *= 1 - 4 * rows.shape[1] * float(limits.eps)
         rows[:, -2] -= rows.shape[1] * float(limits.tiny)
         self.left = mirrored(rows).astype(np.float32)
-        self.right = np.ascontiguousarray(rows.T, np.float32)
+        self.right = self.every = np.ascontiguousarray(rows.T, np.float32)
 
-    def floors(self, rows: slice) -> Floats:
-        return self.left[rows] @ self.right
+    def floors(self, rows: Rows, columns: slice) -> Floats:
+        return self.left[rows] @ self.right[:, columns]
 
     def level(self, distances: Floats) -> Floats:
-        return (distances if self.power == 2 else distances * distances) / self.unit**2
+        squares = distances if self.power == 2 else distances * distances
+        return (squares / self.unit**2).astype(np.float32)
 
-    def exact(self, a: Ints | int, b: Ints, floors: Floats) -> Floats:
-        terms = squared(self.points.take(b, axis=0) - self.points[a])
-        # Summed from left to right, as in the matrix, so that ties fall the same way.
-        if terms.shape[-1] <= FEW_TERMS:
-            squares = reduce(np.add, terms.T).T
-        else:
-            squares = np.add.accumulate(terms, axis=-1)[..., -1]
+    def exact(self, a: Ints, b: Ints, floors: Floats) -> Floats:
+        squares = np.empty(len(a))
+        for part in slices(len(a), CACHED // self.points.shape[1]):
+            terms = squared(self.points.take(b[part], axis=0) - self.points.take(a[part], axis=0))
+            # Narrow rows are summed from left to right, as in SciPy, so that ties fall alike.
+            squares[part] = reduce(np.add, terms.T) if terms.shape[1] <= NARROW else terms.sum(1)
         return squares if self.power == 2 else np.sqrt(squares)
 
-    def take(self, rows: Ints) -> Screen:
+    def towards(self, targets: Ints) -> Screen:
         part = copy(self)
-        part.points, part.left = self.points[rows], self.left[rows]
-        part.right = self.right.take(rows, axis=1)
+        part.right = self.every.take(targets, axis=1)
         return part
 
 
 def screen(space: Space) -> Screen:
     """The quickest way to search `space`."""
-    points = None if is_sparse(space.points) else space.points
-    narrow = points is not None and points.shape[1] <= NARROW
-    handy = 8 * space.n**2 <= min(HANDY_MATRIX, memory_limit() / 2)
-    if space.n <= FEW_OBJECTS or (handy and not narrow) or isinstance(space, MatrixSpace):
+    if space.n <= FEW_OBJECTS:
         space.matrix()  # here, on every core, and not in whichever thread asks first
-        return MatrixScreen(space, np.arange(space.n))
-    return Screen(space) if points is None else PointScreen(points, space.power)
+    elif space.points is not None and not is_sparse(space.points):
+        return PointScreen(space.points, space.power)
+    return Screen(space.quickest())
+
+
+def places(marks: Bools) -> tuple[Ints, Ints]:
+    """The rows and columns of the true entries; many times quicker than `nonzero` on two axes."""
+    return np.divmod(np.flatnonzero(marks), marks.shape[1])

@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.distances.screens import screen
+from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.distances.nearest import nearest
+from clang_dsl.core.distances.screens import places, screen
 from clang_dsl.core.distances.space import Space
-from clang_dsl.core.threads import one_blas_thread
+from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
+from clang_dsl.limits import memory_limit
 from clang_dsl.progress import track
 
+NEIGHBOURS = 12  # beyond those that set the core distance
+HANDY_MATRIX = 1e9  # bytes
 LEAST_COMPACTED = 256
+ROWS_AT_ONCE = 256
 
 
 class SpanningTree(NamedTuple):
@@ -23,54 +28,116 @@ class SpanningTree(NamedTuple):
     lengths: Floats
 
 
-def spanning_tree(space: Space, cores: Floats | None = None) -> SpanningTree:
-    """With `cores`, no edge counts as shorter than the core distance of either end."""
-    n = space.n
-    tree = SpanningTree(np.empty(n - 1, int), np.empty(n - 1, int), np.empty(n - 1))
-    frontier = _Frontier(space, np.zeros(n) if cores is None else cores)
-    newest = 0
+def spanning_tree(space: Space, core: int = 1) -> SpanningTree:
+    """No edge counts as shorter than the distance from either end to its `core`-th nearest.
+
+    Of tied edges, the tree takes the one to the earliest object, from its oldest member.
+    """
+    handy = 8 * space.n**2 <= min(HANDY_MATRIX, memory_limit() / 2)
+    if handy and not isinstance(space.points, np.ndarray):
+        space.matrix()  # the search reads most distances thrice
+    frontier = _Frontier(space, core)
+    edges = [(0, 0, np.inf)]
     with one_blas_thread():
-        for edge in track("spanning tree", range(n - 1)):
-            frontier.absorb(newest)
-            if len(frontier.ids) > max(1.1 * (n - edge), LEAST_COMPACTED):
-                frontier.compact()
-            newest = int(frontier.lengths.argmin())
-            tree.sources[edge], tree.targets[edge] = frontier.sources[newest], frontier.ids[newest]
-            tree.lengths[edge] = frontier.lengths[newest]
-    return tree
+        for _ in track("spanning tree", range(space.n - 1)):
+            frontier.absorb(*edges[-1][1:])
+            edges.append(frontier.shortest())
+    sources, targets, lengths = (np.array(part)[1:] for part in zip(*edges, strict=True))
+    return SpanningTree(sources, targets, lengths)
 
 
 class _Frontier:
-    """The objects outside the tree, each with its shortest edge into it."""
+    """The objects outside the tree, each with its shortest edge into it.
 
-    def __init__(self, space: Space, cores: Floats) -> None:
-        self.screen = screen(space)
-        self.ids = np.arange(space.n)
-        self.cores = cores
-        self.sources = np.zeros(space.n, int)
-        self.lengths = np.full(space.n, np.inf)  # infinite again once in the tree
-        # Only a floor below its object's level can mean a shorter edge.
-        self.levels = np.full(space.n, np.inf, self.screen.floors(slice(0, 1)).dtype)
+    A new member offers edges only to its neighbours. Its other edges wait until one of them could
+    be the shortest, and by then many members can be scanned in one matrix product.
+    """
 
-    def absorb(self, place: int) -> None:
-        self.lengths[place], self.levels[place] = np.inf, -np.inf
-        floors = self.screen.floors(slice(place, place + 1))[0]
-        near = (floors < self.levels).nonzero()[0]
+    def __init__(self, space: Space, core: int) -> None:
+        n = space.n
+        self.neighbours, distances = nearest(space, min(core + NEIGHBOURS, n))
+        self.cores = np.partition(distances, core - 1, axis=1)[:, core - 1].copy()
+        self.reaches = distances.max(axis=1).tolist()  # no other edge is shorter
+        self.offers = self._reachability(np.arange(n)[:, None], self.neighbours, distances)
+        self.copies_add_nothing = space.points is not None
+        self.waiting: list[int] = []
+        self.horizon = np.inf  # no waiting edge is shorter
+
+        self.screen, self.tile = screen(space), space.tile() ** 2
+        self.ids, self.place_of, self.inside = np.arange(n), np.arange(n), bytearray(n)
+        self.outside = n
+        # By place: the shortest edges known, and the shortest from the members scanned so far.
+        self.lengths, self.sources = np.full(n, np.inf), np.zeros(n, int)
+        self.scanned = self.lengths.copy()
+        self.levels = self.screen.level(self.lengths.copy())  # a higher floor gives no better edge
+
+    def absorb(self, member: int, length: float) -> None:
+        # Single numbers come several times quicker through a memoryview.
+        inside, place_of, lengths = self.inside, self.place_of.data, self.lengths.data
+        inside[member] = True
+        lengths[place_of[member]], self.levels[place_of[member]] = np.inf, -np.inf
+        self.outside -= 1
+        if length == 0 and self.copies_add_nothing:
+            return
+        for other, offer in zip(self.neighbours[member].data, self.offers[member].data):  # noqa: B905
+            if not inside[other] and offer < lengths[place := place_of[other]]:
+                lengths[place], self.sources[place] = offer, member
+        self.waiting.append(member)
+        self.horizon = min(self.horizon, self.reaches[member])
+
+    def shortest(self) -> tuple[int, int, float]:
+        if len(self.ids) > max(1.1 * self.outside, LEAST_COMPACTED):
+            self._compact()
+        place = self.lengths.argmin()
+        if self.lengths[place] >= self.horizon:
+            self._scan_waiting()
+            place = self.lengths.argmin()
+        return self.sources.item(place), self.ids.item(place), self.lengths.item(place)
+
+    def _scan_waiting(self) -> None:
+        members = np.array(self.waiting)
+        self.waiting, self.horizon = [], np.inf
+
+        def scan(columns: slice) -> None:
+            for rows in slices(len(members), ROWS_AT_ONCE):
+                self._scan(members[rows], columns)
+
+        parallel_map(scan, slices(len(self.ids), self.tile // min(len(members), ROWS_AT_ONCE)))
+
+    def _scan(self, members: Ints, columns: slice) -> None:
+        floors = self.screen.floors(members, columns)
+        lowest = floors.min(axis=0)
+        near = np.flatnonzero(lowest <= self.levels[columns])
         if not len(near):
             return
-        cores = self.cores[near]
-        lengths = np.maximum(self.screen.exact(place, near, floors[near]), cores)
-        np.maximum(lengths, self.cores[place], out=lengths)
-        shorter = (lengths < self.lengths[near]).nonzero()[0]
-        if len(shorter):
-            near, lengths = near[shorter], lengths[shorter]
-            self.lengths[near], self.sources[near] = lengths, self.ids[place]
-            improvable = lengths > cores[shorter]
-            self.levels[near] = np.where(improvable, self.screen.level(lengths), -np.inf)
+        floors, lowest, near = floors.take(near, axis=1), lowest[near], near + columns.start
+        targets = self.ids[near]
 
-    def compact(self) -> None:
-        outside = np.flatnonzero(self.lengths < np.inf)
-        self.screen = self.screen.take(outside)
-        self.ids, self.cores = self.ids[outside], self.cores[outside]
-        self.sources, self.lengths = self.sources[outside], self.lengths[outside]
-        self.levels = self.levels[outside]
+        def best(candidates: Bools) -> tuple[Floats, Ints]:
+            a, b = places(candidates)
+            distances = self.screen.exact(members[a], targets[b], floors[a, b])
+            found = self._reachability(members[a], targets[b], distances)
+            lengths, rows = np.full(len(near), np.inf), np.full(len(near), len(members))
+            np.minimum.at(lengths, b, found)
+            np.minimum.at(rows, b, np.where(found == lengths[b], a, len(members)))
+            return lengths, rows
+
+        lengths, rows = best(floors == lowest)
+        if len(members) > 1:  # a higher floor may hide a better edge
+            lengths, rows = best(floors <= self.screen.level(lengths))
+        shorter = lengths < self.scanned[near]
+        near, lengths = near[shorter], lengths[shorter]
+        self.lengths[near] = self.scanned[near] = lengths
+        self.sources[near] = members[rows[shorter]]
+        improvable = lengths > self.cores[targets[shorter]]
+        self.levels[near] = np.where(improvable, self.screen.level(lengths), -np.inf)
+
+    def _reachability(self, a: Ints, b: Ints, distances: Floats) -> Floats:
+        return np.maximum(np.maximum(distances, self.cores[a]), self.cores[b])
+
+    def _compact(self) -> None:
+        kept = np.flatnonzero(~np.frombuffer(self.inside, bool)[self.ids])
+        self.ids, self.levels, self.scanned = self.ids[kept], self.levels[kept], self.scanned[kept]
+        self.lengths, self.sources = self.lengths[kept], self.sources[kept]
+        self.place_of[self.ids] = np.arange(len(kept))
+        self.screen = self.screen.towards(self.ids)

@@ -1,0 +1,114 @@
+"""Each object's nearest objects, exactly, and without a matrix of distances."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.distances.screens import PointScreen, Screen, places, screen
+from clang_dsl.core.distances.space import Space
+from clang_dsl.core.threads import cores, parallel_map, slices
+from clang_dsl.limits import require_memory
+
+BUNDLE = 32  # floors whose minimum stands for them in the first pass
+TREE_OBJECTS = 4000  # below this, comparing all pairs is quicker than importing a tree
+TREE_CELL = 200  # a tree pays with this many objects for each corner of the space
+BYTES_PER_NEIGHBOUR = 64
+
+
+class Nearest(NamedTuple):
+    """n × k each, in the order of the objects. An object counts as near to itself."""
+
+    objects: Ints
+    distances: Floats
+
+
+def nearest(space: Space, k: int, tolerance: float = 0.0) -> Nearest:
+    """Ties, which are distances within a share of `tolerance`, go to the earlier object."""
+    job = f"the {k:,} nearest of each of {space.n:,} objects"
+    require_memory(BYTES_PER_NEIGHBOUR * space.n * k, job, ["ask for fewer"])
+    points = space.points
+    if not isinstance(points, np.ndarray):
+        return _by_screen(screen(space), space.n, k, tolerance)
+    kept, stand_ins = _first_copies(points, k)
+    if len(kept) < space.n:
+        space, points = space.take(kept), points[kept]
+    if space.n >= TREE_OBJECTS and space.n // TREE_CELL >= 2 ** points.shape[1]:
+        found = _by_tree(points, space.power, k, tolerance)
+    else:
+        found = _by_screen(screen(space), space.n, k, tolerance)
+    return Nearest(kept[found.objects[stand_ins]], found.distances[stand_ins])
+
+
+def _first_copies(points: Floats, k: int) -> tuple[Ints, Ints]:
+    """Only the first k of equal points can be near to any. Those, and each point's among them."""
+    along = np.einsum("ij,j->i", points, np.sin(np.arange(1, points.shape[1] + 1)))
+    order = np.argsort(along, kind="stable")
+    repeats = np.flatnonzero(along[order[1:]] == along[order[:-1]]) + 1
+    new = np.ones(len(points), bool)
+    new[repeats] = (points[order[repeats]] != points[order[repeats - 1]]).any(axis=1)
+    first = np.flatnonzero(new)[np.cumsum(new) - 1]
+    kept = np.sort(order[np.arange(len(points)) - first < k])
+    stand_ins = np.empty(len(points), int)
+    stand_ins[order] = np.searchsorted(kept, order[first])
+    return kept, stand_ins
+
+
+def _by_screen(search: Screen, n: int, k: int, tolerance: float) -> Nearest:
+    def of(rows: slice) -> Nearest:
+        floors = search.floors(rows, slice(None))
+        a, b = np.arange(len(floors)).repeat(k), _low_columns(floors, k).ravel()
+        far_enough = search.exact(a + rows.start, b, floors[a, b]).reshape(-1, k).max(axis=1)
+        a, b = places(floors <= search.level(far_enough * (1 + tolerance))[:, None])
+        counts = np.bincount(a)
+        filled = np.arange(counts.max()) < counts[:, None]
+        objects, distances = np.zeros(filled.shape, int), np.full(filled.shape, np.inf)
+        objects[filled], distances[filled] = b, search.exact(a + rows.start, b, floors[a, b])
+        return _first(Nearest(objects, distances), k, tolerance)
+
+    found = parallel_map(of, slices(n, search.rows_at_once), "nearest neighbours")
+    return Nearest(*map(np.vstack, zip(*found, strict=True)))
+
+
+def _low_columns(block: Floats, k: int) -> Ints:
+    """k columns for each row that are nearly its least: the least of each of k bundles."""
+    count, n = block.shape
+    size = min(BUNDLE, n // (8 * k) + 1)
+    bundled = block[:, : n - n % size].reshape(count, size, -1)
+    least = np.argpartition(bundled.min(axis=1), k - 1, axis=1)[:, :k]
+    within = bundled[np.arange(count)[:, None], :, least].argmin(axis=2)
+    return within * (n // size) + least
+
+
+def _by_tree(points: Floats, power: int, k: int, tolerance: float) -> Nearest:
+    """Where the last place is tied, it looks further."""
+    from scipy.spatial import KDTree
+
+    n = len(points)
+    tree, measure = KDTree(points), PointScreen(points, power)
+    found = Nearest(np.empty((n, k), int), np.empty((n, k)))
+    unsure, width = tree.indices, k + 1  # in the tree's order, which suits the cache
+    while len(unsure):
+        lengths, objects = tree.query(
+            points[unsure], [*range(1, min(width, n) + 1)], workers=cores()
+        )
+        sure = (lengths[:, -1] > lengths[:, k - 1] * (1 + tolerance)) | (width >= n)
+        rows, objects = unsure[sure], np.sort(objects[sure], axis=1)
+        distances = measure.exact(rows.repeat(objects.shape[1]), objects.ravel(), lengths)
+        best = _first(Nearest(objects, distances.reshape(objects.shape)), k, tolerance)
+        found.objects[rows], found.distances[rows] = best
+        unsure, width = unsure[~sure], 2 * width
+    return found
+
+
+def _first(candidates: Nearest, k: int, tolerance: float) -> Nearest:
+    """The k nearest in each row; of tied ones, the leftmost."""
+    objects, distances = candidates
+    last = np.partition(distances, k - 1, axis=1)[:, k - 1 : k]
+    nearer = distances < last * (1 - tolerance)
+    tied = (distances <= last * (1 + tolerance)) & ~nearer
+    room = k - np.count_nonzero(nearer, axis=1, keepdims=True)
+    chosen = nearer | (tied & (tied.cumsum(axis=1, dtype=np.int32) <= room))
+    return Nearest(objects[chosen].reshape(-1, k), distances[chosen].reshape(-1, k))
