@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
+from typing import Any
 
 from clang_dsl import limits
 from clang_dsl.syntax.command_lexer import argument_tokens
@@ -81,34 +82,33 @@ class Lexer:
         """The tokens from the start of a statement that lies `depth` bodies deep."""
         if opening:
             yield Token("_HEADERLESS", "", 0, 0)
-        text, in_attributes = self.text, False
-        previous = Token(";", "", position, position)
-        while previous.kind != "_EOF":
-            match = _DOT.match(text, position)
-            assert match and match.lastgroup  # the pattern ends in a catch-all
+        text, in_attributes, only_dot = self.text, False, self.pure_dot
+        previous, previous_end = ";", position
+        while previous != "_EOF":
+            match: Any = _DOT.match(text, position)  # never None: the pattern ends in a catch-all
             kind = match.lastgroup
-            spelling, position = match[kind], match.end()
-            start = position - len(spelling)
-            if kind == "NAME":
-                kind = KEYWORDS.get(spelling.lower(), kind)
-                only_dot = self.pure_dot or in_attributes or previous.kind in _UNFINISHED
-                if kind == "NAME" and not only_dot and _ARGUMENT_AHEAD.match(text, position):
-                    name = Token(kind, spelling, start, position)
-                    kind = self._name_or_command(name, previous, depth)
-            elif kind == "literal":
+            start, position = match.span(kind)
+            spelling = text[start:position]
+            if kind == "literal":
                 kind = spelling
                 in_attributes = kind == "[" or (in_attributes and kind != "]")
+            elif kind == "NAME":
+                if spelling.lower() in KEYWORDS:
+                    kind = KEYWORDS[spelling.lower()]
+                elif not (only_dot or in_attributes or previous in _UNFINISHED) and (
+                    previous in (";", "{", "<") or "\n" in text[previous_end:start]
+                ):
+                    kind = self._name_or_command(spelling, position, depth)
             elif kind == "bracket":
                 (kind, spelling, _, position), depth = self._bracket(start, depth)
-            elif kind == "PARAMETER" and self.pure_dot:
+            elif kind == "PARAMETER" and only_dot:
                 kind = "STRAY"
-            token = new(Token, (kind, spelling, start, position))
-            yield token
-            if kind == "COMMAND" or kind == "MISSPELT":
+            yield new(Token, (kind, spelling, start, position))
+            if kind in {"COMMAND", "MISSPELT"}:
                 position = yield from argument_tokens(text, position, self.body_closer)
-                previous = Token(";", "", position, position)
+                previous, previous_end = ";", position
             elif kind != "COMMENT":
-                previous = token
+                previous, previous_end = kind, position
 
     def _bracket(self, start: int, depth: int) -> tuple[Token, int]:
         """The token at a brace or an angle bracket, and the depth after it."""
@@ -124,21 +124,19 @@ class Lexer:
         kind = "TOO_DEEP" if depth > limits.NESTING else bracket
         return Token(kind, bracket, start, start + 1), depth + 1
 
-    def _name_or_command(self, name: Token, previous: Token, depth: int) -> str:
-        """The kind of a name that may start a statement, and has something after it on its line."""
-        starts_line = "\n" in self.text[previous.end : name.start]
-        if not starts_line and previous.kind not in (";", "{", "<"):
+    def _name_or_command(self, name: str, end: int, depth: int) -> str:
+        """The kind of a name that may start a statement."""
+        is_word = name in self.words or name.strip().isalpha()
+        if not is_word or not _ARGUMENT_AHEAD.match(self.text, end):
             return "NAME"
-        if name.text not in self.words and not name.text.strip().isalpha():
-            return "NAME"
-        ahead = [*self._peek(name.end, 3), "", ""]
+        ahead = [*self._peek(end, 3), "", ""]
         if ahead[0] == "[" and (ahead[1] in ("]", "<") or ahead[2] in ("=", "+")):
             return "NAME"
-        if name.text in self.words:
+        if name in self.words:
             return "COMMAND"
         # In a subgraph, `{left right}` is ordinary DOT; only an option gives a command away.
         is_suspect = depth <= 1 or (ahead[2] == "=" and ahead[1].isalpha())
-        return "MISSPELT" if is_suspect and near_miss(name.text, self.words) else "NAME"
+        return "MISSPELT" if is_suspect and near_miss(name, self.words) else "NAME"
 
     def _peek(self, position: int, count: int) -> list[str]:
         """The text of the next few tokens, read as DOT. At the end of the text it is empty."""

@@ -34,26 +34,26 @@ class Machine:
         stack, values, end = self.stack, self.values, self.end
         row = stack[-1][0]
         for token in tokens:
-            kind = token.kind
+            kind, _, token_start, token_end = token
             if kind == "COMMENT":
                 continue
-            while (action := row.get(ANY_TOKEN) or row.get(kind)) is not None and action < 0:
+            while (action := row.get(kind)) is None or action < 0:
+                if action is None and (action := row.get(ANY_TOKEN)) is None:
+                    self.end = end
+                    return token
                 symbol, length, build = rules[~action]
-                if length:
-                    _, start, height = stack[-length]
-                    del stack[-length:]
-                else:
-                    start, height = end, len(values)
+                if length > 1:
+                    del stack[1 - length :]
+                elif not length:
+                    stack.append((row, end, len(values)))
+                _, start, height = stack[-1]
                 if build:
                     values[height:] = (build(new(Span, (source, start, end)), *values[height:]),)
-                row = rows[stack[-1][0][symbol]]
-                stack.append((row, start, height))
-            if action is None:
-                self.end = end
-                return token
+                row = rows[stack[-2][0][symbol]]
+                stack[-1] = row, start, height
             row = rows[action]
-            stack.append((row, token.start, len(values)))
-            end = token.end
+            stack.append((row, token_start, len(values)))
+            end = token_end
             if kind in valued:
                 values.append(token)
         self.end = end

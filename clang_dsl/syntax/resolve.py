@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from itertools import pairwise
 from operator import is_
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from clang_dsl.errors import Span
 from clang_dsl.syntax.builder import wrong_operator
@@ -18,7 +17,6 @@ from clang_dsl.syntax.tree import (
     EdgeStatement,
     End,
     Node,
-    NodeList,
     NodeStatement,
     Subgraph,
 )
@@ -183,24 +181,28 @@ class _Draft:
             self.directed = statement.directed
         elif statement.directed != self.directed:
             raise wrong_operator(self.directed, statement.span)
-        own = _settings(statement.attributes)
+        ends, _, attributes, span = statement
+        own, defaults = _settings(attributes), scope.in_force["edge"]
         # All ends are read before any edge is made: a later one may reopen an earlier subgraph.
-        named = [self.read_end(end, scope) for end in statement.ends]
-        ends = [
-            end if isinstance(end, tuple) else self.in_order(end, statement.span) for end in named
-        ]
-        for tails, heads in pairwise(ends):
+        named = []
+        for end in ends:
+            named.append(self.read_end(end, scope))
+        tails: Sequence[Node] = ()
+        for members in named:
+            heads = members if type(members) is tuple else self.in_order(members, span)
             for tail in tails:
                 for head in heads:
-                    self.add_edge(tail, head, scope.in_force["edge"], own, statement.span)
+                    self.add_edge(tail, head, defaults, own, span)
+            tails = heads
 
-    def read_end(self, end: End, scope: _Scope) -> tuple[Node, ...] | Collection[str]:
+    def read_end(self, end: End, scope: _Scope) -> Collection[Any]:
+        """Its nodes, or the names of a subgraph's members."""
+        if isinstance(end, Node):
+            self.mention(end, scope)
+            return (end,)
         if isinstance(end, Subgraph):
             return self.add_subgraph(end, scope)
-        nodes = end.nodes if isinstance(end, NodeList) else (end,)
-        for node in nodes:
-            self.mention(node, scope)
-        return nodes
+        return tuple(node for each in end.nodes for node in self.read_end(each, scope))
 
     def in_order(self, members: Collection[str], span: Span) -> tuple[Node, ...]:
         names = sorted(members, key=lambda name: self.nodes[name].place)

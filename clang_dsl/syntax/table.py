@@ -21,7 +21,7 @@ from clang_dsl.host import Host
 
 GRAMMAR = Path(cdot_grammar.__file__).with_name("cdot.lark")
 STARTS = ["_script", "_lone_value"]
-LAYOUT = 2  # of `Table`; part of the cache file's name
+LAYOUT = 3  # of `Table`; part of the cache file's name
 
 Row = dict[str, int]  # for each symbol, the next state, or ~i to reduce by rule i
 ANY_TOKEN = ""
@@ -71,7 +71,10 @@ def compile_table(grammar: str) -> Table:
         rules.append((name, len(rule.expansion), rule.alias or (None if passes_on else name)))
     valued = {symbol for row in rows for symbol in row if symbol.isupper() and symbol[0] != "_"}
     rule_names = {name for name, _, _ in rules}
-    rows = [_with_default(row, rule_names) for row in rows]
+    renamings = {
+        ~i: name for i, (name, length, method) in enumerate(rules) if length == 1 and not method
+    }
+    rows = _without_renamings([_with_default(row, rule_names) for row in rows], renamings)
     return Table(rows, rules, compiled.start_states, sorted(valued))
 
 
@@ -82,6 +85,28 @@ def _with_default(row: Row, rule_names: set[str]) -> Row:
     if len(actions) != 1 or min(actions) >= 0:
         return row
     return after_rules | {ANY_TOKEN: min(actions)}
+
+
+def _without_renamings(rows: list[Row], renamings: dict[int, str]) -> list[Row]:
+    """A rule such as `_end: node` builds nothing, so a state does at once what would follow it."""
+
+    def after(row: Row, symbol: str) -> Row:
+        state = rows[row[symbol]]
+        names = {renamings[action] for action in state.values() if action in renamings}
+        if len(names) != 1:
+            return state
+        own = {key: action for key, action in state.items() if action not in renamings}
+        following = after(row, names.pop())
+        return state if own and ANY_TOKEN in following else following | own
+
+    result = []
+    for row in rows:  # which grow as states are merged
+        merged = {symbol: after(row, symbol) for symbol, action in row.items() if action >= 0}
+        for state in merged.values():
+            if state not in rows:
+                rows.append(state)
+        result.append(row | {symbol: rows.index(state) for symbol, state in merged.items()})
+    return result
 
 
 def _checksum(content: bytes) -> bytes:
