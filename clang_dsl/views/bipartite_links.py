@@ -53,7 +53,7 @@ def draw_links(
     )
     widths = np.where(shown, np.maximum(scale * shares, THINNEST), 0)
     starts, ends = _stacked(widths, lefts), _stacked(widths.T, rights).T
-    tails = [_anchor(canvas, f"cluster_{k}", box.right, box) for k, box in lefts.items()]
+    tails = [_anchor(canvas, f"rows_{k}", box.right, box) for k, box in lefts.items()]
     heads = [_anchor(canvas, f"columns_{k}", box.left, box) for k, box in rights.items()]
 
     pairs = sorted(zip(*np.nonzero(shown), strict=True), key=lambda pair: lifts[pair])

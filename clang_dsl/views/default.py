@@ -6,8 +6,9 @@ from clang_dsl.catalog.entries import Input, Method
 from clang_dsl.core.arrays import is_sparse
 from clang_dsl.data.clustering import Clustering
 
-MOST_GRAPH_NODES = 500
-MOST_GRAPH_EDGES = 4000
+MOST_GRAPH_NODES = 700
+MOST_GRAPH_EDGES = 5000
+MOST_GRAPH_LETTERS = 16_000  # in all the nodes' names, which is about a page of them
 MOST_BOXED = 200  # objects that can all be named in boxes
 MOST_BRANCHES = 40  # clusters that a tree can tell apart
 
@@ -19,7 +20,11 @@ def default_view(clustering: Clustering) -> str:
     if fit.column_labels is not None:
         return "bipartite"
     if dataset.edges is not None:
-        fits = dataset.n <= MOST_GRAPH_NODES and len(dataset.edges.weights) <= MOST_GRAPH_EDGES
+        fits = (
+            dataset.n <= MOST_GRAPH_NODES
+            and len(dataset.edges.weights) <= MOST_GRAPH_EDGES
+            and sum(map(len, dataset.ids)) <= MOST_GRAPH_LETTERS
+        )
         return "clusters" if fits else "summary"
     if fit.linkage is not None:
         if clustering.options.get("l"):

@@ -9,9 +9,10 @@ import numpy as np
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.render.scene import Group
-from clang_dsl.syntax.text import Html
+from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.parts.appearance import Appearance
-from clang_dsl.views.parts.measure import label_size
+from clang_dsl.views.parts.measure import SLACK
+from clang_dsl.views.parts.text import TITLE_SIZE, text_width
 
 MOST_STRAYS = 3  # that get a box each
 STRAYS = -1  # in place of a cluster's number
@@ -49,17 +50,30 @@ def boxed(appearance: Appearance) -> list[Boxed]:
 
 
 def box_group(appearance: Appearance, box: Boxed, width: float, lines: int = 1) -> Group:
+    name = "cluster_strays" if box.number == STRAYS else f"cluster_{box.number}"
+    members = [appearance.look.name(row) for row in box.rows.tolist()]
+    return Group(name, members, box_attributes(appearance, box.number, width, lines))
+
+
+def box_attributes(appearance: Appearance, number: int, width: float, lines: int) -> Attributes:
     """With a title of at most `width`, or as wide as its first line needs."""
-    names = [appearance.look.name(row) for row in box.rows.tolist()]
-    if box.number == STRAYS:
-        label = Html("<b>No edges:</b> a cluster each")
-        tooltip = "Each of these nodes is a cluster of its own"
-        attributes = {**appearance.box(0, WIDEST_TITLE), "label": label, "tooltip": tooltip}
-        return Group("cluster_strays", names, attributes)
-    if not _is_telling(appearance.clustering, box.number):
-        lines = 0
-    width = max(width, label_size(appearance.box(box.number, WIDEST_TITLE, 0))[0] + 4)
-    return Group(f"cluster_{box.number}", names, appearance.box(box.number, width, lines))
+    if number == STRAYS:
+        theme = appearance.theme
+        return {
+            "label": Html("<b> No edges:</b> a cluster each"),
+            "labeljust": "l",
+            "labelloc": "t",
+            "fontname": appearance.font,
+            "fontsize": TITLE_SIZE,
+            "fontcolor": theme.ink,
+            "style": "filled,rounded",
+            "color": theme.grey,
+            "fillcolor": theme.tint(theme.grey, 0.07),
+        }
+    name, size, _ = appearance.title(number, with_top=False)
+    needed = SLACK * text_width(f"{name}  {size}", TITLE_SIZE, appearance.font, bold=True)
+    lines *= _is_telling(appearance.clustering, number)
+    return appearance.box(number, max(width, min(needed, WIDEST_TITLE)), lines)
 
 
 def _is_telling(clustering: Clustering, number: int) -> bool:

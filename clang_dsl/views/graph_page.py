@@ -18,7 +18,7 @@ from clang_dsl.views.parts.geometry import Box, Point
 from clang_dsl.views.parts.spacing import spread
 
 ASPECT = 1.35
-ROOMY_AREA = 1_150_000.0  # the nodes are moved closer until they take no more than this
+ROOMY_AREA = 1_300_000.0  # nodes are moved closer until they and the titles take no more than this
 GUTTER = 16.0
 COLUMN_GAP = 26.0
 MOST_COLUMNS = 12
@@ -120,7 +120,8 @@ def arrange(
 ) -> Page:
     """`box_of` rises. With an `aisle`, two columns lie that far apart if the page allows."""
     sources, targets = edges
-    spacing = next((it for it in SPACINGS if it.area(sizes) <= ROOMY_AREA), SPACINGS[-1])
+    room = ROOMY_AREA - sum((w + 2 * PADDING) * (h + 2 * PADDING + GUTTER) for w, h in titles)
+    spacing = next((it for it in SPACINGS if it.area(sizes) <= room), SPACINGS[-1])
     tails, heads = box_of[sources], box_of[targets]
     contents = []
     for box, title in enumerate(titles):

@@ -8,11 +8,11 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.errors import counted
-from clang_dsl.render.scene import Group, Node, Scene
+from clang_dsl.render.scene import PLAIN, Group, Node, Scene
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.boxes import PADDING, WIDEST
 from clang_dsl.views.graph_bundles import AISLE, Bundles, Link
-from clang_dsl.views.graph_groups import Boxed, box_group
+from clang_dsl.views.graph_groups import Boxed, box_attributes, box_group
 from clang_dsl.views.graph_marks import GraphMarks
 from clang_dsl.views.graph_page import SPACINGS, Page, arrange
 from clang_dsl.views.parts.canvas import UNSEEN, Canvas
@@ -31,7 +31,7 @@ LARGEST_AREA = 2_000_000.0  # of the nodes, packed tight
 TALLEST = 2600.0
 MOST_CROSSING = 70  # edges that can be followed one by one
 MOST_ROUTED = 80, 300  # nodes and edges; Graphviz takes cubic time to lead edges around nodes
-MARKING = ("color", "penwidth", "label", "style")
+MARKING = frozenset({"color", "penwidth", "label", "style"})
 
 
 def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
@@ -48,7 +48,7 @@ def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
     tangled = bool(crossing.sum() > MOST_CROSSING)
 
     lines = int(len(boxes) <= 40)
-    titles = [label_size(box_group(marks.appearance, box, 0, lines).attributes) for box in boxes]
+    titles = [label_size(box_attributes(marks.appearance, box.number, 0, lines)) for box in boxes]
     page = arrange(box_of, sizes, titles, (sources, targets), graph.directed, AISLE * tangled)
     routed = len(rows) <= MOST_ROUTED[0] and len(shown) <= MOST_ROUTED[1]
     for box, frame in zip(boxes, page.boxes, strict=True):
@@ -130,9 +130,8 @@ def _bundle(
 ) -> Ints:
     """Draws the bands. Gives the few edges that the user marked, which must reach their nodes."""
     directed = marks.graph.directed
-    marked = np.array(
-        [any(key in marks.look.edge(at, {}).attributes for key in MARKING) for at in indices]
-    )
+    given = (marks.look.edge(index, PLAIN).attributes for index in indices.tolist())
+    marked = np.array([not MARKING.isdisjoint(attributes) for attributes in given])
     marked &= marked.sum() <= min(MOST_CROSSING, len(marked) / 2)
     members: dict[Link, list[int]] = defaultdict(list)
     ends = links if directed else np.sort(links, axis=1)

@@ -22,6 +22,7 @@ from clang_dsl.views.summary_links import Links, links_among
 
 MOST_CARDS = 100
 MOST_LINKED = 24  # cards of a graph
+MOST_LAYERED = 24  # links
 MOST_MUTUAL = 4  # with more links both ways, clusters form no layers
 THICKEST = 7.0
 THICKEST_IN_LAYERS = 3.0  # Graphviz puts a count right against the middle of its link
@@ -86,8 +87,8 @@ def _by_graphviz(
     from clang_dsl.views.parts import layered
 
     graph = appearance.look.graph
-    has_layers = links.directed and len(links.counts) and links.mutual <= MOST_MUTUAL
-    if not (has_layers or (len(links.counts) and "rankdir" in graph) or "layout" in graph):
+    has_layers = "rankdir" in graph or (links.directed and links.mutual <= MOST_MUTUAL)
+    if not ((has_layers and 0 < len(links.counts) <= MOST_LAYERED) or "layout" in graph):
         return None
     edges = links.edges(appearance, nodes, THICKEST_IN_LAYERS)
     by_name = {node.name: size for node, size in zip(nodes, sizes, strict=True)}

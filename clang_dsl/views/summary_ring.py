@@ -11,6 +11,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.render.scene import Edge
 from clang_dsl.syntax.text import DotText
+from clang_dsl.views.boxes import WIDEST
 from clang_dsl.views.parts.backdrop import spell
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.curves import connect_curved
@@ -21,6 +22,7 @@ from clang_dsl.views.parts.measure import label_size, numeric
 GAP = 62.0, 48.0  # between neighbours, with room for a link and its count
 CROWDED_GAP = 44.0, 34.0
 BEND = 0.45  # how far towards the middle a link is drawn that would pass another card
+STRETCHES = (0.87, 1.1, 1.4, 1.8)  # the ring grows taller until it fits the page
 AIM = 0.36  # of a card's size
 APART = 9.0  # between the links to and from a card
 ARROW = 10.0
@@ -33,7 +35,8 @@ def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints) -> Flo
     """The centres of `count` cards, as complex numbers. Linked cards lie near each other."""
     gap = GAP if count <= 12 else CROWDED_GAP
     pitch = size[0] + gap[0], size[1] + gap[1]
-    slots = _slots(count, *pitch)
+    rings = (_slots(count, *pitch, stretch) for stretch in STRETCHES)
+    slots = min(rings, key=lambda each: max(np.ptp(each.real) + size[0], WIDEST))
     seat = np.argsort(np.argsort(np.angle(embed(count, tails, heads)), kind="stable"))
     lengths = np.abs(slots[:, None] - slots)
 
@@ -69,13 +72,13 @@ def draw_links(canvas: Canvas, edges: Sequence[Edge], cards: dict[str, Box], arr
         connect_curved(canvas, labelled, [(z.real, z.imag) for z in curve], tip)
 
 
-def _slots(count: int, across: float, down: float) -> Floats:
+def _slots(count: int, across: float, down: float, stretch: float) -> Floats:
     """Evenly along a rounded oblong, which grows until neighbours are clear of each other."""
     if count == 2:
         return np.array([0, across + 10], complex)
     angles = np.linspace(0, math.tau, 2001) - math.pi / 2 - math.pi / count * (count % 2 == 0)
     x, y = (np.sign(wave) * np.abs(wave) ** 0.75 for wave in (np.cos(angles), -np.sin(angles)))
-    y *= (across / down) ** 0.75 / 1.15 if count > 4 else 1
+    y *= (across / down) ** 0.75 * stretch if count > 4 else 1
     walked = np.r_[0, np.cumsum(np.maximum(np.abs(np.diff(x)), np.abs(np.diff(y))))]
     stops = np.arange(count) / count * walked[-1]
     x, y = np.interp(stops, walked, x), np.interp(stops, walked, y)

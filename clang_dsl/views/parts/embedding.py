@@ -6,7 +6,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 
-ROUNDS = 25
+ROUNDS = 20
 GOLDEN_ANGLE = 2.39996
 
 
