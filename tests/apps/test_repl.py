@@ -32,6 +32,7 @@ def start(folder):
     yield start
     for terminal in terminals:
         assert b"Traceback" not in terminal.raw and b"a fault in cdot" not in terminal.raw
+        assert b"^[[?" not in terminal.raw
         terminal.child.close(force=True)
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 import threading
 from contextlib import closing, suppress
 from functools import cached_property
@@ -20,7 +21,9 @@ from prompt_toolkit.filters import Condition, has_focus
 from prompt_toolkit.input.typeahead import store_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import create_output
+from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.styles import Style
+from prompt_toolkit.utils import is_dumb_terminal
 
 from clang_dsl import __version__
 from clang_dsl.apps.repl import terminal
@@ -45,7 +48,9 @@ WARMED = (
 
 
 def converse(file: str | None) -> None:
-    with create_app_session(output=create_output(always_prefer_tty=True)):
+    is_dumb = is_dumb_terminal()
+    output = PlainTextOutput(sys.stderr) if is_dumb else create_output(always_prefer_tty=True)
+    with create_app_session(output=output):
         prompt = _Prompt()
         with closing(prompt), suppress(EOFError):
             prompt.greet(file)
@@ -89,7 +94,6 @@ class _Prompt:
         # The first picture comes before the first prompt, which would have heard the reply.
         app = self._editor.app
         with suppress(KeyboardInterrupt), app.input.raw_mode():
-            self._ask_terminal()
             self._await_warmth()
             keys = app.input.read_keys()
             store_typeahead(app.input, keys)
@@ -97,8 +101,7 @@ class _Prompt:
         self.shell.enter(f".load {quoted(file)}")
 
     def take_line(self) -> None:
-        is_first = self._warming.ident is None
-        text = self._editor.prompt(pre_run=self._ask_terminal if is_first else None)
+        text = self._editor.prompt()
         self._await_warmth()
         self.shell.enter(text)
 
@@ -113,7 +116,9 @@ class _Prompt:
             output.flush()
 
     def _get_ready(self) -> None:
+        """Once, and while the terminal is raw, so that it does not echo its own reply."""
         if self._warming.ident is None:
+            self._ask_terminal()
             from clang_dsl.apps.repl.editing import Completions, Highlighter
 
             self._editor.lexer = Highlighter()
