@@ -6,7 +6,13 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
 from clang_dsl.core.cmeans.hard import hcm
-from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct, rounded
+from clang_dsl.core.coclustering.joint import (
+    Joint,
+    cluster_masses,
+    filled,
+    require_distinct,
+    rounded,
+)
 from clang_dsl.core.coclustering.pieces import embed
 from clang_dsl.core.coclustering.spectrum import Spectrum
 from clang_dsl.core.distances.points import PointSpace
@@ -48,8 +54,8 @@ def group(
 
 
 def _scores(joint: Joint, rows: Ints, columns: Ints, c: int) -> dict[str, float]:
-    sums = cluster_sums(joint.p, rows, c).tocoo()
-    within = np.bincount(sums.row, sums.data * (sums.row == columns[sums.col]), c)
+    sums = cluster_masses(joint.p, rows, c)
+    within = np.bincount(columns, sums[columns, np.arange(len(columns))], c)
     row_mass = np.bincount(rows, joint.row_sums, c)
     column_mass = np.bincount(columns, joint.column_sums, c)
     return {

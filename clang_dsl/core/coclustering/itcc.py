@@ -9,10 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
-from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled, require_distinct, rounded
+from clang_dsl.core.coclustering.joint import (
+    Joint,
+    cluster_masses,
+    filled,
+    require_distinct,
+    rounded,
+)
 from clang_dsl.core.coclustering.starts import Labels, starts
-from clang_dsl.core.fit import Fit, Start, Step
-from clang_dsl.core.threads import parallel_map, slices
+from clang_dsl.core.distances.blocks import CACHED
+from clang_dsl.core.fit import NO_CLUSTER, Fit, Start, Step
+from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
 from clang_dsl.errors import counted
 from clang_dsl.limits import require_memory
 from clang_dsl.progress import track
@@ -72,14 +79,16 @@ def fit(
         return deque(_descend(sides, start, rounds, epsilon, rival), maxlen=1)[0]
 
     openings = starts(joint, c, l, init, restarts, rng)
-    first = finish(openings[0], rival=0.0)
+    with one_blas_thread():
+        first = finish(openings[0], rival=0.0)
     ends = [first]
     for batch in track("starts", slices(len(openings), AT_ONCE, start=1)):
         ends += parallel_map(lambda start: finish(start, first.kept), openings[batch])
     winner, best = max(zip(openings, ends, strict=True), key=lambda run: round(run[1].kept, 10))
 
     def replay() -> list[Step]:
-        states = list(_descend(sides, winner, rounds, epsilon))
+        with one_blas_thread():
+            states = list(_descend(sides, winner, rounds, epsilon))
         return [
             Step(
                 "round" if state.rounds else "start",
@@ -113,18 +122,29 @@ def _descend(
     labels = list(start)
     # For each side: the mass that each of its clusters has in each line of the other side.
     masses = [
-        cluster_sums(side.p, own, side.clusters).toarray()
-        for side, own in zip(sides, labels, strict=True)
+        cluster_masses(side.p, own, side.clusters) for side, own in zip(sides, labels, strict=True)
     ]
-    state = State(*start, _kept(_blocks(masses[1], labels[0], sides[0].clusters)))
+    shorter = int(len(labels[1]) < len(labels[0]))
+
+    def blocks_for(this: int) -> Floats:
+        """The mass in each pair of clusters, with a column for each of this side's."""
+        count = sides[shorter].clusters
+        blocks = np.array([np.bincount(labels[shorter], row, count) for row in masses[1 - shorter]])
+        return blocks if this == shorter else blocks.T
+
+    state = State(*start, _kept(blocks_for(0)))
     yield state
     for number in track("rounds", range(1, rounds + 1)):
         for this, side in enumerate(sides):
-            old, new = labels[this], _reassigned(side, labels[this], masses[1 - this])
-            if (old != new).any():
-                masses[this] += cluster_sums(side.p, new, side.clusters, before=old).toarray()
+            old, new = (
+                labels[this],
+                _reassigned(side, labels[this], masses[1 - this], blocks_for(this)),
+            )
+            for sign, own in (-1, old), (1, new):
+                moved = np.where(old != new, own, NO_CLUSTER)
+                masses[this] += sign * cluster_masses(side.p, moved, side.clusters)
             labels[this] = new
-        kept = _kept(_blocks(masses[1], labels[0], sides[0].clusters))
+        kept = _kept(blocks_for(0))
         gain, earlier_gain = kept - state.kept, state.gain
         state = State(labels[0], labels[1], kept, number, gain)
         yield state
@@ -133,24 +153,23 @@ def _descend(
             return
 
 
-def _reassigned(side: Side, labels: Ints, mass: Floats) -> Ints:
+def _reassigned(side: Side, labels: Ints, mass: Floats, blocks: Floats) -> Ints:
     """Each line goes to the cluster under which its mass is likeliest. Ties stay."""
-    blocks = _blocks(mass, labels, side.clusters)
-    likelihood = mass.T @ _log2(blocks / np.maximum(blocks.sum(axis=0), FLOOR))
-    lines = np.arange(len(labels))
-    best = likelihood.argmax(axis=1)
-    gain = likelihood[lines, best] - likelihood[lines, labels]
-    labels = np.where(gain > TIE * side.sums, best, labels)
+    logs = _log2(blocks / np.maximum(blocks.sum(axis=0), FLOOR)).T
+    labels, fits = labels.copy(), np.empty(len(labels))
+    for lines in slices(len(labels), CACHED // side.clusters):
+        likelihood = logs @ mass[:, lines]
+        own, best = (
+            likelihood[labels[lines], np.arange(likelihood.shape[1])],
+            likelihood.max(axis=0),
+        )
+        moving = np.flatnonzero(best - own > TIE * side.sums[lines])
+        labels[lines][moving], own[moving] = likelihood[:, moving].argmax(axis=0), best[moving]
+        fits[lines] = own
     if np.bincount(labels, minlength=side.clusters).all():
         return labels
     alone = (mass * _log2(mass / side.sums)).sum(axis=0)
-    return filled(labels, side.clusters, alone - likelihood[lines, labels])
-
-
-def _blocks(mass: Floats, labels: Ints, count: int) -> Floats:
-    members = np.zeros((len(labels), count))
-    members[np.arange(len(labels)), labels] = 1
-    return mass @ members
+    return filled(labels, side.clusters, alone - fits)
 
 
 def _kept(blocks: Floats) -> float:

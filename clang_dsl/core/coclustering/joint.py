@@ -80,18 +80,28 @@ def require_distinct(option: str, wanted: int, distinct: int, noun: str) -> None
         )
 
 
-def cluster_sums(matrix: Sparse, labels: Ints, count: int, before: Ints | None = None) -> Sparse:
-    """The sum of each cluster's rows or, given their labels `before`, the change in it."""
+def cluster_sums(matrix: Sparse, labels: Ints, count: int) -> Sparse:
+    """The sum of each cluster's rows."""
+    sums = _end_to_end(matrix, labels, count).tocsc()  # which sorts in one pass
+    sums.sum_duplicates()
+    sums.eliminate_zeros()
+    return sums.tocsr()
+
+
+def cluster_masses(matrix: Sparse, labels: Ints, count: int) -> Floats:
+    """`cluster_sums`, dense."""
+    return _end_to_end(matrix, labels, count).toarray()
+
+
+def _end_to_end(matrix: Sparse, labels: Ints, count: int) -> Sparse:
+    """Each cluster's rows as one row, in which columns repeat. Other rows cost nothing."""
     from scipy.sparse import csr_array
 
-    rows = np.flatnonzero(labels != (NO_CLUSTER if before is None else before))
-    clusters, signs = labels[rows], np.ones(len(rows))
-    if before is not None:
-        clusters, signs = np.append(clusters, before[rows]), np.append(signs, -signs)
-        rows = np.tile(rows, 2)
-    # Wider indices than the matrix's own would make SciPy copy those.
-    places = np.array([clusters, rows], dtype=matrix.indices.dtype)
-    return csr_array((signs, tuple(places)), shape=(count, len(labels))) @ matrix
+    rows = np.flatnonzero(labels != NO_CLUSTER)
+    rows = rows[np.argsort(labels[rows], kind="stable")]
+    grouped = matrix.tocsr()[rows].astype(float, copy=False)
+    starts = grouped.indptr[np.searchsorted(labels[rows], np.arange(count + 1))]
+    return csr_array((grouped.data, grouped.indices, starts), (count, matrix.shape[1]))
 
 
 def filled(labels: Ints, count: int, misfit: Floats) -> Ints:

@@ -9,7 +9,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Sparse
 from clang_dsl.core.coclustering.joint import Joint
-from clang_dsl.core.threads import parallel_map, slices
+from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
 from clang_dsl.limits import require_memory
 from clang_dsl.progress import track
 
@@ -57,7 +57,8 @@ def spectrum(joint: Joint, count: int) -> Spectrum:
         columns = centred(vectors)
         return sum(parallel_map(lambda part: part[0].T @ _means(part, columns), parts)) / root
 
-    squares, vectors, images = _leading(there_and_back, len(b), count)
+    with one_blas_thread():
+        squares, vectors, images = _leading(there_and_back, len(b), count)
     kept = squares > ROUNDING
     values = np.sqrt(squares[kept])
     # Both sides come from a product, so that equal rows, or columns, get equal places.

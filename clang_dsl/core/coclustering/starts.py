@@ -6,7 +6,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.coclustering.gpcc import group
-from clang_dsl.core.coclustering.joint import Joint, cluster_sums, filled
+from clang_dsl.core.coclustering.joint import Joint, cluster_masses, filled
 from clang_dsl.core.coclustering.pieces import embed
 from clang_dsl.core.fit import NO_CLUSTER, FirstLabels, Seeds, Start
 from clang_dsl.errors import CdotError, RowError
@@ -56,7 +56,7 @@ def _row_points(joint: Joint, c: int) -> Floats:
 
 def _with_columns(joint: Joint, rows: Ints, l: int, rng: np.random.Generator) -> Labels:
     """The columns are grouped by how they spread over the row clusters."""
-    mass = cluster_sums(joint.p, rows, rows.max() + 1).toarray()
+    mass = cluster_masses(joint.p, rows, rows.max() + 1)
     profiles = (mass / joint.column_sums).T.round(6)
     distinct = len(np.unique((profiles * rng.random(len(mass))).sum(axis=1)))
     columns, misfit = group(profiles, min(l, distinct), rng, "plusplus", restarts=1)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from clang_dsl.core.arrays import Floats, Sparse
 from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.threads import one_blas_thread
 from clang_dsl.limits import require_memory
 
 DENSE_NODES = 600  # up to here, a dense solver is quicker than importing a sparse one
@@ -48,7 +48,7 @@ def embedding(graph: Graph, count: int, rng: np.random.Generator) -> Floats:
 def _dense(scaled: Graph, known: Floats, count: int) -> Floats:
     matrix = 4 * known @ known.T
     matrix[scaled.high, scaled.low] -= scaled.weights  # eigh reads the lower triangle
-    with threadpool_limits(1, "blas"):  # threads would change which of tied vectors comes first
+    with one_blas_thread():  # threads would change which of tied vectors comes first
         return np.linalg.eigh(matrix)[1][:, :count]
 
 
@@ -90,7 +90,7 @@ def _lanczos(
     n = len(known)
     operator = LinearOperator((n, n), lambda v: deflated(apply(deflated(v))), dtype=float)
     start, width = deflated(rng.standard_normal(n)), max(2 * count + 1, 24)
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         return eigsh(operator, count, which="LA", v0=start, ncv=width, tol=TOLERANCE)
 
 

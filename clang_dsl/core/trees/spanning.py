@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -73,13 +73,15 @@ class _Frontier:
 
     def absorb(self, member: int, length: float) -> None:
         # Single numbers come several times quicker through a memoryview.
-        inside, place_of, lengths = self.inside, self.place_of.data, self.lengths.data
+        lengths: Any = self.lengths.data
+        inside, place_of = self.inside, self.place_of.data
         inside[member] = True
         lengths[place_of[member]], self.levels[place_of[member]] = np.inf, -np.inf
         self.outside -= 1
         if length == 0 and self.copies_add_nothing:
             return
-        for other, offer in zip(self.neighbours[member].data, self.offers[member].data):  # noqa: B905
+        offers = zip(self.neighbours[member].tolist(), self.offers[member].tolist(), strict=True)
+        for other, offer in offers:
             if not inside[other] and offer < lengths[place := place_of[other]]:
                 lengths[place], self.sources[place] = offer, member
         self.waiting.append(member)
