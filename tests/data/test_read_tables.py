@@ -153,7 +153,7 @@ def test_the_summary_says_what_was_left_out():
     table, line = told(written(text.encode("cp1252")))
     assert line == (
         "read t.csv: a table of 2 rows; ids from name; 2 features: x, y; 1 missing value;"
-        " encoding cp1252; left out store_id (names or counts rows), day (dates),"
+        " encoding cp1252; left out store_id (codes), day (dates),"
         " ok (true or false), sort (text), void (empty)"
     )
     assert list(table.columns["ok"]) == ["true", "false"]

@@ -20,9 +20,10 @@ GAPS = frozenset(["", *"NA N/A n/a #N/A #NA <NA> NaN nan NaT NULL null \\N ?".sp
 NUMBER_GAPS = GAPS | frozenset(
     "na Na N/a N.A. n.a. NAN Null None none NONE nil missing Missing . .. - -- --- – — −".split()
 )
+MANY_WORDS = 10  # distinct ones, which are then no strays among numbers
 SAMPLE = 200  # distinct cells that show whether a column is worth parsing
 _CODE = r"(?m)^(?:0\d+|\d{16,})$"  # a leading zero, or more digits than a float holds
-_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\d\d?:\d\d|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d\d"
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?!\d)|\d\d?:\d\d|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d\d"
 
 
 class Holds(Enum):
@@ -146,6 +147,8 @@ def _dressed(cells: Sequence[str], present: list[str], spelling: Spelling) -> Co
     prose = [cell for cell in words if cell[0] not in "<>≤≥"]  # <0.1 is nearly a number
     if 2 * sum(counts[cell] for cell in prose) > len(present) and 2 * len(prose) >= len(counts):
         return None
+    if len(prose) >= max(MANY_WORDS, len(counts) / 8):
+        return None  # tickets or part numbers, some of which have no letters
 
     def faulty(cell: str, problem: str, hint: str) -> Content:
         fault = Fault(cells.index(cell), f'"{cell}" {problem}', hint)

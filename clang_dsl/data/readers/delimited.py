@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from clang_dsl.data.readers import grid, records
+from clang_dsl.data.readers import aligned, grid, records
 from clang_dsl.data.readers.headers import Known
-from clang_dsl.data.readers.layout import find_layout
+from clang_dsl.data.readers.layout import REMARKS, find_layout
 from clang_dsl.data.readers.records import Record
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet import Sheet, find_spelling
@@ -35,6 +35,13 @@ def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
         separator = records.given_separator(declared[1])
     else:
         separator = records.find_separator(top, request.option("kind"))
+        printed = not separator.strip(" ") and request.option("kind") != "strings"
+        if (
+            printed
+            and aligned.is_printed(top)
+            and (cut := aligned.with_tabs([*_lines(data, skip)]))
+        ):
+            data, separator = "\n".join([""] * skip + cut).encode(), "\t"
 
     def all_records() -> Iterator[Record]:
         origin = request.origin
@@ -46,16 +53,15 @@ def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
     sample = head[layout.start :]
     spelling = find_spelling(request, chain.from_iterable(r.cells for r in sample), separator)
     if len(data) > BULK_BYTES:
-        from clang_dsl.data.readers.bulk import read_bulk
+        from clang_dsl.data.readers.large import read_large
 
-        def line_of(row: int) -> int:
-            rows = grid.data_rows(islice(all_records(), layout.start, None), layout, [])
-            return max(record.line for record in islice(rows, row + 1))
+        def body() -> Iterator[Record]:
+            return islice(all_records(), layout.start, None)
 
-        if sheet := read_bulk(data, sample, layout, spelling, request, line_of):
+        if sheet := read_large(data, body, sample, layout, spelling, request):
             return sheet
         cells = data.count(b"\n") * max(layout.width, 1)
-        hint = "remove comments, footnotes and uneven rows, and it is read in far less"
+        hint = "with even rows, and no line break inside a cell, it is read in far less"
         require_memory(cells * BYTES_PER_CELL, f"reading {request.name}", [hint])
     return grid.to_sheet(chain(sample, rest), layout, spelling, request)
 
@@ -65,7 +71,7 @@ def take_head(rest: Iterable[Record]) -> list[Record]:
     cells = filled = 0
     for record in rest:
         head.append(record)
-        if any(record.cells) and not record.cells[0].startswith(("# ", "##")):
+        if any(record.cells) and not record.cells[0].startswith(REMARKS):
             cells += len(record.cells)
             filled += 1
         if filled >= HEAD_RECORDS or (cells > HEAD_CELLS and filled >= LEAST_HEAD):

@@ -15,6 +15,11 @@ from clang_dsl.errors import CdotError, listing
 Row = Sequence[str]
 Known = Container[str] | None  # the ids, where a file refers to data that is loaded already
 YEARS = range(1800, 2201)
+JUDGED_COLUMNS = 60
+
+
+def filled(cells: Row) -> int:
+    return len(cells) - cells.count("")
 
 
 class Shape(NamedTuple):
@@ -44,7 +49,7 @@ class Shape(NamedTuple):
         """Whether a row with few cells belongs to the table that `below` is in."""
         if not below[0] or is_heading(below[0]):
             return False  # `below` is a header of numbers
-        return len(row) - row.count("") > 1 or any(map(is_number, self.measures(row)))
+        return filled(row) > 1 or any(map(is_number, self.measures(row)))
 
 
 def is_header(
@@ -75,15 +80,23 @@ def _heads_text(first: Row, body: Sequence[Row], request: Request, known: Known)
     asked += request.option("columns") or ()
     if any(name and name.casefold() in map(str.casefold, names) for name in asked):
         return True
-    if len(names) == 1 and all(len(row) - row.count("") == 1 for row in body):
+    if len(names) == 1 and all(filled(row) == 1 for row in body):
         if request.option("kind") == "documents":
             return bool(body) and (names[0].isidentifier() or is_heading(names[0]))
         return _heads_names(names[0], ["".join(row) for row in body])
-    if request.option("kind") != "edges" or vocabulary.names_ends(names[:2]):
+    if vocabulary.names_ends(names[:2]):
         return True
+    if request.option("kind") != "edges":
+        return any(map(is_heading, names)) or not _recurs(first, body)
     if any(cell in row for row in body for cell in names[:2]):
         return False
     return vocabulary.names_pair(names[:2]) or None
+
+
+def _recurs(first: Row, body: Sequence[Row]) -> bool:
+    """Whether a cell comes again in its own column, as a value does and a name does not."""
+    rows = (zip(first, row, strict=False) for row in body if row != first)
+    return any(name and name == cell for row in rows for name, cell in row)
 
 
 def _heads_names(first: str, names: Sequence[str]) -> bool:
@@ -93,8 +106,11 @@ def _heads_names(first: str, names: Sequence[str]) -> bool:
     if is_heading(first):
         ending = vocabulary.last_word(first)
         return all(vocabulary.last_word(name) != ending for name in names)
-    alone_in_lower_case = not any(name.islower() or name.lower() == first for name in names)
-    return first.isidentifier() and first.islower() and len(names) > 4 and alone_in_lower_case
+    if not first.isidentifier() or len(names) < 5 or first.lower() in map(str.lower, names):
+        return False
+    if first.islower():
+        return not any(map(str.islower, names))
+    return first.istitle() and all(map(str.islower, names))
 
 
 def _is_row_with_stray(first: Row, shape: Shape) -> bool:
@@ -119,6 +135,7 @@ def _heads_numbers(first: Row, body: Sequence[Row], shape: Shape) -> bool | None
     if shared > 1 and list(names[:shared]) == row_names[:shared] and not is_number(first[corner]):
         return True  # a matrix whose objects are numbered
     could_name = corner not in shape.numeric or all(name.isdigit() for name in row_names)
+    could_name |= len(labels) > 7 and _is_sorted(labels)
     if not first[corner] and could_name and len(set(row_names) - {""}) == len(body):
         return all(names)  # a blank corner, as pandas writes it
     if len(labels) < 2 or not _is_sorted(labels) or _starts_matrix(first, body, shape):
@@ -142,6 +159,12 @@ def _are_labels(labels: list[float], rows: list[list[float]]) -> bool | None:
         return labels[0] == 0 or len(labels) > 2 or None
     if 2 * sum(map(_is_sorted, rows)) > len(rows) or len(labels) < 3:
         return False
+    if (
+        counting
+        and labels[0] == 0
+        and (fractions or (len(labels) > 3 and max(below) > 2 * len(labels)))
+    ):
+        return True  # as pandas names the columns of an array
     outside = min(labels) > 2 * max(map(abs, below))
     unusual = len(labels) > 7 or (counting and labels != [1, 2, 3] and len(rows) > 9)
     return None if outside or unusual or (whole and fractions) else False

@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from clang_dsl.data.readers import tiers
 from clang_dsl.data.readers.cells import NUMBER_GAPS
-from clang_dsl.data.readers.headers import Known, Row, Shape, is_header
+from clang_dsl.data.readers.headers import JUDGED_COLUMNS, Known, Row, Shape, filled, is_header
 from clang_dsl.data.readers.numerals import is_number
 from clang_dsl.data.readers.records import Record
 from clang_dsl.data.readers.request import Request
 
-JUDGED_COLUMNS = 60
 MOST_TITLES = 40
+REMARKS = ("# ", "##", "!Series_", "!Sample_", "!series_")  # the last three are GEO's
 
 
 class Layout(NamedTuple):
@@ -37,7 +38,7 @@ def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layou
     if request.option("skip") is not None:
         top = 0
     elif triangle is not None:
-        top = triangle - (triangle > 0 and _filled(rows[triangle - 1]) > 1)
+        top = triangle - (triangle > 0 and filled(rows[triangle - 1]) > 1)
     else:
         spaced = [i > 0 and not any(head[i - 1].cells) for i in places]
         top = _titles(rows, spaced, shape)
@@ -49,26 +50,30 @@ def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layou
         place = f"{request.origin.name}, line {head[places[top]].line}"
         headed = is_header(rows[top], rows[top + 1 :], shape, request, known, place)
     header = rows[top] if headed else None
-    start = places[top] + bool(headed)
-    if not headed and request.option("header") is None and start:
+    first, start = places[top], places[top] + bool(headed)  # of the header, and after it
+    if headed and triangle is None:
+        header, top, end = _whole_header(rows, top, shape, request)
+        first, start = places[top], places[end - 1] + 1
+    elif not headed and request.option("header") is None and start:
         header = _commented_header(head[start - 1].cells, len(rows[top]), shape)
-    body = rows[top + bool(headed) :]
-    above = sum(any(record.cells) for record in head[:start]) - (header is not None)
-    if above:
-        request.notes.append(f"the table starts on line {head[start - bool(header)].line}")
+        first -= header is not None
+    if any(any(record.cells) for record in head[:first]):
+        request.notes.append(f"the table starts on line {head[first].line}")
     if header is None and request.option("header") is None and known is None:
-        request.notes.append("no header")
-    if header and len(body) > 2 and _holds_units(body[0], shape):
-        start = places[top + bool(headed)] + 1
-        request.notes.append(f"passed over the units on line {head[start - 1].line}")
+        request.notes.append(_no_header(rows[top], shape))
+    body = [head[i].cells for i in places if i >= start]
+    if header and (units := tiers.unit_rows(body, shape)):
+        start = places[units - 1 - len(body)] + 1
+        what = "units on line" if units == 1 else "descriptions down to line"
+        request.notes.append(f"passed over the {what} {head[start - 1].line}")
     return _sized(header, body, start, shape, triangle is not None)
 
 
 def is_comment(cells: Row, width: int) -> bool:
     """`#1` and `#ff0000` are names, when they stand in a whole row."""
-    if not _hashed(cells):
-        return False
-    return cells[0].startswith(("# ", "##")) or (width > 1 and len(cells) != width)
+    if cells and cells[0].startswith(REMARKS):
+        return True
+    return _hashed(cells) and width > 1 and len(cells) != width
 
 
 def is_rule(cells: Row) -> bool:
@@ -92,7 +97,7 @@ def triangle_start(rows: Sequence[Row]) -> int | None:
             if not all(is_number(c) or c in NUMBER_GAPS for c in rows[start - 1][1:4]):
                 break
             start -= 1
-        wide_header = start > 0 and _filled(rows[start - 1]) > len(rows) - start
+        wide_header = start > 0 and filled(rows[start - 1]) > len(rows) - start
         if len(rows) - start >= 3 and (start <= 1 or wide_header or _are_titles(rows[: start - 1])):
             return start
     return None
@@ -107,12 +112,8 @@ def _hashed(cells: Row) -> bool:
 
 
 def _is_remark(cells: Row, width: int) -> bool:
-    lone_hash = _hashed(cells) and width > 1 and _filled(cells) == 1
+    lone_hash = _hashed(cells) and width > 1 and filled(cells) == 1
     return lone_hash or is_comment(cells, width) or is_rule(cells)
-
-
-def _filled(cells: Row) -> int:
-    return len(cells) - cells.count("")
 
 
 def _commonest(sizes: Sequence[int]) -> int:
@@ -135,23 +136,57 @@ def _titles(rows: Sequence[Row], spaced: Sequence[bool], shape: Shape) -> int:
     usual = _commonest(list(map(len, rows)))
 
     def is_slight(row: Row) -> bool:
-        if len(used) == 2 and _filled(row) == 1 and extent(row) == max(used) + 1:
-            return False  # the header of one column with row names
-        few = _filled(row) <= 1 or 2 * _filled(row) <= len(used) or len(row) < usual - 1
+        if len(used) == 2 and filled(row) == 1 and (extent(row) > max(used) or row == ["x"]):
+            return False  # the header of one column with row names; R calls a vector x
+        few = filled(row) <= 1 or 2 * filled(row) <= len(used) or len(row) < usual - 1
         return (few and len(used) > 1) or row[0].endswith(":")
 
     last = min(MOST_TITLES, len(rows) - 1)
     top = next((i for i in range(last) if not is_slight(rows[i])), last)
     for i in range(top + 1, last):  # remarks such as "Author,Ann" may be as wide as a row
-        if _filled(rows[i - 1]) > 2 or rows[i] == rows[top]:
+        if filled(rows[i - 1]) > 2 or rows[i] == rows[top]:
             break
-        wider = all(_filled(row) < _filled(rows[i]) for row in rows[:i])
+        wider = all(filled(row) < filled(rows[i]) for row in rows[:i])
         if shape.heads(rows[i], rows[i + 1 :]) and (spaced[i] or wider):
             return i
     if shape.numeric and not shape.is_wordy(rows[top]):  # no header, so those may be rows of data
         while top and len(rows[top - 1]) == usual and shape.could_hold(rows[top - 1], rows[top]):
             top -= 1
     return top
+
+
+def _whole_header(
+    rows: Sequence[list[str]], top: int, shape: Shape, request: Request
+) -> tuple[list[str], int, int]:
+    """The names, and the rows that they start on and end before."""
+    header = rows[top]
+    repeats = len(set(header) - {""}) < filled(header)
+    classes_below = request.option("transpose") and request.option("truth")
+    if (
+        top
+        and repeats
+        and filled(rows[top - 1]) > 1
+        and tiers.are_tiers(rows[top - 1], header, shape)
+    ):
+        top -= 1
+    elif classes_below or len(rows) < top + 3 or not tiers.are_tiers(header, rows[top + 1], shape):
+        return header, top, top + 1
+    request.notes.append("a header of two rows")
+    header, end = tiers.joined(rows[top], rows[top + 1]), top + 2
+    if (
+        end < len(rows)
+        and tiers.names_index(rows[end])
+        and not (rows[top + 1][0] and not rows[top][0])
+    ):
+        return [rows[end][0], *header[1:]], top, end + 1
+    return header, top, end
+
+
+def _no_header(first: Row, shape: Shape) -> str:
+    """Among words a header can pass for a row, so the note shows which was taken for one."""
+    if shape.numeric:
+        return "no header"
+    return f'no header (if "{next(filter(None, first))[:40]}" is one, add header=true)'
 
 
 def _commented_header(cells: Row, width: int, shape: Shape) -> list[str] | None:
@@ -161,19 +196,6 @@ def _commented_header(cells: Row, width: int, shape: Shape) -> list[str] | None:
     first = cells[0].lstrip("# ")
     names = [first, *cells[1:]] if first else list(cells[1:])
     return names if len(names) == width > 1 and shape.is_wordy(names) else None
-
-
-def _holds_units(row: Row, shape: Shape) -> bool:
-    """Words over the columns of numbers, in a row that has no name."""
-    units = shape.measures(row)
-    if any(map(is_number, units)):
-        return False
-    if not units:  # dashes, for no unit
-        return not row[0] and 0 not in shape.numeric and set(row) == {"", "-"}
-    if all(cell[0] + cell[-1] in ("()", "[]") for cell in row if cell):
-        return True
-    others = [cell for c, cell in enumerate(row[:JUDGED_COLUMNS]) if c not in shape.numeric]
-    return not any(others) and (len(set(units)) > 1 or bool(others))
 
 
 def _sized(

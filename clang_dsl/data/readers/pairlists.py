@@ -17,6 +17,7 @@ from clang_dsl.errors import CdotError
 from clang_dsl.limits import require_memory
 
 LEAST_NUMBERED = 6  # lines of whole numbers before they can look like pairs
+FEW_NODES = 20  # so few that none of their numbers would be skipped
 
 
 class PairList(NamedTuple):
@@ -113,9 +114,9 @@ def to_edges(sheet: Sheet, pairs: PairList) -> Dataset:
     if pairs.number is None and others:
         sheet.request.notes.append("no column is named weight, so every edge weighs 1")
     ends = tuple(vocabulary.squeezed(sheet.names[c]) for c in pairs[:2])
-    edges = Edges(
-        sources[linked], targets[linked], weights[linked], ends in vocabulary.DIRECTED, columns
-    )
+    undirected = "Type" in columns and set(columns["Type"]) == {"Undirected"}  # as Gephi writes it
+    directed = ends in vocabulary.DIRECTED and not undirected
+    edges = Edges(sources[linked], targets[linked], weights[linked], directed, columns)
     return Dataset(sheet.name, "edges", len(ids), texts(ids), edges=edges)
 
 
@@ -170,7 +171,7 @@ def _may_be_numbered(sheet: Sheet, first: int, announced: bool) -> bool:
     if sheet.header or sheet.n < LEAST_NUMBERED or a.dtype != b.dtype:
         return False
     nodes = np.union1d(a, b)
-    dense = nodes[0] in (0, 1) and nodes[-1] < 1.2 * len(nodes)
+    dense = nodes[0] in (0, 1) and nodes[-1] <= len(nodes) * (1.2 if len(nodes) > FEW_NODES else 1)
     return bool(dense and (a == b).mean() < 0.1)
 
 

@@ -109,7 +109,9 @@ def _fit(lines: Sequence[str], separator: str, kind: str | None) -> tuple[int, i
     like_prose = all(cell[:1] == " " for row in run for cell in row[1:]) and not has_numbers
     share = sum(map(len, runs)) / len(rows)
     if like_prose:
-        expected = kind not in ("strings", "documents") and (kind is not None or len(run[0]) > 2)
+        columnar = len(set(map(len, run))) == 1 and len(run[0]) > 2
+        columnar &= not any(character.isdigit() for character in "".join(run[0]))  # an address
+        expected = kind not in ("strings", "documents") and (kind is not None or columnar)
         fits = share == 1 and (expected or _may_be_header([cell.strip() for cell in run[0]]))
     else:
         fits = share >= 0.5 or (len(run) > 1 and (has_numbers or run[-1] is rows[-1]))
@@ -127,6 +129,8 @@ def _spaces(lines: Sequence[str], kind: str | None) -> str | None:
     body = rows[len(rows) // 2 :]
     if max(map(len, body), default=0) < 2:
         return None
+    if all(line[0] == '"' for line in lines) and _are_even(rows) and _quotes_pair_up(lines, " "):
+        return SPACES  # as R writes it
     wide = [_words(line, WIDE_SPACES) for line in lines[len(rows) // 2 :]]
     aligned = len(set(map(len, wide))) == 1 and len(wide[0]) > 1
     numeric = [[is_number(cell) for cell in row[:20]] for row in body]
@@ -140,12 +144,24 @@ def _spaces(lines: Sequence[str], kind: str | None) -> str | None:
         return SPACES
     if len(rows[0]) == 1 and max(map(len, rows)) == 2 and not all(map(all, numeric)):
         return None  # "name", then "Apollo 11"
+    if all(flags == [False, False, True] for flags in numeric) and _ends_recur(rows):
+        return SPACES
     regular = all(abs(len(a) - len(b)) <= 1 for a, b in pairwise(body))
     headed = len(set(map(len, rows))) == 1 and not any(map(is_number, rows[0]))
     share = sum(map(sum, numeric)) / sum(map(len, numeric))
     if share > 0.5 or (all(map(any, numeric)) and (headed or (regular and share == 0.5))):
         return SPACES
     return None
+
+
+def _are_even(rows: Sequence[Sequence[str]]) -> bool:
+    return len(set(map(len, rows[1:]))) == 1
+
+
+def _ends_recur(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether first words are also second words, as the ends of edges are."""
+    firsts, seconds = ({word for row in rows for word in row[end : end + 1]} for end in (0, 1))
+    return 4 * len(firsts & seconds) >= len(firsts)
 
 
 def _words(line: str, separator: str) -> list[str]:

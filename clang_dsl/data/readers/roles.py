@@ -10,10 +10,10 @@ import numpy as np
 from clang_dsl.data.dataset import Column, texts
 from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.cells import Holds
+from clang_dsl.data.readers.codes import is_code
 from clang_dsl.data.readers.sheet import Sheet
 
 MOSTLY = 0.75  # of the names in an id column are distinct
-EARLIEST_DAY = 20_000  # 1954, as spreadsheets count
 LONGEST_NAME = 100  # characters, on average
 #: Rows needed before 1, 2, 3… is no coincidence: in the first column, and elsewhere or shuffled.
 FIRST_COUNTER, ANY_COUNTER = 5, 12
@@ -51,7 +51,7 @@ def identifies(sheet: Sheet, column: int) -> bool:
     name, word = sheet.names[column], vocabulary.last_word(sheet.names[column])
     if word in vocabulary.KEYS or (column == 0 and sheet.has_index):
         return not (values % 1 > 0).any()
-    if word in vocabulary.SERIALS or word.endswith("id"):
+    if word in vocabulary.SERIALS or (column == 0 and word.endswith("id")):
         ordered = (np.diff(values) > 0).all()
         if _is_serial(sheet, column) and (ordered or (column == 0 and word in vocabulary.SERIALS)):
             return column == 0 or sheet.n >= FIRST_COUNTER
@@ -63,14 +63,6 @@ def identifies(sheet: Sheet, column: int) -> bool:
 
 def is_key(sheet: Sheet, column: int) -> bool:
     return vocabulary.last_word(sheet.names[column]) in vocabulary.KEYS
-
-
-def is_moment(sheet: Sheet, column: int) -> bool:
-    """A date that was saved as a count of days or seconds."""
-    values = sheet.content(column).values
-    if values.dtype == object or values[0] < EARLIEST_DAY:
-        return False
-    return vocabulary.last_word(sheet.names[column]) in vocabulary.MOMENTS
 
 
 def is_label(sheet: Sheet, column: int) -> bool:
@@ -89,11 +81,11 @@ def _rank(sheet: Sheet, column: int) -> int | None:
     """How good an id the column makes: the lower the better, and None for not at all."""
     content = sheet.content(column)
     if content.holds is Holds.NUMBERS:
-        if not identifies(sheet, column):
+        if not (identifies(sheet, column) or (column == 0 and is_code(sheet, column))):
             return None
         if is_key(sheet, column):
             return 1 if _distinct_share(sheet, column) >= (MOSTLY if column == 0 else 1) else None
-        return 4 if column == 0 else None
+        return 4 if column == 0 and _distinct_share(sheet, column) >= MOSTLY else None
     if content.holds in (Holds.NOTHING, Holds.FLAGS):
         return None
     word = vocabulary.last_word(sheet.names[column])
@@ -103,9 +95,11 @@ def _rank(sheet: Sheet, column: int) -> int | None:
     needed = 0.5 if first and word in ("name", "gene", "id") else MOSTLY if first else 1
     if _distinct_share(sheet, column) < needed or _is_long(sheet, column):
         return None
-    if first or word in vocabulary.KEYS:
-        return 0 if first and content.holds is not Holds.DATES else 1
-    if word in vocabulary.LABELS:
+    if first and content.holds is not Holds.DATES:
+        return 0
+    if word in vocabulary.KEYS:
+        return 1
+    if first or word in vocabulary.LABELS:
         return 2
     if content.holds is Holds.TEXT and sheet.n >= FIRST_COUNTER:
         return 3
@@ -135,7 +129,11 @@ def _is_serial(sheet: Sheet, column: int) -> bool:
 def _counts(sheet: Sheet, column: int) -> bool:
     """Whether the numbers run through a range, each one once."""
     values, n = sheet.content(column).values, sheet.n
-    if n < (ANY_COUNTER if column else FIRST_COUNTER) or not 0 < abs(values[1] - values[0]) < n:
+    points = sheet.header is None and sheet.width == 2  # x and y, as typed by hand
+    if (
+        n < (ANY_COUNTER if column or points else FIRST_COUNTER)
+        or not 0 < abs(values[1] - values[0]) < n
+    ):
         return False
     if np.ptp(values) != n - 1 or not _is_serial(sheet, column):
         return False

@@ -68,7 +68,7 @@ def find_square(sheet: Sheet, wanted: bool) -> Square | None:
 
 def _is_clean(sheet: Sheet, columns: Sequence[int]) -> bool:
     """Faults are left for the table reader, which knows whether the column matters."""
-    return sheet.n > 1 and all(sheet.content(c).holds is not Holds.FAULT for c in columns)
+    return sheet.n > 1 and sheet.is_numeric(*columns)
 
 
 def _are_numbers(names: set[str]) -> bool:
@@ -129,7 +129,12 @@ def _from_triangle(
     longest = int(counts.max())
     lower = counts[0] < counts[-1]
     rising = counts if lower else counts[::-1]
-    if len(counts) < (2 if meant else 3) or rising[0] > 1 or (np.diff(rising) != 1).any():
+    unrelated = rows and columns and set(rows).isdisjoint(columns)  # then gaps may be a coincidence
+    if (
+        len(counts) < (2 if meant else 4 if unrelated else 3)
+        or rising[0] > 1
+        or (np.diff(rising) != 1).any()
+    ):
         return None
     if (filled[:, 1:] & ~filled[:, :-1]).sum(axis=1).max(initial=0) > 1:
         return None  # scattered gaps

@@ -6,10 +6,8 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from clang_dsl.data.dataset import Column, Dataset, is_text, texts
-from clang_dsl.data.readers import roles
+from clang_dsl.data.dataset import Column, Dataset, gaps, is_text, texts
+from clang_dsl.data.readers import codes, roles
 from clang_dsl.data.readers.cells import Holds, as_text
 from clang_dsl.data.readers.sheet import Sheet, column_views
 from clang_dsl.errors import CdotError, counted, listing
@@ -29,7 +27,9 @@ def to_table(sheet: Sheet) -> Dataset:
         numeric = [c for c in chosen if c not in categorical and _is_measure(sheet, c)]
         categorical = categories = [c for c in (*chosen, *categorical) if c not in numeric]
     else:
-        left_out = aside | dict.fromkeys(roles.saved_columns(sheet), "added by cdot")
+        places = set(codes.genome_places(sheet)) - {key, *categorical}
+        left_out = dict.fromkeys(places, "places on a genome") | aside
+        left_out |= dict.fromkeys(roles.saved_columns(sheet), "added by cdot")
         rest = [c for c in range(sheet.width) if c not in left_out and c != key]
         numeric = _features(sheet, [c for c in rest if c not in categorical], left_out)
         categories = [c for c in rest if c in categorical or _is_category(sheet, c)]
@@ -69,11 +69,11 @@ def lone_text(sheet: Sheet) -> int | None:
     """The column of text, if the sheet holds nothing else but ids and classes."""
     if sheet.named_by("categorical"):
         return None
-    unused = {*_set_aside(sheet), *roles.saved_columns(sheet)}
-    left = sheet.named_by("columns") or [c for c in range(sheet.width) if c not in unused]
+    left = _offered(sheet)
     if len(left) == 2 and roles.find_id(sheet, left[1:]) == left[0]:
-        few_kinds = _is_category(sheet, left[1]) and not roles.is_label(sheet, left[1])
-        left = [] if few_kinds else left[1:]
+        keyed = roles.is_key(sheet, left[0]) or sheet.content(left[0]).holds is not Holds.TEXT
+        repeated_names = keyed and roles.is_label(sheet, left[1])
+        left = left[1:] if repeated_names or not _is_category(sheet, left[1]) else []
     if len(left) == 1 and sheet.content(left[0]).holds in (Holds.TEXT, Holds.CODES):
         return left[0]
     return None
@@ -131,6 +131,12 @@ def _set_aside(sheet: Sheet) -> dict[int, str]:
     return dict.fromkeys(sheet.named_by("ignore", "truth"), "")
 
 
+def _offered(sheet: Sheet) -> list[int]:
+    """The columns in `columns=`, or else all that have no other use."""
+    unused = {*_set_aside(sheet), *roles.saved_columns(sheet)}
+    return sheet.named_by("columns") or [c for c in range(sheet.width) if c not in unused]
+
+
 def _refuse_two_uses(
     sheet: Sheet, features: Iterable[int], key: int | None, aside: Collection[int]
 ) -> None:
@@ -154,11 +160,11 @@ def _features(sheet: Sheet, columns: Sequence[int], left_out: dict[int, str]) ->
     numeric, counters = [], []
     for column in columns:
         holds = sheet.content(column).holds
-        if holds is Holds.FAULT and roles.is_key(sheet, column):
-            left_out[column] = Holds.CODES.value
-        elif holds not in (Holds.NUMBERS, Holds.FAULT):
+        if holds not in (Holds.NUMBERS, Holds.FAULT):
             left_out[column] = holds.value
-        elif roles.is_moment(sheet, column):
+        elif codes.is_code(sheet, column) or (holds is Holds.FAULT and roles.is_key(sheet, column)):
+            left_out[column] = Holds.CODES.value
+        elif codes.is_moment(sheet, column):
             left_out[column] = Holds.DATES.value
         elif roles.identifies(sheet, column):
             counters.append(column)
@@ -174,7 +180,7 @@ def _is_category(sheet: Sheet, column: int) -> bool:
     content = sheet.content(column)
     if content.holds is not Holds.TEXT:
         return content.holds is Holds.FLAGS
-    present = content.values[np.not_equal(content.values, np.array(None))].tolist()
+    present = content.values[~gaps(content.values)].tolist()
     return len(set(present)) <= min(len(present) - 1, max(FEW_VALUES, 2 * math.isqrt(sheet.n)))
 
 
@@ -189,11 +195,9 @@ def _note_left_out(sheet: Sheet, left_out: dict[int, str]) -> None:
 
 
 def _strings_column(sheet: Sheet) -> int:
-    chosen = sheet.named_by("columns")
-    if len(chosen) > 1:
+    if len(sheet.named_by("columns")) > 1:
         raise CdotError("strings come from one column", hints=["name only one in columns="])
-    unused = {*_set_aside(sheet), *roles.saved_columns(sheet)}
-    left = chosen or [column for column in range(sheet.width) if column not in unused]
+    left = _offered(sheet)
     if len(left) > 1:
         left = [
             c for c in left if not roles.is_key(sheet, c) and c not in sheet.named_by("id")

@@ -127,12 +127,30 @@ def _table_in(value: Any, request: Request) -> Any:
     if len(lists) == 1:
         request.notes.append(f'records from "{lists[0]}"')
         return value[lists[0]]
-    if lists or (parts and all(isinstance(part, dict) for part in parts)):
+    nested = bool(parts) and all(isinstance(part, dict) for part in parts)
+    if nested and (records := _keyed_records(value)):
+        return records
+    if lists or nested:
         raise CdotError(
             f"{request.name} is not a list of records, so its rows cannot be told",
             hints=['save it as [{"name": "a", "x": 1}, …]; in pandas, orient="records"'],
         )
     return value if all(isinstance(part, list) for part in parts) else [value]
+
+
+def _keyed_records(value: dict[str, dict[str, Any]]) -> list[dict[str, Any]] | None:
+    """An object of objects holds rows or columns. Row numbers or mixed types tell which."""
+    inner = list(dict.fromkeys(key for part in value.values() for key in part))
+    if len(inner) * len(value) > 4 * sum(map(len, value.values())):
+        return None  # the objects share few keys, so they make no table
+    flipped = {key: {name: part.get(key) for name, part in value.items()} for key in inner}
+
+    def are_rows(parts: dict[str, dict[str, Any]]) -> bool:
+        types = ({isinstance(c, str) for c in p.values() if c is not None} for p in parts.values())
+        return list(parts) == list(map(str, range(len(parts)))) or any(len(t) > 1 for t in types)
+
+    readings = [parts for parts in (value, flipped) if are_rows(parts)]
+    return [{"": key, **row} for key, row in readings[0].items()] if len(readings) == 1 else None
 
 
 @contextmanager

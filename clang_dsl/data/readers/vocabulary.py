@@ -11,20 +11,33 @@ def _set(words: str) -> frozenset[str]:
 
 
 #: A column whose name ends so identifies something, whatever it holds.
-KEYS = _set("# id ids uuid guid zip zipcode postcode")
+KEYS = _set("# id ids identifier uuid guid zip zipcode postcode")
 #: Distinct whole numbers under these names are serial numbers.
 SERIALS = _set(
     "no nr num number index idx row rownames rowid obs key code serial sku sample subject patient"
-    " participant respondent case customer user student account item record"
+    " participant respondent case customer user student account item record gene probe entrez point"
+    " person individual employee member client product store school"
 )
+#: Whole numbers are codes under these names, and under a thing's name with a number: InvoiceNo.
+CODES = _set("zip postal plz fips ssn ean upc gtin isbn barcode sku")
+THINGS = SERIALS | _set("invoice order stock ticket card transaction area country region state")
+PHONES = _set("phone telephone tel mobile fax")
 #: Names for a column of names.
 LABELS = KEYS | _set(
     "name names label labels title string strings word words text term gene genes probe symbol"
     " sample samples city country state region company customer vendor supplier product item"
     " species taxon person author address sequence entity organization organisation value surname"
-    " firstname lastname fullname email brand document description nom nombre"
+    " firstname lastname fullname email brand document description nom nombre employer"
+    " manufacturer university institution affiliation merchant payee client employee artist keyword"
+    " query occupation location category companies vendors suppliers customers products cities"
+    " countries authors keywords"
 )
-MOMENTS = _set("date datetime timestamp")
+MOMENTS = _set("date datetime timestamp dob birthdate birthday")
+SPANS = _set("to since until days ytd")  # "sales to date" is an amount
+EVENTS = _set("created updated modified joined signup registered hired opened closed shipped")
+TIMES = EVENTS | _set("at on time ts epoch start end login seen")
+CHROMOSOMES = _set("chr chrom chromosome seqnames")
+GENOME_PLACES = CHROMOSOMES | _set("start end strand length width")
 DIRECTED = (("source", "target"), ("from", "to"), ("src", "dst"), ("tail", "head"))
 UNDIRECTED = (("node1", "node2"), ("nodea", "nodeb"))
 WEIGHTS = _set("weight weights value count strength similarity score w")
@@ -50,7 +63,26 @@ def squeezed(name: str) -> str:
 def is_heading(cell: str) -> bool:
     """Whether it heads a column of names: "city" and "Company Name", but not "Kansas City"."""
     ending = last_word(cell)
-    return ending in (LABELS if " " not in cell else ("name", "names", "id"))
+    return ending in (LABELS if " " not in cell else ("name", "names", "id", "title"))
+
+
+def names_code(name: str) -> bool:
+    """Zip Code, account_number, customerid or id_store; or the old index of a pandas frame."""
+    subject, numbered = _subject(name)
+    if words(name)[:1] == ["id"] or re.fullmatch(r"Unnamed: 0(\.\d+)?", name):
+        return True
+    return subject in CODES or (numbered and subject in THINGS)
+
+
+def names_phone(name: str) -> bool:
+    return _subject(name)[0] in PHONES
+
+
+def _subject(name: str) -> tuple[str, bool]:
+    """The last word before an ending such as "number", and whether there is such an ending."""
+    stem, endings = re.subn(r" ?(id|no|nr|num|number|code)$", "", " ".join(words(name)))
+    last = last_word(name)
+    return (last, False) if last in CODES else (stem.rpartition(" ")[2], bool(endings))
 
 
 def names_ends(names: Sequence[str]) -> bool:
