@@ -9,8 +9,13 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.distances.blocks import CACHED
+from clang_dsl.core.threads import slices
 from clang_dsl.progress import track
+
+LEAST_COMPACTED = 400  # clusters
+COMPACTED_AT = 0.6  # the share of rows still in use
 
 Join = tuple[int, int, float]  # a member of each cluster, and the height
 #: Lance and Williams (1967): the distances to the union of a and b, from the distances to a and
@@ -46,11 +51,12 @@ class _Clusters:
         n = len(matrix)
         np.fill_diagonal(matrix, np.inf)
         self.matrix, self.update = matrix, update
+        self.members = np.arange(n)  # one of each cluster's
         self.sizes = np.ones(n)
         self.gone = np.zeros(n)  # 0 or infinity, to add to a row
         self.joins: list[Join] = []
         self.joins_seen = [0] * n
-        self.made = np.empty(n, int)  # the row that each join wrote
+        self.made = np.zeros(n, int)  # the row that each join wrote
         self.current = np.zeros(n, bool)  # whether that row still holds that cluster
         self.made_by: dict[int, int] = {}  # the join that wrote each such row
 
@@ -74,15 +80,30 @@ class _Clusters:
             if part in self.made_by:
                 self.current[self.made_by.pop(part)] = False
         self.made[now], self.current[now], self.made_by[b] = b, True, now
-        self.joins.append((a, b, height))
+        self.joins.append((self.members.item(a), self.members.item(b), height))
         self.joins_seen[b] = now + 1
+
+    def compact(self) -> Ints:
+        """Drop the clusters that are gone, in the same memory. Gives each one's new place."""
+        kept, place = np.flatnonzero(self.gone == 0), np.cumsum(self.gone == 0) - 1
+        packed = self.matrix.ravel()[: len(kept) ** 2].reshape(len(kept), -1)
+        for rows in slices(len(kept), CACHED // len(self.matrix)):
+            self.matrix[kept[rows]].take(kept, axis=1, out=packed[rows], mode="clip")
+        self.matrix, self.gone = packed, self.gone[kept]
+        self.members, self.sizes = self.members[kept], self.sizes[kept]
+        self.joins_seen = [self.joins_seen[cluster] for cluster in kept.tolist()]
+        self.made = place[self.made]
+        self.made_by = {int(place[row]): join for row, join in self.made_by.items()}
+        return place
 
 
 def by_chains(matrix: Floats, update: Update) -> list[Join]:
     """Follow nearest neighbours until two are each other's. Only for heights that never fall."""
     clusters = _Clusters(matrix, update)
     chain: list[int] = []
-    for _ in track("linkage", range(len(matrix) - 1)):
+    for left in track("linkage", range(len(matrix), 1, -1)):
+        if LEAST_COMPACTED < left < COMPACTED_AT * len(clusters.matrix):
+            chain = clusters.compact()[chain].tolist()
         chain = chain or [int(clusters.gone.argmin())]
         while True:
             row = clusters.row(chain[-1])
