@@ -11,7 +11,7 @@ from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.bipartite_blocks import Blocks
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
-from clang_dsl.views.parts.curves import connect_curved, level_curve
+from clang_dsl.views.parts.curves import curved, level_curve
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.text import SMALL_SIZE
 from clang_dsl.views.parts.theme import translucent
@@ -75,7 +75,7 @@ def draw_links(
     left, right = lefts[rows[0]].right, rights[columns[0]].left
     for (i, j), edge in zip(pairs, styled, strict=True):
         curve = level_curve((left, starts[i, j]), (right, ends[i, j]), (left + right) / 2)
-        connect_curved(canvas, edge, curve)
+        canvas.edges.append(curved(edge, curve))
         if widths[i, j] >= LABELLED:
             share = f"{shares[i, j]:.0%}" if shares[i, j] >= 0.01 else "<1%"
             canvas.text(right - 3, ends[i, j], share, size=SMALL_SIZE - 1, anchor="end")

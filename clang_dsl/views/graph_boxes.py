@@ -24,7 +24,7 @@ MOST_FOR_AN_ENGINE = 500, 2000  # that the user names with layout=
 MOST_SPACED = 12  # nodes, up to which there is room to keep boxes a rank apart
 STEERED_OVERFLOW = 1.3  # a figure may be shrunk this much, to keep the user's layout
 BOXING_ENGINES = ("dot", "fdp", "osage", "patchwork")
-PORTS = ("headport", "tailport")
+UNSEEN_BOX = {"style": "invis", "label": ""}
 POSITIONED = ("nop", "nop1", "nop2")
 
 
@@ -74,10 +74,9 @@ def _by_graphviz(marks: GraphMarks, boxes: list[Boxed], description: str) -> Sce
         for index in np.flatnonzero(marks.crossing).tolist() if len(rows) <= MOST_SPACED else ():
             edges[index] = edges[index]._replace(attributes={"minlen": 2, **edges[index][2]})
     else:
-        routed = len(rows) <= graph_placed.MOST_ROUTED[0] and engine not in BOXING_ENGINES
-        settings = {"overlap": "false", "splines": str(routed).lower()}
+        settings = {"overlap": "false"}
     if engine not in BOXING_ENGINES:  # the others draw boxes over one another, or none
-        groups = [it._replace(attributes={**it.attributes, "style": "invis"}) for it in groups]
+        groups = [it._replace(attributes=UNSEEN_BOX) for it in groups]
         marks.keys[:0] = marks.appearance.keys(with_top=False)
     scene = Scene(
         settings,
@@ -97,7 +96,7 @@ def _is_steered(marks: GraphMarks) -> bool:
 
 
 def _is_upright(marks: GraphMarks) -> bool:
-    return bool(_ranked(marks)) or any(key in marks.graph.columns for key in PORTS)
+    return bool(_ranked(marks)) or marks.has_ports
 
 
 def _ranked(marks: GraphMarks) -> set[str]:

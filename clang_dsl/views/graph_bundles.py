@@ -9,7 +9,7 @@ from typing import NamedTuple
 from clang_dsl.render.scene import Edge
 from clang_dsl.views.graph_page import Page
 from clang_dsl.views.parts.canvas import Canvas
-from clang_dsl.views.parts.curves import connect_curved, level_curve
+from clang_dsl.views.parts.curves import curved, level_curve
 from clang_dsl.views.parts.text import SMALL_SIZE
 
 AISLE = 250.0
@@ -57,7 +57,8 @@ class Bundles:
                 turn = (start + end) / 2 + tail.outwards * offset * slope
             middle = level_curve((start, first), (end, last), turn)
             before, after = (tail.wall, first), (stop, last)
-            connect_curved(canvas, edge, [before, before, middle[0], *middle, after, after, after])
+            controls = [before, before, middle[0], *middle, after, after, after]
+            canvas.edges.append(curved(edge, controls))
         if self._directed:
             half = width / 2 + 2
             tip = [(stop, head.y + half), (head.wall, head.y), (stop, head.y - half)]

@@ -38,6 +38,7 @@ class GraphMarks:
         self.graph = self.clustering.dataset.edges
         labels = self.clustering.labels
         self.crossing = labels[self.graph.sources] != labels[self.graph.targets]
+        self.has_ports = any(key in self.graph.columns for key in ("headport", "tailport"))
         self.strays = strays(self.clustering)
         self.keys: list[Key] = []
         self.notes: list[str] = []
@@ -92,10 +93,11 @@ class GraphMarks:
             bases[number] = {**shared, "color": colour}
         kinds = np.where(crossing, -1, self.clustering.labels[graph.sources[indices]])
         chosen = [bases[kind] for kind in kinds.tolist()]
-        edges = [
-            self.edge(index, base)
-            for index, base in zip(indices.tolist(), self._weighted(indices, chosen), strict=True)
-        ]
+        if widths := self._widths(indices):
+            chosen = [{**it, "penwidth": width} for it, width in zip(chosen, widths, strict=True)]
+        edges = list(map(self.edge, indices.tolist(), chosen))
+        if widths and [edge.attributes["penwidth"] for edge in edges] == widths:
+            self.notes.append("Heavier edges are thicker.")
         crossers = (edges[at].attributes for at in np.flatnonzero(crossing))
         if any(it["style"] == "dashed" if dashed else it["color"] is across for it in crossers):
             self.keys.append(Key("edge between clusters", theme.muted, _line(dashed)))
@@ -149,14 +151,13 @@ class GraphMarks:
         degrees = np.bincount(ends, minlength=self.clustering.dataset.n)[rows]
         return np.digitize(degrees, max(np.median(degrees), 1) * np.array([1.5, 3, 6]))
 
-    def _weighted(self, indices: Ints, bases: list[dict[str, str | float]]) -> list[Attributes]:
+    def _widths(self, indices: Ints) -> list[float]:
+        """Empty, where the weights are all alike."""
         weights = self.graph.weights[indices]
         if not len(weights) or not np.ptp(weights) or "penwidth" in self.graph.columns:
-            return list(bases)
-        self.notes.append("Heavier edges are thicker.")
+            return []
         thickest = np.interp(len(weights), [100, 1000], [2.8, 1.4])
-        widths = (0.5 + (thickest - 0.5) * weights / weights.max()).round(1).tolist()
-        return [{**base, "penwidth": width} for base, width in zip(bases, widths, strict=True)]
+        return list((0.5 + (thickest - 0.5) * weights / weights.max()).round(1))
 
 
 def _line(dashed: bool) -> str:

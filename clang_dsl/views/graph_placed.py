@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.errors import counted
-from clang_dsl.render.scene import PLAIN, Group, Node, Scene
+from clang_dsl.render.scene import PLAIN, Edge, Group, Node, Scene
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.boxes import PADDING, WIDEST
 from clang_dsl.views.graph_bundles import AISLE, Bundles, Link
@@ -16,6 +18,7 @@ from clang_dsl.views.graph_groups import Boxed, box_attributes, box_group
 from clang_dsl.views.graph_marks import GraphMarks
 from clang_dsl.views.graph_page import SPACINGS, Page, arrange
 from clang_dsl.views.parts.canvas import UNSEEN, Canvas
+from clang_dsl.views.parts.curves import between_rims, unit, with_arrows
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.inherited import drop_steering
 from clang_dsl.views.parts.legends import Key, legend
@@ -31,6 +34,7 @@ LARGEST_AREA = 2_000_000.0  # of the nodes, packed tight
 TALLEST = 2600.0
 MOST_CROSSING = 70  # edges that can be followed one by one
 MOST_ROUTED = 80, 300  # nodes and edges; Graphviz takes cubic time to lead edges around nodes
+BOW = 22.0
 MARKING = frozenset({"color", "penwidth", "label", "style"})
 
 
@@ -50,7 +54,7 @@ def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
     lines = int(len(boxes) <= 40)
     titles = [label_size(box_attributes(marks.appearance, box.number, 0, lines)) for box in boxes]
     page = arrange(box_of, sizes, titles, (sources, targets), graph.directed, AISLE * tangled)
-    routed = len(rows) <= MOST_ROUTED[0] and len(shown) <= MOST_ROUTED[1]
+    routed = len(rows) <= MOST_ROUTED[0] and len(shown) <= MOST_ROUTED[1] and not marks.has_ports
     for box, frame in zip(boxes, page.boxes, strict=True):
         group = box_group(marks.appearance, box, frame.width - 2 * PADDING, lines)
         canvas.enclose(group, frame)
@@ -65,6 +69,12 @@ def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
         shown = np.append(shown[~crossing], singled)
     opacity = float(np.interp(len(shown), [80, 250, 600, 1500], [0.85, 0.6, 0.42, 0.26]))
     canvas.edges += [*marks.edges(shown, opacity), *marks.constraints(rows)]
+    if routed:
+        rims = {
+            node.name: Box.around(*centre, *size)
+            for node, centre, size in zip(nodes, page.centres, sizes, strict=True)
+        }
+        canvas.edges = list(_with_repeats_bowed(canvas.edges, rims, graph.directed))
 
     drawn = canvas.bounds
     _legend(canvas, marks.keys, drawn)
@@ -103,6 +113,23 @@ def _shield_title(canvas: Canvas, group: Group, frame: Box) -> None:
     title = Box.below(frame.left + PADDING, frame.top - 6, 0.9 * width - PADDING, height - 10)
     size = {"width": round(title.width / INCH, 2), "height": round(title.height / INCH, 2)}
     canvas.place(canvas.furniture({**UNSEEN, **size, "style": "invis"}), *title.centre)
+
+
+def _with_repeats_bowed(edges: list[Edge], rims: dict[str, Box], directed: bool) -> Iterator[Edge]:
+    """Graphviz can crash when it routes a second edge between two nodes, or one from a port."""
+    seen: Counter[frozenset[str]] = Counter()
+    for edge in edges:
+        pair = frozenset(edge[:2])
+        earlier = seen[pair]
+        seen[pair] += 1
+        if not earlier or len(pair) == 1 or "pos" in edge.attributes:
+            yield edge
+            continue
+        start, end = (complex(*rims[name].centre) for name in edge[:2])
+        side = 1j * unit(end - start) * (-1) ** (earlier + (edge.tail < edge.head))
+        bow = BOW * math.sqrt((earlier + 1) // 2) * side
+        cubic = np.linspace(start, end, 4) + bow * np.array([0, 1, 1, 0])
+        yield with_arrows(edge, between_rims(cubic, rims[edge.tail], rims[edge.head]), directed)
 
 
 def _legend(canvas: Canvas, keys: list[Key], drawn: Box) -> None:
@@ -145,10 +172,9 @@ def _bundle(
             "penwidth": round(max(1.5 * bundles.lane, 0.5), 2),
         }
         bundles.draw(canvas, link, [marks.edge(index, base) for index in each], colour)
-    colours = " in the colour of their source" if directed else ""
     marks.notes.insert(
         0,
-        f"The {np.count_nonzero(~marked):,} edges between clusters run from box to box{colours}:"
+        f"The {np.count_nonzero(~marked):,} edges between clusters run from box to box:"
         " a band's width and number count its edges.",
     )
     return indices[marked]

@@ -14,7 +14,7 @@ from clang_dsl.syntax.text import DotText
 from clang_dsl.views.boxes import WIDEST
 from clang_dsl.views.parts.backdrop import spell
 from clang_dsl.views.parts.canvas import Canvas
-from clang_dsl.views.parts.curves import connect_curved
+from clang_dsl.views.parts.curves import along, between_rims, inside, unit, with_arrows
 from clang_dsl.views.parts.embedding import embed
 from clang_dsl.views.parts.geometry import Box, Point
 from clang_dsl.views.parts.measure import label_size, numeric
@@ -25,8 +25,6 @@ BEND = 0.45  # how far towards the middle a link is drawn that would pass anothe
 STRETCHES = (0.87, 1.1, 1.4, 1.8)  # the ring grows taller until it fits the page
 AIM = 0.36  # of a card's size
 APART = 9.0  # between the links to and from a card
-ARROW = 10.0
-STEPS = np.linspace(0, 1, 201)
 #: Where along a link its count may go, the best first.
 LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
 
@@ -54,22 +52,16 @@ def draw_links(canvas: Canvas, edges: Sequence[Edge], cards: dict[str, Box], arr
     middle = complex(*np.mean([box.centre for box in cards.values()], axis=0))
     pairs = {(edge.tail, edge.head) for edge in edges}
     controls = [_route(edge, cards, middle, (edge.head, edge.tail) in pairs) for edge in edges]
-    paths = [_along(each, STEPS) for each in controls]
+    paths = [along(each) for each in controls]
     taken = list(cards.values())
     for place, (edge, curve) in enumerate(zip(edges, controls, strict=True)):
         others = np.concatenate([[], *paths[:place], *paths[place + 1 :]])
         label = _label_box(edge, curve, taken, others)
         taken.append(label)
         canvas.cover(label)
-        tip = None
-        if arrows:
-            tip, heading = (curve[3].real, curve[3].imag), curve[3] - curve[2]
-            length = ARROW * numeric(edge.attributes, "arrowsize", 1)
-            length += numeric(edge.attributes, "penwidth", 1)
-            curve = np.append(curve[:3], curve[3] - length * heading / abs(heading))
         at = DotText(spell([label.centre], ","))
         labelled = edge._replace(attributes={**edge.attributes, "lp": at})
-        connect_curved(canvas, labelled, [(z.real, z.imag) for z in curve], tip)
+        canvas.edges.append(with_arrows(labelled, curve, arrows))
 
 
 def _slots(count: int, across: float, down: float, stretch: float) -> Floats:
@@ -90,27 +82,21 @@ def _route(edge: Edge, cards: dict[str, Box], middle: complex, mutual: bool) -> 
     """Bézier controls from rim to rim: straight if that passes no card, else bent inwards."""
     tail, head = cards[edge.tail], cards[edge.head]
     start, end = _aim(tail, head), _aim(head, tail)
-    aside = 1j * APART * mutual * (end - start) / abs(end - start)
+    aside = 1j * APART * mutual * unit(end - start)
     others = [box.grown(8) for box in cards.values() if box not in (tail, head)]
     for bend in (0, BEND / 2, BEND, 1.5 * BEND, 2 * BEND):
         thirds = start + (end - start) * np.array([1, 2]) / 3
         curve = np.r_[start, thirds + bend * (middle - thirds), end] + aside
-        path = _along(curve, STEPS)
-        if not any(_inside(path, box).any() for box in others):
+        path = along(curve)
+        if not any(inside(path, box).any() for box in others):
             break
-    first, last = STEPS[~_inside(path, tail) & ~_inside(path, head.grown(1))][[0, -1]]
-    # The part of a cubic is the cubic through four of its points.
-    a, b, c, d = _along(curve, np.linspace(max(first - STEPS[1], 0), last, 4))
-    return np.array(
-        [a, (-5 * a + 18 * b - 9 * c + 2 * d) / 6, (2 * a - 9 * b + 18 * c - 5 * d) / 6, d]
-    )
+    return between_rims(curve, tail, head)
 
 
 def _aim(card: Box, other: Box) -> complex:
     """A point inside the card, towards the other, so that links meet the rim apart."""
     x, y = card.centre
-    heading = complex(*other.centre) - complex(x, y)
-    heading /= abs(heading)
+    heading = unit(complex(*other.centre) - complex(x, y))
     return complex(x + AIM * card.width * heading.real, y + AIM * card.height * heading.imag)
 
 
@@ -120,8 +106,8 @@ def _label_box(edge: Edge, curve: Floats, taken: list[Box], others: Floats) -> B
     half = numeric(edge.attributes, "penwidth", 1) / 2 + 1
     options = []
     for place in LABEL_PLACES:
-        at, further = _along(curve, np.array([place, place + 0.01]))
-        normal = 1j * (further - at) / abs(further - at)
+        at, further = along(curve, np.array([place, place + 0.01]))
+        normal = 1j * unit(further - at)
         reach = half + abs(normal.real) * width / 2 + abs(normal.imag) * height / 2
         centres = at + reach * normal, at - reach * normal
         options += [Box.around(z.real, z.imag, width, height) for z in centres]
@@ -132,17 +118,7 @@ def _label_box(edge: Edge, curve: Floats, taken: list[Box], others: Floats) -> B
             and min(it.top, box.top) > max(it.bottom, box.bottom)
             for it in taken
         )
-        near = sum(_inside(others, box.grown(by)).any() for by in (0, 4, 9))
+        near = sum(inside(others, box.grown(by)).any() for by in (0, 4, 9))
         return float(10 * covered + near)
 
     return min(options, key=clutter)
-
-
-def _along(curve: Floats, steps: Floats) -> Floats:
-    rest = 1 - steps
-    return np.c_[rest**3, 3 * rest**2 * steps, 3 * rest * steps**2, steps**3] @ curve
-
-
-def _inside(points: Floats, box: Box) -> Floats:
-    x, y = points.real, points.imag
-    return (box.left < x) & (x < box.right) & (box.bottom < y) & (y < box.top)
