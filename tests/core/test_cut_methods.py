@@ -6,7 +6,8 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
-from sklearn.datasets import make_blobs
+from sklearn.datasets import load_wine, make_blobs, make_circles
+from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
 from clang_dsl.core.distances.points import PointSpace
@@ -149,6 +150,28 @@ def test_the_choice_finds_planted_groups(size):
 def test_the_choice_does_not_slice_compact_blobs():
     points, classes = make_blobs(450, centers=[[0, 0], [9, 0], [0, 9]], random_state=0)
     assert sets(choose(neighbour_graph(PointSpace(points), 10)).labels) == sets(classes)
+
+
+def test_neighbours_of_noise_have_no_clear_structure():
+    clouds = [rng().random((150, s)) for s in (2, 5)] + [
+        rng().normal(size=(150, s)) for s in (2, 9)
+    ]
+    for points in clouds:
+        choice = choose(neighbour_graph(PointSpace(points), 10)).choice
+        assert not choice.clear and "no clear structure" in choice.reason
+
+
+@pytest.mark.parametrize(
+    ("points", "c"),
+    [
+        (make_circles(300, noise=0.05, factor=0.4, random_state=0)[0], 2),
+        (scale(load_wine().data), 3),
+    ],
+    ids=["rings", "wine"],
+)
+def test_the_choice_for_neighbours(points, c):
+    fit = choose(neighbour_graph(PointSpace(points), 10))
+    assert len(sets(fit.labels)) == c and fit.choice.clear
 
 
 def test_the_choice_skips_counts_that_constraints_rule_out():

@@ -1,4 +1,4 @@
-"""Choosing c for a cut, by modularity."""
+"""Choosing c for a cut: by modularity, or for nearest neighbours by where the cut jumps."""
 
 from __future__ import annotations
 
@@ -7,25 +7,29 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from clang_dsl.core.constraints import require_objects
+from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Choice, Fit
 from clang_dsl.core.graphs.chance import beats_chance
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.graphs.neighbours import NeighbourGraph
 from clang_dsl.core.graphs.parts import whole_components
 from clang_dsl.core.graphs.quality import cut_scores
 from clang_dsl.core.graphs.spectral import by_direction
 from clang_dsl.core.pairs import Conflict
+from clang_dsl.core.structure import beats_noise, mean_silhouette
 from clang_dsl.progress import track
 
 MOST_CLUSTERS = 10  # for c=auto
 FULL_SEARCH = 200_000  # the sum of c × edges, up to which the method itself runs at every c
 FIT_EDGES = 1000  # a run's fixed cost, in edges
 PLATEAU = 0.95  # of the best modularity
-JUMP = 3.0  # in the mean cut of a cluster
+JUMP = 2.5  # in the cut for each cluster after the first
 MODULAR = 0.3
+SAMPLE = 1500  # objects, for silhouettes
 
 Method = Callable[[Graph, int], Fit]
-Scores = Mapping[int, Mapping[str, float]]  # by c, then by name
+Fits = Mapping[int, Fit]  # by c
 
 
 def by_modularity(
@@ -41,18 +45,18 @@ def by_modularity(
     work = sum(counts) * (len(graph.weights) + FIT_EDGES)
     estimated = work > FULL_SEARCH and counts[0] < min(counts[-1], linked.n)
     if estimated:
-        scores = _spectral_scores(linked, range(counts.start, min(counts.stop, linked.n + 1)), rng)
+        fits = _spectral_cuts(linked, range(counts.start, min(counts.stop, linked.n + 1)), rng)
     else:
-        scores = {c: found.scores for c in track("choosing c", counts) if (found := runs.at(c))}
-    while scores:
-        c, reason = _pick(scores)
+        fits = {c: found for c in track("choosing c", counts) if (found := runs.at(c))}
+    space = graph.space if isinstance(graph, NeighbourGraph) else None
+    while fits:
+        c, choice = _for_neighbours(fits, space, rng) if space else _for_edges(fits, graph, rng)
         if found := runs.at(c):
+            reason = choice.reason + ", but there is no clear structure" * (not choice.clear)
             if estimated:
                 reason += " (each c was scored by a quick spectral cut, without constraints)"
-            table = {name: {k: scores[k][name] for k in scores} for name in ("modularity", "ncut")}
-            clear = c > 1 and beats_chance(graph, rng)
-            return found._replace(choice=Choice("modularity", table, reason, clear))
-        del scores[c]
+            return found._replace(choice=choice._replace(reason=reason))
+        del fits[c]
     raise runs.conflicts[min(runs.conflicts)]
 
 
@@ -73,32 +77,56 @@ class _Runs:
         return self._fits.get(c)
 
 
-def _spectral_scores(
-    graph: Graph, counts: range, rng: np.random.Generator
-) -> dict[int, Mapping[str, float]]:
+def _spectral_cuts(graph: Graph, counts: range, rng: np.random.Generator) -> dict[int, Fit]:
     vectors = embedding(graph, counts[-1], rng)
-    scores: dict[int, Mapping[str, float]] = {}
+    fits = {}
     for c in track("choosing c", counts):
         labels = whole_components(graph, c)
-        scores[c] = cut_scores(
-            graph, by_direction(vectors[:, :c], rng, 3) if labels is None else labels
-        )
-    return scores
+        labels = by_direction(vectors[:, :c], rng, 3) if labels is None else labels
+        fits[c] = Fit(labels, scores=cut_scores(graph, labels))
+    return fits
 
 
-def _pick(scores: Scores) -> tuple[int, str]:
-    modularity = {c: round(scores[c]["modularity"], 12) for c in scores}  # ties go to the lower c
-    best, last = max(modularity, key=modularity.__getitem__), max(scores)
+def _for_edges(fits: Fits, graph: Graph, rng: np.random.Generator) -> tuple[int, Choice]:
+    scores = _scores(fits)
+    modularity = scores["modularity"]
+    c, last = _best(modularity), max(fits)
+    reason = f"c={c} has the highest modularity, {modularity[c]:.3f}"
     # Slicing compact groups keeps adding a little modularity, but at a sharply higher cut.
-    if modularity[last] >= PLATEAU * modularity[best]:
-        for c in range(best, 1, -1):
-            if c in scores and c + 1 in scores and modularity[c] >= MODULAR:
-                jumps = scores[c + 1]["ncut"] / (c + 1) > JUMP * scores[c]["ncut"] / c
-                if jumps and c < best:
-                    return c, f"modularity has no clear peak, and after c={c} the cut jumps"
-                if jumps:
-                    break
-    reason = f"c={best} has the highest modularity, {modularity[best]:.3f}"
-    if best == last and len(scores) > 1:
+    jump = _last_jump({k: fit for k, fit in fits.items() if k <= c + 1})
+    if jump and jump < c and modularity[last] >= PLATEAU * modularity[c]:
+        c, reason = jump, f"modularity has no clear peak, and after c={jump} the cut jumps"
+    clear = c > 1 and beats_chance(graph, rng)
+    if clear and c == last and len(fits) > 1:
         reason += "; it is the largest c tried, and leiden may find more clusters"
-    return best, reason
+    return c, Choice("modularity", scores, reason, clear)
+
+
+def _for_neighbours(fits: Fits, space: Space, rng: np.random.Generator) -> tuple[int, Choice]:
+    """Any cloud of points, noise too, slices into parts of high modularity. So that says little."""
+    scores = _scores(fits)
+    if c := _last_jump(fits):
+        return c, Choice("ncut", scores, f"after c={c} the cut jumps")
+    rows = np.sort(rng.choice(space.n, min(space.n, SAMPLE), replace=False))
+    sample = space if len(rows) == space.n else space.take(rows)
+    sample.matrix()
+    widths = {c: mean_silhouette(sample, fit.labels[rows], rng) for c, fit in fits.items()}
+    c = _best(widths)
+    reason = f"the cut never jumps, and c={c} has the best silhouette"
+    clear = c > 1 and beats_noise(sample, fits[c].labels[rows], rng)
+    return c, Choice("silhouette", scores | {"silhouette": widths}, reason, clear)
+
+
+def _last_jump(fits: Fits) -> int | None:
+    """The largest c after which a further cluster has to cut through a group."""
+    cuts = {c: fit.scores["ncut"] / (c - 1) for c, fit in fits.items() if c > 1}
+    jumps = (c for c in cuts if cuts.get(c + 1, 0) > JUMP * cuts[c])
+    return max((c for c in jumps if fits[c].scores["modularity"] >= MODULAR), default=None)
+
+
+def _scores(fits: Fits) -> dict[str, dict[int, float]]:
+    return {name: {c: fits[c].scores[name] for c in fits} for name in ("modularity", "ncut")}
+
+
+def _best(scores: Mapping[int, float]) -> int:
+    return max(scores, key=lambda c: round(scores[c], 12))  # ties go to the lower c

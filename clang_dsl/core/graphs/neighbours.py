@@ -15,6 +15,12 @@ ROUNDING = 1e-10  # distances that differ by less than this share are tied
 FARTHEST = 5.0  # in units of σ: an outlier's edges are faint, but they stay
 
 
+class NeighbourGraph(Graph):
+    """It remembers its objects' distances, which say more about their number of clusters."""
+
+    space: Space | None = None
+
+
 def neighbour_graph(space: Space, neighbors: int) -> Graph:
     """Joins i and j if either is among the other's nearest, with weight exp(−d² / σi σj).
 
@@ -38,7 +44,9 @@ def _graph(space: Space, k: int) -> Graph:
     objects = np.arange(n)[:, None]
     links = np.minimum(objects, others) * n + np.maximum(objects, others)
     pairs, first = np.unique(links, return_index=True)
-    return Graph(n, pairs // n, pairs % n, weights.ravel()[first])
+    graph = NeighbourGraph(n, pairs // n, pairs % n, weights.ravel()[first])
+    graph.space = space
+    return graph
 
 
 def _others(space: Space, k: int) -> tuple[Ints, Floats]:
