@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Bools, Floats, Ints
 from clang_dsl.render.scene import Edge
 from clang_dsl.syntax.text import DotText
 from clang_dsl.views.boxes import WIDEST
@@ -30,13 +30,14 @@ LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
 
 
 def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints) -> Floats:
-    """The centres of `count` cards, as complex numbers. Linked cards lie near each other."""
+    """The centres of `count` cards, as complex numbers. Linked ones are near and in view."""
     gap = GAP if count <= 12 else CROWDED_GAP
     pitch = size[0] + gap[0], size[1] + gap[1]
     rings = (_slots(count, *pitch, stretch) for stretch in STRETCHES)
     slots = min(rings, key=lambda each: max(np.ptp(each.real) + size[0], WIDEST))
     seat = np.argsort(np.argsort(np.angle(embed(count, tails, heads)), kind="stable"))
     lengths = np.abs(slots[:, None] - slots)
+    lengths += lengths.max() * _blocked(slots, size)
 
     def cost(seat: Ints) -> float:
         return float((np.sqrt(counts) * lengths[seat[tails], seat[heads]]).sum())
@@ -76,6 +77,13 @@ def _slots(count: int, across: float, down: float, stretch: float) -> Floats:
     x, y = np.interp(stops, walked, x), np.interp(stops, walked, y)
     apart = np.maximum(np.abs(x[:, None] - x), np.abs(y[:, None] - y))
     return (x * across + 1j * y * down) / apart[~np.eye(count, dtype=bool)].min()
+
+
+def _blocked(slots: Floats, size: Point) -> Bools:
+    """For each two slots, whether a third one's card lies between them."""
+    lines = np.linspace(slots[:, None], slots, 30)
+    cards = (Box.around(z.real, z.imag, *size).grown(8) for z in slots)
+    return np.sum([inside(lines, card).any(axis=0) for card in cards], axis=0) > 2
 
 
 def _route(edge: Edge, cards: dict[str, Box], middle: complex, mutual: bool) -> Floats:
