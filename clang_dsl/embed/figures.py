@@ -45,7 +45,8 @@ def draw(
         result = run_plan(plan, host)
         picture = result.render(format)
         if format == "svg":
-            is_dark = result.state.written.attributes.get("theme") == "dark"
+            state = result.state
+            is_dark = state.is_clustered and state.written.attributes.get("theme") == "dark"
             picture = cleaned(picture, lambda name: host.read_bytes(source.folder / name), is_dark)
         inputs = sorted(host.inputs)
         return Figure(

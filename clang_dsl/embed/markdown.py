@@ -33,8 +33,8 @@ def changes(path: Path) -> list[Change]:
     page, root = Source(str(path), text, path.parent), project_root(path.parent)
     lines, found, stale = split_lines(text), [], []
     targets: set[Path] = set()
-    for number, fence in reversed(list(enumerate(fences(page), 1))):
-        figure = cached(fence.source, root)
+    drawn = [(fence, cached(fence.source, root)) for fence in fences(page)]
+    for number, (fence, figure) in reversed(list(enumerate(drawn, 1))):
         name = fence.options.file or f"{path.stem}-figure-{number}.svg"
         place = f"{path}:{fence.start + 1}"
         with at(Span(fence.source, 0, 0)):

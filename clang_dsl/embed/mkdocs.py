@@ -47,18 +47,18 @@ class CdotPlugin(BasePlugin[Settings]):
         source = Source(str(path), markdown, path.parent, 1 + front_matter)
         lines, self._figures = split_lines(markdown), []
         try:
-            for fence in reversed(list(fences(source, any_indent=True))):
-                figure = self._drawn(fence.source)
-                shown = []
-                if fence.options.shows_source(self.config.source):
-                    shown = lines[fence.start : fence.end]
-                    shown[0] = shown[0].replace(fence.info, LANGUAGE)
-                margin, mark = fence.margin, MARK.format(len(self._figures))
-                shown.append(f"{margin}\n{margin}\n{margin}{mark}\n{margin}\n")
-                lines[fence.start : fence.figure_end] = shown
-                self._figures.append(figure_html(figure, fence.options, fence.start))
+            drawn = [(it, self._drawn(it.source)) for it in fences(source, any_indent=True)]
         except CdotError as error:
             raise PluginError(str(error)) from None
+        for fence, figure in reversed(drawn):
+            shown = []
+            if fence.options.shows_source(self.config.source):
+                shown = lines[fence.start : fence.end]
+                shown[0] = shown[0].replace(fence.info, LANGUAGE)
+            margin, mark = fence.margin, MARK.format(len(self._figures))
+            shown.append(f"{margin}\n{margin}\n{margin}{mark}\n{margin}\n")
+            lines[fence.start : fence.figure_end] = shown
+            self._figures.append(figure_html(figure, fence.options, fence.start))
         return "".join(lines)
 
     def on_page_content(self, html: str, /, **_: Any) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from clang_dsl.embed.cache import cached
-from clang_dsl.embed.fences import Fence, fences
+from clang_dsl.embed.fences import CLOSING, OPENING, Fence, fences
 from clang_dsl.embed.figures import Figure
 from clang_dsl.embed.html import figure_html
 from clang_dsl.embed.options import LANGUAGE, Options, options_from
@@ -71,7 +71,7 @@ class _Filter:
         if not isinstance(tree, list):
             return tree
         walked: list[Any] = []
-        for item in tree:
+        for item in _without_kept_figures(tree):
             block = self._block(item) if isinstance(item, dict) else None
             walked += self._elements(*block) if block else [self._walk(item)]
         return walked
@@ -128,6 +128,21 @@ class _Filter:
         if not options.caption:
             return shown
         return _element("Figure", NO_ATTRIBUTES, [None, _plain(options.caption)], [shown])
+
+
+def _without_kept_figures(items: list[Any]) -> list[Any]:
+    """What `cdot doc` wrote after a block would show its figure twice."""
+    kept: list[Any] = []
+    start = None
+    for item in items:
+        is_raw = isinstance(item, dict) and item.get("t") == "RawBlock"
+        mark = item["c"][1].strip() if is_raw else ""
+        if mark.startswith(OPENING):
+            start = len(kept)
+        kept.append(item)
+        if mark == CLOSING and start is not None:
+            kept, start = kept[:start], None
+    return kept
 
 
 def _element(kind: str, *content: Any) -> Element:

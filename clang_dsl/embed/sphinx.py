@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,6 +16,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from clang_dsl import __version__
 from clang_dsl.embed.cache import cached
+from clang_dsl.embed.fences import OPENING, fences, split_lines
 from clang_dsl.embed.html import picture_html
 from clang_dsl.embed.options import LANGUAGE, Options, options_from, settings_in
 from clang_dsl.errors import CdotError, Source, Span, at
@@ -136,11 +138,25 @@ def _take_fences(app: Any, config: Any) -> None:
         config.myst_fence_as_directive = {*config.myst_fence_as_directive, LANGUAGE}
 
 
+def _blank_kept_figures(app: Any, page: str, texts: list[str]) -> None:
+    """What `cdot doc` wrote after a block would show its figure twice. Lines keep their numbers."""
+    if OPENING not in texts[0]:
+        return
+    lines = split_lines(texts[0])
+    with suppress(CdotError):  # the directive reports a bad block
+        for fence in fences(Source("", texts[0])):
+            lines[fence.end : fence.figure_end] = [f"{fence.margin}\n"] * (
+                fence.figure_end - fence.end
+            )
+    texts[0] = "".join(lines)
+
+
 def setup(app: Any) -> dict[str, Any]:
     app.add_config_value("cdot_source", False, "env")
     app.add_node(picture)
     app.add_directive(LANGUAGE, CdotDirective)
     app.connect("config-inited", _take_fences)
+    app.connect("source-read", _blank_kept_figures)
     app.connect("env-purge-doc", lambda _, env, page: _failures(env).discard(page))
     app.connect(
         "env-merge-info",

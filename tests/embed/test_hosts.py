@@ -12,6 +12,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
+from xml.etree import ElementTree
 
 import pytest
 
@@ -75,6 +76,21 @@ def test_sphinx(site):
     for _ in range(2):
         said = build("sphinx-build", "-q", "-j2", "docs", "out", ok=False)
         assert "page.md:9:8: error: expected ari" in said and "rest.rst:11:8: error" in said
+
+
+def test_what_cdot_doc_wrote_is_not_shown_twice(site):
+    page = "docs/part/page.md"
+    build("cdot", "doc", page)
+    (site / "conf.py").write_text(
+        'extensions = ["myst_parser", "clang_dsl.embed.sphinx"]\nroot_doc = "part/page"\n'
+    )
+    build("sphinx-build", "-q", "-b", "epub", "docs", "out")
+    shown = [Path("out/part/page.xhtml").read_text()]
+    assert ElementTree.fromstring(shown[0]).find(".//{http://www.w3.org/2000/svg}svg") is not None
+    if shutil.which("pandoc"):
+        shown.append(build("pandoc", "--lua-filter", build("cdot-pandoc", "--lua").strip(), page))
+    for html in shown:
+        assert (html.count("<svg"), html.count("<img"), html.count(">ari<")) == (1, 0, 1)
 
 
 def test_mkdocs(site):

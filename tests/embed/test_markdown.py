@@ -71,3 +71,9 @@ def test_bad_pages_lose_nothing(folder, capsys, page, message):
     assert doc() == 1
     assert message in capsys.readouterr().err
     assert files() == before
+
+
+def test_the_first_broken_block_is_the_one_reported(folder, capsys):
+    (folder / "README.md").write_text("```cdot\ndata irsi\n```\n\n```cdot\ndata karat\n```\n")
+    assert doc() == 1
+    assert "README.md:2:6" in capsys.readouterr().err

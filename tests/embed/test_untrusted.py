@@ -133,3 +133,8 @@ def test_the_cache_follows_files_and_globs(root, monkeypatch):
         Path(root, name).write_text("dogs bark dogs")
         cache.cached(source, root)
     assert len(drawn) == 3
+
+
+def test_only_a_figure_that_is_drawn_dark_gets_a_dark_backdrop(root):
+    assert b"background:#fff" in figure(root, "a -> b; theme=dark; bgcolor=transparent").picture
+    assert b"background:#000" in figure(root, "a -> b; theme=dark; cluster leiden").picture
