@@ -13,6 +13,7 @@ from clang_dsl.errors import Source, unknown
 from clang_dsl.host import Host
 from clang_dsl.interpreter import outputs
 from clang_dsl.interpreter.check import check
+from clang_dsl.interpreter.formats import format_of
 from clang_dsl.interpreter.plan import Plan
 from clang_dsl.interpreter.run import reserve_inputs, run_program
 from clang_dsl.interpreter.state import State
@@ -122,11 +123,19 @@ class Result:
         outputs.write(self.state, format, buffer)
         return buffer.getvalue()
 
-    def save(self, path: str | os.PathLike[str], **part: Any) -> None:
-        """Like the `save` command, with its `axis=` and `columns=`, but to any folder."""
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        axis: str | None = None,
+        columns: Sequence[str] | None = None,
+    ) -> None:
+        """Like the `save` command, but to any folder."""
         target = Path(path)
+        given = {"axis": axis, "columns": [columns] if isinstance(columns, str) else columns}
+        part: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         with self.state.host.writing(target) as file:
-            outputs.write(self.state, outputs.format_of(target), file, **part)
+            outputs.write(self.state, format_of(target), file, **part)
 
     def __repr__(self) -> str:
         if not self.state.is_clustered:

@@ -101,3 +101,11 @@ def test_errors_cross_process_boundaries():
     with pytest.raises(clang_dsl.CdotError) as raised:
         clang_dsl.run("data irs")
     assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+
+
+def test_save_checks_its_options(folder):
+    result = clang_dsl.run("data iris; cluster kmeans c=3")
+    result.save("a.csv", columns="cluster")
+    assert list(pd.read_csv("a.csv")) == ["cluster"]
+    with pytest.raises(clang_dsl.CdotError, match='unknown axis "row"; did you mean rows'):
+        result.save("b.csv", axis="row")

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from types import MappingProxyType
 
 from clang_dsl.apps.console import show_error
 from clang_dsl.apps.flags import add_definitions
+from clang_dsl.apps.inputs import PIPED, read_input
 from clang_dsl.apps.scripts import overrides
-from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host
 from clang_dsl.interpreter.check import check
@@ -23,9 +21,9 @@ def main(arguments: Sequence[str]) -> int:
     add_definitions(parser)
     found = parser.parse_args(arguments)
     errors: list[CdotError] = []
-    for name in found.files or ["-"]:
+    for name in found.files or [PIPED]:
         try:
-            errors += errors_in(_source(name), overrides(dict(found.definitions)))
+            errors += errors_in(read_input(name, Host()).source, overrides(dict(found.definitions)))
         except CdotError as error:
             errors.append(error)
     for problem in errors:
@@ -45,9 +43,3 @@ def errors_in(
         return (span.source is not source, span.source.name, span.start) if span else (True, "", 0)
 
     return sorted({str(error): error for error in errors}.values(), key=place)
-
-
-def _source(name: str) -> Source:
-    if name == "-":
-        return Source("<stdin>", decode(sys.stdin.buffer.read(), "<stdin>").text)
-    return Host().read_script(Path(name))

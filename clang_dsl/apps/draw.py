@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from clang_dsl import __version__
 from clang_dsl.apps import console
 from clang_dsl.apps.flags import Call, Output, parse_call
+from clang_dsl.apps.inputs import PIPED, STANDARD_INPUT, Input, read_input
 from clang_dsl.catalog.data import DATA_SUFFIXES
-from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host, project_root
 from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of, is_pure_dot
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from clang_dsl.interpreter.plan import Plan, Program
     from clang_dsl.interpreter.state import State
 
-STANDARD_INPUT = "<stdin>"
+__all__ = ["STANDARD_INPUT", "is_data", "main"]
 
 
 def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
@@ -35,9 +36,10 @@ def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
     host = Host(listener, project_root(Path.cwd()) if call.untrusted else None)
     host.reserved.update(map(Path, call.files))
     with console.progress_bar(not call.quiet):
-        counts: dict[Output, int] = {}
-        for name in call.files or ["-"]:
-            _Job(call, host, name, counts).run()
+        tally = _Tally(Counter(), set())
+        names = call.files or [PIPED]
+        for place, name in enumerate(names, 1):
+            _Job(call, host, name, tally).run(is_last=place == len(names))
     return 0
 
 
@@ -45,18 +47,25 @@ def is_data(name: str) -> bool:
     return Path(name.lower().removesuffix(".gz")).suffix in DATA_SUFFIXES
 
 
+class _Tally(NamedTuple):
+    """What the input files have come to so far."""
+
+    figures: Counter[Output]
+    parameters: set[str]
+
+
 class _Job:
     """One input file."""
 
-    def __init__(self, call: Call, host: Host, name: str, counts: dict[Output, int]) -> None:
+    def __init__(self, call: Call, host: Host, name: str, tally: _Tally) -> None:
         self.call = call
         self.host = host
         self.name = name
-        self.counts = counts  # how many figures each output has had
-        self.folder = Path() if name == "-" or is_data(name) else Path(name).parent
+        self.tally = tally
+        self.folder = Path() if is_data(name) else Path(name).parent
         self.outputs = [self._completed(output) for output in call.outputs]
 
-    def run(self) -> None:
+    def run(self, *, is_last: bool) -> None:
         call = self.call
         only_drawn = bool(self.outputs) and all(map(_is_drawn, self.outputs))
         untouched = not (call.statements or call.definitions or call.untrusted)
@@ -69,62 +78,68 @@ class _Job:
             early = first and stack.enter_context(
                 graphviz.prepared(first.format or "", call.layout_flags, self.folder)
             )
-            raw, plan = self._plan()
-            if plan.verbatim and not call.untrusted and (only_drawn or not call.graphviz_flags):
-                self._pass_through(raw)
-                return
-            from clang_dsl.api import run_plan
+            from clang_dsl.api import require_used, run_plan
 
+            script, plan = self._plan()
+            self.tally.parameters.update(plan.used)
+            if is_last:
+                require_used(call.definitions, plan._replace(used=frozenset(self.tally.parameters)))
+            as_written = plan.verbatim and script.suits_graphviz and not call.untrusted
+            if as_written and (only_drawn or not call.graphviz_flags):
+                self._pass_through(script.content)
+                return
             results = run_plan(plan, self.host).graphs
             for program, result in zip(plan.programs, results, strict=True):
-                for output in self.outputs or _unasked(program):
+                for output in self.outputs or self._unasked(program):
                     self._write(result.state, output, early if output is first else None)
                 early = None
 
-    def _plan(self) -> tuple[bytes, Plan]:
-        from clang_dsl.api import require_used
-        from clang_dsl.apps.scripts import brings_objects, clustered, defaults_source, overrides
+    def _plan(self) -> tuple[Input, Plan]:
+        from clang_dsl.apps import scripts
         from clang_dsl.interpreter.check import check
 
         call = self.call
         extras = [Source("-e", text) for text in call.statements]
         if is_data(self.name):
-            quoted = self.name.replace('"', '\\"')
-            raw, source = b"", Source("<command line>", f'data "{quoted}"')
-        elif not call.files and extras and (brings_objects(extras) or sys.stdin.isatty()):
-            raw, source = b"", extras.pop(0)
+            script = Input(scripts.data_source(self.name))
+        elif not call.files and extras and (scripts.brings_objects(extras) or sys.stdin.isatty()):
+            script = Input(extras.pop(0))
         else:
-            is_piped = self.name == "-"
-            raw = sys.stdin.buffer.read() if is_piped else self.host.read_bytes(Path(self.name))
-            name = STANDARD_INPUT if is_piped else self.name
-            source = Source(name, decode(raw, name).text, self.folder)
-        parameters = overrides(call.definitions)
-        before = defaults_source(call)
-        plan = check(source, self.host, parameters, before=before, after=extras)
-        if len(call.files) < 2:
-            require_used(parameters, plan)
-        plan = plan._replace(verbatim=plan.verbatim and bool(raw))
-        return raw, clustered(plan, self.host) if is_data(self.name) else plan
+            script = read_input(self.name, self.host)
+        if not any(source.text.strip() for source in (script.source, *extras)):
+            raise CdotError(f"{script.source.name} is empty, so there is nothing to draw")
+        parameters, before = scripts.overrides(call.definitions), scripts.defaults_source(call)
+        plan = check(script.source, self.host, parameters, before=before, after=extras)
+        plan = scripts.overruled(plan, call)
+        return script, scripts.clustered(plan, self.host) if is_data(self.name) else plan
+
+    def _unasked(self, program: Program) -> list[Output]:
+        """With no -T or -o the DOT is printed, unless the script saves something."""
+        if not program.saves:
+            return [Output(SOURCE, None)]
+        if tail := program.tail:
+            place = tail[0].span.place
+            self.host.say(f"{place}: nothing is saved after this, so it has no effect")
+        return []
 
     def _completed(self, output: Output) -> Output:
         if self.call.beside_input:
             suffix = ".".join(reversed((output.format or "").split(":")))
-            return output._replace(
-                path=Path(f"{'noname.gv' if self.name == '-' else self.name}.{suffix}")
-            )
+            stem = "noname.gv" if self.name == PIPED else self.name
+            return output._replace(path=Path(f"{stem}.{suffix}"))
         return output._replace(format=output.format or format_of(output.path or Path()))
 
     def _pass_through(self, dot: bytes) -> None:
+        if any(output.format in WRITERS for output in self.outputs):
+            name = STANDARD_INPUT if self.name == PIPED else self.name
+            hints = ["add -e 'cluster leiden'"]
+            raise CdotError(f"{name} holds no commands, so there is no result", None, hints)
+        flags, say = self.call.graphviz_flags, self.host.say
+        folder = None if is_pure_dot(self.name) else self.folder  # where `image=` starts
         for output in self.outputs or [Output(SOURCE, None)]:
-            if output.format in WRITERS:
-                hints = ["add -e 'cluster leiden'"]
-                raise CdotError(
-                    f"{self.name} holds no commands, so there is no result", None, hints
-                )
-            flags, say = self.call.graphviz_flags, self.host.say
-            content = dot
-            if output.format != SOURCE:
-                content = graphviz.render(dot, output.format or "", flags=flags, warn=say)
+            content, format = dot, output.format or ""
+            if format != SOURCE:
+                content = graphviz.render(dot, format, flags=flags, folder=folder, warn=say)
             with self._opened(output) as file:
                 file.write(content)
 
@@ -146,17 +161,12 @@ class _Job:
                 raise CdotError(f"cannot write the output: {error.strerror}") from None
             return
         path = output.path
-        count = self.counts[output] = self.counts.get(output, 0) + 1
-        if count > 1:
+        self.tally.figures[output] += 1
+        if (count := self.tally.figures[output]) > 1 and path.is_file():  # not /dev/null
             path = path.with_name(f"{path.stem}.{count}{path.suffix}")
             self.host.say(f"figure {count} goes to {path}")
         with self.host.writing(path) as file:
             yield file
-
-
-def _unasked(program: Program) -> list[Output]:
-    """With no -T or -o the DOT is printed, unless the script saves something."""
-    return [] if program.saves else [Output(SOURCE, None)]
 
 
 def _is_drawn(output: Output) -> bool:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clang_dsl.apps.console import show, show_error
+from clang_dsl.apps.inputs import PIPED, read_input
 from clang_dsl.catalog.commands import COMMANDS
-from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host
 from clang_dsl.interpreter.formats import is_pure_dot
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--check", action="store_true", help="change nothing; exit 1 if it would")
     found = parser.parse_args(arguments)
     status = 0
-    for name in found.files or ["-"]:
+    for name in found.files or [PIPED]:
         try:
             status |= _format_file(name, only_check=found.check)
         except CdotError as error:
@@ -36,16 +36,13 @@ def formatted(source: Source) -> str:
 
 
 def _format_file(name: str, *, only_check: bool) -> int:
-    is_piped = name == "-"
-    content = sys.stdin.buffer.read() if is_piped else Host().read_bytes(Path(name))
-    name = "<stdin>" if is_piped else name
-    text, encoding = decode(content, name)
-    new_text = formatted(Source(name, text))
+    source, _, encoding = read_input(name, Host())
+    text, new_text = source.text, formatted(source)
     if only_check:
         if new_text != text:
-            show(f"{name} would be reformatted")
+            show(f"{source.name} would be reformatted")
         return new_text != text
-    if is_piped:
+    if name == PIPED:
         sys.stdout.buffer.write(new_text.encode(encoding))
     elif new_text != text:
         Host().write(Path(name), new_text.encode(encoding))

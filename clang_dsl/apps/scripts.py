@@ -9,12 +9,14 @@ from clang_dsl.catalog.commands import CLUSTER, COMMANDS, INCLUDE
 from clang_dsl.errors import Source
 from clang_dsl.host import Host
 from clang_dsl.interpreter.check import check
-from clang_dsl.interpreter.plan import Plan, Step
+from clang_dsl.interpreter.plan import Action, Plan, Step, Writing
 from clang_dsl.syntax.parser import parse, parse_value
 from clang_dsl.syntax.text import DotText
-from clang_dsl.syntax.tree import EdgeStatement
+from clang_dsl.syntax.tree import Defaults, DotStatement, EdgeStatement
 from clang_dsl.syntax.unparse import quote
 from clang_dsl.syntax.values import Command
+
+COMMAND_LINE = "<command line>"
 
 
 def overrides(definitions: Mapping[str, str]) -> dict[str, object]:
@@ -28,7 +30,31 @@ def defaults_source(call: Call) -> list[Source]:
     lines = [
         f"{kind} [{quote(DotText(name))}={quote(DotText(value))}]" for kind, name, value in settings
     ]
-    return [Source("<command line>", "\n".join(lines))] if lines else []
+    return [Source(COMMAND_LINE, "\n".join(lines))] if lines else []
+
+
+def overruled(plan: Plan, call: Call) -> Plan:
+    """As in dot, -G, -N and -E beat the defaults that a graph sets at its top level."""
+    fixed = {(kind, name) for kind, name, _ in call.defaults}
+
+    def statement(it: DotStatement) -> DotStatement:
+        if not isinstance(it, Defaults) or it.span.source.name == COMMAND_LINE:
+            return it
+        kept = (setting for setting in it.attributes if (it.kind, setting.name) not in fixed)
+        return it._replace(attributes=tuple(kept))
+
+    def action(it: Action) -> Action:
+        if not isinstance(it, Writing):
+            return it
+        return it._replace(statements=tuple(map(statement, it.statements)))
+
+    programs = (it._replace(actions=tuple(map(action, it.actions))) for it in plan.programs)
+    return plan._replace(programs=tuple(programs)) if fixed else plan
+
+
+def data_source(path: str) -> Source:
+    quoted = path.replace('"', '\\"')
+    return Source(COMMAND_LINE, f'data "{quoted}"')
 
 
 def brings_objects(sources: Sequence[Source]) -> bool:
@@ -53,7 +79,7 @@ def clustered(plan: Plan, host: Host) -> Plan:
     if CLUSTER in commands:
         return plan
     place = next((at for at, it in enumerate(commands) if it and it.is_output), len(actions))
-    auto = check(Source("<command line>", "cluster auto"), host).programs[0].actions
+    auto = check(Source(COMMAND_LINE, "cluster auto"), host).programs[0].actions
     return plan._replace(
         programs=(program._replace(actions=actions[:place] + auto + actions[place:]),)
     )

@@ -150,17 +150,20 @@ class Clustering:
 
     def describing(self, dataset: Dataset) -> Clustering:
         """The same partition, after `join` added columns to its objects."""
-        geometry = self.geometry.of(dataset)
-        columns = self.cluster_columns
+        # It may have been scaled since, and the partition is still that of the values it saw.
+        described = replace(
+            self.dataset,
+            columns=dataset.columns,
+            truth=dataset.truth,
+            feature_columns=dataset.feature_columns,
+            feature_truth=dataset.feature_truth,
+        )
 
         def cluster_columns() -> Clustering | None:
-            found = columns()
-            if found is None:
-                return None
-            joined = {"columns": dataset.feature_columns, "truth": dataset.feature_truth}
-            return found.describing(replace(found.dataset, **joined))  # type: ignore[arg-type]
+            found = self.columns
+            return found and found.describing(described.transposed())
 
-        return replace(self, geometry=geometry, cluster_columns=cluster_columns)
+        return replace(self, geometry=self.geometry.of(described), cluster_columns=cluster_columns)
 
     @cached_property
     def _starts(self) -> Ints:

@@ -36,12 +36,14 @@ class Profiles:
         self._dataset = dataset
         self._labels = labels
         self._traits: dict[int, list[Trait]] = {}
+        #: Counts stay words, though a scaling may have filled the matrix in.
+        self.are_words = is_sparse(dataset.loaded_values)
 
     def traits(self, number: int) -> list[Trait]:
         """The strongest first."""
         if number not in self._traits:
             rows = np.flatnonzero(self._labels == number)
-            if is_sparse(self._dataset.values):
+            if self.are_words:
                 found = self._words(number, rows)
             else:
                 found = [*self._numbers(rows), *self._shares(rows)]
@@ -51,7 +53,7 @@ class Profiles:
 
     def headline(self, number: int) -> str:
         traits = self.traits(number)
-        if is_sparse(self._dataset.values):
+        if self.are_words:
             return ", ".join(trait.text for trait in traits[:HEADLINE_WORDS])
         traits = [trait for trait in traits if not trait.is_share or trait.inside > MAJORITY]
         least = max([NOTABLE, *(RUNNER_UP * abs(trait.effect) for trait in traits)])
@@ -93,16 +95,12 @@ class Profiles:
     def _words(self, number: int, rows: Ints) -> list[Trait]:
         if not 0 < number <= len(self._distinctive):
             return []
-        inside, overall, names = (
-            self._word_shares(rows),
-            self._overall_words,
-            self._dataset.features,
-        )
+        best = self._distinctive[number - 1]
+        words = [self._dataset.features[column] for column in best]
+        shares = self._word_shares(rows)[best].tolist(), self._overall_words[best].tolist()
         return [
-            Trait(
-                names[at], names[at], float(inside[at]), float(overall[at]), np.nan, is_share=True
-            )
-            for at in self._distinctive[number - 1].tolist()
+            Trait(word, word, inside, overall, np.nan, is_share=True)
+            for word, inside, overall in zip(words, *shares, strict=True)
         ]
 
     def _against_rest(self, inside: Floats, overall: Floats, spread: Floats, size: int) -> Floats:
@@ -148,9 +146,8 @@ def _means(values: Floats, rows: Ints | slice) -> Floats:
     with np.errstate(all="ignore"):
         means = part.mean(axis=0)
         gapped = np.flatnonzero(np.isnan(means))
-        means[gapped] = np.nansum(part[:, gapped], axis=0) / (~np.isnan(part[:, gapped])).sum(
-            axis=0
-        )
+        part = part[:, gapped]
+        means[gapped] = np.nansum(part, axis=0) / (~np.isnan(part)).sum(axis=0)
     return means
 
 

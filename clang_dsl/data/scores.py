@@ -67,7 +67,7 @@ def _available(clustering: Clustering) -> dict[str, Callable[[], float]]:
         lazy["ncut"] = lambda: normalized_cut(clustering.graph, fit.labels)
     if dataset.truth:
         lazy |= {name: partial(_agreement, clustering, it) for name, it in AGAINST_TRUTH.items()}
-    return {**scores, **lazy, **scores}
+    return scores | {name: score for name, score in lazy.items() if name not in scores}
 
 
 def _plain(value: float) -> float:

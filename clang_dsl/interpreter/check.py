@@ -47,10 +47,9 @@ def check(
         verbatim &= _is_unchanged(graph, own)
         actions += own
         actions += [action for extra in after for action in checker.spliced(extra, ())]
-        checker.check_outputs(actions)
-        programs.append(
-            Program(graph.name, graph.directed, graph.strict, tuple(actions), graph.span)
-        )
+        program = Program(graph.name, graph.directed, graph.strict, tuple(actions), graph.span)
+        checker.check_outputs(program.steps)
+        programs.append(program)
     return Plan(tuple(programs), verbatim and not after, frozenset(checker.parameters.used))
 
 
@@ -79,16 +78,15 @@ class _Checker:
 
     def actions(self, graph: GraphBlock, trail: tuple[Path, ...]) -> Iterator[Action]:
         """`trail` holds the files that are being included, the outermost first."""
-        for is_command, run in groupby(graph.statements, lambda it: isinstance(it, Command)):
-            if not is_command:
-                statements = tuple(map(self._bound, run))  # type: ignore[arg-type]
-                span = Span(graph.span.source, statements[0].span.start, statements[-1].span.end)
-                yield Writing(statements, None if graph.headerless else graph.directed, span)
-                continue
-            for command in run:
+        for _, alike in groupby(graph.statements, lambda it: isinstance(it, Command)):
+            run = list(alike)
+            if written := tuple(self._bound(it) for it in run if not isinstance(it, Command)):
+                span = Span(graph.span.source, written[0].span.start, written[-1].span.end)
+                yield Writing(written, None if graph.headerless else graph.directed, span)
+            for command in (it for it in run if isinstance(it, Command)):
                 try:
                     with at(command.span):
-                        yield from self._command(command, trail)  # type: ignore[arg-type]
+                        yield from self._command(command, trail)
                 except CdotError as error:
                     self.fail(error)
 
@@ -99,10 +97,10 @@ class _Checker:
             self.fail(CdotError(message, others[0].span, ["give each graph a file of its own"]))
         return self.actions(first, trail)
 
-    def check_outputs(self, actions: Sequence[Action]) -> None:
+    def check_outputs(self, steps: Sequence[Step]) -> None:
         """Reject a dendrogram of k-means before any data is read."""
         method = view = None
-        for step in (action for action in actions if isinstance(action, Step)):
+        for step in steps:
             if step.command is CLUSTER:
                 method = step.variant
             elif step.command is VIEW:

@@ -127,26 +127,30 @@ def _as_term(value: object, span: Span) -> v.Term:
 
 
 def _from_python(value: object, name: str) -> Bound:
-    def spanning(text: str) -> Span:
-        return Span(Source(f"<parameter {name}>", text), 0, len(text))
-
     if isinstance(value, Bound):
         return value
-    if isinstance(value, bool):
-        return v.Word(str(value).lower(), spanning(str(value)))
-    if isinstance(value, Real):
-        return v.Number(
-            int(value) if isinstance(value, Integral) else float(value), spanning(str(value))
-        )
-    if isinstance(value, str | PathLike):
-        text = fspath(value)
-        return (v.Block if "\n" in text else v.String)(text, spanning(text))
+    if isinstance(value, Real | str | PathLike):
+        return _single(value, name)
     if isinstance(value, range) and value.step == 1:
-        return v.Range(value.start, value.stop - 1, spanning(str(value)))
-    span = spanning(f"${name} = <{type(value).__name__}>")
+        return v.Range(value.start, value.stop - 1, _spanning(str(value), name))
+    span = _spanning(f"${name} = <{type(value).__name__}>", name)
     if isinstance(value, list | tuple) and all(isinstance(item, str | Real) for item in value):
-        return v.Items(tuple(_from_python(item, name) for item in value), span)  # type: ignore[misc]
+        return v.Items(tuple(_single(item, name) for item in value), span)
     if isinstance(value, dict) and value and all(isinstance(item, str) for item in value.values()):
         pairs = (v.Assignment(str(key), v.String(text, span), span) for key, text in value.items())
         return v.Items(tuple(pairs), span)
     return Foreign(value, span)
+
+
+def _single(value: Real | str | PathLike[str], name: str) -> v.Value:
+    if isinstance(value, str | PathLike):
+        text = fspath(value)
+        return (v.Block if "\n" in text else v.String)(text, _spanning(text, name))
+    span = _spanning(str(value), name)
+    if isinstance(value, bool):
+        return v.Word(span.text.lower(), span)
+    return v.Number(int(value) if isinstance(value, Integral) else float(value), span)
+
+
+def _spanning(text: str, name: str) -> Span:
+    return Span(Source(f"<parameter {name}>", text), 0, len(text))

@@ -69,9 +69,23 @@ class Program(NamedTuple):
     span: Span
 
     @property
+    def steps(self) -> list[Step]:
+        return [action for action in self.actions if isinstance(action, Step)]
+
+    @property
     def saves(self) -> bool:
-        steps = [action for action in self.actions if isinstance(action, Step)]
-        return any(step.command.is_output and step.given.keys() & {"path", "to"} for step in steps)
+        return any(it.command.is_output and it.given.keys() & {"path", "to"} for it in self.steps)
+
+    @property
+    def tail(self) -> list[Action]:
+        """What follows the last output, and so matters only to a figure drawn at the end."""
+        found: list[Action] = []
+        for action in self.actions:
+            if isinstance(action, Step) and action.command.is_output:
+                found.clear()
+            elif not isinstance(action, Let):
+                found.append(action)
+        return found
 
 
 class Plan(NamedTuple):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from clang_dsl.catalog.entries import load
+from clang_dsl.catalog.entries import Type, load
 from clang_dsl.errors import CdotError, at
 from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.options import DataSource
@@ -17,11 +17,19 @@ from clang_dsl.syntax.written import WrittenGraph
 
 def reserve_inputs(plan: Plan, host: Host) -> None:
     """An early `save` must not replace a file that a later statement is to read."""
-    actions = (action for program in plan.programs for action in program.actions)
-    for step in (action for action in actions if isinstance(action, Step)):
-        source = step.values.get("source")
-        if isinstance(source, DataSource) and source.form == "path":
-            host.reserved.add(locate(step.folder, source.content))
+    for step in (step for program in plan.programs for step in program.steps):
+        if not step.command.is_output:
+            host.reserved.update(locate(step.folder, path) for path in _paths_in(step))
+
+
+def _paths_in(step: Step) -> Iterator[str]:
+    source = step.values.get("source")
+    if isinstance(source, DataSource) and source.form == "path":
+        yield source.content
+    for option in step.command.options:
+        value = step.options[option.name]
+        if option.type in (Type.PATH, Type.LITERAL) and isinstance(value, str):
+            yield value
 
 
 def first_state(program: Program, host: Host) -> State:
@@ -30,7 +38,10 @@ def first_state(program: Program, host: Host) -> State:
 
 
 def run_program(program: Program, host: Host) -> State:
-    return run_actions(first_state(program, host), program.actions)
+    state = run_actions(first_state(program, host), program.actions)
+    if "theme" in state.written.attributes and not state.labelings:
+        host.say("theme= is for the views of a clustering; this graph keeps its own colours")
+    return state
 
 
 def run_actions(state: State, actions: Iterable[Action]) -> State:

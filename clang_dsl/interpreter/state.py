@@ -70,8 +70,7 @@ class State:
                 ["move it above `cluster`, or cluster again after it"],
             )
         if not self.labelings:
-            hints = ["add `cluster auto`, or a method: `cluster kmeans c=3`"]
-            raise CdotError("nothing is clustered yet", hints=hints)
+            raise nothing_clustered()
         return self.labelings["cluster"]
 
     @cached_property
@@ -79,3 +78,8 @@ class State:
         from clang_dsl.interpreter.commands.figure import Figure
 
         return Figure(self)
+
+
+def nothing_clustered() -> CdotError:
+    hints = ["add `cluster auto`, or a method: `cluster kmeans c=3`"]
+    return CdotError("nothing is clustered yet", hints=hints)

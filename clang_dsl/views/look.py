@@ -143,7 +143,7 @@ class Look:
             else:
                 raise CdotError(
                     "this view places everything itself, so layout= cannot apply",
-                    hints=["remove layout="],
+                    hints=["remove layout=, or -K"],
                 )
         scene = scene._replace(attributes={**scene.attributes, **settings}, name=self._name)
         return self._with_written_edges(scene, say) if self._script.edges else scene

@@ -162,3 +162,49 @@ def test_the_corpus_passes_through_unchanged(reference, folder):
             assert (folder / "out.dot").read_bytes() == path.read_bytes()
         assert status_of([str(path), "-Tcanon", "-q", "-o", "out.dot"]) == 0
         assert (folder / "out.dot").read_bytes() == canon(path)
+
+
+def test_default_flags_beat_the_graphs_own_defaults_as_in_dot(folder):
+    graph = b"digraph { rankdir=TB; node [shape=oval, color=red]; a -> b; b [shape=egg] }"
+    flags = ["-Grankdir=LR", "-Nshape=box", "-Tplain"]
+    passed_on = cdot(*flags, stdin=graph).stdout
+    assert b"box red" in passed_on and b"egg red" in passed_on
+    assert cdot(*flags, "-e", "style edges [color=black]", stdin=graph).stdout == passed_on
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_script_with_no_commands_is_read_in_any_encoding(encoding):
+    assert "node é" in cdot("-Tplain", stdin="digraph { é -> b }".encode(encoding)).stdout.decode()
+
+
+def test_empty_input_replaces_no_figure(folder):
+    (folder / "a.svg").write_text("old")
+    assert b"<stdin> is empty" in cdot("-o", "a.svg", stdin=b"\n", status=1).stderr
+    assert (folder / "a.svg").read_text() == "old"
+
+
+def test_statements_after_the_last_save_are_pointed_out(folder):
+    script = 'a -> b\nsave "a.dot"\nnode [shape=box]'
+    assert b"-e:3:1: nothing is saved after this" in cdot("-e", script).stderr
+    assert b"nothing is saved" not in cdot("-e", script, "-o", "b.dot").stderr
+
+
+def test_a_definition_must_be_used_by_one_of_the_files(folder):
+    (folder / "a.cdot").write_text("a [label=$text]")
+    (folder / "b.cdot").write_text("b")
+    assert b"hello" in cdot("a.cdot", "b.cdot", "-Dtext=hello").stdout
+    said = cdot("a.cdot", "b.cdot", "-Dtext=hello", "-Dtxet=1", status=1).stderr
+    assert b'unknown parameter "txet"' in said
+
+
+def test_figures_sent_to_a_device_are_not_numbered(folder):
+    (folder / "sink.dot").symlink_to(os.devnull)
+    cdot("-o", "sink.dot", stdin=b"graph < a >\ngraph < b >")
+    assert os.listdir() == ["sink.dot"]
+
+
+def test_a_script_with_no_commands_finds_images_beside_itself(project):
+    (project / "sub").mkdir()
+    cdot("-e", "a", "-o", "sub/logo.png")
+    (project / "sub/a.cdot").write_text('graph { a [image="logo.png"] }')
+    assert b"<image" in cdot("sub/a.cdot", "-Tsvg").stdout

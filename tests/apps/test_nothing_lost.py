@@ -105,3 +105,16 @@ def test_a_job_that_cannot_fit_is_refused_under_a_memory_cap(project):
     )
     done = cdot("x.csv", "-e", "cluster average c=2", status=1, preexec_fn=capped, timeout=60)
     assert b"GB of memory" in done.stderr and b"kmeans" in done.stderr
+
+
+def test_constraints_that_are_read_later_are_not_overwritten(folder):
+    (folder / "pairs.csv").write_text("a,b\n")
+    script = 'a -- b -- c; cluster leiden; save "pairs.csv"; mustlink from="pairs.csv"'
+    assert b"is an input of this run" in cdot("-e", script, status=1).stderr
+    assert (folder / "pairs.csv").read_text() == "a,b\n"
+
+
+def test_save_writes_no_file_without_an_ending(folder):
+    (folder / "Makefile").write_text("old")
+    assert b"has no ending" in cdot("-e", 'a; save "Makefile"', status=1).stderr
+    assert (folder / "Makefile").read_text() == "old"

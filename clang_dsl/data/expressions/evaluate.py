@@ -55,14 +55,15 @@ def fill(template: Template, scope: Scope) -> Column:
 
 
 def _formatted(field: Field, scope: Scope) -> Column:
-    def text(cell: object) -> str:
+    def text(cell: Any) -> str:
         if not field.spec or cell != cell:
             return as_text(cell)
         is_whole = isinstance(cell, float) and cell.is_integer() and field.spec[-1] in "d,xXb"
-        return format(int(cell) if is_whole else cell, field.spec)  # type: ignore[call-overload]
+        return format(int(cell) if is_whole else cell, field.spec)
 
+    values = _value(field.term, scope)
     try:
-        return each(text, _value(field.term, scope), gap="")
+        return each(text, values, gap="")
     except (ValueError, OverflowError) as error:
         message = f"the format {field.spec} does not suit {field.term.span.text}: {error}"
         raise CdotError(message, field.term.span) from None

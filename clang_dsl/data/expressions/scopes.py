@@ -30,6 +30,15 @@ class Scope(NamedTuple):
     members: Scope | None = None  # what mean() and the like run over, if not this scope
     groups: Ints | None = None  # each member's place in this scope
 
+    def take(self, rows: Ints) -> Scope:
+        """These entries alone. Each keeps its values, and mean() still runs over all."""
+
+        def taken(lazy: Lazy) -> Lazy:
+            return {name: partial(_rows_of, read, rows) for name, read in lazy.items()}
+
+        parts = taken(self.builtins), taken(self.columns), taken(self.conditions)
+        return Scope(len(rows), *parts, self.absent, members=self)
+
 
 def object_scope(dataset: Dataset, labelings: Mapping[str, Labeling]) -> Scope:
     builtins: dict[str, Callable[[], Any]] = {"id": lambda: dataset.ids}
@@ -48,7 +57,7 @@ def object_scope(dataset: Dataset, labelings: Mapping[str, Labeling]) -> Scope:
     columns = _lazy(dataset.columns)
     if dataset.id_column:
         columns.setdefault(dataset.id_column, builtins["id"])
-    if is_sparse(dataset.values):
+    if is_sparse(dataset.loaded_values):
         for place, name in enumerate(dataset.features):
             columns.setdefault(name, partial(_sparse_column, dataset.loaded_values, place))
     absent = dict.fromkeys(
@@ -103,6 +112,10 @@ def score_scope(scores: Scores, members: Scope) -> Scope:
 
 def _lazy(values: Mapping[str, Any]) -> dict[str, Callable[[], Any]]:
     return {name: partial(values.__getitem__, name) for name in values}
+
+
+def _rows_of(read: Callable[[], Column], rows: Ints) -> Column:
+    return read()[rows]
 
 
 def _sparse_column(matrix: Any, place: int) -> Column:

@@ -22,11 +22,11 @@ from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.constraints import as_pairs, in_force, naming_conflicts, spelled
 from clang_dsl.interpreter.commands.fitting import fitted
 from clang_dsl.interpreter.commands.inputs import objects_for
-from clang_dsl.interpreter.commands.objects import scope_of, with_objects
+from clang_dsl.interpreter.commands.objects import dataset_of, row_named, scope_of, with_objects
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.messages import Table, shown
-from clang_dsl.syntax.values import Expression
+from clang_dsl.syntax.values import Expression, Name
 
 
 def cluster(state: State, step: Step) -> State:
@@ -56,26 +56,25 @@ def by(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
     in_force(state, step.entry, geometry.dataset)
     rows, usable = geometry.usable
-    groups, codes = _groups(step.values["groups"], scope_of(state), rows)
+    options = _options(state, step, rows, usable.dataset)
+    groups, codes = _groups(step.values["groups"], state, rows)
     if not groups:
         raise CdotError("every object's group is missing")
     fit = Fit(codes).renumbered()
     names = dict(sorted(zip((fit.labels + 1).tolist(), codes.tolist(), strict=True)))
     titles = {number: groups[code] for number, code in names.items() if number}
-    clustering = Clustering(usable, fit, step.entry, step.options, usable.space, titles)
+    clustering = Clustering(usable, fit, step.entry, options, usable.space, titles)
     return _adopt(state, step, clustering, rows)
 
 
 def _adopt(state: State, step: Step, clustering: Clustering, rows: Ints) -> State:
     """Make `clustering`, of the objects at `rows`, the current one, and say how it went."""
-    assert state.geometry
-    total = state.geometry.dataset.n
-    with at(step.given.get("names")):
-        names = _names(step.options["names"] or {}, clustering)
-    names |= {number: name for number, name in clustering.names.items() if number not in names}
-    clustering = replace(clustering, names=names, hidden=total - len(rows))
+    total = dataset_of(state).n
     places = np.full(total, -1)
     places[rows] = np.arange(len(rows))
+    names = _names(step.options["names"] or {}, state, Labeling(clustering, places))
+    names |= {number: name for number, name in clustering.names.items() if number not in names}
+    clustering = replace(clustering, names=names, hidden=total - len(rows))
     labeling = Labeling(clustering, places)
 
     say, fit = state.host.say, clustering.fit
@@ -98,10 +97,16 @@ def _options(state: State, step: Step, rows: Ints, dataset: Dataset) -> dict[str
             if option.type is Type.START and isinstance(value, list | Expression):
                 options[option.name], count = _start(value, state, rows, dataset)
                 if "c" in step.given and options["c"] != count:
-                    raise CdotError(f"this starts {counted(count, 'cluster')}, but c= differs")
+                    raise CdotError(
+                        f"this starts {counted(count, 'cluster')}, but c= differs",
+                        hints=["remove c="],
+                    )
                 options["c"] = count
             elif option.type is Type.BALANCE and isinstance(value, Expression):
                 options[option.name] = _weights(value, scope_of(state), rows, dataset)
+            elif option.type is Type.NAMING:
+                for member in value or ():
+                    row_named(state, member)  # a slip shows now, not after a long run
     return options
 
 
@@ -109,17 +114,23 @@ def _start(
     value: list[str] | Expression, state: State, rows: Ints, dataset: Dataset
 ) -> tuple[Seeds | FirstLabels, int]:
     if isinstance(value, list):
-        if len(set(value)) < len(value):
+        seeds = {row_named(state, name): name for name in value}
+        if len(seeds) < len(value):
             raise CdotError("the first centres must be different objects")
-        return Seeds(np.array([dataset.row_of(name) for name in value])), len(value)
-    groups, codes = _groups(value, scope_of(state), rows)
+        if empty := [name for row, name in seeds.items() if row not in rows]:
+            raise CdotError(f"a row with no values cannot be a centre: {listing(empty)}")
+        return Seeds(np.searchsorted(rows, list(seeds))), len(seeds)
+    groups, codes = _groups(value, state, rows)
     if (codes < 0).any():
         raise CdotError(f"no first label for {listing(dataset.ids[codes < 0].tolist())}")
     return FirstLabels(codes), len(groups)
 
 
-def _groups(expression: Expression, scope: Scope, rows: Ints) -> Levels:
-    values = evaluate(expression.term, scope)[rows]
+def _groups(expression: Expression, state: State, rows: Ints) -> Levels:
+    term = expression.term
+    values = evaluate(term, scope_of(state))[rows]
+    if isinstance(term, Name) and not term.backticked and term.text in state.labelings:
+        values = np.where(values == 0, np.nan, values)  # "in no cluster" is not a group
     return levels(each(as_text, values) if values.dtype == bool else values)
 
 
@@ -131,11 +142,11 @@ def _weights(expression: Expression, scope: Scope, rows: Ints, dataset: Dataset)
     return weights
 
 
-def _names(by_member: Mapping[str, str], clustering: Clustering) -> dict[int, str]:
+def _names(by_member: Mapping[str, str], state: State, labeling: Labeling) -> dict[int, str]:
     names: dict[int, str] = {}
-    say = clustering.geometry.say
+    say, labels = state.host.say, labeling.labels()
     for member, name in by_member.items():
-        number = int(clustering.labels[clustering.dataset.row_of(member)])
+        number = int(labels[row_named(state, member)])
         if number == 0:
             say(f'{member} is in no cluster, so none is named "{name}"')
         elif names.setdefault(number, name) != name:

@@ -13,7 +13,7 @@ from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.pairs import Conflict, Pair
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.errors import CdotError, at, counted, listing
-from clang_dsl.interpreter.commands.objects import ending, with_objects
+from clang_dsl.interpreter.commands.objects import ending, row_named, with_objects
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import Constraint, State
 from clang_dsl.limits import LINKED_IDS
@@ -27,14 +27,14 @@ def _link(together: bool, state: State, step: Step) -> State:
     if len(ids) == 1 or len(ids) > LINKED_IDS or not (ids or path):
         message = f'{step.command.name} takes 2 to {LINKED_IDS:,} ids, or from="pairs.csv"'
         raise CdotError(message)
+    members = []
     for name, span in ids:
         with at(span):
-            dataset.row_of(name)
+            members.append(dataset.ids[row_named(state, name)])
     place = f"line {step.span.line}"
     weight = step.options["weight"]
     added = [
-        Constraint(a, b, together, weight, place, step.span)
-        for (a, _), (b, _) in combinations(ids, 2)
+        Constraint(*pair, together, weight, place, step.span) for pair in combinations(members, 2)
     ]
     if path:
         added += _from_file(state, step, dataset, together)
@@ -77,7 +77,9 @@ def in_force(state: State, method: Entry, dataset: Dataset) -> list[Constraint]:
     known = dataset.rows_by_id
     kept = [it for it in state.constraints if it.a in known and it.b in known]
     if dropped := len(state.constraints) - len(kept):
-        state.host.say(f"left out {counted(dropped, 'constraint')} on objects that are gone")
+        state.host.say(
+            f"left out {counted(dropped, 'constraint')} on objects that are not clustered"
+        )
     return [it for it in kept if it.a != it.b]
 
 

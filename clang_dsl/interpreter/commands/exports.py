@@ -9,13 +9,14 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from clang_dsl.catalog.commands import AXES
 from clang_dsl.core.arrays import Floats, is_sparse
 from clang_dsl.core.fit import FirstLabels, Seeds
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.dataset import Column, Dataset, find_column
 from clang_dsl.data.labeling import Labeling, medoid_ids, medoid_rows
 from clang_dsl.data.scores import Scores
-from clang_dsl.errors import CdotError
+from clang_dsl.errors import CdotError, unknown
 from clang_dsl.interpreter.commands.objects import dataset_of
 from clang_dsl.interpreter.state import State
 
@@ -60,8 +61,12 @@ write_tsv = partial(_write_table, "\t")
 def write_newick(state: State, file: BinaryIO, **part: Any) -> None:
     clustering = _whole_side(state, **part)
     if clustering.fit.linkage is None and clustering.fit.phylogeny is None:
-        hints = ["cluster with nj, or with a linkage such as average"]
-        raise CdotError(f"`cluster {clustering.method.name}` gives no tree to save", hints=hints)
+        asked, cure = state.current.clustering, "cluster with nj, or with a linkage such as average"
+        which = "" if clustering is asked else " of the columns"
+        raise CdotError(
+            f"`cluster {asked.method.name}` gives no tree{which} to save",
+            hints=[f"{cure}, and l=" if which else cure],
+        )
     file.write(f"{_newick(clustering)}\n".encode())
 
 
@@ -87,7 +92,7 @@ def write_json(state: State, file: BinaryIO, **part: Any) -> None:
         "newick": None if fit.phylogeny is None else _newick(clustering),
         "choice": fit.choice and fit.choice._asdict(),
     }
-    if fit.centres is not None and not is_sparse(clustering.dataset.values):
+    if fit.centres is not None and not is_sparse(clustering.dataset.loaded_values):
         result |= {"features": clustering.dataset.features, "centres": _centres(clustering)}
     if (columns := clustering.cut_columns) is not None:
         result |= {"column_ids": columns.dataset.ids, "column_labels": columns.labels}
@@ -118,6 +123,8 @@ def _table(
 
 
 def _side(state: State, axis: str) -> Clustering:
+    if axis not in AXES:
+        raise unknown("axis", axis, AXES)
     clustering = state.current.clustering
     side = clustering if axis == "rows" else clustering.columns
     if side is None:

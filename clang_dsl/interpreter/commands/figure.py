@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,17 +13,14 @@ from clang_dsl.catalog.views import VIEWS
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.expressions.evaluate import condition
-from clang_dsl.data.expressions.scopes import object_scope
 from clang_dsl.errors import CdotError, at, counted, listing
-from clang_dsl.interpreter.commands.objects import dataset_of, scope_of
+from clang_dsl.interpreter.commands.objects import dataset_of, id_meant, scope_of
+from clang_dsl.interpreter.state import State, nothing_clustered
 from clang_dsl.render.emit import emit
 from clang_dsl.render.scene import Scene
 from clang_dsl.syntax.written import object_id
 from clang_dsl.views.default import default_view
 from clang_dsl.views.look import Look
-
-if TYPE_CHECKING:
-    from clang_dsl.interpreter.state import State
 
 
 class Figure:
@@ -41,12 +38,11 @@ class Figure:
         if not (state.labelings or state.ended or state.view or state.constraints):
             return self._unclustered()
         shown = self._shown
-        labelings = {name: it.take(self._rows) for name, it in state.labelings.items()}
         look = Look(
             shown,
             state.written,
             state.styles,
-            object_scope(shown.dataset, labelings),
+            scope_of(state).take(self._rows),
             script_is_data=state.loaded is None,
         )
         written = [state.written, shown.dataset.written] if state.loaded else [state.written]
@@ -74,7 +70,11 @@ class Figure:
 
     @property
     def _options(self) -> dict[str, Any]:
-        return dict(self._state.view.options) if self._state.view else self.view.defaults()
+        state = self._state
+        options = dict(state.view.options) if state.view else self.view.defaults()
+        for name in (it.name for it in self.view.options if it.names == "id"):
+            options[name] = options[name] and id_meant(state, options[name])
+        return options
 
     @cached_property
     def _rows(self) -> Ints:
@@ -102,7 +102,7 @@ class Figure:
         state = self._state
         dataset = dataset_of(state)
         if dataset.edges is None:
-            _ = state.current
+            raise nothing_clustered()
         from clang_dsl.views.plain import draw
 
         return draw(dataset, state.written, state.styles, state.loaded is None, state.host.say)

@@ -77,7 +77,8 @@ def _columns(
         try:
             return fitted(method, columns, cut)
         except CdotError as error:
-            raise CdotError(f"for the columns: {error.message}", None, error.hints) from None
+            hints = ["l= is the columns' c=: lower it, or leave columns out with ignore= on `data`"]
+            raise CdotError(f"for the columns: {error.message}", None, hints) from None
     if columns.dataset.n <= COLUMN_TREE_LIMIT and not is_sparse(dataset.values):
         try:
             return fitted(method, columns, cut)

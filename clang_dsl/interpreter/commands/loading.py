@@ -38,14 +38,14 @@ def join(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
     origin = _origin(step.values["source"])
     dataset = joined(geometry.dataset, origin, step.options, state.host, step.folder)
-    labelings = dict(state.labelings)
-    if state.is_clustered:
-        labelings["cluster"] = _describing(state.current, dataset)
+    labelings = {name: _describing(it, dataset) for name, it in state.labelings.items()}
     return replace(state, geometry=geometry.of(dataset), labelings=labelings, shaped=step.span)
 
 
 def _describing(labeling: Labeling, dataset: Dataset) -> Labeling:
     rows = np.flatnonzero(labeling.rows >= 0)
+    if len(rows) < labeling.clustering.dataset.n:
+        return labeling  # `keep` has dropped some of its objects, and they were not joined
     clustered = dataset if len(rows) == dataset.n else dataset.take(rows)
     return labeling._replace(clustering=labeling.clustering.describing(clustered))
 

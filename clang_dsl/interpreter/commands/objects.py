@@ -9,6 +9,7 @@ from clang_dsl.data.expressions.scopes import Scope, object_scope
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.errors import CdotError, Span
 from clang_dsl.interpreter.state import State
+from clang_dsl.syntax.written import object_id
 
 
 def with_objects(state: State) -> tuple[State, Geometry]:
@@ -35,6 +36,19 @@ def dataset_of(state: State) -> Dataset:
 
 def scope_of(state: State) -> Scope:
     return object_scope(dataset_of(state), state.labelings)
+
+
+def id_meant(state: State, name: str) -> str:
+    """No string can end in one backslash, so a backslash may be typed twice, as in DOT."""
+    return name if name in dataset_of(state).rows_by_id else object_id(name)
+
+
+def row_named(state: State, name: str) -> int:
+    """The row of an id that was typed in a command."""
+    dataset, name = dataset_of(state), id_meant(state, name)
+    if name not in dataset.rows_by_id and state.all_ids and name in state.all_ids.dataset.ids:
+        raise CdotError(f'"{name}" is not among the objects that `keep` left')
+    return dataset.row_of(name)
 
 
 def ending(state: State, span: Span) -> State:

@@ -9,7 +9,6 @@ import numpy as np
 from clang_dsl.catalog.entries import load
 from clang_dsl.catalog.usage import require_output
 from clang_dsl.core.agreement import adjusted_rand
-from clang_dsl.core.arrays import is_sparse
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, texts
@@ -17,6 +16,7 @@ from clang_dsl.data.expressions.scopes import CURRENT
 from clang_dsl.data.scores import Scores, mean_of_known
 from clang_dsl.errors import CdotError
 from clang_dsl.host import locate
+from clang_dsl.interpreter.commands.objects import dataset_of
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.messages import Table
@@ -74,13 +74,12 @@ def clusters(state: State) -> Table:
 
 
 def members(state: State) -> Table:
-    assert state.geometry
     labeling = state.current
     clustered = np.flatnonzero(labeling.rows >= 0)[labeling.clustering.typical_order]
     order = np.concatenate([clustered, np.flatnonzero(labeling.rows < 0)])
     columns = {
         "cluster": labeling.labels(),
-        "id": state.geometry.dataset.ids,
+        "id": dataset_of(state).ids,
         "silhouette": labeling.silhouettes(),
     }
     if labeling.clustering.fit.memberships is not None:
@@ -102,7 +101,7 @@ def profiles(state: State) -> Table:
             hints=["`report clusters` and `report members` work on any data"],
         )
     header = ["cluster", "trait", "measure", "in cluster", "overall", "effect"]
-    if is_sparse(clustering.dataset.values):  # words are ranked, and have no effect size
+    if clustering.profiles.are_words:  # they are ranked, and have no effect size
         return Table("profiles", header[:-1], [row[:-1] for row in rows])
     return Table("profiles (effect: standard deviations from the other clusters)", header, rows)
 
