@@ -8,6 +8,7 @@ import pytest
 from clang_dsl.catalog.data import DATA_OPTIONS
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.read import read
+from clang_dsl.data.readers.request import Request
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host
 
@@ -24,6 +25,10 @@ def told(origin, **options):
     """The data set, and the line that sums it up."""
     host = Host()
     return read(origin, DEFAULTS | options, host, Path()), host.messages[-1]
+
+
+def request(origin, host=None, **options):
+    return Request(origin, DEFAULTS | options, host or Host(), Path(), [])
 
 
 def load(content, name="t.csv", **options):

@@ -5,20 +5,17 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from clang_dsl.catalog.data import DATA_OPTIONS
 from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.readers import counts
 from clang_dsl.errors import CdotError
-from clang_dsl.host import Host
+from tests.data.reading import load, load_value, refusal
 
-OPTIONS = dict.fromkeys(option.name for option in DATA_OPTIONS)
 BANNER = "%%MatrixMarket matrix "
 GENERAL = BANNER + "coordinate real general\n"
 
 
 def market(content, name="x.mtx", **options):
-    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return counts.from_matrix_market(Path(name), OPTIONS | options, Host(), Path())
+    return load(content, name, kind="counts", **options)
 
 
 def table(values):
@@ -71,7 +68,7 @@ def test_a_broken_file_is_refused(folder, content, message):
 
 def test_the_callers_matrix_is_not_changed():
     given = sparse.csr_matrix(([1.0, 2.0, 0.0], [1, 1, 0], [0, 2, 3]), shape=(2, 2))
-    loaded = counts.from_sparse(given, "$x", OPTIONS, Host(), Path())
+    loaded = load_value(given, kind="counts")
     assert loaded.values.toarray().tolist() == [[0, 3], [0, 0]]
     assert given.data.tolist() == [1, 2, 0]
 
@@ -87,17 +84,15 @@ def test_a_bad_count_names_its_cell(value, said):
         counts.as_counts(table([[1.0, 0], [value, 2]]))
 
 
-def test_entries_add_up_in_order_of_appearance():
-    loaded = counts.from_entries(texts(list("bab")), np.array([7.0, 3, 7]), np.ones(3), "x")
-    assert (loaded.ids.tolist(), loaded.features) == (["b", "a"], ["7", "3"])
+def test_entries_add_up_in_order_of_appearance(folder):
+    loaded = load("doc,word,n\nb,u,1\na,v,1\nb,u,1\n", kind="counts")
+    assert (loaded.ids.tolist(), loaded.features) == (["b", "a"], ["u", "v"])
     assert loaded.values.toarray().tolist() == [[2, 0], [0, 1]]
 
 
-def test_a_sum_does_not_hide_a_negative_entry():
-    with pytest.raises(CdotError, match='row "a", column "u" is -1'):
-        counts.from_entries(texts(["a", "a"]), texts(["u", "u"]), np.array([5.0, -1]), "x")
+def test_a_sum_does_not_hide_a_negative_entry(folder):
+    assert 'line 3, column n: "-1"' in refusal("doc,word,n\na,u,5\na,u,-1\n", kind="counts")
 
 
-def test_an_entry_needs_both_names():
-    with pytest.raises(CdotError, match="entry 2 lacks"):
-        counts.from_entries(texts(["a", None]), texts(["u", "u"]), np.ones(2), "x")
+def test_an_entry_needs_both_names(folder):
+    assert "line 3, column doc" in refusal("doc,word,n\na,u,5\n,u,1\n", kind="counts")

@@ -5,26 +5,27 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
-from clang_dsl.catalog.data import DATA_OPTIONS
 from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.readers import documents
+from clang_dsl.data.readers.origin import Origin
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host
+from tests.data.reading import request
 
-OPTIONS = dict.fromkeys(option.name for option in DATA_OPTIONS)
+ORIGIN = Origin("path", "*", "*")
 
 
 def read(notes, host=None, **options):
     columns = {"Body": texts(notes), "stars": np.ones(len(notes))}
     table = Dataset("x.csv", "table", len(notes), columns=columns, features=["stars"])
-    return documents.from_table(table, OPTIONS | {"text": "body"} | options, host or Host(), Path())
+    return documents.from_table(table, request(ORIGIN, host, **{"text": "body"} | options))
 
 
 def read_files(files, host=None):
     for name, content in files.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_bytes(content)
-    return documents.from_files(list(map(Path, files)), "*", OPTIONS, host or Host(), Path())
+    return documents.from_files(list(map(Path, files)), request(ORIGIN, host))
 
 
 def test_plain_words_are_counted_as_scikit_learn_does():

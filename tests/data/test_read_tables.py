@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from clang_dsl.data.readers import bulk, delimited
+from clang_dsl.data.readers import bulk, delimited, grid
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.errors import CdotError
 from tests.data.reading import assert_same, load, refusal, told, written
@@ -71,6 +71,13 @@ FORMS = {
     "dashes for units": f"{HEADER}\n,-,-\n{BODY}",
     "units": f"{HEADER}\n,cm,kg\n{BODY}",
     "total": CLEAN + "Total,1.25,1232576.5\n",
+    "means": CLEAN + "Mean,0.31,308144.1\nSD,2.3,617616\n",
+    "margin": CLEAN + "All,1.25,1232576.5\n",
+    "total of unsaved formulas": CLEAN + "Total,,\n",
+    "GEO": '!Sample_title,"a","b"\n!series_matrix_table_begin\n'
+    + CLEAN
+    + "!series_matrix_table_end\n",
+    "Qualtrics": f"{HEADER}\nWho?,How?,Why?\n" + ",".join(['"{""ImportId"":1}"'] * 3) + f"\n{BODY}",
     "footnote": CLEAN + "\nSource: our own count\n",
 }
 
@@ -266,6 +273,20 @@ def test_a_fault_far_below_the_head_is_found():
     assert 'line 502, column y: "n.d."' in refusal(text)
     assert np.isnan(load(text, na=["n.d."]).values).sum() == 1
     assert load(text.replace("n.d.", '"1,234.5"')).values[500, 1] == 1234.5
+
+
+def test_a_large_file_with_remarks_is_not_read_cell_by_cell(monkeypatch):
+    monkeypatch.setattr(delimited, "BULK_BYTES", 0)
+    monkeypatch.delattr(grid, "to_sheet")
+    rows = [f"r{i},{i}.5,2\n" for i in range(300)]
+    rows[250:250] = ["# checked\n", ",,\n"]
+    text = "name,x,y\n" + "".join(rows) + "Total,45000,600\n\nSource: our own count\n"
+    table, line = told(written(text))
+    assert table.values.tolist() == [[i + 0.5, 2] for i in range(300)]
+    assert "passed over lines 252, 304, 306" in line
+    assert "line 303, column y" in refusal(
+        text.replace("299.5,2", "299.5,inf").replace("Total", "t")
+    )
 
 
 def test_a_block_reports_the_scripts_lines():

@@ -4,50 +4,44 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
-from clang_dsl.data.dataset import Column, Dataset, gaps, is_text, texts
+from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.readers.names import axis_names
-from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sources import bytes_of
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.host import Host
 from clang_dsl.limits import require_memory
 
 BYTES_PER_NAME = 100
 BYTES_PER_ENTRY = 40
 
 
-def from_matrix_market(path: Path, options: Mapping[str, Any], host: Host, folder: Path) -> Dataset:
+def from_matrix_market(request: Request) -> Dataset:
     from scipy.io import mminfo, mmread
 
-    origin = Origin("path", str(path.absolute()), path.name)
-    content = _plain_numbers(bytes_of(Request(origin, options, host, folder, [])), path.name)
+    content = _plain_numbers(bytes_of(request), request.name)
     try:
         rows, columns, entries, *_ = mminfo(io.BytesIO(content))
-        _require_room(path.name, rows, columns, entries)
+        _require_room(request.name, rows, columns, entries)
         matrix = mmread(io.BytesIO(content))
     except (ValueError, OverflowError) as error:
-        raise CdotError(f"{path.name} is not valid Matrix Market: {error}") from None
-    return from_sparse(matrix, path.name, options, host, folder)
+        raise CdotError(f"{request.name} is not valid Matrix Market: {error}") from None
+    return from_sparse(matrix, request)
 
 
-def from_sparse(
-    matrix: Sparse, name: str, options: Mapping[str, Any], host: Host, folder: Path
-) -> Dataset:
+def from_sparse(matrix: Sparse, request: Request) -> Dataset:
+    name = request.name
     if matrix.ndim != 2 or 0 in matrix.shape or matrix.dtype.kind == "c":
         raise CdotError(f"{name} must be a matrix of real numbers, with rows and columns")
     n, width = matrix.shape
     _require_room(name, n, width, matrix.size)
-    ids = axis_names(options["row_names"], n, "row_names", host, folder)
-    features = axis_names(options["column_names"], width, "column_names", host, folder)
+    ids = axis_names(request, "row_names", n)
+    features = axis_names(request, "column_names", width)
     dataset = Dataset(
         name=name,
         kind="counts",
@@ -65,24 +59,21 @@ def from_table(table: Dataset) -> Dataset:
     return replace(table, kind="counts", values=as_counts(table))
 
 
-def from_entries(rows: Column, columns: Column, counts: Floats, name: str) -> Dataset:
+def from_entries(rows: Sequence[str], columns: Sequence[str], counts: Floats, name: str) -> Dataset:
     """`row,column,count` lines. The counts of a repeated pair add up."""
     from scipy.sparse import coo_array
 
-    unnamed = np.flatnonzero(gaps(rows) | gaps(columns))
-    if len(unnamed):
-        raise CdotError(f"{name}: entry {unnamed[0] + 1:,} lacks the name of its row or column")
     (ids, row_codes), (features, column_codes) = _coded(rows), _coded(columns)
     entries = coo_array((counts, (row_codes, column_codes)), shape=(len(ids), len(features)))
-    dataset = Dataset(name, "counts", len(ids), texts(ids), features=features)
-    _refuse(dataset, entries, _not_counts(counts))  # before a sum can hide a negative count
-    return replace(dataset, values=_compressed(entries))
+    return Dataset(
+        name, "counts", len(ids), texts(ids), features=features, values=_compressed(entries)
+    )
 
 
 def as_counts(dataset: Dataset) -> Sparse:
     """The values as a sparse matrix, each finite and not negative."""
     counts = _compressed(dataset.values)
-    _refuse(dataset, counts, _not_counts(counts.data))
+    _refuse(dataset, counts, ~np.isfinite(counts.data) | (counts.data < 0))
     return counts
 
 
@@ -114,15 +105,11 @@ def _compressed(matrix: Floats | Sparse) -> Sparse:
     return rows
 
 
-def _coded(column: Column) -> tuple[list[str], Ints]:
+def _coded(names: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct names in order of appearance, and each entry's place among them."""
-    place: dict[Any, int] = {}
-    codes = np.array([place.setdefault(name, len(place)) for name in column.tolist()], np.int32)
-    return list(place) if is_text(column) else [f"{name:.15g}" for name in place], codes
-
-
-def _not_counts(values: Floats) -> Bools:
-    return ~np.isfinite(values) | (values < 0)
+    place: dict[str, int] = {}
+    codes = np.array([place.setdefault(name, len(place)) for name in names], np.int32)
+    return list(place), codes
 
 
 def _refuse(dataset: Dataset, matrix: Sparse, wrong: Bools) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from clang_dsl.data.readers import aligned, grid, records
+from clang_dsl.data.readers import grid, printed, records
 from clang_dsl.data.readers.headers import Known
 from clang_dsl.data.readers.layout import REMARKS, find_layout
 from clang_dsl.data.readers.records import Record
@@ -26,6 +26,9 @@ def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
     """`data` is UTF-8."""
     skip = request.option("skip") or 0
     top = list(islice(_lines(data, skip), HEAD_RECORDS))
+    free = request.option("sep") is None and request.option("kind") not in ("strings", "documents")
+    if free and (plain := printed.delimited(top, _lines(data, skip))):
+        data, top = "\n".join([""] * skip + plain).encode(), plain[:HEAD_RECORDS]
     declared = re.fullmatch(r'"?sep=(.)"?[,;\s]*', top[0]) if top else None
     if declared:
         skip += 1
@@ -35,13 +38,6 @@ def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
         separator = records.given_separator(declared[1])
     else:
         separator = records.find_separator(top, request.option("kind"))
-        printed = not separator.strip(" ") and request.option("kind") != "strings"
-        if (
-            printed
-            and aligned.is_printed(top)
-            and (cut := aligned.with_tabs([*_lines(data, skip)]))
-        ):
-            data, separator = "\n".join([""] * skip + cut).encode(), "\t"
 
     def all_records() -> Iterator[Record]:
         origin = request.origin

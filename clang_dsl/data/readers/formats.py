@@ -34,7 +34,7 @@ SNIFFED_BYTES = 4096
 
 def load(request: Request) -> Dataset | Sheet:
     """A sheet, where the source has columns whose roles are still to be found."""
-    form, content = request.origin[:2]
+    form = request.origin.form
     if form == "sample":
         return _sample(request)
     if form in ("list", "object"):
@@ -46,9 +46,7 @@ def load(request: Request) -> Dataset | Sheet:
         from clang_dsl.data.readers.counts import from_matrix_market
 
         request.refuse([*SHEET_ONLY, "encoding"], format_.value)
-        path = locate(request.folder, content)
-        counts = from_matrix_market(path, request.options, request.host, request.folder)
-        return kinds.from_sparse(counts, request)
+        return kinds.from_sparse(from_matrix_market(request), request)
     if format_ in sources.SHEET_OPTIONS and format_ is not Format.TEXT:
         return sources.read_sheet(request)
     data = sources.utf8_of(request)
@@ -73,7 +71,7 @@ def _sniffed(start: bytes, request: Request) -> Format:
 
     signs = (
         (Format.FASTA, rb"\s*>.*[\r\n]+[A-Za-z*.-]+\s*$"),
-        (Format.JSON, rb'\s*(\[\s*)?\{\s*"'),
+        (Format.JSON, rb'\s*((\[\s*)?\{\s*"|\[\s*\[[^\]]*,[^\]]*\]\s*,)'),
         (Format.TRIPLES, rb"\s*(@prefix|@base|<\w+:\S*> +<\w+:)"),
         (Format.DOT, rb'\s*(strict +)?(di)?graph( +[\w"]+)? *\{'),
     )
@@ -150,7 +148,7 @@ def _documents(request: Request) -> Dataset | None:
 
     request.require_kind(["documents"], "a pattern of files")
     request.refuse(TABULAR, "files of text")
-    return from_files(paths, request.name, request.options, request.host, request.folder)
+    return from_files(paths, request)
 
 
 def _holds_data(name: str) -> bool:
@@ -163,8 +161,7 @@ def _value(request: Request) -> Dataset | Sheet:
         from clang_dsl.data.readers.counts import from_sparse
 
         request.refuse([*SHEET_ONLY, "encoding"], "a sparse matrix")
-        counts = from_sparse(value, request.name, request.options, request.host, request.folder)
-        return kinds.from_sparse(counts, request)
+        return kinds.from_sparse(from_sparse(value, request), request)
     if hasattr(value, "is_multigraph"):
         from clang_dsl.data.readers.graphs import from_networkx
 

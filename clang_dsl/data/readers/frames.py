@@ -21,7 +21,7 @@ EXACT = 2**53  # whole numbers beyond this do not survive as floats
 def to_sheet(value: Any, request: Request) -> Sheet:
     package = type(value).__module__.partition(".")[0]
     if package == "pandas" and hasattr(value, "iloc"):
-        frame = value.to_frame() if value.ndim == 1 else value
+        frame = value.to_frame(value.name or "value") if value.ndim == 1 else value
         return _sheet(_from_pandas(frame), request, indexed=_has_index(frame))
     if package == "polars" and hasattr(value, "to_arrow"):
         value = (value.to_frame() if hasattr(value, "to_frame") else value).to_arrow()

@@ -42,7 +42,7 @@ def _documents(sheet: Sheet) -> Dataset:
         request = request.with_options(text=sheet.names[column])
     texts = [sheet.find(request.option("text"))] if request.option("text") is not None else []
     table = tables.to_records(sheet, texts)
-    return from_table(table, request.options, request.host, request.folder)
+    return from_table(table, request)
 
 
 def _pairs(sheet: Sheet) -> Dataset | None:

@@ -12,6 +12,7 @@ from clang_dsl.data.readers.headers import JUDGED_COLUMNS, Known, Row, Shape, fi
 from clang_dsl.data.readers.numerals import is_number
 from clang_dsl.data.readers.records import Record
 from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.vocabulary import is_heading
 
 MOST_TITLES = 40
 REMARKS = ("# ", "##", "!Series_", "!Sample_", "!series_")  # the last three are GEO's
@@ -136,11 +137,15 @@ def _titles(rows: Sequence[Row], spaced: Sequence[bool], shape: Shape) -> int:
     usual = _commonest(list(map(len, rows)))
 
     def is_slight(row: Row) -> bool:
-        if len(used) == 2 and filled(row) == 1 and (extent(row) > max(used) or row == ["x"]):
-            return False  # the header of one column with row names; R calls a vector x
+        if len(used) == 2 and filled(row) == 1 and extent(row) > max(used):
+            return False  # the header of one column with row names
         few = filled(row) <= 1 or 2 * filled(row) <= len(used) or len(row) < usual - 1
         return (few and len(used) > 1) or row[0].endswith(":")
 
+    if used == {0, 1} and len(rows[0]) == 1 and rows[0][0].isidentifier() and not spaced[1]:
+        is_row = not shape.is_wordy(rows[1]) if shape.numeric else rows[0] == ["x"]
+        if len(rows[1]) == 2 and is_row and not is_heading(rows[1][0]):
+            return 0  # the same as R writes it, which calls a vector x
     last = min(MOST_TITLES, len(rows) - 1)
     top = next((i for i in range(last) if not is_slight(rows[i])), last)
     for i in range(top + 1, last):  # remarks such as "Author,Ann" may be as wide as a row

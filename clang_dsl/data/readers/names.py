@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
+from clang_dsl.data.readers.request import Request
 from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.host import Host, locate
+from clang_dsl.host import locate
 
 
-def axis_names(
-    given: list[str] | str | None, count: int, option_name: str, host: Host, folder: Path
-) -> list[str] | None:
-    """The `count` names in a list, or in a file with one on each line."""
+def axis_names(request: Request, option_name: str, count: int) -> list[str] | None:
+    """The `count` names that the option gives in a list, or in a file with one on each line."""
+    given = request.option(option_name)
     if given is None:
         return None
     if isinstance(given, bool):
         raise CdotError(f"{option_name}= takes a list of names, or the path of a file of them")
     if isinstance(given, str):
-        text = decode(host.read_bytes(locate(folder, given)), given).text
+        text = decode(request.host.read_bytes(locate(request.folder, given)), given).text
         given = [line.strip() for line in text.strip().splitlines()]
     if len(given) != count:
         axis = option_name.partition("_")[0]

@@ -50,6 +50,11 @@ def is_number(cell: str) -> bool:
     return value_of(cell) is not None
 
 
+def holds_several(cell: str) -> bool:
+    """Whether `cell` is numbers side by side, like 0 4, and not one, like 1 234."""
+    return " " in cell and all(map(is_number, cell.split())) and not is_number(cell)
+
+
 def is_ambiguous(cell: str) -> bool:
     """Whether `cell` is like 1,234: a number with either mark, but not the same one."""
     point, comma = parse(cell, "."), parse(cell, ",")

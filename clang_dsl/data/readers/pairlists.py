@@ -139,8 +139,9 @@ def to_counts(sheet: Sheet, pairs: PairList) -> Dataset:
     from clang_dsl.data.readers.counts import from_entries
 
     numbers = _amounts(sheet, _number_column(sheet, pairs), "a count", np.arange(sheet.n))
-    rows, columns = (texts([cell or None for cell in sheet.text(c)]) for c in pairs[:2])
-    return from_entries(rows, columns, numbers, sheet.name)
+    return from_entries(
+        _names(sheet, pairs.first), _names(sheet, pairs.second), numbers, sheet.name
+    )
 
 
 def _holds_names(sheet: Sheet, column: int) -> bool:
@@ -193,14 +194,19 @@ def _numbered(
     sheet: Sheet, pairs: PairList, lone_nodes: bool = False
 ) -> tuple[list[str], Ints, Ints]:
     """The names in order of first mention, and each line's ends; -1 where a node stands alone."""
-    firsts, seconds = sheet.text(pairs.first), sheet.text(pairs.second)
-    for column in [pairs.first] if lone_nodes else [pairs.first, pairs.second]:
-        if "" in sheet.text(column):
-            raise sheet.error(sheet.text(column).index(""), column, "the name is missing")
+    firsts = _names(sheet, pairs.first)
+    seconds = sheet.text(pairs.second) if lone_nodes else _names(sheet, pairs.second)
     place: dict[str, int] = {"": -1}
     names = (name for pair in zip(firsts, seconds, strict=True) for name in pair)
     ends = np.array([place.setdefault(name, len(place) - 1) for name in names], dtype=np.intp)
     return list(place)[1:], ends[0::2], ends[1::2]
+
+
+def _names(sheet: Sheet, column: int) -> Sequence[str]:
+    names = sheet.text(column)
+    if "" in names:
+        raise sheet.error(names.index(""), column, "the name is missing")
+    return names
 
 
 def _amounts(sheet: Sheet, column: int, what: str, rows: Ints) -> Floats:

@@ -75,10 +75,8 @@ def _loaded(request: Request) -> tuple[Dataset, dict[str, str]]:
 def _named(sheet: Sheet) -> Sheet:
     """With `row_names=` as its first column and `column_names=` as its header."""
     request = sheet.request
-    rows, columns = (
-        axis_names(request.option(option), count, option, request.host, request.folder)
-        for option, count in (("row_names", sheet.n), ("column_names", sheet.width))
-    )
+    rows = axis_names(request, "row_names", sheet.n)
+    columns = axis_names(request, "column_names", sheet.width)
     if rows is None and columns is None:
         return sheet
     if sheet.header:

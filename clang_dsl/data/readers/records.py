@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from clang_dsl.data.formulas import unguarded
 from clang_dsl.data.readers import vocabulary
-from clang_dsl.data.readers.numerals import is_number
+from clang_dsl.data.readers.numerals import holds_several, is_number
 from clang_dsl.errors import CdotError
 
 SPACES = " "  # any run of blanks
@@ -129,10 +129,12 @@ def _spaces(lines: Sequence[str], kind: str | None) -> str | None:
     body = rows[len(rows) // 2 :]
     if max(map(len, body), default=0) < 2:
         return None
-    if all(line[0] == '"' for line in lines) and _are_even(rows) and _quotes_pair_up(lines, " "):
+    quoted = all(line[0] == '"' for line in lines) and _quotes_pair_up(lines, " ")
+    if quoted and len(set(map(len, rows[1:]))) == 1:
         return SPACES  # as R writes it
     wide = [_words(line, WIDE_SPACES) for line in lines[len(rows) // 2 :]]
     aligned = len(set(map(len, wide))) == 1 and len(wide[0]) > 1
+    aligned = aligned and not any(holds_several(cell) for row in wide for cell in row[:20])
     numeric = [[is_number(cell) for cell in row[:20]] for row in body]
     if aligned and all(map(any, numeric)):
         spaced_names = any(" " in c and not is_number(c.split()[-1]) for row in wide for c in row)
@@ -140,7 +142,11 @@ def _spaces(lines: Sequence[str], kind: str | None) -> str | None:
         spaced_header = len(header) == len(wide[0]) < len(rows[0])
         uneven = len({len(row) for row in rows[1:]}) > 1 and len(header) >= len(wide[0]) - 1
         return WIDE_SPACES if spaced_names or spaced_header or uneven else SPACES
-    if kind is not None or any(vocabulary.names_ends(row[:2]) for row in rows[:5]):
+    if (
+        kind is not None
+        or _heads_words(rows)
+        or any(vocabulary.names_ends(row[:2]) for row in rows[:5])
+    ):
         return SPACES
     if len(rows[0]) == 1 and max(map(len, rows)) == 2 and not all(map(all, numeric)):
         return None  # "name", then "Apollo 11"
@@ -154,8 +160,11 @@ def _spaces(lines: Sequence[str], kind: str | None) -> str | None:
     return None
 
 
-def _are_even(rows: Sequence[Sequence[str]]) -> bool:
-    return len(set(map(len, rows[1:]))) == 1
+def _heads_words(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a line like "name colour size" stands over rows of as many words."""
+    names = rows[0]
+    even = len(names) > 2 and len(set(map(len, rows))) == 1
+    return even and vocabulary.is_heading(names[0]) and all(map(str.isidentifier, names))
 
 
 def _ends_recur(rows: Sequence[Sequence[str]]) -> bool:

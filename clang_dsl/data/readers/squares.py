@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -57,6 +58,8 @@ def find_square(sheet: Sheet, wanted: bool) -> Square | None:
         if square:
             others = sorted(set(range(sheet.width)) - {key, *numeric})
             return square._replace(key=key, others=others)
+    if wanted and sheet.width == 1 and (square := _from_condensed(sheet.block([0]).ravel())):
+        return square
     if alike:
         raise _mismatch(sheet, rows or (), columns or ())
     if wanted:
@@ -155,6 +158,16 @@ def _from_triangle(
     half = np.tri(n, k=0 if with_diagonal else -1, dtype=bool)
     values[half if lower else half.T] = numbers
     return Square(values, _triangle_ids(rows, columns, n, lower, sheet), meant=True)
+
+
+def _from_condensed(numbers: Floats) -> Square | None:
+    """The upper triangle row by row, as SciPy's `pdist` and R's `dist` hold it."""
+    n = math.isqrt(2 * len(numbers)) + 1
+    if n * (n - 1) != 2 * len(numbers):
+        return None
+    values = np.full((n, n), np.nan)
+    values[~np.tri(n, dtype=bool)] = numbers
+    return Square(values, None, meant=True)
 
 
 def _triangle_ids(

@@ -15,7 +15,7 @@ from clang_dsl.data.readers.cells import spelled
 from clang_dsl.data.readers.delimited import BYTES_PER_CELL, take_head
 from clang_dsl.data.readers.headers import Known
 from clang_dsl.data.readers.layout import find_layout
-from clang_dsl.data.readers.records import Record
+from clang_dsl.data.readers.records import Record, tidied
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet import Sheet, find_spelling
 from clang_dsl.errors import CdotError, listing, missing_extra, unknown
@@ -39,12 +39,10 @@ def read_excel(data: bytes, request: Request, known: Known) -> Sheet:
     mark = request.option("decimal") or "."
 
     def text(cell: object) -> str:
-        return (
-            spelled(cell).replace(".", mark) if isinstance(cell, float) else spelled(cell).strip()
-        )
+        return spelled(cell).replace(".", mark) if isinstance(cell, float) else spelled(cell)
 
     skip = request.option("skip") or 0
-    rest = (Record(line, list(map(text, row))) for line, row in enumerate(rows[skip:], skip + 1))
+    rest = (Record(line, tidied(map(text, row))) for line, row in enumerate(rows[skip:], skip + 1))
     head = take_head(rest)
     layout = find_layout(head, request, known)
     typed = any(isinstance(cell, float) and cell % 1 for row in rows[:200] for cell in row)
