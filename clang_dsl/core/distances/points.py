@@ -9,7 +9,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse, is_sparse
 from clang_dsl.core.distances.blocks import dots, from_differences, middle, repair, squared_lengths
-from clang_dsl.core.distances.space import Space
+from clang_dsl.core.distances.space import Space, picked
 
 # Matrix products are quicker than differences, but round differently. On rounded measurements in
 # few columns the last bit decides which of two equally near pairs joins first, so the matrix for
@@ -37,7 +37,7 @@ class PointSpace(Space):
         return middle(self.points)
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
-        left, right = self.points[rows], self.points[columns]
+        left, right = picked(self.points, rows), picked(self.points, columns)
         if is_sparse(left):
             squares = _sparse_squares(left, right)
         elif self._by_differences:

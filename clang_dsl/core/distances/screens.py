@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from clang_dsl.core.arrays import Bools, Floats, Ints, Rows, is_sparse
+from clang_dsl.core.arrays import Bools, Floats, Ints, Rows
 from clang_dsl.core.distances.blocks import CACHED, middle, squared
 from clang_dsl.core.distances.points import lifted, mirrored
 from clang_dsl.core.distances.space import Space
@@ -84,9 +84,14 @@ def screen(space: Space) -> Screen:
     """The quickest way to search `space`."""
     if space.n <= FEW_OBJECTS:
         space.matrix()  # here, on every core, and not in whichever thread asks first
-    elif space.points is not None and not is_sparse(space.points):
+    elif isinstance(space.points, np.ndarray) and (is_narrow(space) or space.quickest() is space):
         return PointScreen(space.points, space.power)
     return Screen(space.quickest())
+
+
+def is_narrow(space: Space) -> bool:
+    """Whether it has points whose distances are as quick to screen as to look up."""
+    return isinstance(space.points, np.ndarray) and space.points.shape[1] <= NARROW
 
 
 def places(marks: Bools) -> tuple[Ints, Ints]:

@@ -121,6 +121,8 @@ class MatrixSpace(Space):
     def between(self, rows: Rows, columns: Rows) -> Floats:
         if isinstance(rows, slice) or isinstance(columns, slice):
             return self._matrix[rows, columns]
+        if 8 * len(columns) > self.n and len(rows) <= TILE:  # whole rows are quicker to fetch
+            return self._matrix[rows].take(columns, axis=1)
         return self._matrix[np.ix_(rows, columns)]
 
     def take(self, rows: Ints) -> Space:
@@ -132,6 +134,14 @@ class MatrixSpace(Space):
     def new_matrix(self) -> Floats:
         self.require_matrices(2)
         return np.array(self._matrix, dtype=float, order="C")
+
+
+def picked(table: Any, rows: Rows) -> Any:
+    """`table[rows]`, which numpy's `take` finds several times sooner."""
+    by_take = (
+        isinstance(table, np.ndarray) and isinstance(rows, np.ndarray) and table.flags.c_contiguous
+    )
+    return table.take(rows, axis=0) if by_take else table[rows]
 
 
 Measure = Callable[[Any, Any], Floats]
@@ -147,7 +157,7 @@ class MeasuredSpace(Space):
         self.pairs_per_second = pairs_per_second
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
-        return self.measure(self.table[rows], self.table[columns])
+        return self.measure(picked(self.table, rows), picked(self.table, columns))
 
     def take(self, rows: Ints) -> Space:
         return type(self)(self.table[rows], self.measure, self.pairs_per_second)

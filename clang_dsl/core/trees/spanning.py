@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints
-from clang_dsl.core.distances.nearest import nearest
-from clang_dsl.core.distances.screens import places, screen
-from clang_dsl.core.distances.space import Space
+from clang_dsl.core.distances.nearest import Nearest, nearest
+from clang_dsl.core.distances.screens import is_narrow, places, screen
+from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
 from clang_dsl.limits import memory_limit
 from clang_dsl.progress import track
@@ -34,7 +34,7 @@ def spanning_tree(space: Space, core: int = 1) -> SpanningTree:
     Of tied edges, the tree takes the one to the earliest object, from its oldest member.
     """
     handy = 8 * space.n**2 <= min(HANDY_MATRIX, memory_limit() / 2)
-    if handy and not isinstance(space.points, np.ndarray):
+    if handy and not is_narrow(space):
         space.matrix()  # the search reads most distances thrice
     frontier = _Frontier(space, core)
     edges = [(0, 0, np.inf)]
@@ -46,6 +46,14 @@ def spanning_tree(space: Space, core: int = 1) -> SpanningTree:
     return SpanningTree(sources, targets, lengths)
 
 
+def _neighbourhoods(space: Space, core: int) -> Nearest:
+    """Where no core distance needs them, neighbours must be cheap to repay their search."""
+    cheap = isinstance(space.points, np.ndarray) or isinstance(space.quickest(), MatrixSpace)
+    if core > 1 or cheap:
+        return nearest(space, min(core + NEIGHBOURS, space.n))
+    return Nearest(np.arange(space.n)[:, None], np.zeros((space.n, 1)))
+
+
 class _Frontier:
     """The objects outside the tree, each with its shortest edge into it.
 
@@ -55,7 +63,7 @@ class _Frontier:
 
     def __init__(self, space: Space, core: int) -> None:
         n = space.n
-        self.neighbours, distances = nearest(space, min(core + NEIGHBOURS, n))
+        self.neighbours, distances = _neighbourhoods(space, core)
         self.cores = np.partition(distances, core - 1, axis=1)[:, core - 1].copy()
         self.reaches = distances.max(axis=1).tolist()  # no other edge is shorter
         self.offers = self._reachability(np.arange(n)[:, None], self.neighbours, distances)
@@ -109,7 +117,7 @@ class _Frontier:
     def _scan(self, members: Ints, columns: slice) -> None:
         floors = self.screen.floors(members, columns)
         lowest = floors.min(axis=0)
-        near = np.flatnonzero(lowest <= self.levels[columns])
+        near = np.flatnonzero(lowest < self.levels[columns])
         if not len(near):
             return
         floors, lowest, near = floors.take(near, axis=1), lowest[near], near + columns.start
