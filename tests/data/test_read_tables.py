@@ -249,6 +249,7 @@ def test_thousands_or_decimals():
         ("x;y\n1;2,5\n3;0.1\n4;7,5\n", {}, ['"0.1"', "decimal mark"]),
         ("x,y,z\n1,2,3\n4,5\n6,7,8\n", {}, ["line 3: 2 cells, where the header has 3"]),
         ("x,y\n1,2\n4,5,6\n6,7\n", {}, ["line 3: 3 cells"]),
+        (CLEAN + "Total,1,25,1232576.5\n", {}, ["line 6: 4 cells"]),
         ("x,y\n1,2\n4,5\n6", {}, ["line 4: 1 cell"]),
         ('x,y\n1,a\n2,"b\n3,c\n4,d\n', {}, ["line 3", "quote"]),
         ("a,b,c\np,q,r\ns,t,u\n", {}, ["no numeric column"]),

@@ -11,7 +11,9 @@ from clang_dsl.data.readers.sheet import Sheet
 LEAST_PHONE = 1e6  # a smaller number under "phone" counts calls, or says yes or no
 LEAST_DAY = 3654  # 1910, as spreadsheets count
 RECENT_DAYS = (32_874, 51_136)  # 1990 to 2039
-UNIX_TIMES = [(9e8 * 1000**step, 2.2e9 * 1000**step) for step in range(4)]  # 1998 to 2039
+UNIX_TIMES = [
+    (9e8 * 1000**step, 2.2e9 * 1000**step) for step in range(4)
+]  # 1998 to 2039, in s to ns
 LEAST_DATES = 5  # before numbers like 20240131 are no coincidence
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from clang_dsl.data.readers import footers, grid, records
@@ -37,7 +37,7 @@ def read_large(
     shift = request.origin.first_line
     lines = data.splitlines()
 
-    def read(places: Iterator[int] | range) -> Iterator[Record]:
+    def read(places: Iterable[int]) -> Iterator[Record]:
         for place in places:
             text = lines[place].decode()
             yield from records.split([text], spelling.separator, place + shift, request.name)
@@ -55,14 +55,16 @@ def read_large(
         return None
     for line in remarks + blanks:
         lines[line - shift] = b""
-    data = b"\n".join(lines)
+    data = b"\n".join(lines).rstrip(b"\n")
     lines.clear()
     sample = [record for record in sample if record.line not in remarks]
     sheet = read_bulk(data, sample, layout, spelling, request, line_of)
-    if sheet is None or (end < footnotes and sheet.width != layout.width):
+    if sheet is None:
         return None
-    columns = {c: sheet.content(c).values for c in layout.numeric if end < footnotes}
-    if not all(footers.sums_up(row.cells, columns, spelling) for row in tail[end:footnotes]):
-        return None
+    if summaries := tail[end:footnotes]:
+        columns = {c: sheet.content(c).values for c in range(sheet.width) if c in layout.numeric}
+        agree = all(footers.sums_up(row.cells, columns, spelling) for row in summaries)
+        if not agree or sheet.width != layout.width:
+            return None
     grid.note_remarks(remarks, request)
     return sheet

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate, zip_longest
 
 from clang_dsl.data.readers.headers import JUDGED_COLUMNS, YEARS, Row, Shape
 from clang_dsl.data.readers.numerals import is_number, value_of
@@ -11,8 +10,10 @@ from clang_dsl.data.readers.numerals import is_number, value_of
 
 def are_tiers(groups: Row, parts: Row, shape: Shape) -> bool:
     """Whether each name in `groups` spans some in `parts`, as Sales spans 2023 and 2024."""
+    if len(groups) != len(parts):
+        return False
     columns = [c for c in sorted(shape.numeric) if c < len(parts) and parts[c]]
-    spread = _spread(groups, len(parts))
+    spread = _spread(groups)
     pairs = [(spread[c], parts[c]) for c in columns]
     spanning = [group for group, _ in pairs if group]
     if len(set(spanning)) == len(spanning) or len(set(pairs)) < len(pairs):
@@ -28,11 +29,8 @@ def are_tiers(groups: Row, parts: Row, shape: Shape) -> bool:
 
 
 def joined(groups: Row, parts: Row) -> list[str]:
-    spread = _spread(groups, len(parts))
-    return [
-        f"{group} {part}".strip() if part else own
-        for own, group, part in zip_longest(groups, spread, parts, fillvalue="")
-    ]
+    cells = zip(groups, _spread(groups), parts, strict=True)
+    return [f"{group} {part}".strip() if part else own for own, group, part in cells]
 
 
 def names_index(row: Row) -> bool:
@@ -49,10 +47,12 @@ def unit_rows(rows: Sequence[Row], shape: Shape) -> int:
     return int(_holds_units(rows[0], shape))
 
 
-def _spread(groups: Row, width: int) -> list[str]:
-    """A merged cell holds its text only in its first column."""
-    padded = [*groups[1:], *[""] * (width - len(groups))]
-    return [groups[0], *accumulate(padded, lambda left, cell: cell or left)]
+def _spread(groups: Row) -> list[str]:
+    """A merged cell holds its text only in its first column. The corner spans nothing."""
+    spread = list(groups)
+    for column in range(2, len(spread)):
+        spread[column] = spread[column] or spread[column - 1]
+    return spread
 
 
 def _holds_units(row: Row, shape: Shape) -> bool:
