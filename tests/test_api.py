@@ -109,3 +109,14 @@ def test_save_checks_its_options(folder):
     assert list(pd.read_csv("a.csv")) == ["cluster"]
     with pytest.raises(clang_dsl.CdotError, match='unknown axis "row"; did you mean rows'):
         result.save("b.csv", axis="row")
+
+
+def test_arrays_and_sets_stand_for_lists():
+    result = clang_dsl.run(
+        "data iris columns=$columns; keep where (species in $kinds); cluster kmeans init=$seeds",
+        columns=pd.Index(["petal_length", "petal_width"]),
+        kinds={"setosa", "virginica"},
+        seeds=np.array([1, 150]),
+    )
+    assert result.column_ids == ["petal_length", "petal_width"]
+    assert result.labels.tolist() == [1] * 50 + [2] * 50

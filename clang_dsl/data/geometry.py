@@ -80,6 +80,13 @@ class Geometry:
                 self._spaces[key] = self._measure(distance, whole)
         return self._spaces[key]
 
+    def padded_space(self) -> Space:
+        """For rows of which some have no values, and so no cluster: a neighbour stands in."""
+        rows, usable = self.usable
+        if usable is self:
+            return self.space()
+        return usable.space().take(np.searchsorted(rows[:-1], np.arange(self.dataset.n)))
+
     def graph(self, neighbors: int) -> Graph:
         """The data's own graph, or else the graph of nearest neighbours."""
         if self.dataset.edges is not None:

@@ -25,12 +25,14 @@ def figure_html(figure: Figure, options: Options, place: object) -> str:
 
 def _table_html(table: Table) -> str:
     sides = ["right" if numeric else "left" for numeric in table.numeric()]
+    # Many themes style only their own tables, and bare cells would run together.
+    styles = [f"text-align:{side};padding:.25em .7em" for side in sides]
 
     def row(tag: str, cells: list[str]) -> str:
-        pairs = zip(sides, map(escape, cells), strict=True)
-        return "".join(f'<{tag} style="text-align:{side}">{cell}</{tag}>' for side, cell in pairs)
+        pairs = zip(styles, map(escape, cells), strict=True)
+        return "".join(f'<{tag} style="{style}">{cell}</{tag}>' for style, cell in pairs)
 
     body = "".join(f"<tr>{row('td', cells)}</tr>" for cells in table.cells())
     head = f"<thead><tr>{row('th', list(table.header))}</tr></thead>"
-    caption = f"<caption>{escape(table.title)}</caption>"
+    caption = f'<caption style="caption-side:top">{escape(table.title)}</caption>'
     return f'<table class="cdot-report">{caption}{head}<tbody>{body}</tbody></table>'

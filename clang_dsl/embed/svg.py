@@ -48,6 +48,8 @@ def inlined(svg: bytes, prefix: str, alt: str, width: str) -> str:
     for element in root.iter():
         element.tag = _local(element.tag)
         element.attrib = dict(_on_page(element.tag, *item, prefix) for item in element.items())
+        if element.tag == "a" and "xlink:href" not in element.attrib:
+            element.set("style", "text-decoration:none")  # a tooltip, which themes would underline
     sizing = f"max-width:100%;height:auto;border-radius:4px{f';width:{width}' if width else ''}"
     root.attrib |= NAMESPACES  # an EPUB's pages are XML
     root.attrib |= {"role": "img", "aria-label": alt, "style": f"{root.get('style')};{sizing}"}

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from clang_dsl.catalog.data import DATA_SUFFIXES
+from clang_dsl.errors import CdotError
+
 EXPORTS = "clang_dsl.interpreter.commands.exports"
 RESULT = "result"  # cdot's JSON; the format "json" is Graphviz's
 SOURCE = "source"  # cdot's DOT; the format "dot" is Graphviz's, laid out
@@ -19,7 +22,12 @@ BY_SUFFIX = {"json": RESULT, "dot": SOURCE, "gv": SOURCE, "": SOURCE, "newick": 
 
 def format_of(path: Path) -> str:
     suffix = path.suffix.lower().removeprefix(".")
-    return BY_SUFFIX.get(suffix, suffix)
+    format = BY_SUFFIX.get(suffix, suffix)
+    if format not in (*WRITERS, SOURCE) and f".{format}" in (*DATA_SUFFIXES, ".gz"):
+        raise CdotError(
+            f"cdot does not write .{suffix}", hints=["a table is saved as .csv or .tsv"]
+        )
+    return format
 
 
 def is_pure_dot(name: str) -> bool:

@@ -11,7 +11,7 @@ from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.catalog.entries import Option, Type
 from clang_dsl.catalog.usage import describe
 from clang_dsl.errors import CdotError, Span, at, unknown
-from clang_dsl.interpreter.parameters import FLAGS, dot_text, text_of
+from clang_dsl.interpreter.parameters import FLAGS, dot_text, text_of, unboxed
 from clang_dsl.interpreter.plan import Bound, Foreign
 from clang_dsl.limits import RANGE
 from clang_dsl.syntax import values as v
@@ -27,7 +27,9 @@ class DataSource(NamedTuple):
 
 def typed(option: Option, value: Bound) -> Any:
     with at(value.span):
-        result = READERS[option.type](option, value)
+        result = READERS[option.type](
+            option, value if option.type is Type.SOURCE else unboxed(value)
+        )
         if result is None:
             found = " ".join(value.span.text.split())
             shown = found if len(found) <= 40 else "this"

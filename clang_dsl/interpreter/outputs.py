@@ -61,9 +61,10 @@ def save(state: State, step: Step) -> State:
         hints = ["end it in .svg, .png, .pdf, .dot, .csv, .tsv, .json or .nwk"]
         raise CdotError(f"{path.name} has no ending to give its format", step.given["path"], hints)
     part = {name: value for name, value in step.options.items() if name in step.given}
+    format = format_of(path)
     if state.host.admit_output(path, state.home):
         with state.host.writing(path) as file:
-            write(state, format_of(path), file, **part)
+            write(state, format, file, **part)
         state.host.say(f"saved {path}")
     return state
 

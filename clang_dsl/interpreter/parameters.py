@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from numbers import Integral, Real
 from os import PathLike, fspath
+from typing import Any
 
 from clang_dsl.catalog.functions import FUNCTIONS
 from clang_dsl.errors import CdotError, Source, Span, unknown
@@ -80,7 +81,7 @@ class Parameters:
         if self._terms_left < 0 or depth > 2 * NESTING:
             raise CdotError("this expression is too large once its parameters are in", term.span)
         if isinstance(term, v.Parameter):
-            return self._term(_as_term(self._look_up(term), term.span), depth + 1)
+            return self._term(_as_term(unboxed(self._look_up(term)), term.span), depth + 1)
         if isinstance(term, v.Operation):
             return term._replace(operands=tuple(self._term(t, depth + 1) for t in term.operands))
         if isinstance(term, v.Call):
@@ -101,6 +102,18 @@ def dot_text(value: Bound) -> str | None:
         return Html(value.text)
     text = text_of(value)
     return None if text is None else DotText(text)
+
+
+def unboxed(value: Bound) -> Bound:
+    """Anywhere but in `data`, a set, an array or a frame's columns stand for a plain list."""
+    if not isinstance(value, Foreign):
+        return value
+    content: Any = value.content
+    if isinstance(content, Set):
+        content = sorted(content, key=str)
+    elif hasattr(content, "tolist"):
+        content = content.tolist()
+    return value if isinstance(plain := _from_python(content, value.name), Foreign) else plain
 
 
 def _check_call(call: v.Call) -> None:
@@ -139,7 +152,7 @@ def _from_python(value: object, name: str) -> Bound:
     if isinstance(value, dict) and value and all(isinstance(item, str) for item in value.values()):
         pairs = (v.Assignment(str(key), v.String(text, span), span) for key, text in value.items())
         return v.Items(tuple(pairs), span)
-    return Foreign(value, span)
+    return Foreign(value, span, name)
 
 
 def _single(value: Real | str | PathLike[str], name: str) -> v.Value:

@@ -17,6 +17,7 @@ class Foreign(NamedTuple):
 
     content: object
     span: Span
+    name: str
 
 
 Bound = Value | Foreign

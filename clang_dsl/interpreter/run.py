@@ -12,7 +12,10 @@ from clang_dsl.interpreter.options import DataSource
 from clang_dsl.interpreter.plan import Action, Let, Plan, Program, Step, Writing
 from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.resolve import extend
+from clang_dsl.syntax.tree import Defaults
 from clang_dsl.syntax.written import WrittenGraph
+
+RESTATE = "clang_dsl.interpreter.commands.objects:restated"
 
 
 def reserve_inputs(plan: Plan, host: Host) -> None:
@@ -61,9 +64,12 @@ def _write(state: State, writing: Writing) -> State:
     after = extend(before, writing.statements, writing.directed)
     state = replace(state, written=after, statements=state.statements + writing.statements)
     grown = len(after.nodes) > len(before.nodes) or len(after.edges) > len(before.edges)
-    if state.loaded or not grown:
+    if state.loaded:
         return state
-    # The written graph is the data, and it has changed.
+    # The written graph is the data, and it may have changed.
+    if not grown:
+        is_stale = state.geometry and not all(isinstance(it, Defaults) for it in writing.statements)
+        return load(RESTATE)(state, writing.span) if is_stale and not state.shaped else state
     if state.shaped:
         raise CdotError(
             f"the graph cannot grow after line {state.shaped.line}, which reshaped it",

@@ -104,8 +104,10 @@ def test_no_script_reaches_the_page(root, text):
     except CdotError as error:
         assert re.search("broken SVG|not allowed", error.message)
         return
-    page = ElementTree.fromstring(f'<p xmlns:xlink="x">{html}</p>')
-    assert not {element.tag for element in page.iter()} & {"script", "img", "style"}
+    page = ElementTree.fromstring(f"<p>{html}</p>")
+    assert not [
+        found for tag in ("script", "img", "style") for found in page.findall(f".//{{*}}{tag}")
+    ]
     assert not [name for element in page.iter() for name in element.attrib if name.startswith("on")]
     assert "evil.css" not in html
 
@@ -138,3 +140,10 @@ def test_the_cache_follows_files_and_globs(root, monkeypatch):
 def test_only_a_figure_that_is_drawn_dark_gets_a_dark_backdrop(root):
     assert b"background:#fff" in figure(root, "a -> b; theme=dark; bgcolor=transparent").picture
     assert b"background:#000" in figure(root, "a -> b; theme=dark; cluster leiden").picture
+
+
+def test_cells_are_padded_and_tooltips_are_not_underlined(root):
+    drawn = figure(root, "data names; cluster average c=3; report clusters")
+    page = ElementTree.fromstring(f"<p>{figure_html(drawn, Options(), 1)}</p>")
+    assert {"padding" in cell.get("style") for cell in page.iter("td")} == {True}
+    assert {link.get("style") for link in page.findall(".//{*}a")} == {"text-decoration:none"}

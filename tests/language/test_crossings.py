@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.cluster.hierarchy import is_valid_linkage
 from scipy.sparse import csr_array
 
 import clang_dsl
@@ -78,3 +79,17 @@ def test_counts_that_a_scaling_filled_in_are_still_words():
 
 def test_a_theme_that_cannot_apply_says_so():
     assert "keeps its own colours" in clang_dsl.run("a -> b; theme=dark").messages[0]
+
+
+@pytest.mark.parametrize("method", ["itcc", "average", "nj"])
+@pytest.mark.parametrize("view", ["", "view heatmap"])
+def test_a_column_with_no_values_goes_to_cluster_0(method, view, folder):
+    counts = np.insert(np.kron(np.eye(2), np.full((3, 2), 4)) + np.eye(6, 4), [0, 2], 0, axis=1)
+    script = f"data $x kind=counts; cluster {method} c=2 l=2; {view}"
+    result = clang_dsl.run(script + '\nsave "columns.csv" axis=columns', x=csr_array(counts))
+    assert result.column_labels.tolist() == [0, 1, 1, 0, 2, 2]
+    saved = pd.read_csv("columns.csv")
+    assert saved.silhouette.isna().tolist() == (saved.cluster == 0).tolist()
+    assert sorted(saved.order) == [1, 2, 3, 4, 5, 6] and "graph" in result.dot
+    if method == "average":
+        assert is_valid_linkage(np.array(json.loads(result.render("result"))["column_linkage"]))

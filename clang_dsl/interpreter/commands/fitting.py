@@ -10,8 +10,8 @@ import numpy as np
 
 from clang_dsl.catalog.entries import Honours, Method, Output, load
 from clang_dsl.catalog.methods import METHODS
-from clang_dsl.core.arrays import is_sparse
-from clang_dsl.core.fit import Fit
+from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.pairs import Pair
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.geometry import Geometry, naming_rows
@@ -69,20 +69,44 @@ def _columns(
         return None
     columns = Geometry(dataset.transposed(), lambda _: None, geometry.distance)
     if fit.column_labels is not None:
-        return Clustering(columns, Fit(fit.column_labels), method, options, columns.space)
+        return Clustering(columns, Fit(fit.column_labels), method, options, columns.padded_space)
     if Output.LINKAGE not in method.gives and not count:
         method = METHODS[COLUMN_TREE]
     cut = method.defaults() | {"c": count or 1, "seed": options["seed"]}
-    if count:
+    if count or (columns.dataset.n <= COLUMN_TREE_LIMIT and not is_sparse(dataset.values)):
         try:
-            return fitted(method, columns, cut)
+            return _fitted_around_empty(method, columns, cut)
         except CdotError as error:
-            hints = ["l= is the columns' c=: lower it, or leave columns out with ignore= on `data`"]
-            raise CdotError(f"for the columns: {error.message}", None, hints) from None
-    if columns.dataset.n <= COLUMN_TREE_LIMIT and not is_sparse(dataset.values):
-        try:
-            return fitted(method, columns, cut)
-        except CdotError as error:
+            if count:
+                hint = "l= is the columns' c=: lower it, or leave columns out with ignore="
+                raise CdotError(f"for the columns: {error.message}", None, [hint]) from None
             geometry.say(f"the columns keep their order, as no tree fits them: {error.message}")
     as_one = Fit(np.zeros(columns.dataset.n, np.intp))
-    return Clustering(columns, as_one, method, {}, columns.space, in_data_order=True)
+    return Clustering(columns, as_one, method, {}, columns.padded_space, in_data_order=True)
+
+
+def _fitted_around_empty(
+    method: Method, columns: Geometry, options: Mapping[str, Any]
+) -> Clustering:
+    """Columns with no values, which `keep` often leaves behind, go to cluster 0."""
+    rows, usable = columns.usable
+    found = fitted(method, usable, options)
+    if usable is columns:
+        return found
+    labels, linkage = np.full(columns.dataset.n, NO_CLUSTER), found.fit.linkage
+    labels[rows] = found.fit.labels
+    if linkage is not None:
+        linkage = _joined_last(linkage, rows, len(labels))
+    fit = Fit(labels, linkage=linkage, cut_height=found.fit.cut_height)
+    return Clustering(columns, fit, method, found.options, columns.padded_space)
+
+
+def _joined_last(linkage: Floats, rows: Ints, total: int) -> Floats:
+    """A tree over `rows` of `total` leaves, with the others joined at its top."""
+    nodes = np.concatenate([rows, total + np.arange(len(linkage))])
+    joins = [[*nodes[join[:2].astype(int)], *join[2:]] for join in linkage]
+    root, height = nodes[-1], linkage[:, 2].max(initial=0)
+    for leaf in np.setdiff1d(np.arange(total), rows):
+        joins.append([root, leaf, height, len(joins) + 2])
+        root = total + len(joins) - 1
+    return np.array(joins, float)

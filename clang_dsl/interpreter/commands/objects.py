@@ -30,6 +30,15 @@ def with_objects(state: State) -> tuple[State, Geometry]:
     return replace(state, geometry=geometry), geometry
 
 
+def restated(state: State, span: Span) -> State:
+    """Written nodes or edges got new attributes: those are columns, and may be weights."""
+    before = dataset_of(state).edges
+    state, geometry = with_objects(replace(state, geometry=None))
+    after = geometry.dataset.edges
+    is_same = before and after and (before.weights == after.weights).all()
+    return state if is_same else ending(state, span)
+
+
 def dataset_of(state: State) -> Dataset:
     return with_objects(state)[1].dataset
 
