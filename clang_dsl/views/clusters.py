@@ -20,6 +20,7 @@ from clang_dsl.views.parts.measure import INCH, label_size, node_size
 from clang_dsl.views.parts.memberships import fitted_fill, shared_fill
 from clang_dsl.views.parts.sampling import fair_shares
 from clang_dsl.views.parts.text import SMALL_SIZE, TEXT_SIZE
+from clang_dsl.views.parts.ticks import Scale
 
 MOST_BOXES = 100
 MOST_SINGLETONS = 20
@@ -32,6 +33,7 @@ LEAST_MEMBERS = 2
 WIDEST_NAME = 260.0
 WIDEST_TITLE = 320.0
 ALIKE = 1.4
+MOST_STRETCH = 1.3
 GAP = (4.0, 4.0)
 LINKED_GAP = (20.0, 18.0)
 RESIZABLE = ("box", "rect", "rectangle", "ellipse", "oval", "circle")
@@ -75,17 +77,23 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Sce
     if edges and linked:
         from clang_dsl.views.member_links import among
 
+        for shelf, (box, heading) in zip(shelves, boxes, strict=True):
+            width = min(shelf.contents.title[0], box.width - 2 * PADDING)
+            canvas.keep_clear(Box.below(box.left + PADDING, box.top - 4, width, heading - 6))
         links = among(clustering, rows, edges)
         cells = links.seats([shelf.rows for shelf in shelves], cells)
     for shelf, seats in zip(shelves, cells, strict=True):
         for node, seat in zip(shelf.nodes, seats, strict=True):
-            canvas.place(node, *seat.centre, (seat.width, seat.height))
+            size = seat.width, seat.height
+            canvas.place(_resized(node, size), *seat.centre, size)
 
     abridged = any(shelf.more for shelf in shelves)
     if links:
         notes.append(links.draw(canvas, abridged))
     elif len(rows) > 2 * len(shelves) or abridged:
         notes.insert(0, "The most typical members come first.")
+    if clustering.dataset.given_ids is None and "label" not in members[0][0].attributes:
+        notes.insert(0, "Members go by their row numbers.")
     if clustering.fit.memberships is not None:
         notes.append("Each member is shaded in proportion to its memberships.")
     routed = links and len(rows) < 1.2 * MOST_LINKED
@@ -160,7 +168,6 @@ def _shelf(
     linked: bool,
 ) -> _Shelf:
     members = appearance.clustering.members(number)
-    nodes = [_resized(node, size) for node, size in zip(nodes, sizes, strict=True)]
     items = sizes + sizes[: len(sizes) // 3] if linked else sizes  # spare cells let edges through
     more = f"and {len(members) - len(nodes):,} more" if len(nodes) < len(members) else ""
     if more:
@@ -188,9 +195,19 @@ def _frame(canvas: Canvas, appearance: Appearance, shelf: _Shelf, placed: Placed
     attributes = appearance.box(shelf.number, placed.box.width - 2 * PADDING)
     names = [node.name for node in shelf.nodes]
     canvas.enclose(Group(f"cluster_{shelf.number}", names, attributes), placed.box)
-    cells = flow(shelf.contents, placed)
+    cells = _justified(flow(shelf.contents, placed), placed.box, len(shelf.nodes))
     if shelf.more:
         last = cells.pop()
         where = last.left + 2, last.centre[1]
         canvas.text(*where, shelf.more, size=SMALL_SIZE, colour=canvas.theme.muted)
     return cells
+
+
+def _justified(cells: list[Box], box: Box, members: int) -> list[Box]:
+    """Columns of equal members are widened to fill their box, if a little will do."""
+    left = box.left + PADDING
+    stretch = (box.width - 2 * PADDING) / (max(cell.right for cell in cells) - left)
+    if stretch > MOST_STRETCH or np.ptp([cell.width for cell in cells[:members]]) > 0.01:
+        return cells
+    across = Scale(left, left + 1, left, left + stretch)
+    return [cell._replace(left=across(cell.left), right=across(cell.right)) for cell in cells]

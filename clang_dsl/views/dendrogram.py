@@ -13,6 +13,7 @@ from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.axes import x_axis, x_ticks
 from clang_dsl.views.parts.branches import join_heights
 from clang_dsl.views.parts.canvas import Canvas
+from clang_dsl.views.parts.page import zoom_for
 from clang_dsl.views.parts.text import SMALL_SIZE
 from clang_dsl.views.parts.ticks import Scale, number
 from clang_dsl.views.tree_rooted import RootedTree
@@ -35,11 +36,13 @@ def draw(clustering: Clustering, look: Look) -> Scene:
         notes.append(f"The cut at {number(cut)} lies above the whole tree.")
         cut = None
     scale = Scale(0, 1.02 * max(highest, cut or 0), picture.width, 0)
-    top = _draw_axes(canvas, scale, picture.height)
+    zoom = zoom_for(picture.height)
+    top = _draw_axes(canvas, scale, picture.height, zoom)
     if cut is not None:
         x = scale(cut)
         canvas.line([(x, -picture.height - AIR), (x, top)], canvas.theme.ink, 0.9, dashed=True)
-        canvas.text(x, top + 8, f"cut at {number(cut)}", size=SMALL_SIZE, anchor="middle")
+        size = zoom * SMALL_SIZE
+        canvas.text(x, top + 0.8 * size, f"cut at {number(cut)}", size=size, anchor="middle")
 
     lengths = heights[tree.parents] - heights
     notes += picture.draw(scale(heights), lengths)
@@ -48,16 +51,17 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     return canvas.finish(f"Dendrogram of {appearance.subject()}.", *notes)
 
 
-def _draw_axes(canvas: Canvas, scale: Scale, height: float) -> float:
+def _draw_axes(canvas: Canvas, scale: Scale, height: float, zoom: float) -> float:
     """Gives the y at which they end."""
-    for value in x_ticks(canvas, scale):
+    ticks = x_ticks(canvas, scale, 70 * zoom)
+    for value in ticks:
         x = scale(value)
         canvas.line([(x, -height - AIR), (x, AIR)], canvas.theme.grid, 0.6)
-    x_axis(canvas, scale, -height - AIR, _axis_title(canvas.clustering))
+    x_axis(canvas, scale, -height - AIR, _axis_title(canvas.clustering), ticks, zoom=zoom)
     if height < TALL:
         return AIR
-    x_axis(canvas, scale, AIR, above=True)
-    return AIR + 20
+    x_axis(canvas, scale, AIR, ticks=ticks, above=True, zoom=zoom)
+    return AIR + 20 * zoom
 
 
 def _axis_title(clustering: Clustering) -> str:

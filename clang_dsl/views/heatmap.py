@@ -9,7 +9,7 @@ import numpy as np
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.render.scene import Scene
 from clang_dsl.views.heatmap_bands import Track
-from clang_dsl.views.heatmap_grid import MOST_NAMED_COLUMNS, grid_of
+from clang_dsl.views.heatmap_grid import grid_of
 from clang_dsl.views.heatmap_margins import Margin
 from clang_dsl.views.heatmap_names import ColumnNames, RowNames
 from clang_dsl.views.heatmap_scale import clipping_note
@@ -18,17 +18,15 @@ from clang_dsl.views.look import Look
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.cells import paint_cells
-from clang_dsl.views.parts.colormaps import ColourMap
-from clang_dsl.views.parts.legends import Key, colour_bar, legend
-from clang_dsl.views.parts.names import MOST_NAMES
+from clang_dsl.views.parts.legends import BAR_LENGTH, Key, colour_bar, key_line
 from clang_dsl.views.parts.text import SMALL_SIZE
 from clang_dsl.views.parts.theme import text_on
 from clang_dsl.views.parts.ticks import number
 from clang_dsl.views.parts.titles import cluster_titles
 
-TITLE_WIDTH = 140.0
-KEY_WIDTH = 150.0
-KEY_GAP = 14.0
+TITLE_WIDTH = 150.0
+KEY_WIDTH = 280.0  # the least that a line of keys gets
+KEY_GAP = 28.0
 MOST_COLOURS = 12  # of clusters on both axes together
 MOST_FIGURES = 500  # blocks that have their density written in them
 
@@ -54,8 +52,7 @@ class _Heatmap:
         self.row_slots = len(clustering.sizes) - 1
         self.slots = self.row_slots + int(grid.columns.labels.max())
         self.strips = strips_of(dataset, annotate, grid, canvas.theme, self.slots)
-        most = MOST_NAMED_COLUMNS if self.is_square else MOST_NAMES
-        self.row_names = RowNames(canvas, self.appearance, grid, most)
+        self.row_names = RowNames(canvas, self.appearance, grid)
         if self.is_square:
             names = self.row_names.texts()
         else:
@@ -103,14 +100,14 @@ class _Heatmap:
         left, top = Margin(canvas, self.rows, True), Margin(canvas, self.columns, False)
         for strip in reversed(self.strips):
             (left if strip.on_rows else top).add_strip(strip)
-        depth = float(np.clip(0.12 * self.rows.length, 70, 150))
+        depth = float(np.clip(0.16 * self.rows.length, 70, 150))
         if self.is_parted and self.row_names.names:  # which stand between the cells and the titles
             left.add_bar(self.appearance.colour)
         has_wedges = left.add_tree(self.clustering, self.row_colour, depth)
         if side is not None:
             if len(self.columns.runs) > 1:
                 top.add_bar(self.column_colour, "" if self.is_square else "Column cluster")
-            has_wedges |= top.add_tree(side, self.column_colour, 0.7 * depth)
+            has_wedges |= top.add_tree(side, self.column_colour, 0.6 * depth)
         return has_wedges
 
     def row_colour(self, number: int) -> str:
@@ -128,21 +125,20 @@ class _Heatmap:
         return theme.colour(self.row_slots + number - 1)
 
     def draw_keys(self) -> None:
-        """Down the right side, in as many columns as they need."""
-        grid, drawn = self.grid, self.canvas.bounds
-        missing = [Key("missing", grid.colours.missing)] if np.isnan(grid.values).any() else []
-        entries: list[tuple[str, ColourMap | None, Sequence[Key]]]
-        entries = [(grid.title, grid.colours, missing)]
-        entries += [(strip.title, strip.ramp, strip.keys) for strip in self.strips]
-        left, top = drawn.right + 24, drawn.top
-        floor = min(drawn.bottom, drawn.top - 460)
-        for title, ramp, keys in entries:
-            if top - 50 - 17 * len(keys) < floor:
-                left, top = self.canvas.bounds.right + 24, drawn.top
-            if ramp:
-                tick = self.canvas.width(number(-max(-ramp.low, ramp.high)), SMALL_SIZE)
-                top = colour_bar(self.canvas, left, top, ramp, title, max(130, 4 * tick)).bottom
-            if keys:
-                heading = "" if ramp else title
-                top = legend(self.canvas, left, top, keys, heading, width=KEY_WIDTH).bottom
-            top -= KEY_GAP
+        """Under the picture: the colour bars, and beside or below them a line for each strip."""
+        canvas, grid, drawn = self.canvas, self.grid, self.canvas.bounds
+        ramps = [(grid.title, grid.colours)]
+        ramps += [(strip.title, strip.ramp) for strip in self.strips if strip.ramp]
+        lines = [(strip.title, strip.keys) for strip in self.strips if strip.keys]
+        if np.isnan(grid.values).any():
+            lines.insert(0, (grid.title, [Key("missing", grid.colours.missing)]))
+        left, top = 0.0, drawn.bottom - 14
+        for title, ramp in ramps:
+            if left and left + BAR_LENGTH > drawn.right:
+                left, top = 0.0, canvas.bounds.bottom - 8
+            left = colour_bar(canvas, left, top, ramp, title).right + KEY_GAP
+        if left + KEY_WIDTH > drawn.right:
+            left, top = 0.0, canvas.bounds.bottom - 8
+        for title, keys in lines:
+            width = max(drawn.right - left, KEY_WIDTH)
+            top = key_line(canvas, left, top, keys, title, width).bottom - 2

@@ -2,30 +2,41 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Floats
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.views.heatmap_bands import Bands, Track
 from clang_dsl.views.heatmap_grid import MOST_NAMED_COLUMNS, Grid
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
+from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.measure import label_text
-from clang_dsl.views.parts.names import name_of, name_size, place_name, singled_out
+from clang_dsl.views.parts.names import (
+    MOST_NAMES,
+    are_worth_naming,
+    name_of,
+    name_size,
+    place_name,
+    singled_out,
+)
+from clang_dsl.views.parts.outlines import can_turn
 from clang_dsl.views.parts.spacing import spread
 from clang_dsl.views.parts.text import LINE, SMALL_SIZE
 
-MOST_NUMBERED = 60  # rows whose numbers are worth showing, for want of ids
+MOST_NAMED_ROWS = 100  # more could not be read on a page
 MOST_CALLED_OUT = 40
-CALLED_OUT_EACH = 5
+CALLED_OUT_SHARE = 0.8  # of the rows' height, that the names of typical ones take
+TALLEST = 560.0  # of all the rows, unless each is named
 CALL_OUT = 22.0  # the room for the lines that lead to them
-USUAL_WIDTH = 640.0  # of all the columns
-WIDEST = 920.0  # if that lets their names lie level
+USUAL_WIDTH = 460.0  # of all the columns
+WIDEST = 620.0  # if that lets their names lie level
 WIDEST_LEVEL = 96.0
 SMALLEST_LEVEL = 8.0
-LONGEST = 170.0  # of a turned name
+LONGEST = 150.0  # of a turned name
 MOST_STACKED = 9  # blocks that are wide enough for a list of level words
 STACK_WIDTH = 70.0
 TURNED_WORDS = 3
@@ -34,20 +45,21 @@ TURNED_WORDS = 3
 class RowNames:
     """Every name where they fit; otherwise a few, at the ends of leader lines."""
 
-    def __init__(self, canvas: Canvas, appearance: Appearance, grid: Grid, most: int) -> None:
+    def __init__(self, canvas: Canvas, appearance: Appearance, grid: Grid) -> None:
         self.canvas = canvas
+        self.appearance = appearance
         dataset, bands = canvas.clustering.dataset, grid.rows
-        has_ids = dataset.given_ids is not None
-        fits = dataset.n <= (most if has_ids else MOST_NUMBERED)
-        self.are_all = fits and not bands.is_pooled
+        most = MOST_NAMES if "fontsize" in canvas.look.node_defaults else MOST_NAMED_ROWS
+        self.are_all = dataset.n <= most and are_worth_naming(canvas) and not bands.is_pooled
         self.places = np.arange(dataset.n)
         self.note = ""
+        height = float(np.clip(3.5 * len(bands.sizes), 400, TALLEST))
         if not self.are_all:
             rows, kind = singled_out(canvas)[:MOST_CALLED_OUT], "Styled"
-            if not len(rows) and has_ids and not grid.is_blocks:
-                rows, kind = _typical_rows(canvas.clustering), "Typical"
+            if not rows and dataset.given_ids is not None and not grid.is_blocks:
+                rows, kind = _typical_rows(canvas.clustering, height), "Typical"
             self.places = np.flatnonzero(np.isin(bands.order, rows))
-            self.note = f"{kind} rows are named: {len(rows)} of {dataset.n:,}." if len(rows) else ""
+            self.note = f"{kind} rows are named: {len(rows)} of {dataset.n:,}." if rows else ""
         size = min(name_size(len(self.places)), SMALL_SIZE)
         named = bands.order[self.places].tolist()
         self.names = [name_of(canvas, appearance, row, size) for row in named]
@@ -58,7 +70,7 @@ class RowNames:
         elif grid.is_blocks:
             self.thickness = _by_size(bands, 200, 34)
         else:
-            self.thickness = float(np.clip(3.5 * len(bands.sizes), 400, 760)) / len(bands.sizes)
+            self.thickness = height / len(bands.sizes)
 
     def texts(self) -> list[str]:
         """The labels as they read, if every row has one."""
@@ -67,13 +79,18 @@ class RowNames:
 
     def draw(self, track: Track, left: float) -> float:
         """Gives their right end."""
+        if not self.are_all and len(track.middles) <= MOST_NAMES and not track.bands.is_pooled:
+            for row, low, high in zip(
+                track.bands.order.tolist(), track.lows, track.highs, strict=True
+            ):
+                self.canvas.hotspot(Box(0, -high, left, -low), self.appearance.tooltip(row))
         if not self.names:
             return left
         wanted = places = track.middles[self.places]
         start = left + 2
         if not self.are_all:
             heights = np.array([name.height + 1 for name in self.names])
-            places = spread(_inside_runs(wanted, track), heights, 0, track.length)
+            places = spread(_inside_runs(wanted, heights, track), heights, 0, track.length)
             start += CALL_OUT
             xs = left + 1, left + 4, start - 3, start
             for row, place in zip(-wanted, -places, strict=True):
@@ -110,7 +127,11 @@ class ColumnNames:
             return
         canvas, size, rooms = self.canvas, self.size, track.highs - track.lows
         is_level = max(map(len, self.stacks)) > 1 or rooms.min() >= self._level_room(size) - 0.01
-        for lines, x, room in zip(self.stacks, (track.lows + track.highs) / 2, rooms, strict=True):
+        middles = (track.lows + track.highs) / 2
+        if not is_level and not all(can_turn(lines[0].replace("\n", " ")) for lines in self.stacks):
+            self._draw_staggered(middles, top, rooms.min())
+            return
+        for lines, x, room in zip(self.stacks, middles, rooms, strict=True):
             if is_level:
                 for line, text in enumerate(lines):
                     y = top - 4 - (line + 0.5) * size * LINE
@@ -118,31 +139,47 @@ class ColumnNames:
             else:
                 canvas.rotated_text(x, top - 5, lines[0], size=size, anchor="end", room=LONGEST)
 
+    def _draw_staggered(self, middles: Floats, top: float, pitch: float) -> None:
+        """Level, on several lines in turn: for scripts whose letters join, such as Arabic."""
+        canvas, size = self.canvas, self.size
+        room = min(self._level_room(size), WIDEST_LEVEL)
+        count, faint = math.ceil(room / pitch), canvas.theme.tint(canvas.theme.rule, 0.4)
+        for place, (lines, x) in enumerate(zip(self.stacks, middles, strict=True)):
+            y = top - 6 - (place % count + 0.5) * size * LINE
+            canvas.line([(x, top), (x, y + size / 2)], faint, 0.5)
+            canvas.text(x, y, lines[0], size=size, anchor="middle", room=room - size / 4)
+
     def _fit(self, count: int) -> float:
         """The thickness that the names need. They shrink a little if that lets them lie level."""
         for size in (self.size, min(self.size, SMALLEST_LEVEL)):
             if (room := self._level_room(size)) <= min(WIDEST_LEVEL, WIDEST / count):
                 self.size = size
                 return max(room, min(260 / count, 60))
+        self.size = min(self.size, max(WIDEST / count / 1.1, 6))
         return 1.1 * self.size
 
     def _level_room(self, size: float) -> float:
         return max(self.canvas.width(lines[0], size) for lines in self.stacks) + size / 2
 
 
-def _typical_rows(clustering: Clustering) -> Ints:
-    numbers = clustering.numbers[:MOST_CALLED_OUT] or [0]
-    each = min(CALLED_OUT_EACH, MOST_CALLED_OUT // len(numbers))
-    return np.concatenate([clustering.members(number)[:each] for number in numbers])
+def _typical_rows(clustering: Clustering, height: float) -> list[int]:
+    """Of each cluster, as many as there is room for beside it, and at least one."""
+    count = CALLED_OUT_SHARE * height / (SMALL_SIZE * LINE)
+    rows: list[int] = []
+    for number in clustering.numbers or [0]:
+        members = clustering.members(number)
+        rows += members[: max(int(count * len(members) / clustering.dataset.n), 1)].tolist()
+    return rows[:MOST_CALLED_OUT]
 
 
-def _inside_runs(places: Floats, track: Track) -> Floats:
-    """Moved off the ends of their clusters, so that names do not spread into the next."""
-    _, lows, highs = np.array(track.runs)[
-        np.searchsorted([run.high for run in track.runs], places)
-    ].T
-    inset = np.minimum((highs - lows) / 2, CALLED_OUT_EACH * SMALL_SIZE * LINE / 2)
-    return np.clip(places, lows + inset, highs - inset)
+def _inside_runs(places: Floats, heights: Floats, track: Track) -> Floats:
+    """Spread out within each cluster, so that its names stay beside it."""
+    runs = np.searchsorted([run.high for run in track.runs], places)
+    moved = places.copy()
+    for index in set(runs.tolist()):
+        run, here = track.runs[index], runs == index
+        moved[here] = spread(places[here], heights[here], run.low, run.high)
+    return moved
 
 
 def _by_size(bands: Bands, shared: float, least: float) -> Floats:

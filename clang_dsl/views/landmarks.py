@@ -26,6 +26,7 @@ TRIMMED_FROM = 1000  # points in all, from which hulls leave out the strays
 HULL_SHARE = 0.95
 MOST_INTRUDERS = 0.45  # objects inside other clusters' hulls, per object
 MOST_IN_HOLLOWS = 0.1  # likewise, where a cluster is bent like a moon or a ring
+LARGE_STAR = 0.28  # inches
 BADGE = 8.0  # its radius
 LEAST_BADGED = 12.0  # the radius of a cluster that a badge would not hide
 
@@ -83,7 +84,10 @@ class Landmarks:
     def draw_stars(self, centres: Mapping[int, Floats]) -> list[Key]:
         canvas, paper = self.canvas, self.canvas.theme.paper
         for number, centre in centres.items():
-            canvas.place(centre_mark(canvas, paper, self.appearance.summary(number)), *centre)
+            name, star = centre_mark(canvas, paper, self.appearance.summary(number))
+            if len(self.points) >= TRIMMED_FROM:  # or it is lost in the crowd
+                star = {**star, "width": LARGE_STAR, "height": LARGE_STAR}
+            canvas.place(Node(name, star), *centre)
         word = "centre" if self.appearance.clustering.fit.medoids is None else "medoid"
         return [Key(word, paper, "centre")] if centres else []
 

@@ -89,8 +89,9 @@ class _Scatter:
     def frame(self) -> tuple[Box, Scale, Scale]:
         plane, count = self.plane, len(self.rows)
         points = plane.points[self.rows]
-        roomy = (self.named and count > 25) or count > 1000 or len(self.clustering.numbers) > 12
-        area = plane.area_for(points, *((640, 520) if roomy else (470, 380)))
+        width = 520 if count > 1000 or len(self.clustering.numbers) > 12 else 440
+        width = 620 if self.named and count > 25 else width
+        area = plane.area_for(points, width, 0.82 * width)
         if plane.is_strip:
             strips = np.ptp(self.labels) + 1
             area = area._replace(top=float(np.clip(strips * (70 if self.named else 50), 110, 700)))

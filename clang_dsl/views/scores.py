@@ -19,6 +19,7 @@ from clang_dsl.views.parts.ticks import Scale, number, padded
 PANEL = (320.0, 230.0)
 GUTTER = 84.0
 COLUMNS = 2
+SPOKEN = {"calinski_harabasz": "Caliński–Harabasz index"}
 
 
 def draw(clustering: Clustering, look: Look) -> Scene:
@@ -32,11 +33,16 @@ def draw(clustering: Clustering, look: Look) -> Scene:
         row, column = divmod(place, COLUMNS)
         area = Box.below(column * (PANEL[0] + GUTTER), -row * (PANEL[1] + GUTTER), *PANEL)
         decisive = name == choice.criterion
-        title = f"{name} (decides)" if decisive and len(curves) > 1 else name
+        title = _spoken(name) + (" (decides)" if decisive and len(curves) > 1 else "")
         _draw_curve(canvas, area, title, curve, chosen, decisive)
     reason = choice.reason.rstrip(".") + "."
     doubt = "" if choice.clear or "clear" in reason else "The data has no clear structure."
-    return canvas.finish(f"The {choice.criterion} against the number of clusters.", reason, doubt)
+    description = f"The {_spoken(choice.criterion)} against the number of clusters."
+    return canvas.finish(description, reason, doubt)
+
+
+def _spoken(score: str) -> str:
+    return SPOKEN.get(score, score)
 
 
 def _curves(choice: Choice) -> dict[str, dict[int, float]]:

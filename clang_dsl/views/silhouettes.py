@@ -8,14 +8,13 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.scores import mean_of_known
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.render.scene import Node, Scene
-from clang_dsl.syntax.text import Attributes
+from clang_dsl.render.scene import Scene
 from clang_dsl.views.look import Look
 from clang_dsl.views.parts import axes
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
-from clang_dsl.views.parts.measure import node_size
+from clang_dsl.views.parts.names import Name, name_of, place_name
 from clang_dsl.views.parts.text import SMALL_SIZE
 from clang_dsl.views.parts.ticks import Scale
 
@@ -26,7 +25,6 @@ GAP = 7.0
 MOST_CLUSTERS = 40
 MOST_NAMED = 50
 MOST_BARS = 300  # in one cluster; more are drawn as their quantiles
-WIDEST_NAME = 190.0
 
 
 def draw(clustering: Clustering, look: Look) -> Scene:
@@ -41,21 +39,22 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     total = int(clustering.sizes[numbers].sum())
     named = clustering.dataset.given_ids is not None and total <= MOST_NAMED
     lowest = np.fmin.reduce(values, initial=0)
-    x = Scale(min(lowest - 0.03, -0.1) if lowest < 0 else 0, 1, 0, WIDTH)
+    highest = np.ceil(5 * np.fmax.reduce(values, initial=0.4)) / 5
+    x = Scale(min(lowest - 0.03, -0.1) if lowest < 0 else 0, highest, 0, WIDTH)
 
     bands, top = [], 0.0
     for number in numbers:
         rows = np.flatnonzero(clustering.labels == number)
         rows = rows[np.argsort(-values[rows], kind="stable")]
         names = [_name(canvas, appearance, row, values[row]) for row in rows.tolist() if named]
-        pitch = max((node_size(name)[1] for name in names), default=min(HEIGHT / total, 12))
+        pitch = max((name.height + 2 for name in names), default=min(HEIGHT / total, 12))
         height = pitch * len(rows)
         slack = max(LEAST_BAND - height, 0) / 2
         bands.append((number, rows, names, Box.below(0, top - slack, WIDTH, height)))
         top -= height + 2 * slack + GAP
     for tick in axes.x_ticks(canvas, x):
         canvas.line([(x(tick), top), (x(tick), GAP)], canvas.theme.grid, 0.6)
-    widest = max((node_size(name)[0] for band in bands for name in band[2]), default=0)
+    widest = max((name.width for band in bands for name in band[2]), default=0)
     for number, rows, names, band in bands:
         _draw_bars(canvas, band, x, np.nan_to_num(values[rows]), appearance.colour(number), named)
         _draw_names(canvas, band, names)
@@ -71,20 +70,9 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     return canvas.finish(description, *_notes(clustering))
 
 
-def _name(canvas: Canvas, appearance: Appearance, row: int, value: float) -> Node:
-    base: Attributes = {
-        "label": canvas.elide(appearance.identity(row), WIDEST_NAME, SMALL_SIZE),
-        "shape": "none",
-        "margin": "0.02,0.01",
-        "width": 0.01,
-        "height": 0.01,
-        "color": canvas.theme.rule,
-        "fontname": canvas.font,
-        "fontsize": SMALL_SIZE,
-        "fontcolor": canvas.theme.ink,
-        "tooltip": f"{appearance.tooltip(row)}, silhouette {_score(value)}",
-    }
-    return canvas.look.node(row, base)
+def _name(canvas: Canvas, appearance: Appearance, row: int, value: float) -> Name:
+    tooltip = f"{appearance.tooltip(row)}, silhouette {_score(value)}"
+    return name_of(canvas, appearance, row, SMALL_SIZE, tooltip=tooltip)
 
 
 def _draw_bars(
@@ -102,10 +90,10 @@ def _draw_bars(
     canvas.polygon([(x(0), band.top), *stairs, (x(0), band.bottom)], colour, colour, 0.4)
 
 
-def _draw_names(canvas: Canvas, band: Box, names: list[Node]) -> None:
+def _draw_names(canvas: Canvas, band: Box, names: list[Name]) -> None:
     for place, name in enumerate(names):
         y = band.top - (place + 0.5) * band.height / len(names)
-        canvas.place(name, -node_size(name)[0] / 2 - 2, y)
+        place_name(canvas, name, -1, y, "end")
 
 
 def _draw_title(

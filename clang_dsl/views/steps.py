@@ -19,7 +19,7 @@ from clang_dsl.views.parts import axes
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
-from clang_dsl.views.parts.legends import Key, centre_mark, legend
+from clang_dsl.views.parts.legends import Key, centre_mark, key_line
 from clang_dsl.views.parts.measure import label_text
 from clang_dsl.views.parts.sampling import sample_note, thinned
 from clang_dsl.views.parts.text import SMALL_SIZE, TITLE_SIZE
@@ -30,9 +30,11 @@ from clang_dsl.views.plane import means, natural_plane
 MOST_PANELS = 12
 OPENING_PANELS = 6  # of a long run; most happens early
 MOST_POINTS = 400
-MOST_NAMED = 16
+MOST_NAMED = 20
 MOST_CENTRES = 40
-PANEL = (236.0, 190.0)
+MOST_NAMED_EVERYWHERE = 8  # more objects are named in the last panel only
+PANELS = {2: (330.0, 240.0), 3: (236.0, 190.0)}  # by the number of columns
+MOST_KEYS = 24
 HEADING = 40.0
 GUTTER = 16.0
 SHORTEST_ARROW = 11.0  # a shorter move is hidden by the star
@@ -74,16 +76,15 @@ class _Steps:
         self.complete = self.plane.complete_rows
         self.rows = thinned(clustering, look, self.complete, MOST_POINTS)
         self.named = clustering.dataset.given_ids is not None and len(self.rows) <= MOST_NAMED
-        radius = max(0.72 * marker_radius(len(self.rows)), 2.0)
-        self.marks = Marks(self.canvas, self.appearance, radius, self.named)
+        self.radius = max(0.72 * marker_radius(len(self.rows)), 2.0)
 
     def scene(self) -> Scene:
         canvas, shown = self.canvas, abridged(len(self.steps))
         centres = [self.centres(index) for index in shown]
         everything = np.vstack([self.plane.points[self.rows], *centres])
         everything = everything[np.isfinite(everything).all(axis=1)]
-        size = self.plane.area_for(everything, *PANEL)
-        columns = 2 if len(shown) in (2, 4) else 3
+        columns = 2 if len(shown) in (1, 2, 4) else 3
+        size = self.plane.area_for(everything, *PANELS[columns])
         names = titles(self.steps)
         for place, index in enumerate(shown):
             row, column = divmod(place, columns)
@@ -98,10 +99,10 @@ class _Steps:
 
         theme = canvas.theme
         keys = self.appearance.keys(markers=True, with_top=False)
-        room = max(-area.bottom - 40, 260)
-        listed = legend(canvas, canvas.bounds.right + 20, 4, keys, height=room, columns=1)
-        marks = [Key("centre", theme.paper, "centre"), Key("reassigned", theme.ink, "ring")]
-        legend(canvas, listed.left, listed.bottom - 6, marks)
+        if len(keys) > MOST_KEYS:
+            keys[MOST_KEYS - 1 :] = [Key(f"and {len(keys) - MOST_KEYS + 1:,} more", "", "")]
+        keys += [Key("centre", theme.paper, "centre"), Key("reassigned", theme.ink, "ring")]
+        key_line(canvas, 0, canvas.bounds.bottom - 8, keys, "", canvas.bounds.right)
         notes = [
             "Each panel shows the centres, and the objects as that step assigned them.",
             "Arrows show how far the centres moved since the panel before." * bool(canvas.edges),
@@ -133,12 +134,7 @@ class _Steps:
         if plane.x_title and lowest:
             axes.x_axis(canvas, x, area.bottom, plane.x_title)
         if plane.y_title and leftmost:
-            axes.y_axis(canvas, y, area.left)
-            widest = max(canvas.width(label, SMALL_SIZE) for label in axes.y_ticks(y).values())
-            where = area.left - widest - 20, area.centre[1]
-            canvas.rotated_text(
-                *where, plane.y_title, size=TITLE_SIZE, anchor="middle", room=area.height
-            )
+            axes.y_axis(canvas, y, area.left, plane.y_title, may_level=False)
 
     def draw_heading(self, area: Box, title: str, index: int) -> None:
         canvas, step = self.canvas, self.steps[index]
@@ -163,17 +159,19 @@ class _Steps:
             k: {"fillcolor": translucent(self.appearance.colour(k), 0.7), "penwidth": 0}
             for k in np.unique(numbers[rows]).tolist()
         }
-        nodes = []
+        is_last = index == len(self.steps) - 1
+        named = self.named and (is_last or len(rows) <= MOST_NAMED_EVERYWHERE)
+        marks, nodes = Marks(self.canvas, self.appearance, self.radius, named), []
         for row in rows.tolist():
             tooltip = f"{self.appearance.identity(row)}: {self.clustering.name(int(numbers[row]))}"
             emphasis = ring if moved[row] else pale[numbers[row]]
-            node = self.marks.node(row, int(numbers[row]), tooltip=tooltip, **emphasis)
-            if index < len(self.steps) - 1:
+            node = marks.node(row, int(numbers[row]), tooltip=tooltip, **emphasis)
+            if not is_last:
                 label = label_text(node.attributes, node.name)
                 name = look.unused(f"step {index} row {row + 1}")
                 node = Node(name, {**node.attributes, "label": label})
             nodes.append(node)
-        self.marks.draw(nodes, _on_page(self.plane.points[rows], x, y), area, centres)
+        marks.draw(nodes, _on_page(self.plane.points[rows], x, y), area, centres)
 
     def draw_centres(self, centres: Floats, before: Floats) -> None:
         canvas = self.canvas

@@ -11,11 +11,22 @@ from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.branches import branch_colour, connect_branches, elbows
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.clades import MIXED, Clades
-from clang_dsl.views.parts.names import MOST_NAMES, name_of, name_size, place_name, singled_out
+from clang_dsl.views.parts.names import (
+    MOST_NAMES,
+    SET_SOLID,
+    Name,
+    are_worth_naming,
+    name_of,
+    name_size,
+    place_name,
+    singled_out,
+)
+from clang_dsl.views.parts.text import LINE, SMALL_SIZE
 from clang_dsl.views.parts.titles import cluster_titles, runs_of
 
-FOLDED_TIPS = 56
-WEDGE_ROOM = 220.0  # shared out among the wedges by their sizes
+FOLDED_TIPS = 40
+BARE_HEIGHT = 480.0  # of all the leaves, if they have no names
+WEDGE_ROOM = 140.0  # shared out among the wedges by their sizes
 
 
 class RootedTree:
@@ -28,17 +39,24 @@ class RootedTree:
         self.clades = Clades(tree, clustering.labels)
         most = tree.leaves
         if most > MOST_NAMES:
-            most = min(max(FOLDED_TIPS, 3 * len(clustering.numbers)), MOST_NAMES)
+            most = min(max(FOLDED_TIPS, 2 * len(clustering.numbers)), MOST_NAMES)
         self.folded = self.clades.folded(most)
         tips = self.folded.tips
-        self.size = name_size(len(tips))
-        self.names = [name_of(canvas, appearance, row, self.size) for row in self._spokesmen()]
-        air = np.interp(len(tips), [8, 30, 100], [10, 3.5, 0.5])
-        self.rooms = np.array([name.height for name in self.names]) + air
+        self.is_named = are_worth_naming(canvas)
+        self.styled = singled_out(canvas)
+        is_bare = not self.is_named and len(tips) == tree.leaves
+        self.size = SMALL_SIZE if is_bare else name_size(len(tips))
+        self.names = [self._name(row) for row in self._spokesmen()]
+        heights = np.array([name.height for name in self.names])
+        if is_bare:
+            self.rooms = np.maximum(heights, BARE_HEIGHT / len(tips))
+        else:
+            air = np.interp(len(tips), [8, 30, 100, MOST_NAMES], [10, 3.5, 0.5, 0])
+            self.rooms = np.maximum(heights, self.size * LINE * SET_SOLID) + air
         self.rooms += WEDGE_ROOM * (self.clades.sizes[tips] - 1) / tree.leaves
         self.lows = np.cumsum(self.rooms) - self.rooms
         self.height = float(self.rooms.sum())
-        self.width = float(np.clip(0.55 * self.height, 340, 720))
+        self.width = float(np.clip(0.55 * self.height, 380, 720))
 
     def draw(self, xs: Floats, lengths: Floats) -> list[str]:
         """`xs` and `lengths` are by node. Gives the notes for the caption."""
@@ -52,7 +70,7 @@ class RootedTree:
             tip: it.node.name for tip, it in zip(tips, self.names, strict=True) if tip < leaves
         }
         paths = elbows(clades, self.folded, xs, middles)
-        pen = round(float(np.interp(len(tips), [20, 150], [1.5, 1])), 1)
+        pen = round(float(np.interp(len(tips), [20, 150], [1.5, 1.1])), 1)
         connect_branches(canvas, self.appearance, clades, paths, named, lengths, pen)
 
         edges = np.interp(
@@ -61,11 +79,16 @@ class RootedTree:
         runs = runs_of(canvas.clustering.labels[clades.order], edges[:-1], edges[1:])
         notes = [cluster_titles(canvas, self.appearance, runs, right + 6)]
         if wedges := len(tips) - len(named):
-            notes.append(
-                f"{leaves - len(named):,} of the {leaves:,} leaves are folded into"
-                f" {counted(wedges, 'wedge')}, each named after a member."
-            )
+            share = f"{leaves - len(named):,} of the" if named else "The"
+            naming = ", each named after a member" if self.is_named else ""
+            folding = f"{leaves:,} leaves are folded into {counted(wedges, 'wedge')}"
+            notes.append(f"{share} {folding}{naming}.")
         return notes
+
+    def _name(self, row: int) -> Name:
+        """A bare row number would only crowd a large tree, unless the user asked for it."""
+        base = {} if self.is_named or row in self.styled else {"label": ""}
+        return name_of(self.canvas, self.appearance, row, self.size, **base)
 
     def _spokesmen(self) -> list[int]:
         """The row that names each tip: one that the user styled, or else the most typical."""
@@ -73,7 +96,7 @@ class RootedTree:
         if len(tips) == clades.tree.leaves:
             return tips
         rank = np.argsort(self.canvas.clustering.typical_order)
-        rank[singled_out(self.canvas)] -= len(rank)
+        rank[self.styled] -= len(rank)
         return [int(rows[rank[rows].argmin()]) for rows in map(clades.rows, tips)]
 
     def _draw_tip(self, place: int, x: float, leaf_xs: Floats, y: float) -> float:
@@ -90,7 +113,8 @@ class RootedTree:
         canvas.polygon(corners, canvas.theme.tint(colour, 0.3))
         canvas.line(corners, colour, 0.8)
         canvas.line(corners[::2], colour, 0.8)  # as one outline, a sharp tip would come out pale
-        more = f"+ {len(leaf_xs) - 1:,}"
+        has_name = name.node.attributes["label"] != ""
+        more = f"+ {len(leaf_xs) - 1:,}" if has_name else f" n = {len(leaf_xs):,}"
         if cluster == MIXED:
             numbers = np.unique(canvas.clustering.labels[self.clades.rows(tip)])
             more += f", in {counted(int((numbers > 0).sum()), 'cluster')}"

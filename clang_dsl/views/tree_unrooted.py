@@ -16,6 +16,7 @@ from clang_dsl.views.parts.legends import legend
 from clang_dsl.views.parts.names import (
     MOST_NAMES,
     Name,
+    are_worth_naming,
     name_of,
     name_size,
     place_name,
@@ -23,7 +24,7 @@ from clang_dsl.views.parts.names import (
 )
 from clang_dsl.views.parts.spacing import spread
 
-MOST_AT_TIPS = 30  # more names than this go around the rim
+MOST_AT_TIPS = 60  # more names than this go around the rim
 MOST_SAMPLED = 60  # names on a tree that is too large to name every leaf
 MOST_TIPS = 1500
 TIP = 2.2  # the radius of a named leaf's dot
@@ -43,7 +44,7 @@ class UnrootedTree:
         places, parents = steps.tolist(), tree.parents.tolist()
         for node in tree.preorder[1:].tolist():
             places[node] += places[parents[node]]
-        side = np.interp(tree.leaves, [2, 15, MOST_AT_TIPS, MOST_NAMES], [260, 440, 500, 720])
+        side = np.interp(tree.leaves, [2, 15, 30, MOST_AT_TIPS], [260, 440, 500, 620])
         self.span = float(side / (max(np.ptp(np.real(places)), np.ptp(np.imag(places))) or 1))
         self.places = self.span * np.array(places)
 
@@ -51,18 +52,19 @@ class UnrootedTree:
         """Gives the notes for the caption."""
         canvas, tree, notes = self.canvas, self.clades.tree, []
         rows = self.clades.order
-        if tree.leaves > MOST_NAMES:
-            styled = singled_out(canvas)[:MOST_NAMES]
-            sampled = rows[:: -(-tree.leaves // MOST_SAMPLED)]
-            rows = rows[np.isin(rows, styled if len(styled) else sampled)]
-            notes.append(f"Of the {tree.leaves:,} leaves, {len(rows):,} are named.")
+        if tree.leaves > MOST_NAMES or not are_worth_naming(canvas):
+            step = -(-tree.leaves // MOST_SAMPLED)
+            sampled = rows[::step] if are_worth_naming(canvas) else rows[:0]
+            rows = rows[np.isin(rows, singled_out(canvas)[:MOST_NAMES] or sampled)]
+            if len(rows):
+                notes.append(f"Of the {tree.leaves:,} leaves, {len(rows):,} are named.")
         size = name_size(len(rows) // 2)
         names = [name_of(canvas, self.appearance, row, size) for row in rows.tolist()]
         points = _points(self.places)
         canvas.cover(Box(*points.min(axis=0), *points.max(axis=0)))
-        if tree.leaves > MOST_AT_TIPS or not self._name_at_tips(rows, names):
+        if names and (tree.leaves > MOST_AT_TIPS or not self._name_at_tips(rows, names)):
             self._name_around_rim(rows, names)
-        for row in rows.tolist():
+        for row in range(tree.leaves) if tree.leaves <= MOST_NAMES else rows.tolist():
             colour = self.appearance.colour(self.clades.owners[row])
             canvas.marker(points[row, 0], points[row, 1], TIP, colour)
 
@@ -119,7 +121,7 @@ class UnrootedTree:
             else:
                 place_name(canvas, name, *box.centre, "middle")
             if line := leader(x, y, radius, box):
-                canvas.line(line, canvas.theme.tint(canvas.theme.rule, 0.6), 0.5)
+                canvas.line(line, canvas.theme.rule, 0.5)
         return True
 
     def _name_around_rim(self, rows: Ints, names: list[Name]) -> None:
@@ -130,7 +132,7 @@ class UnrootedTree:
         tips, directions = self.places[rows] - centre, self.directions[rows]
         ahead = (tips * directions.conj()).real
         rim = tips + directions * (np.sqrt(ahead**2 + radius**2 - np.abs(tips) ** 2) - ahead)
-        faint = canvas.theme.tint(canvas.theme.rule, 0.5)
+        faint = canvas.theme.tint(canvas.theme.rule, 0.7)
         heights = np.array([name.height + 0.5 for name in names])
         for side, anchor in ((1, "start"), (-1, "end")):
             here = np.flatnonzero((rim.real >= 0) == (side > 0))

@@ -57,11 +57,9 @@ def test_sequential_colours_change_steadily_in_lightness(make, theme):
     assert painted == [colours.colours[0], colours.colours[-1], theme.grey]
 
 
-def test_the_widths_known_in_advance_are_the_fonts():
-    font = text.arimo()
-    for char in [*map(chr, range(32, 127)), *"…×−·β≥≤–—²"]:
-        width = font["hmtx"][text.glyph_name(char)][0] / font["head"].unitsPerEm
-        assert text.text_width(char, 1) == pytest.approx(width, abs=0.001)
+def test_text_has_arials_widths():
+    published = {" ": 0.278, "W": 0.944, "i": 0.222, "0": 0.556, "…": 1.0}
+    assert {char: round(text.text_width(char, 1), 3) for char in published} == published
 
 
 def test_wrapped_and_elided_text_fits_and_loses_nothing_unmarked():
@@ -75,9 +73,15 @@ def test_wrapped_and_elided_text_fits_and_loses_nothing_unmarked():
 
 
 def test_a_glyphs_hole_stays_open():
-    path = np.array(outlines.outline("O", 0j, 1, 0))
-    centre = path.real.mean() + 0j
-    assert np.angle((path[1:] - centre) / (path[:-1] - centre)).sum() == pytest.approx(0, abs=1e-6)
+    path, step = outlines.outline("O OO"), text.text_width("O", 1)
+
+    def winding(x):
+        return round(np.angle((np.roll(path, -1) - x) / (path - x)).sum() / (2 * np.pi))
+
+    last = text.text_width("O O", 1)
+    assert [winding(x) for x in (step / 2, step + 0.1, last + step / 2)] == [0, 0, 0]
+    assert winding(0.09) == winding(last + 0.09) != 0
+    assert outlines.can_turn("東京 1") and not outlines.can_turn("القاهرة")
     assert outlines.can_outline("Привет é") and not outlines.can_outline("東京")
 
 
@@ -102,7 +106,8 @@ def test_tick_labels_are_true_and_distinct_at_any_scale():
         low = rng.uniform(-1, 1) * 10.0 ** rng.randint(-100, 300)
         high = low + abs(low) * 10 ** rng.uniform(-9, 2)
         ticks = round_ticks(low, high, rng.uniform(1, 9))
-        read = [float(label.replace("−", "-").replace(",", "")) for label in tick_labels(ticks)]
+        plain = str.maketrans({"−": "-", ",": "", "M": "e6", "B": "e9"})
+        read = [float(label.translate(plain)) for label in tick_labels(ticks)]
         assert 2 <= len(set(read)) == len(ticks) <= 15
         assert read == pytest.approx(ticks, rel=0, abs=(high - low) / 1000)
 

@@ -4,7 +4,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 import clang_dsl
-from tests.views.placed import Figure, blobs, lines_of, overlapping
+from tests.views.placed import Figure, blobs, extent, lines_of, overlapping
 
 IRIS = "data iris; cluster kmeans c=3; view scatter"
 PLANTED = "data $x truth=g; cluster kmeans c=3; view scatter"
@@ -32,7 +32,11 @@ def test_ticks_stand_at_their_values():
         line["text"]: line["pt"][0] for node in figure.nodes.values() for line in lines_of(node)
     }
     assert ticks["5"] == pytest.approx(start + 5 * slope, abs=0.2)
-    assert {"petal_length", "sepal_width", "Cluster 1", "n = 62", "centre"} <= set(figure.texts)
+    assert {"petal_length", "Cluster 1", "n = 62", "centre"} <= set(figure.texts)
+    [title] = [
+        extent(node) for node in figure.nodes.values() if node.get("tooltip") == "sepal_width"
+    ]
+    assert title.height > 3 * title.width and title.right < figure.positions()[:, 0].min()
 
 
 @pytest.mark.parametrize(("scaling", "title"), [("zscore", "v0"), ("log2", "v0 (log2)")])

@@ -9,7 +9,7 @@ from clang_dsl.render import escape
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.parts.legends import Key
-from clang_dsl.views.parts.measure import SLACK, label_text
+from clang_dsl.views.parts.measure import BOXES, SLACK, label_text
 from clang_dsl.views.parts.page import font_of
 from clang_dsl.views.parts.text import SMALL_SIZE, TEXT_SIZE, TITLE_SIZE, elide, text_width, wrap
 from clang_dsl.views.parts.theme import marker, theme_of
@@ -124,7 +124,8 @@ class Appearance:
         keys = []
         for number in self.numbers:
             name, size, top = self.title(number, with_top and len(self.numbers) <= MOST_DETAILED)
-            shape = self.marker(number) if markers else "square"
+            shape = self.look.node_defaults.get("shape", self.marker(number))
+            shape = shape if markers and shape not in BOXES else "square"
             keys.append(Key(name, self.colour(number), shape, size, top))
         return keys
 

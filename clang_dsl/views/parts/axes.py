@@ -6,22 +6,23 @@ from collections.abc import Mapping
 
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
-from clang_dsl.views.parts.text import SMALL_SIZE, TITLE_SIZE
+from clang_dsl.views.parts.outlines import can_outline
+from clang_dsl.views.parts.text import FONT, SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.parts.ticks import Scale, tick_labels
 
 TICK = 4.0
 Ticks = Mapping[float, str]  # each value, and its label
 
 
-def x_ticks(canvas: Canvas, scale: Scale, whole: bool = False) -> Ticks:
-    """Round ticks whose labels fit side by side."""
-    ticks = _labelled(scale.ticks(70, whole))
-    widest = max((canvas.width(label, SMALL_SIZE) for label in ticks.values()), default=0)
-    return ticks if widest < 36 else _labelled(scale.ticks(1.6 * (widest + 12), whole))
+def x_ticks(canvas: Canvas, scale: Scale, spacing: float = 70) -> Ticks:
+    """Round ticks about `spacing` apart, or as much farther as their labels need."""
+    ticks = _labelled(scale.ticks(spacing))
+    room = 1.6 * (max(canvas.width(label, SMALL_SIZE) for label in [*ticks.values(), ""]) + 10)
+    return ticks if room <= spacing else _labelled(scale.ticks(room))
 
 
-def y_ticks(scale: Scale, whole: bool = False) -> Ticks:
-    return _labelled(scale.ticks(60, whole))
+def y_ticks(scale: Scale) -> Ticks:
+    return _labelled(scale.ticks(60))
 
 
 def x_axis(
@@ -31,37 +32,35 @@ def x_axis(
     title: str = "",
     ticks: Ticks | None = None,
     above: bool = False,
+    zoom: float = 1,
 ) -> None:
-    """A horizontal axis at height `y`. Its labels take 38 pt below it, or above."""
-    theme, out = canvas.theme, 1 if above else -1
+    """A horizontal axis at height `y`. Its labels take 38 pt times `zoom` below it, or above."""
+    theme, out = canvas.theme, zoom if above else -zoom
     canvas.line([(scale.start, y), (scale.end, y)], theme.rule)
     for value, label in (x_ticks(canvas, scale) if ticks is None else ticks).items():
-        x = scale(value)
+        x, size = scale(value), zoom * SMALL_SIZE
         canvas.line([(x, y), (x, y + out * TICK)], theme.rule)
-        canvas.text(x, y + out * 12, label, size=SMALL_SIZE, anchor="middle", colour=theme.muted)
+        canvas.text(x, y + out * 12, label, size=size, anchor="middle", colour=theme.muted)
     middle, room = (scale.start + scale.end) / 2, max(abs(scale.end - scale.start), 120)
-    canvas.text(middle, y + out * 30, title, size=TITLE_SIZE, anchor="middle", room=room)
+    canvas.text(middle, y + out * 30, title, size=zoom * TITLE_SIZE, anchor="middle", room=room)
 
 
-def y_axis(
-    canvas: Canvas,
-    scale: Scale,
-    x: float,
-    title: str = "",
-    ticks: Ticks | None = None,
-    room: float = 300,
-) -> None:
-    """A vertical axis at `x`, labelled on its left. The title stands level above it, within
-    `room` points: it stays real text, which a rotated one cannot."""
+def y_axis(canvas: Canvas, scale: Scale, x: float, title: str = "", may_level: bool = True) -> None:
+    """A vertical axis at `x`, labelled on its left. The title is turned, unless outlines would not
+    match the other text and it `may_level` above the axis."""
     theme = canvas.theme
     canvas.line([(x, scale.start), (x, scale.end)], theme.rule)
     left = x
-    for value, label in (y_ticks(scale) if ticks is None else ticks).items():
+    for value, label in y_ticks(scale).items():
         y = scale(value)
         canvas.line([(x - TICK, y), (x, y)], theme.rule)
         box = canvas.text(x - TICK - 3, y, label, size=SMALL_SIZE, anchor="end", colour=theme.muted)
         left = min(left, box.left)
-    canvas.text(left, max(scale.start, scale.end) + 16, title, size=TITLE_SIZE, room=room)
+    room, middle = scale.end - scale.start, (scale.start + scale.end) / 2
+    if may_level and not (can_outline(title) and canvas.font == FONT):
+        canvas.text(left, scale.end + 16, title, size=TITLE_SIZE, room=room)
+    elif title:
+        canvas.rotated_text(left - 14, middle, title, size=TITLE_SIZE, anchor="middle", room=room)
 
 
 def frame(
@@ -80,7 +79,7 @@ def frame(
     for value in y_ticks(y):
         canvas.line([(area.left, y(value)), (area.right, y(value))], canvas.theme.grid, 0.6)
     x_axis(canvas, x, area.bottom, x_title, ticks)
-    y_axis(canvas, y, area.left, y_title, room=area.width)
+    y_axis(canvas, y, area.left, y_title)
     return area
 
 

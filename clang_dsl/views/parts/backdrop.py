@@ -62,16 +62,6 @@ class Backdrop:
     ) -> None:
         self.polygon(box.corners, fill, stroke, width)
 
-    def curve(
-        self,
-        points: Sequence[Point],
-        fill: str | None,
-        stroke: str | None = None,
-        width: float = 0.75,
-    ) -> None:
-        """A Bézier path: a first point, then two controls and an end for each segment."""
-        self._path("b" if fill else "B", points, fill, stroke, width, False)
-
     def marker(
         self,
         x: float,
@@ -129,4 +119,5 @@ class Backdrop:
 
 def spell(points: Sequence[Point], comma: str = " ") -> str:
     """Coordinates, to a hundredth of a point."""
-    return " ".join([f"{round(float(x), 2):g}{comma}{round(float(y), 2):g}" for x, y in points])
+    numbers = [round(100 * value) / 100 for point in points for value in point]
+    return " ".join([f"%g{comma}%g"] * len(points)) % tuple(numbers)

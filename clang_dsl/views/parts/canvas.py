@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import cmath
 import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from clang_dsl.render import escape
 from clang_dsl.render.scene import Edge, Group, Node, Scene
@@ -148,39 +149,38 @@ class Canvas(Backdrop):
         y: float,
         text: str,
         *,
-        degrees: float = 90,
         size: float = TEXT_SIZE,
         anchor: str = "start",
-        colour: str | None = None,
         room: float = math.inf,
     ) -> None:
-        """Like `text`, turned anticlockwise. It is always in the bundled font, as outlines.
+        """Like `text`, but reading upwards. It is always in the bundled font, as outlines.
 
         Characters that the font lacks stand upright, and the text then reads downwards.
         """
         shown = elide(text, room, size)
         length = text_width(shown, size)
-        along = cmath.rect(1, math.radians(degrees))
-        pen = complex(x, y) - ANCHORS[anchor][0] * length * along
-        middle = pen + along * length / 2
-        if degrees % 180 == 90:
-            self.hotspot(Box.around(middle.real, middle.imag, size, length), text)
-        if not outlines.can_outline(shown) and along.imag > 0.99:
-            pen, along, degrees = pen + length * along, -along, degrees + 180
-        for char in shown:
-            advance = along * text_width(char, size)
-            if not outlines.can_outline(char):
-                at = pen + advance / 2
-                self.text(at.real, at.imag, char, size=size, anchor="middle", colour=colour)
-            elif path := outlines.outline(char, pen, size, degrees):
-                self.curve([(z.real, z.imag) for z in path], colour or self.theme.ink)
+        bottom = y - ANCHORS[anchor][0] * length
+        self.hotspot(Box.below(x - size / 2, bottom + length, size, length), text)
+        upwards = outlines.can_outline(shown)
+        pen, along = (complex(x, bottom), 1j) if upwards else (complex(x, bottom + length), -1j)
+        for piece in [shown] if upwards else shown:
+            advance = along * text_width(piece, size)
+            if not outlines.can_outline(piece):
+                middle = pen + advance / 2
+                self.text(middle.real, middle.imag, piece, size=size, anchor="middle")
+            elif len(corners := pen + along * size * outlines.outline(piece)):
+                self.polygon(np.c_[corners.real, corners.imag].tolist(), self.theme.ink)
             pen += advance
 
-    def hotspot(self, box: Box, tooltip: str) -> None:
-        """Give part of the backdrop a tooltip."""
+    def hotspot(self, box: Box, tooltip: str | float = "", **more: str | float) -> None:
+        """Give part of the backdrop a tooltip, or a `URL` and the like."""
         size = {"width": round(box.width / INCH, 3), "height": round(box.height / INCH, 3)}
-        node = self.furniture({**UNSEEN, **size, "tooltip": tooltip})
+        node = self.furniture({**UNSEEN, **size, "tooltip": tooltip, **more})
         self.place(node, *box.centre, (box.width, box.height))
+
+    def keep_clear(self, box: Box) -> None:
+        """Have the edges that Graphviz routes go around this part of the figure."""
+        self.hotspot(box, style="invis")
 
     def finish(self, description: str, *notes: str, directed: bool = False) -> Scene:
         """The scene. `notes` are sentences for the caption, such as what was left out."""

@@ -20,6 +20,8 @@ ROW = 17.0
 DETAIL_ROW = 12.5
 INDENT = 17.0
 GUTTER = 16.0
+WIDEST_KEY = 210.0
+BAR_LENGTH = 150.0
 STAR: Attributes = {"shape": "star", "style": "filled", "label": "", "width": 0.2, "height": 0.2}
 
 
@@ -41,7 +43,7 @@ def legend(
     title: str = "",
     *,
     height: float = 420,
-    width: float = 210,
+    width: float = WIDEST_KEY,
     columns: int = 2,
 ) -> Box:
     """Keys from a top left corner, in up to `columns` columns of at most `width` by `height`.
@@ -75,23 +77,37 @@ def legend(
     return Box(left, bottom, right, top)
 
 
-def colour_bar(
-    canvas: Canvas, left: float, top: float, colours: ColourMap, title: str = "", width: float = 130
+def key_line(
+    canvas: Canvas, left: float, top: float, keys: Sequence[Key], title: str, width: float
 ) -> Box:
+    """A title and its keys side by side, wrapped like words. Gives the room that they took."""
+    y, start = top - ROW / 2, left
+    if title:
+        start = canvas.text(left, y, title, bold=True, room=width / 3).right + 10
+    x = right = start
+    for key in keys:
+        room = min(INDENT + canvas.width(key.label), WIDEST_KEY) + _aside_width(canvas, key)
+        if x > start and x + room > left + width:
+            x, y = start, y - ROW
+        right = max(right, _draw_key(canvas, x, y, key, room + 0.01))
+        x += room + GUTTER
+    return Box(left, y - ROW / 2, right, top)
+
+
+def colour_bar(canvas: Canvas, left: float, top: float, colours: ColourMap, title: str) -> Box:
     """A titled, horizontal bar with ticks, from a top left corner. Gives the room that it took."""
-    heading = canvas.text(left, top - ROW / 2, title, bold=True, room=max(width, 210))
-    bar = Box.below(left, top - (ROW + 2 if title else 0), width, 10)
-    step = width / len(colours.colours)
+    heading = canvas.text(left, top - ROW / 2, title, bold=True, room=WIDEST_KEY)
+    bar = Box.below(left, top - ROW - 2, BAR_LENGTH, 10)
+    step = BAR_LENGTH / len(colours.colours)
     for place, colour in enumerate(colours.colours):
         # Each step runs under the next, which leaves no seam between them.
         start = left + place * step
         canvas.rectangle(bar._replace(left=start, right=min(start + 2 * step, bar.right)), colour)
     scale = Scale(colours.low, colours.high, bar.left, bar.right)
-    roomy = x_ticks(canvas, scale._replace(end=bar.left + 1.6 * width))
-    widest = max((canvas.width(label, SMALL_SIZE) for label in roomy.values()), default=0)
-    fits = (widest + 6) * len(roomy) < width
-    x_axis(canvas, scale, bar.bottom, ticks=roomy if fits else None)
-    return Box(left, bar.bottom - 20, max(bar.right + widest / 2, heading.right), top)
+    ticks = x_ticks(canvas, scale, 40)
+    x_axis(canvas, scale, bar.bottom, ticks=ticks)
+    ends = [scale(at) + canvas.width(label, SMALL_SIZE) / 2 for at, label in ticks.items()]
+    return Box(left, bar.bottom - 20, max(bar.right, heading.right, *ends), top)
 
 
 def centre_mark(canvas: Canvas, colour: str, tooltip: str = "centre") -> Node:
@@ -127,10 +143,14 @@ def _draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float) -> flo
         canvas.place(centre_mark(canvas, key.colour), x + 5.5, y)
     elif key.shape:
         canvas.marker(x + 5.5, y, 4.8, key.colour, shape=key.shape)
-    aside = canvas.width(key.aside, SMALL_SIZE) + 7 if key.aside else 0
+    aside = _aside_width(canvas, key)
     colour = canvas.theme.ink if key.shape else canvas.theme.muted
     label = canvas.text(
         x + INDENT, y, key.label, size=TEXT_SIZE, colour=colour, room=width - INDENT - aside
     )
     canvas.text(label.right + 7, y, key.aside, size=SMALL_SIZE, colour=canvas.theme.muted)
     return label.right + aside
+
+
+def _aside_width(canvas: Canvas, key: Key) -> float:
+    return canvas.width(key.aside, SMALL_SIZE) + 7 if key.aside else 0

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Ints
 from clang_dsl.render import escape
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import DotText, Html
@@ -16,10 +14,10 @@ from clang_dsl.views.parts.canvas import ANCHORS, Canvas
 from clang_dsl.views.parts.measure import INCH, node_size
 
 MOST_NAMES = 200  # in one column
+MOST_NUMBERED = 60  # objects whose row numbers are worth showing, for want of ids
 WIDEST_NAME = 22  # in font sizes
 BARE = ("none", "plaintext")
 SET_SOLID = 0.88  # of a line's height: bare names need no air between them
-MOST_SEARCHED = 100_000  # objects among which styled ones are looked for
 
 
 class Name(NamedTuple):
@@ -32,10 +30,25 @@ class Name(NamedTuple):
 
 def name_size(count: int) -> float:
     """The font size for a column of so many names."""
-    return round(2 * float(np.interp(count, [30, 100, MOST_NAMES], [11, 8, 6]))) / 2
+    return round(2 * float(np.interp(count, [30, 100, MOST_NAMES], [11, 8, 6.5]))) / 2
 
 
-def name_of(canvas: Canvas, appearance: Appearance, row: int, size: float) -> Name:
+def are_worth_naming(canvas: Canvas) -> bool:
+    """Whether the objects have ids, or are few, or are meant to be seen as nodes."""
+    dataset = canvas.clustering.dataset
+    is_styled = bool(canvas.look.node_defaults)
+    return dataset.given_ids is not None or dataset.n <= MOST_NUMBERED or is_styled
+
+
+def singled_out(canvas: Canvas) -> list[int]:
+    """The few rows that the user styled, which a crowded picture should name."""
+    most = min(MOST_NAMES, canvas.clustering.dataset.n // 2)
+    return list(dict.fromkeys(canvas.look.singled_out(most)))
+
+
+def name_of(
+    canvas: Canvas, appearance: Appearance, row: int, size: float, **base: str | float
+) -> Name:
     theme, colour = canvas.theme, appearance.colour(int(canvas.clustering.labels[row]))
     name, attributes = canvas.look.node(
         row,
@@ -48,6 +61,7 @@ def name_of(canvas: Canvas, appearance: Appearance, row: int, size: float) -> Na
             "fontname": canvas.font,
             "fontsize": size,
             "tooltip": appearance.tooltip(row),
+            **base,
         },
     )
     is_bare = attributes["shape"] in BARE and "style" not in attributes
@@ -71,14 +85,3 @@ def place_name(canvas: Canvas, name: Name, x: float, y: float, anchor: str = "st
         attributes["label"] = DotText(text if text.endswith(("\\l", "\\r")) else text + justify)
     centre = x + (0.5 - share) * name.width
     canvas.place(Node(name.node.name, attributes), centre, y, (name.width, name.height))
-
-
-def singled_out(canvas: Canvas) -> Ints:
-    """The rows that the user styled unlike most others, which a crowded picture should name."""
-    count = canvas.clustering.dataset.n
-    if count > MOST_SEARCHED:
-        return np.zeros(0, int)
-    node = canvas.look.node
-    looks = [tuple(node(row, {"label": ""}).attributes.items()) for row in range(count)]
-    [(usual, sharing)] = Counter(looks).most_common(1)
-    return np.flatnonzero([2 * sharing > count and look != usual for look in looks])

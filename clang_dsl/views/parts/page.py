@@ -14,6 +14,12 @@ if TYPE_CHECKING:
 
 PAGE_WIDTH = 1600.0  # no figure is wider, in points
 MARGIN = 14.4
+USUAL_HEIGHT = 750.0
+
+
+def zoom_for(height: float) -> float:
+    """How much larger titles must be in a tall figure, to survive its being shrunk to a page."""
+    return round(min(max(height / USUAL_HEIGHT, 1), 1.7), 1)
 
 
 def font_of(look: Look) -> str:

@@ -13,15 +13,6 @@ SMALL_SIZE = 10.0  # ticks and captions
 LINE = 1.25  # the height of a line, in font sizes
 ELLIPSIS = "…"
 
-# Arial's widths in thousandths of the size. Opening the font takes a fifth of a small job's time,
-# so these are known without it.
-_COMMON = "".join(map(chr, range(32, 127))) + "…×−·β≥≤–—²"
-_COMMON_WIDTHS = """
-278 278 355 556 556 889 667 191 333 333 389 584 278 333 278 278 556 556 556 556 556 556 556 556
-556 556 278 278 584 584 584 556 1015 667 667 722 722 667 611 778 722 278 500 667 556 833 722 778
-667 778 722 667 611 722 667 944 667 667 611 278 278 278 469 556 333 556 556 500 556 556 278 556
-556 222 222 500 222 833 556 556 556 556 333 500 278 556 500 722 500 500 500 334 260 334 584 1000
-584 584 333 575 549 549 556 1000 333"""
 _ARIAL_LIKE = ("arial", "arimo", "liberation sans", "times")
 _FIXED_PITCH = ("courier", "mono", "consol", "menlo")
 
@@ -32,28 +23,28 @@ class _Widths(dict[str, float]):
             width = 0.0
         elif unicodedata.east_asian_width(char) in "WF":
             width = 1.25 if unicodedata.category(char) == "So" else 1.0  # emoji, or CJK
-        elif glyph := glyph_name(char):
-            width = arimo()["hmtx"][glyph][0] / arimo()["head"].unitsPerEm
+        elif glyph := glyph_of(char):
+            width = arimo().get_glyph_h_advance(glyph) / arimo().face.upem
         else:
             width = 0.75
         self[char] = width
         return width
 
 
-_widths = _Widths(zip(_COMMON, (int(w) / 1000 for w in _COMMON_WIDTHS.split()), strict=True))
+_widths = _Widths()
 
 
 @cache
 def arimo() -> Any:
     """The bundled font, which has Arial's widths."""
     import fontpkg_arimo
-    from fontTools.ttLib import TTFont
+    from uharfbuzz import Blob, Face, Font
 
-    return TTFont(fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf")
+    return Font(Face(Blob((fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf").read_bytes())))
 
 
-def glyph_name(char: str) -> str | None:
-    return arimo().getBestCmap().get(ord(char))
+def glyph_of(char: str) -> int | None:
+    return arimo().get_nominal_glyph(ord(char))
 
 
 def text_width(text: str, size: float = TEXT_SIZE, font: str = FONT, bold: bool = False) -> float:

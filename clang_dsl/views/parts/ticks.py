@@ -6,6 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+SUFFIXES = {6: "M", 9: "B"}  # by the power of ten
+
 
 class Scale(NamedTuple):
     """Maps the values `low` to `high` onto the points `start` to `end`: `scale(values)`."""
@@ -58,7 +60,12 @@ def tick_labels(ticks: Sequence[float]) -> list[str]:
         return [number(tick) for tick in ticks]
     last_digit = math.floor(math.log10(abs(ticks[1] - ticks[0])) + 1e-3)
     first_digit = math.floor(math.log10(max(map(abs, ticks))) + 1e-9)
-    if -5 < first_digit < 7:
+    if (unit := first_digit // 3 * 3) in SUFFIXES and last_digit > unit - 3:
+        form = f".{max(unit - last_digit, 0)}f"
+        return [
+            _typeset(format(at / 10**unit, form)) + SUFFIXES[unit] if at else "0" for at in ticks
+        ]
+    if -5 < first_digit < 9:
         form = f",.{max(-last_digit, 0)}f" if first_digit > 3 else f".{max(-last_digit, 0)}f"
     else:
         form = f".{max(first_digit - last_digit, 0)}e"

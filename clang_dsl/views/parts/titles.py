@@ -8,9 +8,10 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.views.parts.appearance import Appearance
-from clang_dsl.views.parts.canvas import UNSEEN, Canvas
+from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
-from clang_dsl.views.parts.measure import INCH, numeric
+from clang_dsl.views.parts.measure import numeric
+from clang_dsl.views.parts.page import zoom_for
 from clang_dsl.views.parts.spacing import spread
 from clang_dsl.views.parts.text import LINE, SMALL_SIZE, TITLE_SIZE
 
@@ -19,6 +20,7 @@ INDENT = 16.0  # from the bar to its title, with room for a leader line
 THINNEST = 0.25  # a thinner bar could not be seen
 OVERHANG = 20.0  # how far the titles may run past the column's end
 CROWDED = 0.6  # the share of the column that titles take when not all of them fit
+DETAILED = 0.9  # the share that titles with details may take, which keeps them near their bars
 DETAIL_LINE = SMALL_SIZE * LINE
 LINKS = ("tooltip", "URL", "href", "target", "id", "class")
 
@@ -35,10 +37,11 @@ class _Title(NamedTuple):
     number: int
     size: float
     lines: list[str]  # what sets the cluster apart
+    small: float  # the size of those, and of the count
 
     @property
     def height(self) -> float:
-        return self.size * LINE + len(self.lines) * DETAIL_LINE + (4 if self.lines else 0)
+        return self.size * LINE + len(self.lines) * self.small * LINE + (4 if self.lines else 0)
 
 
 def run_starts(labels: Ints) -> Ints:
@@ -60,6 +63,7 @@ def cluster_titles(
     """For a column that runs down from y = 0. Gives a note if some clusters got no title."""
     longest = {run.number: run for run in sorted(runs, key=lambda run: run.high - run.low)}
     length = runs[-1].high
+    width *= zoom_for(length)
     titles = sorted(
         _fitting(canvas, appearance, length, width), key=lambda t: longest[t.number].low
     )
@@ -88,14 +92,16 @@ def _fitting(canvas: Canvas, appearance: Appearance, length: float, width: float
 
     def title(number: int, size: float, most: int) -> _Title:
         top = appearance.title(number, with_top=most > 0).top
-        lines = canvas.wrap(top, width, SMALL_SIZE, most=most) if top else []
-        return _Title(number, numeric(canvas.look.cluster(number, {}), "fontsize", size), lines)
+        small = SMALL_SIZE * max(size / TITLE_SIZE, 1)
+        lines = canvas.wrap(top, width, small, most=most) if top else []
+        styled = numeric(canvas.look.cluster(number, {}), "fontsize", size)
+        return _Title(number, styled, lines, small)
 
-    numbers = appearance.numbers
-    for size, most in ((TITLE_SIZE, 2), (TITLE_SIZE, 1), (TITLE_SIZE, 0), (SMALL_SIZE, 0)):
+    numbers, large = appearance.numbers, TITLE_SIZE * zoom_for(length)
+    for size, most in ((large, 2), (large, 1), (TITLE_SIZE, 1), (TITLE_SIZE, 0), (SMALL_SIZE, 0)):
         if len(numbers) * (size * LINE + min(most, 1) * DETAIL_LINE) <= length + OVERHANG:
             titles = [title(number, size, most) for number in numbers]
-            if sum(it.height for it in titles) <= length + OVERHANG:
+            if sum(it.height for it in titles) <= (DETAILED if most else 1) * length + OVERHANG:
                 return titles
     count = max(int(CROWDED * length / DETAIL_LINE), 1)
     kept = [number for number in numbers if number][:count] + [0] * (0 in numbers)
@@ -110,10 +116,9 @@ def _draw_title(
     name, size, _ = appearance.title(number, with_top=False)
     colour, room = str(styled["fontcolor"]), width if size else 1.6 * width
     box = canvas.text(x, y, name, size=title.size, colour=colour, bold=True, room=room)
-    canvas.text(box.right + 5, y, size, size=SMALL_SIZE, colour=theme.muted)
+    canvas.text(box.right + 5, y, size, size=title.small, colour=theme.muted)
     for line, text in enumerate(title.lines):
-        middle = box.bottom - (line + 0.5) * DETAIL_LINE
-        canvas.text(x, middle, text, size=SMALL_SIZE, colour=theme.muted)
+        middle = box.bottom - (line + 0.5) * title.small * LINE
+        canvas.text(x, middle, text, size=title.small, colour=theme.muted)
     if links := {key: styled[key] for key in LINKS if key in styled}:
-        extent = {"width": round(box.width / INCH, 3), "height": round(box.height / INCH, 3)}
-        canvas.place(canvas.furniture({**UNSEEN, **extent, **links}), *box.centre)
+        canvas.hotspot(box, **links)
