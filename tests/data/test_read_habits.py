@@ -167,9 +167,15 @@ def test_a_header_that_passes_for_a_name_is_pointed_out():
     assert 'if "Brewer" is one, add header=true' in told(written("Brewer\nAcme\nBolt\n"))[1]
 
 
-def test_a_category_beside_names_is_not_the_strings():
-    table = load("Company,Country\nAcme,US\nAcme Inc,US\nBolt,UK\nBolt Ltd,UK\n")
-    assert (table.kind, table.categories) == ("table", ["Country"])
+@pytest.mark.parametrize("others", [["US", "US", "UK", "UK"], ["", "check", "", ""]])
+def test_names_beside_one_other_column_are_the_strings(others):
+    names = ["Acme", "Acme Inc", "Bolt", "Bolt Ltd"]
+    loaded = load(pd.DataFrame({"Company": names, "Country": others}).to_csv(index=False))
+    assert (list(loaded.strings), list(loaded.columns)) == (names, ["Country"])
+
+
+def test_nodes_that_differ_only_in_case_are_pointed_out():
+    assert '"ann" and "ANN" are different' in told(written("from,to\nann,bo\nbo,ANN\n"))[1]
 
 
 def test_a_rating_called_average_is_a_row():

@@ -104,6 +104,7 @@ def ambiguous(sheet: Sheet) -> CdotError:
 
 def to_edges(sheet: Sheet, pairs: PairList) -> Dataset:
     ids, sources, targets = _numbered(sheet, pairs, lone_nodes=True)
+    _note_lookalikes(sheet, ids)
     linked = np.flatnonzero(targets >= 0)
     weights = np.ones(sheet.n)
     if pairs.number is not None:
@@ -200,6 +201,14 @@ def _numbered(
     names = (name for pair in zip(firsts, seconds, strict=True) for name in pair)
     ends = np.array([place.setdefault(name, len(place) - 1) for name in names], dtype=np.intp)
     return list(place)[1:], ends[0::2], ends[1::2]
+
+
+def _note_lookalikes(sheet: Sheet, ids: Sequence[str]) -> None:
+    first: dict[str, str] = {}
+    for name in ids:
+        if (other := first.setdefault(name.casefold().rstrip("."), name)) != name:
+            sheet.request.notes.append(f'"{other}" and "{name}" are different nodes')
+            return
 
 
 def _names(sheet: Sheet, column: int) -> Sequence[str]:

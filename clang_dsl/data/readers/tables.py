@@ -71,9 +71,7 @@ def lone_text(sheet: Sheet) -> int | None:
         return None
     left = _offered(sheet)
     if len(left) == 2 and roles.find_id(sheet, left[1:]) == left[0]:
-        keyed = roles.is_key(sheet, left[0]) or sheet.content(left[0]).holds is not Holds.TEXT
-        repeated_names = keyed and roles.is_label(sheet, left[1])
-        left = left[1:] if repeated_names or not _is_category(sheet, left[1]) else []
+        left = _strings_among(sheet, *left)
     if len(left) == 1 and sheet.content(left[0]).holds in (Holds.TEXT, Holds.CODES):
         return left[0]
     return None
@@ -192,6 +190,16 @@ def _note_left_out(sheet: Sheet, left_out: dict[int, str]) -> None:
     if by_reason:
         groups = (f"{listing(names, 4)} ({reason})" for reason, names in by_reason.items())
         sheet.request.notes.append(f"left out {', '.join(groups)}")
+
+
+def _strings_among(sheet: Sheet, key: int, other: int) -> list[int]:
+    """Texts beside their ids; or names beside one category, which is too little to cluster by."""
+    keyed = roles.is_key(sheet, key) or sheet.content(key).holds is not Holds.TEXT
+    content = sheet.content(other)
+    is_remark = content.holds in (Holds.TEXT, Holds.NOTHING) and gaps(content.values).mean() > 0.5
+    if not (is_remark or _is_category(sheet, other)) or (keyed and roles.is_label(sheet, other)):
+        return [other]
+    return [] if keyed else [key]
 
 
 def _strings_column(sheet: Sheet) -> int:
