@@ -18,7 +18,7 @@ from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box, Point
 from clang_dsl.views.parts.measure import INCH, label_size, node_size
 from clang_dsl.views.parts.memberships import fitted_fill, shared_fill
-from clang_dsl.views.parts.sampling import fair_shares
+from clang_dsl.views.parts.sampling import fair_shares, further_clusters_note
 from clang_dsl.views.parts.text import SMALL_SIZE, TEXT_SIZE
 from clang_dsl.views.parts.ticks import Scale
 
@@ -77,9 +77,8 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Sce
     if edges and linked:
         from clang_dsl.views.member_links import among
 
-        for shelf, (box, heading) in zip(shelves, boxes, strict=True):
-            width = min(shelf.contents.title[0], box.width - 2 * PADDING)
-            canvas.keep_clear(Box.below(box.left + PADDING, box.top - 4, width, heading - 6))
+        for shelf, placed in zip(shelves, boxes, strict=True):
+            canvas.keep_clear(_title_box(shelf, placed))
         links = among(clustering, rows, edges)
         cells = links.seats([shelf.rows for shelf in shelves], cells)
     for shelf, seats in zip(shelves, cells, strict=True):
@@ -110,9 +109,7 @@ def _boxed(appearance: Appearance) -> tuple[list[int], list[str]]:
         uncounted = set(alone[MOST_SINGLETONS:] if len(alone) == len(numbers) else alone)
         numbers = [number for number in numbers if number not in uncounted]
         notes.append(f"Not drawn: {counted(len(uncounted), 'cluster')} of one object.")
-    if rest := numbers[MOST_BOXES:]:
-        objects = counted(int(sizes[rest].sum()), "object")
-        notes.append(f"Not drawn: {counted(len(rest), 'more cluster')}, with {objects}.")
+    notes.append(further_clusters_note(clustering, numbers[MOST_BOXES:]))
     return numbers[:MOST_BOXES] + ([0] if sizes[0] else []), notes
 
 
@@ -201,6 +198,12 @@ def _frame(canvas: Canvas, appearance: Appearance, shelf: _Shelf, placed: Placed
         where = last.left + 2, last.centre[1]
         canvas.text(*where, shelf.more, size=SMALL_SIZE, colour=canvas.theme.muted)
     return cells
+
+
+def _title_box(shelf: _Shelf, placed: Placed) -> Box:
+    box = placed.box
+    width = min(shelf.contents.title[0], box.width - 2 * PADDING)
+    return Box.below(box.left + PADDING, box.top - 4, width, placed.heading - 6)
 
 
 def _justified(cells: list[Box], box: Box, members: int) -> list[Box]:

@@ -19,7 +19,7 @@ from clang_dsl.views.parts.theme import Theme
 
 MOST_CELLS = 62_500
 POOLED_CELLS = 25_600  # once cells are means anyway, fewer will do
-MOST_BANDS = 600
+MOST_BANDS = 500
 MOST_NAMED_COLUMNS = 130
 MOST_SPARSE_ROWS = 60  # that are shown one by one beside blocks of columns
 MOST_MEASURED = 2000  # objects whose distances are averaged

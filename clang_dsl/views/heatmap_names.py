@@ -30,9 +30,9 @@ from clang_dsl.views.parts.text import LINE, SMALL_SIZE
 MOST_NAMED_ROWS = 100  # more could not be read on a page
 MOST_CALLED_OUT = 40
 CALLED_OUT_SHARE = 0.8  # of the rows' height, that the names of typical ones take
-TALLEST = 560.0  # of all the rows, unless each is named
-CALL_OUT = 22.0  # the room for the lines that lead to them
-USUAL_WIDTH = 460.0  # of all the columns
+TALLEST = 500.0  # of all the rows, unless each is named
+CALL_OUT = 16.0  # the room for the lines that lead to them
+USUAL_WIDTH = 420.0  # of all the columns
 WIDEST = 620.0  # if that lets their names lie level
 WIDEST_LEVEL = 96.0
 SMALLEST_LEVEL = 8.0
@@ -65,7 +65,7 @@ class RowNames:
         self.names = [name_of(canvas, appearance, row, size) for row in named]
         self.thickness: float | Floats
         if self.are_all:
-            air = float(np.interp(dataset.n, [10, 40, 100], [12, 3, 0]))
+            air = float(np.interp(dataset.n, [10, 30, 60], [12, 3, 0]))
             self.thickness = max(name.height for name in self.names) + air
         elif grid.is_blocks:
             self.thickness = _by_size(bands, 200, 34)
@@ -80,10 +80,7 @@ class RowNames:
     def draw(self, track: Track, left: float) -> float:
         """Gives their right end."""
         if not self.are_all and len(track.middles) <= MOST_NAMES and not track.bands.is_pooled:
-            for row, low, high in zip(
-                track.bands.order.tolist(), track.lows, track.highs, strict=True
-            ):
-                self.canvas.hotspot(Box(0, -high, left, -low), self.appearance.tooltip(row))
+            self._add_tooltips(track, left)
         if not self.names:
             return left
         wanted = places = track.middles[self.places]
@@ -99,6 +96,10 @@ class RowNames:
         for name, place in zip(self.names, places.tolist(), strict=True):
             place_name(self.canvas, name, start, -place)
         return start + max(name.width for name in self.names)
+
+    def _add_tooltips(self, track: Track, width: float) -> None:
+        for row, low, high in zip(track.bands.order.tolist(), track.lows, track.highs, strict=True):
+            self.canvas.hotspot(Box(0, -high, width, -low), self.appearance.tooltip(row))
 
 
 class ColumnNames:
@@ -163,12 +164,14 @@ class ColumnNames:
 
 
 def _typical_rows(clustering: Clustering, height: float) -> list[int]:
-    """Of each cluster, as many as there is room for beside it, and at least one."""
+    """The most typical row of each stretch of a cluster that has room for a name."""
     count = CALLED_OUT_SHARE * height / (SMALL_SIZE * LINE)
+    rank, order = np.argsort(clustering.typical_order), clustering.order
     rows: list[int] = []
-    for number in clustering.numbers or [0]:
-        members = clustering.members(number)
-        rows += members[: max(int(count * len(members) / clustering.dataset.n), 1)].tolist()
+    for number in clustering.numbers[:MOST_CALLED_OUT] or [0]:
+        members = order[clustering.labels[order] == number]
+        stretches = np.array_split(members, max(int(count * len(members) / len(order)), 1))
+        rows += [int(stretch[rank[stretch].argmin()]) for stretch in stretches]
     return rows[:MOST_CALLED_OUT]
 
 

@@ -86,6 +86,10 @@ def column_plane(clustering: Clustering, x: str | None, y: str | None) -> Plane:
     return plane
 
 
+def on_page(points: Floats, x: Scale, y: Scale) -> Floats:
+    return np.c_[x(points[:, 0]), y(points[:, 1])]
+
+
 def means(points: Floats, labels: Ints, count: int) -> Floats:
     """The mean point of each label below `count`; NaN for one that no point has."""
     sizes = np.bincount(labels, minlength=count)

@@ -19,11 +19,11 @@ from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.legends import Key, legend
 from clang_dsl.views.parts.measure import INCH
 from clang_dsl.views.parts.memberships import fitted_fill, shared_fill
-from clang_dsl.views.parts.sampling import sample_note, thinned
+from clang_dsl.views.parts.sampling import missing_note, sample_note, thinned
 from clang_dsl.views.parts.text import SMALL_SIZE
 from clang_dsl.views.parts.theme import COLOURS_PER_MARKER, translucent
 from clang_dsl.views.parts.ticks import Scale
-from clang_dsl.views.plane import Plane, column_plane, natural_plane
+from clang_dsl.views.plane import Plane, column_plane, natural_plane, on_page
 
 MOST_POINTS = 5000
 MOST_WEDGES = 1200
@@ -60,13 +60,13 @@ class _Scatter:
     def scene(self) -> Scene:
         canvas, plane, dataset = self.canvas, self.plane, self.clustering.dataset
         area, x, y = self.frame()
-        on_page = np.c_[x(plane.points[self.rows, 0]), y(plane.points[self.rows, 1])]
-        landmarks = Landmarks(canvas, self.appearance, on_page, self.labels)
+        places = on_page(plane.points[self.rows], x, y)
+        landmarks = Landmarks(canvas, self.appearance, places, self.labels)
         outlined = not plane.is_strip and landmarks.draw_hulls(self.radius + 3.5)
         if dataset.edges is not None:
             self.draw_edges()
         centres = {k: np.array([x(at[0]), y(at[1])]) for k, at in self.centres(outlined).items()}
-        self.draw_objects(on_page, area, np.reshape(list(centres.values()), (-1, 2)))
+        self.draw_objects(places, area, np.reshape(list(centres.values()), (-1, 2)))
         keys = self.appearance.keys(markers=self.memberships is None)
         if self.numbered:
             landmarks.draw_numbers(centres, area)
@@ -78,8 +78,7 @@ class _Scatter:
         self.notes += landmarks.notes
         if self.memberships is not None:
             self.notes.append("Wedges show each object's memberships.")
-        if missing := dataset.n - len(self.complete):
-            self.notes.append(f"Not drawn: {counted(missing, 'object')} with a missing value.")
+        self.notes.append(missing_note(dataset.n - len(self.complete)))
         description = f"Scatter plot of {self.appearance.subject()}"
         if plane.y_title:
             description += f", {plane.y_title} against {plane.x_title}"
@@ -122,10 +121,10 @@ class _Scatter:
         compact = outlined and not self.named and bool(self.plane.x_title)
         return centres_of(self.clustering, self.plane) if own or compact or self.numbered else {}
 
-    def draw_objects(self, on_page: Floats, area: Box, centres: Floats) -> None:
+    def draw_objects(self, places: Floats, area: Box, centres: Floats) -> None:
         marks = Marks(self.canvas, self.appearance, self.radius, self.named)
         nodes = [self.node(marks, row) for row in self.rows.tolist()]
-        if unlabelled := marks.draw(nodes, on_page, area, centres):
+        if unlabelled := marks.draw(nodes, places, area, centres):
             self.notes.append(f"There is no room for {counted(unlabelled, 'label')}.")
 
     def node(self, marks: Marks, row: int) -> Node:

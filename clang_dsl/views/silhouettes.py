@@ -15,6 +15,7 @@ from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.names import Name, name_of, place_name
+from clang_dsl.views.parts.sampling import further_clusters_note
 from clang_dsl.views.parts.text import SMALL_SIZE
 from clang_dsl.views.parts.ticks import Scale
 
@@ -114,9 +115,7 @@ def _notes(clustering: Clustering) -> list[str]:
     notes = ["Near 1, an object fits its cluster well; below 0, it is nearer to another."]
     if clustering.cohesion.sampled:
         notes.append("Silhouettes are measured against a sample of each cluster.")
-    if rest := clustering.numbers[MOST_CLUSTERS:]:
-        objects = counted(int(clustering.sizes[rest].sum()), "object")
-        notes.append(f"Not drawn: {counted(len(rest), 'more cluster')}, with {objects}.")
+    notes.append(further_clusters_note(clustering, clustering.numbers[MOST_CLUSTERS:]))
     if clustering.sizes[0]:
         notes.append(f"Left out: {counted(int(clustering.sizes[0]), 'object')} in no cluster.")
     return notes

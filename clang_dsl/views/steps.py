@@ -21,11 +21,11 @@ from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.legends import Key, centre_mark, key_line
 from clang_dsl.views.parts.measure import label_text
-from clang_dsl.views.parts.sampling import sample_note, thinned
+from clang_dsl.views.parts.sampling import missing_note, sample_note, thinned
 from clang_dsl.views.parts.text import SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.parts.theme import translucent
 from clang_dsl.views.parts.ticks import Scale, number
-from clang_dsl.views.plane import means, natural_plane
+from clang_dsl.views.plane import means, natural_plane, on_page
 
 MOST_PANELS = 12
 OPENING_PANELS = 6  # of a long run; most happens early
@@ -93,7 +93,7 @@ class _Steps:
             x, y = self.plane.scales(everything, area, 18 if self.named else 10)
             self.draw_frame(area, x, y, column == 0, place + columns >= len(shown))
             self.draw_heading(area, names[index], index)
-            here, before = (_on_page(centres[max(at, 0)], x, y) for at in (place, place - 1))
+            here, before = (on_page(centres[max(at, 0)], x, y) for at in (place, place - 1))
             self.draw_objects(index, area, x, y, here)
             self.draw_centres(here, before)
 
@@ -109,9 +109,8 @@ class _Steps:
             f"{len(shown)} of {len(self.steps):,} steps are shown."
             * (len(shown) < len(self.steps)),
             sample_note(len(self.rows), len(self.complete)),
+            missing_note(self.clustering.dataset.n - len(self.complete)),
         ]
-        if missing := self.clustering.dataset.n - len(self.complete):
-            notes.append(f"Not drawn: {counted(missing, 'object')} with a missing value.")
         description = f"{counted(len(self.steps), 'step')} towards {self.appearance.subject()}."
         scene = canvas.finish(description, *notes, directed=True)
         return scene._replace(attributes={**scene.attributes, "outputorder": "nodesfirst"})
@@ -171,7 +170,7 @@ class _Steps:
                 name = look.unused(f"step {index} row {row + 1}")
                 node = Node(name, {**node.attributes, "label": label})
             nodes.append(node)
-        marks.draw(nodes, _on_page(self.plane.points[rows], x, y), area, centres)
+        marks.draw(nodes, on_page(self.plane.points[rows], x, y), area, centres)
 
     def draw_centres(self, centres: Floats, before: Floats) -> None:
         canvas = self.canvas
@@ -184,7 +183,3 @@ class _Steps:
                 canvas.place(trace, *before[slot])
                 arrow: Attributes = {"color": canvas.theme.ink, "arrowsize": 0.5}
                 canvas.connect(Edge(trace.name, star.name, arrow))
-
-
-def _on_page(points: Floats, x: Scale, y: Scale) -> Floats:
-    return np.c_[x(points[:, 0]), y(points[:, 1])]

@@ -29,6 +29,7 @@ MOST_SAMPLED = 60  # names on a tree that is too large to name every leaf
 MOST_TIPS = 1500
 TIP = 2.2  # the radius of a named leaf's dot
 RIM_GAP = 10.0
+SIDE_WITHIN_RIM = 500.0
 
 
 class UnrootedTree:
@@ -45,6 +46,7 @@ class UnrootedTree:
         for node in tree.preorder[1:].tolist():
             places[node] += places[parents[node]]
         side = np.interp(tree.leaves, [2, 15, 30, MOST_AT_TIPS], [260, 440, 500, 620])
+        side = side if tree.leaves <= MOST_AT_TIPS else SIDE_WITHIN_RIM
         self.span = float(side / (max(np.ptp(np.real(places)), np.ptp(np.imag(places))) or 1))
         self.places = self.span * np.array(places)
 

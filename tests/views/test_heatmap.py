@@ -112,6 +112,30 @@ def test_styled_rows_are_named_when_not_all_fit():
     assert list(figure.objects) == ["r7", "r8"] and "named: 2 of 300" in figure.text
 
 
+def test_crowded_rows_fit_a_page_unless_a_font_size_asks_for_every_name():
+    table = table_of(np.random.default_rng(0).normal(size=(200, 12)))
+    figure = Painted(HEATMAP, x=table)
+    assert figure.page.height < 800 and not overlapping(figure.text_boxes())
+    assert f"named: {len(figure.objects)} of 200" in figure.text
+    tooltips = {node.get("tooltip", "").partition(":")[0] for node in figure.nodes.values()}
+    assert set(table.index) <= tooltips
+    assert len(Painted(HEATMAP + "; node [fontsize=6]", x=table).objects) == 200
+
+
+@pytest.mark.parametrize("low", [1e-7, 1e5, 1e6, -1e13])
+def test_long_ticks_and_many_keys_do_not_overlap(low):
+    table = table_of(low * np.random.default_rng(0).uniform(1, 9, (30, 3)))
+    table = table.assign(site=[f"hospital {row}" for row in range(30)], dose=table.c0 / 7 + 1e7)
+    script = "data $x ignore=[dose]; cluster ward c=2; view heatmap annotate=[site, dose]"
+    assert not overlapping(Painted(script, x=table).text_boxes())
+
+
+def test_column_names_whose_letters_join_are_never_turned():
+    table = table_of(np.random.default_rng(0).normal(size=(6, 30))).add_prefix("القاهرة")
+    figure = Painted(HEATMAP, x=table)
+    assert set(table) <= set(figure.texts) and not overlapping(figure.text_boxes())
+
+
 def test_without_features_the_distances_are_drawn():
     points = np.random.default_rng(0).normal(size=(300, 2))
     distances = cdist(points, points)

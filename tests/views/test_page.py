@@ -1,5 +1,7 @@
 """What holds for every figure that is built on a canvas."""
 
+from xml.etree import ElementTree
+
 import pandas as pd
 import pytest
 
@@ -7,6 +9,7 @@ import clang_dsl
 from tests.views.placed import Figure, blobs, overlapping
 
 VIEWS = ["scatter", "clusters", "steps", "scores"]
+AWKWARD = ['a"b', "c\\", "<b>", "&amp;", "chr1:100", "\\N", "007", "%x"]
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -55,3 +58,23 @@ def test_a_dark_background_brings_light_text():
 def test_a_figure_that_styling_makes_too_wide_is_scaled_down():
     svg = clang_dsl.run("data names; cluster nerhcm c=3; node [width=40]").render("svg").decode()
     assert float(svg.partition('width="')[2].partition("pt")[0]) <= 1600
+
+
+@pytest.mark.parametrize("view", [*VIEWS, "dendrogram", "tree", "tree root=midpoint", "heatmap"])
+def test_names_appear_exactly_as_typed(view):
+    table = blobs(len(AWKWARD), 2).drop(columns="g").assign(name=AWKWARD)
+    method = "kmeans" if view == "steps" else "average"
+    result = clang_dsl.run(f"data $x id=name; cluster {method} c=2; view {view}", x=table)
+    texts = ElementTree.fromstring(result.render("svg")).iterfind(".//{*}text")
+    assert set(AWKWARD) <= {text.text for text in texts}
+
+
+@pytest.mark.parametrize(("title", "font"), [("身長", "Arial"), ("height", "Courier")])
+def test_a_y_title_lies_level_where_outlines_would_not_match(title, font):
+    table = blobs(9, 2, features=2).rename(columns={"v1": title})
+    assert title in Figure(f"data $x; cluster kmeans c=2; fontname={font}", x=table).texts
+
+
+def test_steps_name_many_objects_in_the_last_panel_only():
+    figure = Figure("data names; cluster nerhcm c=3 init=random; view steps")
+    assert "Round 1" in figure.texts and figure.texts.count("Peter") == 1

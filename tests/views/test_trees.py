@@ -187,3 +187,10 @@ def test_labels_spread_by_least_squares(seed):
     assert spread(wanted, sizes) == pytest.approx(isotonic_regression(wanted - packed).x + packed)
     bounded = spread(wanted, sizes, 0, 100)
     assert (bounded - sizes / 2 >= -1e-9).all() and (bounded + sizes / 2 <= 100 + 1e-9).all()
+
+
+@pytest.mark.parametrize("view", ["dendrogram", "tree root=midpoint", "tree"])
+def test_many_row_numbers_are_left_out_unless_styled(view):
+    script = f'data iris; cluster average c=3; view {view}; "77" [color=red]'
+    figure = Painted(script)
+    assert "77" in figure.texts and "78" not in figure.texts and figure.page.height < 720

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 
 from clang_dsl.views.parts.canvas import Canvas
@@ -15,10 +16,14 @@ Ticks = Mapping[float, str]  # each value, and its label
 
 
 def x_ticks(canvas: Canvas, scale: Scale, spacing: float = 70) -> Ticks:
-    """Round ticks about `spacing` apart, or as much farther as their labels need."""
-    ticks = _labelled(scale.ticks(spacing))
-    room = 1.6 * (max(canvas.width(label, SMALL_SIZE) for label in [*ticks.values(), ""]) + 10)
-    return ticks if room <= spacing else _labelled(scale.ticks(room))
+    """Round ticks about `spacing` apart, less those whose labels would touch."""
+    ticks = list(_labelled(scale.ticks(spacing)).items())
+    if len(ticks) < 2:
+        return dict(ticks)
+    needed = max(canvas.width(label, SMALL_SIZE) for _, label in ticks) + 8
+    stride = math.ceil(needed / max(abs(scale(ticks[1][0]) - scale(ticks[0][0])), 1))
+    zero = next((place for place, (value, _) in enumerate(ticks) if not value), 0)
+    return dict(ticks[zero % stride :: stride])
 
 
 def y_ticks(scale: Scale) -> Ticks:

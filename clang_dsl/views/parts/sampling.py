@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
+from clang_dsl.errors import counted
 
 if TYPE_CHECKING:
     from clang_dsl.data.clustering import Clustering
@@ -37,3 +38,12 @@ def fair_shares(sizes: Ints, total: int) -> Ints:
 
 def sample_note(shown: int, total: int, things: str = "objects") -> str:
     return f"A random {shown:,} of {total:,} {things} are drawn." if shown < total else ""
+
+
+def missing_note(count: int) -> str:
+    return f"Not drawn: {counted(count, 'object')} with a missing value." if count else ""
+
+
+def further_clusters_note(clustering: Clustering, numbers: list[int]) -> str:
+    objects = counted(int(clustering.sizes[numbers].sum()), "object")
+    return f"Not drawn: {counted(len(numbers), 'more cluster')}, with {objects}." if numbers else ""

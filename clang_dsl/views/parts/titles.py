@@ -116,7 +116,7 @@ def _draw_title(
     name, size, _ = appearance.title(number, with_top=False)
     colour, room = str(styled["fontcolor"]), width if size else 1.6 * width
     box = canvas.text(x, y, name, size=title.size, colour=colour, bold=True, room=room)
-    canvas.text(box.right + 5, y, size, size=title.small, colour=theme.muted)
+    canvas.text(box.right + title.small / 2, y, size, size=title.small, colour=theme.muted)
     for line, text in enumerate(title.lines):
         middle = box.bottom - (line + 0.5) * title.small * LINE
         canvas.text(x, middle, text, size=title.small, colour=theme.muted)
