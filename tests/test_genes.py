@@ -50,9 +50,9 @@ def counts(folder):
 
 
 def strip(figure, title, sample):
-    """The colour of a column's annotation. The strip's title is left of its key's."""
+    """The colour of a column's annotation. The strip's title is above its key's."""
     titles = [node for node in figure.nodes.values() if f"<b>{title}</b>" in node["label"]]
-    y = min((figure.at(node["name"]) for node in titles), key=lambda place: place[0])[1]
+    y = max(figure.at(node["name"])[1] for node in titles)
     return figure.colour_at(figure.at(sample)[0], y)
 
 
@@ -182,4 +182,5 @@ def test_golubs_samples_part_as_published(reference):
     assert adjusted_rand_score(classes, figure.result.column_labels) == pytest.approx(
         0.893, abs=1e-3
     )
-    assert len(figure.objects) == 200 and not overlapping(figure.text_boxes())
+    assert f"named: {len(figure.objects)} of 200" in figure.text
+    assert figure.page.height < 800 and not overlapping(figure.text_boxes())

@@ -45,7 +45,7 @@ class UnrootedTree:
         places, parents = steps.tolist(), tree.parents.tolist()
         for node in tree.preorder[1:].tolist():
             places[node] += places[parents[node]]
-        side = np.interp(tree.leaves, [2, 15, 30, MOST_AT_TIPS], [260, 440, 500, 620])
+        side = float(np.interp(tree.leaves, [2, 15, 30, MOST_AT_TIPS], [260, 440, 500, 620]))
         side = side if tree.leaves <= MOST_AT_TIPS else SIDE_WITHIN_RIM
         self.span = float(side / (max(np.ptp(np.real(places)), np.ptp(np.imag(places))) or 1))
         self.places = self.span * np.array(places)
@@ -58,8 +58,10 @@ class UnrootedTree:
             step = -(-tree.leaves // MOST_SAMPLED)
             sampled = rows[::step] if are_worth_naming(canvas) else rows[:0]
             rows = rows[np.isin(rows, singled_out(canvas)[:MOST_NAMES] or sampled)]
-            if len(rows):
-                notes.append(f"Of the {tree.leaves:,} leaves, {len(rows):,} are named.")
+            some = f"Of the {tree.leaves:,} leaves, {len(rows):,} are named."
+            notes.append(
+                some if len(rows) else f"The {tree.leaves:,} leaves are too many to number."
+            )
         size = name_size(len(rows) // 2)
         names = [name_of(canvas, self.appearance, row, size) for row in rows.tolist()]
         points = _points(self.places)
