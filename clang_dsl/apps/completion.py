@@ -17,6 +17,7 @@ from clang_dsl.catalog.entries import Option, Type
 from clang_dsl.catalog.functions import FUNCTIONS, NAMES
 from clang_dsl.host import locate
 from clang_dsl.syntax.lexer import KEYWORDS
+from clang_dsl.syntax.values import quoted
 from clang_dsl.syntax.written import object_id
 
 if TYPE_CHECKING:
@@ -56,11 +57,6 @@ def complete(
     """Columns and ids come from `state`; paths start at `folder`."""
     found = find_cursor(text, cursor)
     return list(_Completer(found, state, folder).candidates(text)) if found else []
-
-
-def quoted(text: str) -> str:
-    """As a string in a command."""
-    return '"' + text.replace('"', '\\"') + '"'
 
 
 class _Completer:

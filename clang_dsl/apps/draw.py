@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from clang_dsl.interpreter.plan import Plan, Program
     from clang_dsl.interpreter.state import State
 
-__all__ = ["STANDARD_INPUT", "is_data", "main"]
-
 
 def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
     call = parse_call(arguments, subcommands)

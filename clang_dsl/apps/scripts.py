@@ -14,7 +14,7 @@ from clang_dsl.syntax.parser import parse, parse_value
 from clang_dsl.syntax.text import DotText
 from clang_dsl.syntax.tree import Defaults, DotStatement, EdgeStatement
 from clang_dsl.syntax.unparse import quote
-from clang_dsl.syntax.values import Command
+from clang_dsl.syntax.values import Command, quoted
 
 COMMAND_LINE = "<command line>"
 
@@ -53,8 +53,7 @@ def overruled(plan: Plan, call: Call) -> Plan:
 
 
 def data_source(path: str) -> Source:
-    quoted = path.replace('"', '\\"')
-    return Source(COMMAND_LINE, f'data "{quoted}"')
+    return Source(COMMAND_LINE, f"data {quoted(path)}")
 
 
 def brings_objects(sources: Sequence[Source]) -> bool:

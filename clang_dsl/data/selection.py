@@ -12,13 +12,14 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.fit import Fit, Step
 from clang_dsl.core.trees.prune import prune_linkage, prune_phylogeny
 from clang_dsl.data.clustering import Clustering
+from clang_dsl.data.profiles import Profiles
 
 if TYPE_CHECKING:
     from clang_dsl.core.silhouette import Cohesion
 
 
 class Selection(Clustering):
-    """Numbers, names, colours and silhouettes stay those of the whole clustering."""
+    """Numbers, names, colours, traits and silhouettes stay those of the whole clustering."""
 
     def __init__(self, whole: Clustering, rows: Ints) -> None:
         place = np.full(whole.dataset.n, -1)
@@ -43,6 +44,10 @@ class Selection(Clustering):
 
     def colour_slot(self, number: int) -> int:
         return self._whole.colour_slot(number)
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        return self._whole.profiles
 
     @cached_property
     def cohesion(self) -> Cohesion:

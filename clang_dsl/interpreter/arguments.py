@@ -19,6 +19,7 @@ def step_for(written: Command, parameters: Parameters, fail: Callable[[CdotError
     """A bad option goes to `fail`, so that the others are still checked."""
     command = COMMANDS[written.word.text]
     values = [parameters.bound(value) for value in written.values]
+    word = (text_of(values[0]) if values and command.variants else None) or ""
     variant = _variant(command, values, written.span) if command.variants else None
     entries = [command, variant] if variant else [command]
     given: dict[str, Span] = {}
@@ -45,7 +46,7 @@ def step_for(written: Command, parameters: Parameters, fail: Callable[[CdotError
     if written.alias and not command.takes_alias:
         raise CdotError(f"{command.name} takes no `as`; only cluster does", written.alias.span)
     alias = written.alias.text if written.alias else None
-    return Step(command, variant, found, options, given, alias, written.span)
+    return Step(command, variant, found, options, given, alias, written.span, word)
 
 
 def _variant(command: Entry, values: list[Bound], span: Span) -> Entry:

@@ -33,6 +33,7 @@ class Step(NamedTuple):
     given: Mapping[str, Span]  # the values and options that were written
     alias: str | None
     span: Span
+    word: str = ""  # the variant as it was written, which may be a synonym
 
     @property
     def entry(self) -> Entry:

@@ -125,6 +125,11 @@ class Command(NamedTuple):
     span: Span
 
 
+def quoted(text: str) -> str:
+    """As a string in a command."""
+    return '"' + text.replace('"', '\\"') + '"'
+
+
 Term: TypeAlias = Constant | Name | Parameter | Operation | Call
 Value: TypeAlias = (
     Number | Word | String | Markup | Block | Range | Parameter | Items | Expression | Template

@@ -27,6 +27,7 @@ def blocks_of(rows: Clustering, columns: Clustering) -> Blocks:
 
     weights = csr_array(rows.dataset.values)
     weights.data = np.nan_to_num(weights.data).clip(0)
+    weights.data /= weights.data.max(initial=0) or 1  # so that products of sums stay finite
     sums = cluster_sums(weights, rows.labels, len(rows.sizes))
     shares = cluster_sums(sums.T.tocsr(), columns.labels, len(columns.sizes)).toarray().T
     shares /= shares.sum() or 1

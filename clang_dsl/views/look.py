@@ -121,6 +121,13 @@ class Look:
             for index, edge in enumerate(edges)
         ]
 
+    def drop(self, keys: Sequence[str]) -> list[str]:
+        """Leave out those graph attributes that came with the data, and say which there were."""
+        own = self._data.attributes
+        dropped = [key for key in keys if key in own and self.graph.get(key) == own[key]]
+        self.graph = {key: value for key, value in self.graph.items() if key not in dropped}
+        return dropped
+
     def subgraphs(self, boxes: bool = False) -> list[Group]:
         """The data's written subgraphs (`rank=same`), among the objects here."""
         shown = self._dataset.rows_by_id

@@ -109,9 +109,7 @@ class Cards:
     def _apart(self, number: int, muted: str) -> list[tuple[str, float]]:
         traits = self._traits[number]
         if not traits:
-            top = self._clustering.top(number) if self._clustering.hidden else ""
-            lines = wrap(top, self._width, SMALL_SIZE, self._font, most=2) if top else []
-            return [_air(), *(_line(escape.html(line)) for line in lines)] if lines else []
+            return []
         if math.isnan(traits[0].effect):
             words = self._packed([trait.text for trait in traits], self._member_lines, bold=True)
             return [_air(), *(_line(f"<b>{escape.html(line)}</b>") for line in words)]
@@ -148,7 +146,7 @@ class Cards:
         return [f"{line}," for line in lines[:-1]] + lines[-1:]
 
     def _telling(self, number: int, most: int) -> list[Trait]:
-        if not number or self._clustering.hidden:  # a part of the data has no overall figures
+        if not number:
             return []
         traits = self._clustering.profiles.traits(number)
         if traits and math.isnan(traits[0].effect):

@@ -82,5 +82,5 @@ def _show_text(state: State) -> None:
     columns, rows, _, _ = terminal.window()
     room = Room(max(min(columns - 2, 86), 30), max(min(rows - SPARE_ROWS, 22), 8))
     figure = state.figure
-    lines = sketch(figure.view.name, figure._shown, figure._options, room)
+    lines = sketch(figure.view.name, figure.shown, figure.options, room)
     put([[], *map(clipped, lines)])

@@ -89,7 +89,7 @@ class _Prompt:
         if file is None:
             put([[(FAINT, "try: "), ("", CLUSTER.example)]])
             return
-        from clang_dsl.apps.completion import quoted
+        from clang_dsl.syntax.values import quoted
 
         # The first picture comes before the first prompt, which would have heard the reply.
         app = self._editor.app

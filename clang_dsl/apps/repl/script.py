@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from clang_dsl.apps.completion import quoted
 from clang_dsl.apps.repl.pruning import needed
 from clang_dsl.apps.repl.session import Turn
 from clang_dsl.catalog.commands import COMMANDS
@@ -17,7 +16,7 @@ from clang_dsl.interpreter.formats import is_pure_dot
 from clang_dsl.interpreter.plan import Action, Step, Writing
 from clang_dsl.syntax.parser import parse
 from clang_dsl.syntax.unparse import INDENT, quote
-from clang_dsl.syntax.values import Command
+from clang_dsl.syntax.values import Command, quoted
 
 
 def script_of(turn: Turn, folder: Path) -> str:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clang_dsl.apps import console
-from clang_dsl.apps.completion import quoted
 from clang_dsl.apps.draw import is_data
 from clang_dsl.apps.repl.answers import answer, next_step, status
 from clang_dsl.apps.repl.display import Display
@@ -26,6 +25,7 @@ from clang_dsl.interpreter.formats import is_pure_dot
 from clang_dsl.interpreter.plan import Let, Writing
 from clang_dsl.syntax.literals import command_text
 from clang_dsl.syntax.typos import node_hint
+from clang_dsl.syntax.values import quoted
 
 PLACE = "<repl>"
 SUFFIX = ".cdot"

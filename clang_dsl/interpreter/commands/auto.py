@@ -17,6 +17,7 @@ from clang_dsl.interpreter.options import AUTO
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.run import run_actions
 from clang_dsl.interpreter.state import State
+from clang_dsl.syntax.values import quoted
 
 UNEVEN = 5  # a ratio of spreads that suggests different units
 SKEWED = 3  # a long tail, whose few largest values would take clusters of their own
@@ -56,7 +57,7 @@ def _passed_on(step: Step, count: int | None = None) -> str:
     elif c != AUTO:
         words.append(f"c={c}")
     if options["names"]:
-        names = (f"{_quoted(id_)}={_quoted(name)}" for id_, name in options["names"].items())
+        names = (f"{quoted(id_)}={quoted(name)}" for id_, name in options["names"].items())
         words.append(f"names=[{', '.join(names)}]")
     if "seed" in step.given:
         words.append(f"seed={options['seed']}")
@@ -110,7 +111,7 @@ def _for_strings(strings: Sequence[str], free: bool, wants_count: bool) -> list[
     fuzzy = Advice("distance fuzzy", "names, whatever their case and word order")
     if wants_count:
         return [fuzzy, tree]
-    return [fuzzy, Advice("cluster complete height=0.2", "joins only near-duplicates")]
+    return [fuzzy, Advice("cluster complete height=0.12", "joins only near-duplicates")]
 
 
 def _for_table(geometry: Geometry) -> list[Advice]:
@@ -176,8 +177,4 @@ def _long_tailed(dataset: Dataset) -> list[str]:
 
 
 def _list(names: Sequence[str]) -> str:
-    return f"[{', '.join(name if name.isidentifier() else _quoted(name) for name in names)}]"
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '\\"') + '"'
+    return f"[{', '.join(name if name.isidentifier() else quoted(name) for name in names)}]"

@@ -20,7 +20,7 @@ from clang_dsl.data.expressions.scopes import CURRENT, Scope
 from clang_dsl.data.labeling import Labeling
 from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.constraints import as_pairs, in_force, naming_conflicts, spelled
-from clang_dsl.interpreter.commands.fitting import fitted
+from clang_dsl.interpreter.commands.fitting import fitted, known
 from clang_dsl.interpreter.commands.inputs import objects_for
 from clang_dsl.interpreter.commands.objects import dataset_of, row_named, scope_of, with_objects
 from clang_dsl.interpreter.plan import Step
@@ -63,7 +63,7 @@ def by(state: State, step: Step) -> State:
     fit = Fit(codes).renumbered()
     names = dict(sorted(zip((fit.labels + 1).tolist(), codes.tolist(), strict=True)))
     titles = {number: groups[code] for number, code in names.items() if number}
-    clustering = Clustering(usable, fit, step.entry, options, usable.space, titles)
+    clustering = replace(known(step.entry, usable, options, fit), names=titles)
     return _adopt(state, step, clustering, rows)
 
 
@@ -83,7 +83,7 @@ def _adopt(state: State, step: Step, clustering: Clustering, rows: Ints) -> Stat
         say(fit.choice.reason)
     for note in fit.notes:
         say(note)
-    say(_outcome(clustering))
+    say(f"{step.word}: {_outcome(clustering)}")
     added = dict.fromkeys(filter(None, (CURRENT, step.alias)), labeling)
     return replace(state, labelings={**state.labelings, **added}, ended=None)
 
@@ -170,4 +170,4 @@ def _outcome(clustering: Clustering) -> str:
     if fit.objective is not None:
         parts.append(f"objective {shown(float(fit.objective))}")
     parts += [f"{name} {shown(float(score))}" for name, score in fit.scores.items()]
-    return f"{clustering.method.name}: {', '.join(parts)}"
+    return ", ".join(parts)

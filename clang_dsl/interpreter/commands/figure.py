@@ -37,7 +37,7 @@ class Figure:
         self._check_named_nodes()
         if not (state.labelings or state.ended or state.view or state.constraints):
             return self._unclustered()
-        shown = self._shown
+        shown = self.shown
         look = Look(
             shown,
             state.written,
@@ -48,7 +48,7 @@ class Figure:
         written = [state.written, shown.dataset.written] if state.loaded else [state.written]
         if boxes := [it.name or "" for g in written if g for it in g.subgraphs if it.is_box]:
             state.host.say(f"the clusters replace the written boxes: {listing(boxes)}")
-        return look.finish(load(self.view.run)(shown, look, **self._options), state.host.say)
+        return look.finish(load(self.view.run)(shown, look, **self.options), state.host.say)
 
     @cached_property
     def view(self) -> View:
@@ -62,14 +62,14 @@ class Figure:
     @cached_property
     def places(self) -> np.ndarray:
         """Each object's place in the picture, from 1; NaN if it is not there."""
-        shown = self._shown
-        order = load(self.view.order)(shown, **self._options) if self.view.order else shown.order
+        shown = self.shown
+        order = load(self.view.order)(shown, **self.options) if self.view.order else shown.order
         places = np.full(len(self._state.current.rows), np.nan)
         places[self._rows[order]] = np.arange(1, len(order) + 1)
         return places
 
     @property
-    def _options(self) -> dict[str, Any]:
+    def options(self) -> dict[str, Any]:
         state = self._state
         options = dict(state.view.options) if state.view else self.view.defaults()
         for name in (it.name for it in self.view.options if it.names == "id"):
@@ -89,7 +89,7 @@ class Figure:
         return np.flatnonzero(chosen)
 
     @cached_property
-    def _shown(self) -> Clustering:
+    def shown(self) -> Clustering:
         clustering, rows = self._state.current
         if len(self._rows) == clustering.dataset.n:
             return clustering

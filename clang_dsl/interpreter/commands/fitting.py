@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from clang_dsl.catalog.entries import Honours, Method, Output, load
+from clang_dsl.catalog.distances import DISTANCES
+from clang_dsl.catalog.entries import Entry, Honours, Method, Output, load
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
 from clang_dsl.core.fit import NO_CLUSTER, Fit
@@ -20,6 +21,7 @@ from clang_dsl.interpreter.commands.inputs import prepare
 from clang_dsl.interpreter.options import AUTO
 
 COLUMN_TREE = "average"  # orders a heat map's columns when the method builds no tree
+ON_CATEGORIES = "gower"
 COLUMN_TREE_LIMIT = 10_000  # past this, a tree that nobody asked for costs too much
 
 
@@ -34,6 +36,14 @@ def fitted(
         used["c"] = int(fit.labels.max()) + 1
     columns = cache(partial(_columns, method, geometry, options, fit))
     return Clustering(geometry, fit, method, used, prepared.measure, {}, pairs, 0, columns)
+
+
+def known(entry: Entry, geometry: Geometry, options: Mapping[str, Any], fit: Fit) -> Clustering:
+    """Groups that the user gave. Pictures and scores measure them by whatever the data has."""
+    if geometry.distance is None and geometry.dataset.categories and not geometry.dataset.features:
+        geometry = Geometry(geometry.dataset, geometry.say, DISTANCES[ON_CATEGORIES])
+    columns = cache(partial(_columns, METHODS[COLUMN_TREE], geometry, options, fit))
+    return Clustering(geometry, fit, entry, options, geometry.space, cluster_columns=columns)
 
 
 def _fit(method: Method, data: Any, options: Mapping[str, Any], pairs: Sequence[Pair]) -> Fit:

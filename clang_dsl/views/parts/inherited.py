@@ -35,7 +35,7 @@ def drop_old_frame(clustering: Clustering, look: Look) -> None:
     """An input that was laid out before brings the frame of that layout."""
     written = clustering.dataset.written
     if written and "bb" in written.attributes:
-        _drop(clustering, look, ("size", *FRAMING))
+        look.drop(("size", *FRAMING))
 
 
 def drop_cramped_size(clustering: Clustering, look: Look, width: float, height: float) -> None:
@@ -45,21 +45,21 @@ def drop_cramped_size(clustering: Clustering, look: Look, width: float, height: 
     most_width, most_height = (INCH * numeric(limits, key, math.inf) for key in limits)
     scale = min(most_width / width, most_height / height)
     if across and (scale < SMALLEST_SCALE or most_width > PAGE_WIDTH):
-        dropped = _drop(clustering, look, ("size", "ratio"))
+        dropped = look.drop(("size", "ratio"))
         if dropped and scale < SMALLEST_SCALE:
             clustering.geometry.say("the graph's size= is not used, as the text would be too small")
 
 
 def drop_unsuited(clustering: Clustering, look: Look, *keys: str) -> None:
     """Settings of the input that Graphviz cannot apply to this figure."""
-    if dropped := _drop(clustering, look, keys):
+    if dropped := look.drop(keys):
         clustering.geometry.say(f"this figure is drawn without {listing(dropped)}")
 
 
 def drop_steering(clustering: Clustering, look: Look, drawn: Box) -> None:
     """For a figure that the view placed."""
     drop_cramped_size(clustering, look, drawn.width, drawn.height)
-    unused = _drop(clustering, look, (*STEERING, *FRAMING))
+    unused = look.drop((*STEERING, *FRAMING))
     # `rankdir` stays, as it also says which way a record's fields run.
     if unused := ["rankdir"] * ("rankdir" in look.graph) + unused:
         clustering.geometry.say(f"this figure has its own layout, without {listing(unused)}")
@@ -115,11 +115,3 @@ def _as_seen(fill: str, theme: Theme) -> str:
 
 def _has_own_colours(label: object) -> bool:
     return isinstance(label, Html) and "bgcolor" in label.lower()
-
-
-def _drop(clustering: Clustering, look: Look, keys: tuple[str, ...]) -> list[str]:
-    written = clustering.dataset.written
-    own = written.attributes if written else {}
-    dropped = [key for key in keys if key in own and look.graph.get(key) == own[key]]
-    look.graph = {key: value for key, value in look.graph.items() if key not in dropped}
-    return dropped
