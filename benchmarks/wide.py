@@ -26,7 +26,7 @@ from sklearn import cluster, metrics
 
 from clang_dsl import run
 
-WARM_UP = 250  # objects: enough to load the modules
+WARM_UP = 200  # objects: enough to load the modules, and for the largest c
 NOISE = 0.05  # seconds; a shorter time counts as this
 
 
@@ -223,7 +223,7 @@ def timed(work, shape, n, patience):
 
 def judged(case, scale, patience):
     """The case's time over its peer's or over what its growth needs, and its row of the table."""
-    n = int(case.n * scale)
+    n = max(int(case.n * scale), 10 * WARM_UP)
     small = timed(case.cdot, case.shape, n // 10, patience)[0]
     seconds, megabytes = timed(case.cdot, case.shape, n, patience)
     excess = seconds / (min(max(small, NOISE), patience) * 10**case.order)
