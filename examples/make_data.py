@@ -63,8 +63,8 @@ def tolls(rng):
     """Squared distances with a few long detours, which no set of points could have."""
     places = np.repeat([[0, 0], [6, 1], [3, 6]], 5, axis=0) + rng.normal(0, 1.2, (15, 2))
     costs = ((places[:, None] - places) ** 2).sum(axis=2)
-    detours = np.triu(rng.random(costs.shape) < 0.12, 1)
-    costs = (costs * np.where(detours | detours.T, 6, 1)).round(1)
+    detours = np.triu((costs < 12) & (rng.random(costs.shape) < 0.25), 1)
+    costs = (costs + 22 * (detours | detours.T)).round(1)
     names = [f"{side} {number}" for side in ("West", "East", "North") for number in range(1, 6)]
     write("tolls.csv", ["", *names], [[name, *row] for name, row in zip(names, costs, strict=True)])
 

@@ -81,7 +81,9 @@ def _choose(
         for c, found in track("scoring", list(fits.items()))
     }
     # A tree's next cut often just peels off a stray, which would pass for an elbow.
-    elbows = {} if nested else _elbows({c: each.left for c, each in scored.items()} | {1: 1.0})
+    # So would the repeats of a method that takes c as a mere guess.
+    exact = {c: each.left for c, each in scored.items() if fits[c].labels.max() + 1 == c}
+    elbows = {} if nested else _elbows(exact | {1: 1.0})
     c, choice = _verdict(scored, elbows, sample, rng)
     if size < space.n:
         choice = choice._replace(reason=f"in a sample of {size:,} objects, {choice.reason}")

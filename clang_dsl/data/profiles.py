@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
 from clang_dsl.data.columns import Levels, levels
-from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.dataset import Dataset, is_text
+from clang_dsl.data.expressions.operands import NO, YES
 from clang_dsl.data.geometry import column_spreads
 
 MOST_TRAITS = 10
@@ -48,6 +50,9 @@ class Profiles:
             else:
                 found = [*self._numbers(rows), *self._shares(rows)]
                 found.sort(key=lambda trait: -round(abs(trait.effect), 9))
+                if self._pooled:  # "high in liver" says more than "high S07"
+                    pooled = [it for it in self._pooled.traits(number) if abs(it.effect) >= 1]
+                    found[:0] = sorted(pooled, key=lambda trait: trait.effect < 0)
             self._traits[number] = found
         return self._traits[number]
 
@@ -113,6 +118,26 @@ class Profiles:
         assert counts is not None
         totals = np.asarray(counts[rows].sum(axis=0)).ravel()
         return totals / (totals.sum() or 1)
+
+    @cached_property
+    def _pooled(self) -> Profiles | None:
+        """Over the means of the features that share a category, by `join … axis=columns`."""
+        dataset, pools = self._dataset, {}
+        for column, cells in dataset.feature_columns.items():
+            names, codes = levels(cells)
+            if is_text(cells) and 1 < len(names) <= len(cells) / 2:
+                for code, name in enumerate(names):
+                    is_telling = len(name) > 2 and name.lower() not in YES | NO
+                    title = f"in {name}" if is_telling else f"where {column} = {name}"
+                    pools[title] = np.flatnonzero(codes == code)
+        if not pools:
+            return None
+        values, loaded = (
+            np.column_stack([_means(matrix.T, columns) for columns in pools.values()])
+            for matrix in (dataset.values, dataset.loaded_values)
+        )
+        pooled = replace(dataset, features=list(pools), values=values, unscaled=loaded)
+        return Profiles(replace(pooled, categories=(), feature_columns={}), self._labels)
 
     @cached_property
     def _overall(self) -> tuple[Floats, Floats]:

@@ -80,6 +80,8 @@ def _subgraph(group: Group, names: _Names) -> Iterator[str]:
     yield from (f"    {_setting(*item)}" for item in _with_safe_links(group.attributes, {}).items())
     for start in range(0, len(group.members), 10):
         yield "    " + "; ".join(names[name] for name in group.members[start : start + 10])
+    for inner in group.inner:
+        yield from (f"  {line}" for line in _subgraph(inner, names))
     yield "  }"
 
 

@@ -33,6 +33,7 @@ class Group(NamedTuple):
     name: str | None
     members: Sequence[str]
     attributes: Attributes = PLAIN
+    inner: Sequence[Group] = ()
 
 
 class Scene(NamedTuple):

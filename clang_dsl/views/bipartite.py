@@ -17,6 +17,7 @@ from clang_dsl.views.look import Look
 from clang_dsl.views.parts.appearance import Appearance
 from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box
+from clang_dsl.views.parts.sampling import further_clusters_note
 from clang_dsl.views.parts.text import TITLE_SIZE
 
 MOST_BOXES = 24  # on each side
@@ -93,9 +94,7 @@ def _facing(boxes: Sequence[Box], pulls: Floats) -> Floats:
 
 
 def _left_out(side: Clustering, drawn: list[int], noun: str) -> str:
-    rest = sorted(set(side.numbers) - set(drawn))
-    members = counted(int(side.sizes[rest].sum()), noun)
-    return f"Not drawn: {counted(len(rest), 'more cluster')}, with {members}." if rest else ""
+    return further_clusters_note(side, sorted(set(side.numbers) - set(drawn)), noun)
 
 
 def _subject(side: Clustering, noun: str) -> str:

@@ -17,7 +17,7 @@ from clang_dsl.views.graph_bundles import AISLE, Bundles, Link
 from clang_dsl.views.graph_groups import Boxed, box_attributes, box_group
 from clang_dsl.views.graph_marks import GraphMarks
 from clang_dsl.views.graph_page import SPACINGS, Page, arrange
-from clang_dsl.views.parts.canvas import UNSEEN, Canvas
+from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.curves import between_rims, unit, with_arrows
 from clang_dsl.views.parts.geometry import Box
 from clang_dsl.views.parts.inherited import drop_steering
@@ -111,8 +111,7 @@ def _shield_title(canvas: Canvas, group: Group, frame: Box) -> None:
     """Graphviz leads edges around a node, even an unseen one, but straight through a title."""
     width, height = label_size(group.attributes)
     title = Box.below(frame.left + PADDING, frame.top - 6, 0.9 * width - PADDING, height - 10)
-    size = {"width": round(title.width / INCH, 2), "height": round(title.height / INCH, 2)}
-    canvas.place(canvas.furniture({**UNSEEN, **size, "style": "invis"}), *title.centre)
+    canvas.keep_clear(title)
 
 
 def _with_repeats_bowed(edges: list[Edge], rims: dict[str, Box], directed: bool) -> Iterator[Edge]:

@@ -20,7 +20,14 @@ from clang_dsl.data.expressions.styles import Style, Styled
 from clang_dsl.errors import CdotError, counted, unknown
 from clang_dsl.render.scene import Edge, Group, Node, Scene
 from clang_dsl.syntax.text import Attributes
-from clang_dsl.syntax.written import NONE, Settings, WrittenGraph, WrittenNode, object_id
+from clang_dsl.syntax.written import (
+    NONE,
+    Settings,
+    SubgraphPath,
+    WrittenGraph,
+    WrittenNode,
+    object_id,
+)
 
 
 class Look:
@@ -131,12 +138,15 @@ class Look:
     def subgraphs(self, boxes: bool = False) -> list[Group]:
         """The data's written subgraphs (`rank=same`), among the objects here."""
         shown = self._dataset.rows_by_id
-        groups = [
-            Group(it.name, [name for name in it.nodes if object_id(name) in shown], it.attributes)
-            for it in self._data.subgraphs
-            if boxes or not it.is_box
-        ]
-        return [group for group in groups if group.members]
+        inside: dict[SubgraphPath, list[Group]] = {(): []}
+        for it in sorted(self._data.subgraphs, key=lambda subgraph: len(subgraph.path)):
+            members = [name for name in it.nodes if object_id(name) in shown]
+            if members and (boxes or not it.is_box):
+                above = (it.path[:end] for end in reversed(range(len(it.path))))
+                parent = next(path for path in above if path in inside) if boxes else ()
+                inner = inside[it.path] = []
+                inside[parent].append(Group(it.name, members, it.attributes, inner))
+        return inside[()]
 
     def finish(self, scene: Scene, say: Callable[[str], None]) -> Scene:
         """Add the graph attributes and the edges that the user wrote beside the data."""

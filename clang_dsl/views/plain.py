@@ -13,7 +13,6 @@ from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.expressions.scopes import object_scope
 from clang_dsl.data.expressions.styles import Style
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.errors import listing
 from clang_dsl.render.scene import PLAIN, Scene
 from clang_dsl.syntax.written import WrittenGraph
 from clang_dsl.views.look import Look
@@ -32,11 +31,6 @@ def draw(
     look = Look(
         unclustered, script, styles, object_scope(dataset, {}), script_is_data=script_is_data
     )
-    boxes = {it.path: it.name or "" for it in (dataset.written or script).subgraphs if it.is_box}
-    if inner := [
-        name for path, name in boxes.items() if any(path[:end] in boxes for end in range(len(path)))
-    ]:
-        say(f"after `keep` or `style`, a box inside another is not drawn: {listing(inner)}")
     scene = Scene(
         PLAIN,
         [look.node(row, PLAIN) for row in range(dataset.n)],

@@ -163,7 +163,10 @@ class _Scatter:
             "fontcolor": theme.muted,
         }
         for index in shown.tolist():
-            self.canvas.connect(self.look.edge(index, base))
+            edge = self.look.edge(index, base)
+            # A marker has no fields for a port to name.
+            kept = {key: it for key, it in edge.attributes.items() if not key.endswith("port")}
+            self.canvas.connect(edge._replace(attributes=kept))
 
 
 def _with_numbers(keys: list[Key], numbers: list[int]) -> list[Key]:

@@ -17,6 +17,7 @@ from clang_dsl.views.parts.canvas import Canvas
 from clang_dsl.views.parts.geometry import Box, Point
 from clang_dsl.views.parts.inherited import drop_old_frame, drop_steering, drop_unsuited
 from clang_dsl.views.parts.measure import INCH
+from clang_dsl.views.parts.sampling import further_clusters_note
 from clang_dsl.views.summary_cards import Cards
 from clang_dsl.views.summary_links import Links, links_among
 
@@ -69,8 +70,7 @@ def _carded(appearance: Appearance) -> tuple[list[int], list[str]]:
     most = MOST_CARDS if clustering.dataset.edges is None else MOST_LINKED
     notes = []
     if rest := numbers[most:]:
-        objects = counted(int(clustering.sizes[rest].sum()), "object")
-        notes.append(f"Not drawn: {counted(len(rest), 'more cluster')}, with {objects}.")
+        notes.append(further_clusters_note(clustering, rest))
     if alone:
         notes.append(f"Not drawn: {counted(len(alone), 'node')} without edges, a cluster each.")
     return numbers[:most] + [0] * (0 in appearance.numbers), notes

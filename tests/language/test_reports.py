@@ -107,6 +107,18 @@ def test_profiles_and_centres_are_in_the_original_units(folder):
     np.testing.assert_allclose(saved["centres"], groups[["age", "income"]].mean())
 
 
+def test_a_sample_sheet_titles_the_clusters_of_genes():
+    x = np.random.default_rng(0).normal(size=(30, 6))
+    x[:20, :3] += 6
+    x[20:, 3:] += 6
+    sheet = {"sample": list("abcdef"), "tissue": ["liver"] * 3 + ["muscle"] * 3}
+    script = "data $x; join $sheet axis=columns; cluster ward c=2; report profiles"
+    found = report(script, x=pd.DataFrame(x, columns=sheet["sample"]), sheet=sheet)
+    first = found[found.cluster == 1].head(2).set_index("trait")["in cluster"].to_dict()
+    expected = {"high in liver": x[:20, :3].mean(), "low in muscle": x[:20, 3:].mean()}
+    assert first == pytest.approx(expected)
+
+
 def test_steps_follow_the_published_rounds():
     found = report("data iris; cluster kmeans init=(species); report steps")
     expected = [89.2974, 80.9313, 79.5923, 79.0262, 78.8557, 78.8514]

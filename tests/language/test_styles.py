@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,13 @@ def test_computed_values_are_plain_text():
 def test_clusters_are_styled_from_their_members():
     script = 'data iris; cluster by (species); style clusters [label=f"{mean(petal_length):.3f}"]'
     assert "1.462" in clang_dsl.run(f"{script}; view clusters").dot
+
+
+def test_a_styled_graph_keeps_its_nested_boxes():
+    script = "subgraph cluster_a { a; subgraph cluster_b { b } }; c; style nodes [color=red]"
+    boxes = json.loads(clang_dsl.run(script).render("json"))["objects"]
+    (outer, inner) = ([float(n) for n in it["bb"].split(",")] for it in boxes if "bb" in it)
+    assert outer[0] < inner[0] < inner[2] < outer[2]
 
 
 def test_crossing_edges_are_styled():

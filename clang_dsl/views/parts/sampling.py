@@ -44,6 +44,6 @@ def missing_note(count: int) -> str:
     return f"Not drawn: {counted(count, 'object')} with a missing value." if count else ""
 
 
-def further_clusters_note(clustering: Clustering, numbers: list[int]) -> str:
-    objects = counted(int(clustering.sizes[numbers].sum()), "object")
+def further_clusters_note(clustering: Clustering, numbers: list[int], noun: str = "object") -> str:
+    objects = counted(int(clustering.sizes[numbers].sum()), noun)
     return f"Not drawn: {counted(len(numbers), 'more cluster')}, with {objects}." if numbers else ""
