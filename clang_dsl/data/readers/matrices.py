@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Sparse
+from clang_dsl.core.threads import slices
 from clang_dsl.data.dataset import Dataset, Edges, texts
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.squares import Square
@@ -13,6 +16,7 @@ from clang_dsl.errors import CdotError, counted
 NOISE = 1e-6  # of the largest entry: what single precision or a matrix product leaves behind
 #: Of the largest entry: the coarsest last digit in which the two halves may differ.
 COARSEST_DECIMAL, COARSEST_UNIT = 0.02, 0.002
+TILE = 256
 AS_TABLE = "if its columns are features, add kind=table"
 
 
@@ -71,7 +75,8 @@ def _resembles_matrix(values: Floats) -> bool:
 
 def _dissimilarities(square: Square, request: Request, hints: list[str]) -> Floats:
     values, name = _mirrored(square.values), request.name
-    noise = NOISE * np.nanmax(np.abs(values), initial=0)
+    low, high = (extreme.reduce(values, None, initial=0) for extreme in (np.fmin, np.fmax))
+    noise = NOISE * max(high, -low)
 
     def refuse(wrong: Bools, problem: str, cure: str) -> None:
         if wrong.any():
@@ -87,13 +92,15 @@ def _dissimilarities(square: Square, request: Request, hints: list[str]) -> Floa
         "if larger numbers mean more alike, add kind=similarity",
     )
     np.fill_diagonal(values, 0)
-    refuse(np.isnan(values), "nothing is given from {a} to {b}", "every pair needs a distance")
-    refuse(
-        values < -noise,
-        "{a} to {b} is negative ({there})",
-        "a distance is 0 or more; if larger numbers mean more alike, add kind=similarity",
-    )
-    if not np.array_equal(values, values.T):
+    if low < 0:
+        refuse(
+            values < -noise,
+            "{a} to {b} is negative ({there})",
+            "a distance is 0 or more; if larger numbers mean more alike, add kind=similarity",
+        )
+        np.maximum(values, 0, out=values)
+    if not _is_symmetric(values):
+        refuse(np.isnan(values), "nothing is given from {a} to {b}", "every pair needs a distance")
         difference = np.abs(values - values.T)
         refuse(
             difference > noise + _last_digit(values),
@@ -103,12 +110,20 @@ def _dissimilarities(square: Square, request: Request, hints: list[str]) -> Floa
         if difference.max() > noise:
             request.notes.append(f"averaged halves that differ by up to {difference.max():.3g}")
         values = values / 2 + values.T / 2
-    return np.maximum(values, 0, out=values)
+    return values
+
+
+def _is_symmetric(values: Floats) -> bool:
+    """A gap counts against it. Tile by tile, as reading a large matrix downwards is slow."""
+    tiles = combinations_with_replacement(slices(len(values), TILE), 2)
+    return all(
+        np.array_equal(values[down, across], values[across, down].T) for down, across in tiles
+    )
 
 
 def _mirrored(values: Floats) -> Floats:
     """Fill gaps from the other half, and likewise a half that holds only zeros."""
-    if np.isnan(values).any():
+    if np.isnan(values.min()):
         return np.where(np.isnan(values), values.T, values)
     if len(values) > 2 and (values[0, -1] == 0) != (values[-1, 0] == 0):
         lower, upper = np.tril(values, -1), np.triu(values, 1)

@@ -127,6 +127,8 @@ def _from_triangle(
     meant: bool,
 ) -> Square | None:
     """Lower or upper, with or without its diagonal, however its rows are aligned."""
+    if len(block) > 1 and not np.isnan(block[[0, -1]]).any():
+        return None
     filled = ~np.isnan(block)
     counts = filled.sum(axis=1)
     longest = int(counts.max())
