@@ -163,7 +163,7 @@ def test_threads_do_not_change_the_result(monkeypatch):
 
 
 def test_sparse_rows_give_what_dense_ones_do():
-    rows = sparse.random_array((120, 40), density=0.2, rng=0, format="csr")
+    rows = sparse.csr_array((np.random.default_rng(0).random((120, 40)) - 0.8).clip(0))
     before = rows.copy()
     pairs = [Pair(0, 1, True), Pair(1, 2, False)]
     options = {"c": 4, "init": Seeds(np.arange(3, 7)), "pairs": pairs}
