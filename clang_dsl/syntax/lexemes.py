@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 
 class Token(NamedTuple):
-    """`kind` is a terminal of the grammar, COMMENT, or one of `FAULTS`."""
+    """`kind` is a terminal of the grammar, or COMMENT.
+
+    Lexing never fails. It gives UNCLOSED, STRAY, BARE, MISSPELT or TOO_DEEP, which no rule takes.
+    """
 
     kind: str
     text: str
@@ -15,8 +18,6 @@ class Token(NamedTuple):
     end: int
 
 
-# Lexing never fails. It gives one of these, which no rule of the grammar takes.
-FAULTS = frozenset({"UNCLOSED", "STRAY", "BARE", "MISSPELT", "TOO_DEEP"})
 CLOSERS = {
     "{": "}",
     "<": ">",
