@@ -65,7 +65,7 @@ def race(job, folder, repeats):
 def rows(job, best):
     for name, contender in job.contenders.items():
         first = name == "cdot"
-        title = f"{job.title}; {job.quality}" if first else ""
+        title = "; ".join(filter(None, (job.title, job.quality))) if first else ""
         if name not in best:
             yield [title, name, "not installed", "", "", "", ""]
             continue

@@ -54,6 +54,11 @@ def kernel(name, title, quality, **peers):
     return Job(f"{title} (in process)", quality, None, contenders)
 
 
+def alone(title, data, statements, output="cdot.svg"):
+    """A job that no peer does."""
+    return Job(title, "", data, {"cdot": Contender([CDOT, data, "-e", statements, "-o", output])})
+
+
 def large_peer(script, output):
     return peer(script, "large.csv", output, judge=judge("inertia", "large.csv", output))
 
@@ -104,6 +109,24 @@ JOBS = {
             "polars with scikit-learn": large_peer("labels.py", "peer.csv"),
             "polars with faiss": large_peer("labels_faiss.py", "faiss.csv"),
         },
+    ),
+    "large-table": alone(
+        "The same, saving the whole table with silhouettes",
+        "large.csv",
+        "cluster kmeans c=20",
+        "cdot.csv",
+    ),
+    "opening": alone(
+        "The opening example on 100,000 × 8", "100000x8.csv", "cluster nerhcm c=3; node [shape=box]"
+    ),
+    "large-graph": alone(
+        "100,000-edge DOT to a summary", "100000.dot", "cluster leiden; view summary"
+    ),
+    "karate": Job(
+        "`cosc` on the karate club",
+        "",
+        None,
+        {"cdot": Contender([CDOT, "-e", "data karate; cluster cosc c=2", "-o", "cdot.svg"])},
     ),
     "linkage": kernel(
         "linkage", "Pearson average linkage, 10,000 × 100", "top height", SciPy=2, fastcluster=2
