@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import isclose
 from typing import NamedTuple
 
 import numpy as np
@@ -74,8 +75,8 @@ def _round(form: Form, before: Blend, fuzziness: Fuzziness) -> Blend:
         distances = form.distances(before.centres, block)
         if spread is not None:
             distances += spread[:, block]
-        memberships[:, block] = shares = _shares(distances, m)
-        weights = weighted(shares, m)
+        shares, weights = _shares_and_weights(distances, m)
+        memberships[:, block] = shares
         shares -= before.memberships[:, block]
         return max(shares.max(), -shares.min()), weights @ form.data[block], weights.sum(axis=1)
 
@@ -85,14 +86,27 @@ def _round(form: Form, before: Blend, fuzziness: Fuzziness) -> Blend:
     return Blend(memberships, centres, beta, before.rounds + 1, max(changes))
 
 
-def _shares(distances: Floats, m: float) -> Floats:
-    """Memberships, in place of the distances. Ratios to the nearest cannot overflow."""
+def _shares_and_weights(distances: Floats, m: float) -> tuple[Floats, Floats]:
+    """Memberships, and their m-th powers in place of the distances."""
     np.maximum(distances, NOTHING, out=distances)
-    shares = np.divide(distances.min(axis=0), distances, out=distances)
-    if m != 2:
-        shares **= 1 / (m - 1)
-    shares *= 1 / shares.sum(axis=0)
-    return shares
+    ratios = np.divide(distances.min(axis=0), distances, out=distances)  # these cannot overflow
+    shares = _power(ratios, 1 / (m - 1))
+    scales = 1 / shares.sum(axis=0)
+    shares = shares * scales
+    ratios *= scales ** (m - 1)  # now the shares to the power m - 1, with no slow power of each
+    ratios *= shares
+    return shares, np.maximum(ratios, LIGHTEST, out=ratios)
+
+
+def _power(values: Floats, exponent: float) -> Floats:
+    """The usual values of m give whole exponents, where squaring is many times quicker."""
+    whole = round(exponent)
+    if not isclose(exponent, whole, rel_tol=1e-14):
+        return values**exponent
+    if whole == 1:
+        return values
+    result = np.square(_power(values, whole // 2))
+    return np.multiply(result, values, out=result) if whole % 2 else result
 
 
 def _reach(weights: Floats) -> Floats:
