@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import copy
 from functools import reduce
 
@@ -23,12 +24,12 @@ class Screen:
 
     def __init__(self, space: Space) -> None:
         self.space = space
-        self.targets: Ints | None = None
+        self._between: Callable[[Rows, slice], Floats] = space.between
         self.rows_at_once = min(space.tile(), STRIP // space.n)
 
     def floors(self, rows: Rows, columns: slice) -> Floats:
         """From objects to a range of the targets. None is above the `level` of its distance."""
-        return self.space.between(rows, columns if self.targets is None else self.targets[columns])
+        return self._between(rows, columns)
 
     def level(self, distances: Floats) -> Floats:
         return distances
@@ -40,7 +41,7 @@ class Screen:
     def towards(self, targets: Ints) -> Screen:
         """The search for these objects alone, in place of all."""
         part = copy(self)
-        part.targets = targets
+        part._between = self.space.towards(targets)
         return part
 
 

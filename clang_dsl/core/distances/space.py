@@ -45,6 +45,10 @@ class Space(ABC):
     def take(self, rows: Ints) -> Space:
         """The space of these objects alone."""
 
+    def towards(self, targets: Ints) -> Callable[[Rows, slice], Floats]:
+        """`between` some objects and a range of `targets`, for a caller that asks many times."""
+        return lambda rows, columns: self.between(rows, targets[columns])
+
     def unsquared(self) -> Space:
         """What silhouettes and pictures measure: `euclidean` in place of `sqeuclidean`."""
         return self
@@ -158,6 +162,10 @@ class MeasuredSpace(Space):
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
         return self.measure(picked(self.table, rows), picked(self.table, columns))
+
+    def towards(self, targets: Ints) -> Callable[[Rows, slice], Floats]:
+        gathered = picked(self.table, targets)
+        return lambda rows, columns: self.measure(picked(self.table, rows), gathered[columns])
 
     def take(self, rows: Ints) -> Space:
         return type(self)(self.table[rows], self.measure, self.pairs_per_second)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.nearest import Nearest, nearest
 from clang_dsl.core.distances.screens import is_narrow, places, screen
 from clang_dsl.core.distances.space import MatrixSpace, Space
@@ -116,31 +116,35 @@ class _Frontier:
 
     def _scan(self, members: Ints, columns: slice) -> None:
         floors = self.screen.floors(members, columns)
-        lowest = floors.min(axis=0)
-        near = np.flatnonzero(lowest < self.levels[columns])
+        near = np.flatnonzero(floors.min(axis=0) < self.levels[columns])
         if not len(near):
             return
-        floors, lowest, near = floors.take(near, axis=1), lowest[near], near + columns.start
+        floors, near = floors.take(near, axis=1), near + columns.start
         targets = self.ids[near]
-
-        def best(candidates: Bools) -> tuple[Floats, Ints]:
-            a, b = places(candidates)
-            distances = self.screen.exact(members[a], targets[b], floors[a, b])
-            found = self._reachability(members[a], targets[b], distances)
-            lengths, rows = np.full(len(near), np.inf), np.full(len(near), len(members))
-            np.minimum.at(lengths, b, found)
-            np.minimum.at(rows, b, np.where(found == lengths[b], a, len(members)))
-            return lengths, rows
-
-        lengths, rows = best(floors == lowest)
-        if len(members) > 1:  # a higher floor may hide a better edge
-            lengths, rows = best(floors <= self.screen.level(lengths))
+        lengths, rows = self._best_edges(members, targets, floors)
         shorter = lengths < self.scanned[near]
         near, lengths = near[shorter], lengths[shorter]
         self.lengths[near] = self.scanned[near] = lengths
         self.sources[near] = members[rows[shorter]]
         improvable = lengths > self.cores[targets[shorter]]
         self.levels[near] = np.where(improvable, self.screen.level(lengths), -np.inf)
+
+    def _best_edges(self, members: Ints, targets: Ints, floors: Floats) -> tuple[Floats, Ints]:
+        """For each target, its shortest edge, and the first row of `floors` that gives it."""
+
+        def measured(a: Ints, b: Ints) -> Floats:
+            ends = members[a], targets[b]
+            return self._reachability(*ends, self.screen.exact(*ends, floors[a, b]))
+
+        rows = floors.argmin(axis=0)
+        lengths = measured(rows, np.arange(len(targets)))
+        if len(members) > 1:  # a higher floor may hide a better edge
+            a, b = places(floors <= self.screen.level(lengths))
+            found = measured(a, b)
+            np.minimum.at(lengths, b, found)
+            rows.fill(len(members))
+            np.minimum.at(rows, b, np.where(found == lengths[b], a, len(members)))
+        return lengths, rows
 
     def _reachability(self, a: Ints, b: Ints, distances: Floats) -> Floats:
         return np.maximum(np.maximum(distances, self.cores[a]), self.cores[b])
