@@ -17,6 +17,10 @@ EXACT_SECONDS = 60
 SAMPLED_SECONDS = 1.5
 OWN_SECONDS = 0.3
 LEAST_SAMPLE = 16  # of each cluster
+POOL = 400  # members, of which a few are picked to stand for their cluster
+PICKED_WORTH = 3  # one picked member does at least as well as this many drawn at random
+LEAST_PICKED, MOST_PICKED = 8, 40
+REPAYS_PICKING = 40_000  # objects measured against each cluster
 MOST_SUMS = 1e7  # n × c
 
 
@@ -41,9 +45,25 @@ class _Clusters(NamedTuple):
         rows = np.flatnonzero(labels != NO_CLUSTER)
         sizes = np.bincount(labels[rows])
         names = np.flatnonzero(sizes)
-        return cls(rows[np.argsort(labels[rows], kind="stable")], names, sizes[names])
+        keys = labels[rows].astype(np.min_scalar_type(len(sizes)))  # short ones sort sooner
+        return cls(rows[np.argsort(keys, kind="stable")], names, sizes[names])
 
-    def sample(self, quota: int, rng: np.random.Generator) -> Bools:
+    def references(
+        self, space: Space, seconds: float, askers: Ints | int, rng: np.random.Generator
+    ) -> tuple[Bools, Ints]:
+        """Marks among `rows` the members to measure against, and counts those of each cluster."""
+        quota = self._quota(seconds * space.pairs_per_second, askers)
+        few = max(quota // PICKED_WORTH, LEAST_PICKED)
+        if few > MOST_PICKED or np.sum(askers) < REPAYS_PICKING * max(np.size(askers), 1):
+            return self._sample(quota, rng), np.minimum(self.sizes, quota)
+        chosen = self._sample(POOL, rng)
+        for pool in np.split(np.flatnonzero(chosen), np.minimum(self.sizes, POOL).cumsum()[:-1]):
+            if len(pool) > few:
+                rows = self.rows[pool]
+                chosen[pool] = _representatives(space.between(rows, rows), few)
+        return chosen, np.minimum(self.sizes, few)
+
+    def _sample(self, quota: int, rng: np.random.Generator) -> Bools:
         """Marks at most `quota` of each cluster among `rows`."""
         chosen = np.repeat(self.sizes <= quota, self.sizes)
         starts = np.cumsum(self.sizes) - self.sizes
@@ -51,7 +71,7 @@ class _Clusters(NamedTuple):
             chosen[starts[large] + rng.choice(self.sizes[large], quota, replace=False)] = True
         return chosen
 
-    def quota(self, pairs: float, askers: Ints | int) -> int:
+    def _quota(self, pairs: float, askers: Ints | int) -> int:
         """The largest sample of each cluster that its `askers` can be measured against."""
         low, high = LEAST_SAMPLE, int(self.sizes.max(initial=0))
         while low < high:
@@ -67,9 +87,8 @@ def cohesion(space: Space, labels: Ints, rng: np.random.Generator) -> Cohesion:
     clusters = _Clusters.of(labels)
     n = len(clusters.rows)
     seconds = EXACT_SECONDS if n <= EXACT_OBJECTS else SAMPLED_SECONDS
-    quota = clusters.quota(seconds * space.pairs_per_second, n)
-    chosen = clusters.sample(quota, rng)
-    references, counts = clusters.rows[chosen], np.minimum(clusters.sizes, quota)
+    chosen, counts = clusters.references(space, seconds, n, rng)
+    references = clusters.rows[chosen]
     homes = np.repeat(np.arange(len(counts)), clusters.sizes)
     reference_homes = homes[chosen]
     silhouettes, own = np.full(space.n, np.nan), np.full(space.n, np.nan)
@@ -97,7 +116,7 @@ def cohesion(space: Space, labels: Ints, rng: np.random.Generator) -> Cohesion:
                 defined, larger, 1
             )
 
-    parallel_map(measure, slices(n, space.tile()), "silhouettes")
+    parallel_map(measure, slices(n, _rows_at_once(space, references)), "silhouettes")
     return Cohesion(silhouettes, own, runner_up, len(references) < n)
 
 
@@ -105,8 +124,7 @@ def own_distances(space: Space, labels: Ints, rng: np.random.Generator) -> Float
     """Each object's mean distance to the rest of its cluster, or to a sample of a large one."""
     space = space.unsquared()
     clusters = _Clusters.of(labels)
-    quota = clusters.quota(OWN_SECONDS * space.pairs_per_second, clusters.sizes)
-    chosen = clusters.sample(quota, rng)
+    chosen, _ = clusters.references(space, OWN_SECONDS, clusters.sizes, rng)
     own = np.where(labels == NO_CLUSTER, np.nan, 0)
     space = space.quickest()
 
@@ -120,12 +138,32 @@ def own_distances(space: Space, labels: Ints, rng: np.random.Generator) -> Float
     for stop, size in zip(np.cumsum(clusters.sizes).tolist(), clusters.sizes.tolist(), strict=True):
         if size > 1:
             references = clusters.rows[stop - size : stop][chosen[stop - size : stop]]
-            step = space.tile() * min(max(space.tile() // len(references), 1), 4)
+            step = _rows_at_once(space, references)
             tasks += [(part, references) for part in slices(stop, step, stop - size)]
     # Threads gain nothing on small clusters, whose time goes to the interpreter.
     batches = slices(len(tasks), len(tasks) * space.tile() // max(len(clusters.rows), 1))
     parallel_map(measure, batches, "medoids")
     return own
+
+
+def _representatives(distances: Floats, count: int) -> Bools:
+    """Marks objects to which everyone's mean distance is nearly that to all of them.
+
+    Each is the one that best cancels the errors of those before it (after Welling 2009).
+    """
+    errors = distances - distances.sum(axis=0) / (len(distances) - 1)
+    np.fill_diagonal(errors, 0)
+    errors /= np.abs(errors).max() or 1
+    costs = np.einsum("ij,ij->i", errors, errors)
+    for _ in range(count):
+        best = costs.argmin()
+        costs += 2 * np.einsum("ij,j->i", errors, errors[best])
+        costs[best] = np.inf
+    return np.isinf(costs)
+
+
+def _rows_at_once(space: Space, references: Ints) -> int:
+    return space.tile() * min(max(space.tile() // max(len(references), 1), 1), 4)
 
 
 def _sums(space: Space, rows: Ints, references: Ints, homes: Ints) -> Floats:

@@ -61,3 +61,15 @@ def test_past_the_budget_a_seeded_sample_stands_in(monkeypatch):
     np.testing.assert_allclose(found.own[labels == 2], exact.own[labels == 2])
     assert (cohesion(space, labels, rng()).silhouettes == found.silhouettes).all()
     assert np.corrcoef(own_distances(space, labels, rng()), exact.own)[0, 1] > 0.9
+
+
+def test_few_picked_members_do_better_than_more_drawn_ones(monkeypatch):
+    values, labels = make_blobs([900, 600, 300, 5], 4, cluster_std=4, random_state=0)
+    space, exact = vectors.euclidean(values), silhouette_samples(values, labels)
+    monkeypatch.setattr(silhouette, "EXACT_SECONDS", 0)
+    drawn = cohesion(space, labels, rng())
+    monkeypatch.setattr(silhouette, "REPAYS_PICKING", 1000)
+    picked = cohesion(space, labels, rng())
+    assert picked.sampled
+    assert np.abs(picked.silhouettes - exact).mean() < np.abs(drawn.silhouettes - exact).mean()
+    np.testing.assert_allclose(picked.own[labels == 3], drawn.own[labels == 3])
