@@ -25,7 +25,9 @@ SAMPLE = 1500  # objects
 SAMPLE_PER_CLUSTER = 20
 SHARP_ELBOW = 2.5
 CLEARLY_WIDER = 1.1  # times another silhouette
+FAR_WIDER = 1.3  # what a weak silhouette needs instead
 TELLING_SILHOUETTE = 0.18
+WEAK_SILHOUETTE = 0.25  # Kaufman and Rousseeuw (1990)
 PERFECT = 1e-12  # of the total scatter
 INDEX, SILHOUETTE, ELBOW = "calinski_harabasz", "silhouette", "elbow"
 
@@ -131,6 +133,8 @@ def _verdict(
     if criterion == ELBOW:
         scores[ELBOW] = elbows
     clear = c > 1 and beats_noise(sample, scored[c].labels, rng)
+    if clear and scored[c].silhouette < WEAK_SILHOUETTE:
+        reason += f", but the structure is weak (silhouette {scored[c].silhouette:.2f})"
     if not clear:
         doubt = "there is no clear structure"
         doubt += ": uniform noise can score as well" if c > 1 else ""
@@ -162,7 +166,8 @@ def _pick(
     wide = f"c={by_silhouette} has the best silhouette"
     if by_index == max(indices):
         return by_silhouette, SILHOUETTE, f"{wide}, and the Caliński–Harabasz index has no peak"
-    to_beat = max(CLEARLY_WIDER * silhouettes[by_index], TELLING_SILHOUETTE)
+    margin = FAR_WIDER if silhouettes[by_silhouette] < WEAK_SILHOUETTE else CLEARLY_WIDER
+    to_beat = max(margin * silhouettes[by_index], TELLING_SILHOUETTE)
     if by_silhouette > by_index and silhouettes[by_silhouette] > to_beat:
         return by_silhouette, SILHOUETTE, f"{wide}, clearly above that of c={by_index}"
     return by_index, INDEX, f"c={by_index} has the best Caliński–Harabasz index"

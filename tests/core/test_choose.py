@@ -3,10 +3,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
-from sklearn.datasets import load_iris, load_wine
+from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.metrics import calinski_harabasz_score, silhouette_score
 
-from clang_dsl.core.choose import by_variance, by_variance_of_cuts
+from clang_dsl.core.choose import _pick, by_variance, by_variance_of_cuts
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
@@ -49,6 +49,20 @@ def test_wine_is_clear_only_when_scaled():
     scaled, raw = choose((WINE - WINE.mean(axis=0)) / WINE.std(axis=0)), choose(WINE)
     assert (count(scaled), scaled.choice.clear) == (3, True)
     assert (count(raw), raw.choice.criterion) == (2, "silhouette")
+
+
+@pytest.mark.parametrize(
+    ("narrow", "wide", "expected"), [(0.2, 0.24, 2), (0.12, 0.19, 3), (0.3, 0.36, 3)]
+)
+def test_a_weak_silhouette_needs_a_long_lead(narrow, wide, expected):
+    assert _pick({2: 46, 3: 40, 4: 35}, {2: narrow, 3: wide, 4: narrow}, {})[0] == expected
+
+
+def test_weak_structure_is_called_so():
+    choice = choose(load_digits().data[:400]).choice
+    assert choice.clear
+    assert "the structure is weak" in choice.reason
+    assert "weak" not in choose(IRIS).choice.reason
 
 
 def test_protein(reference):
