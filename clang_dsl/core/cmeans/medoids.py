@@ -27,6 +27,7 @@ EVERY_CANDIDATE = 10_000  # objects; of more, only a shortlist may become medoid
 SHORTLIST = 12  # of each cluster
 SHORTLISTS = 3
 BLOCK_CELLS = 1 << 17
+BLOCK_SWAPS = 4000  # candidates × clusters
 BETTER = 1 - 1e-12
 
 
@@ -46,9 +47,9 @@ class Medoids:
         swaps = 0
         if not self.loss:
             return swaps
-        for block in track(
-            "medoids", slices(len(candidates), max(16, BLOCK_CELLS // self.space.n))
-        ):
+        # Each swap has the rest of its block judged again, and many clusters mean many swaps.
+        step = max(16, min(BLOCK_CELLS // self.space.n, BLOCK_SWAPS // len(self.rows)))
+        for block in track("medoids", slices(len(candidates), step)):
             rows = candidates[block]
             distances = self.space.between(rows, EVERY_ROW)
             while len(rows):
