@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -51,6 +52,8 @@ class _Heatmap:
         self.is_square = grid.column_clustering is clustering
         self.row_slots = len(clustering.sizes) - 1
         self.slots = self.row_slots + int(grid.columns.labels.max())
+        if annotate:
+            dataset = replace(dataset, columns={**look.label_columns(), **dataset.columns})
         self.strips = strips_of(dataset, annotate, grid, canvas.theme, self.slots)
         self.row_names = RowNames(canvas, self.appearance, grid)
         if self.is_square:

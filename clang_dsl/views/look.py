@@ -14,7 +14,9 @@ import numpy as np
 from clang_dsl.catalog.views import THEMES
 from clang_dsl.core.arrays import Bools, Floats
 from clang_dsl.data.clustering import Clustering
-from clang_dsl.data.dataset import Edges
+from clang_dsl.data.columns import as_text
+from clang_dsl.data.dataset import Column, Edges
+from clang_dsl.data.expressions.operands import each
 from clang_dsl.data.expressions.scopes import Scope, cluster_scope, edge_scope, link_scope
 from clang_dsl.data.expressions.styles import Style, Styled
 from clang_dsl.errors import CdotError, counted, unknown
@@ -41,12 +43,14 @@ class Look:
         objects: Scope,
         *,
         script_is_data: bool,
+        labelings: Sequence[str] = (),
     ) -> None:
         self._clustering = clustering
         self._dataset = clustering.dataset
         self._styles = styles
         self._styled_targets: set[str] = set()
         self._objects = objects
+        self._labelings = labelings
         # The data's own DOT, if any, and the statements that are laid over it.
         self._data = script if script_is_data else self._dataset.written or WrittenGraph()
         self._script = WrittenGraph() if script_is_data else script
@@ -59,6 +63,13 @@ class Look:
         self.theme = str(self.graph.get("theme", THEMES[0]))
         if self.theme not in THEMES:
             raise unknown("theme", self.theme, THEMES)
+
+    def label_columns(self) -> dict[str, Column]:
+        """`cluster` and each name given with `as`, as categories, unless a column has that name."""
+        dataset, builtins = self._dataset, self._objects.builtins
+        taken = {name.casefold() for name in (*dataset.columns, *dataset.feature_columns)}
+        names = [name for name in self._labelings if name.casefold() not in taken]
+        return {name: each(as_text, builtins[name]()) for name in names}
 
     def name(self, row: int) -> str:
         """The object's node name: its id, unless an earlier row has the same."""

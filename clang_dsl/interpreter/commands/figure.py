@@ -44,6 +44,7 @@ class Figure:
             state.styles,
             scope_of(state).take(self._rows),
             script_is_data=state.loaded is None,
+            labelings=list(state.labelings),
         )
         written = [state.written, shown.dataset.written] if state.loaded else [state.written]
         if boxes := [it.name or "" for g in written if g for it in g.subgraphs if it.is_box]:
