@@ -1,5 +1,6 @@
 """The whole gene-expression job, and the faults that such jobs are known for."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -184,3 +185,22 @@ def test_golubs_samples_part_as_published(reference):
     )
     assert f"named: {len(figure.objects)} of 200" in figure.text
     assert figure.page.height < 800 and not overlapping(figure.text_boxes())
+
+
+def test_known_classes_of_the_columns_are_scored(counts):
+    script = 'data "counts.tsv"; join "samples.csv" axis=columns truth=tissue; cluster ward c=4'
+    result = clang_dsl.run(f"{script} l=2")
+    expected = adjusted_rand_score(SHEET.tissue, result.column_labels)
+    assert result.scores["column_ari"] == pytest.approx(expected)
+    assert "column_ari" not in clang_dsl.run(script).scores
+
+
+def test_a_named_clustering_is_drawn_as_its_labels_would_be():
+    frame = pd.DataFrame({"x": [0, 1, 5, 6, 20, 21, 40.0], "y": [3, 1, 4, 1, 5, 9, 2.0]})
+    view = "cluster ward c=2; view heatmap annotate=[means] where (x > 0)"
+    labels = clang_dsl.run("data $x; cluster kmeans c=3", x=frame).labels
+    named = clang_dsl.run(f"data $x; cluster kmeans c=3 as means; {view}", x=frame)
+    column = frame.assign(means=[f"group {label}" for label in labels])
+    plain = clang_dsl.run(f"data $x; {view}", x=column)
+    colours = [set(re.findall(r"#[0-9a-f]{6}", it.dot)) for it in (named, plain)]
+    assert "<b>means</b>" in named.dot and colours[0] == colours[1]

@@ -69,6 +69,7 @@ NAMES: dict[str, dict[str, str]] = {
         "ari": "With truth=, the adjusted Rand index.",
         "nmi": "With truth=, the normalised mutual information.",
         "accuracy": "With truth=, the share right under the best match of clusters to classes.",
+        "column_ari": "With known classes of clustered columns; also column_nmi, column_accuracy.",
         "beta": "For nerhcm and nerfcm, the spread that they added.",
         "ncut": "For graphs, the normalised cut.",
         "modularity": "For graphs, the modularity.",

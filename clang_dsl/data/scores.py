@@ -67,6 +67,10 @@ def _available(clustering: Clustering) -> dict[str, Callable[[], float]]:
         lazy["ncut"] = lambda: normalized_cut(clustering.graph, fit.labels)
     if dataset.truth:
         lazy |= {name: partial(_agreement, clustering, it) for name, it in AGAINST_TRUTH.items()}
+    if dataset.feature_truth and (columns := clustering.cut_columns):
+        lazy |= {
+            f"column_{name}": partial(_agreement, columns, it) for name, it in AGAINST_TRUTH.items()
+        }
     return scores | {name: score for name, score in lazy.items() if name not in scores}
 
 
