@@ -71,7 +71,21 @@ def _text(option: Option, value: Bound) -> str | None:
 
 
 def _path(option: Option, value: Bound) -> str | None:
+    if isinstance(value, v.Template):
+        return _filled(value) or None
     return value.text or None if isinstance(value, v.String) else None
+
+
+def _filled(template: v.Template) -> str:
+    """`f"run_{$k}.svg"`. A path is fixed before any data is read."""
+    from clang_dsl.data.expressions.evaluate import fill
+    from clang_dsl.data.expressions.scopes import Scope
+
+    try:
+        return str(fill(template, Scope(1, {}))[0])
+    except CdotError as error:
+        hints = ['a path can hold only parameters, as in f"run_{$k}.svg"']
+        raise CdotError(error.message, error.span, hints) from None
 
 
 def _names(option: Option, value: Bound) -> list[str] | None:

@@ -93,3 +93,10 @@ def test_a_column_with_no_values_goes_to_cluster_0(method, view, folder):
     assert sorted(saved.order) == [1, 2, 3, 4, 5, 6] and "graph" in result.dot
     if method == "average":
         assert is_valid_linkage(np.array(json.loads(result.render("result"))["column_linkage"]))
+
+
+def test_a_path_can_hold_parameters(folder):
+    POINTS.to_csv("points_a.csv", index=False)
+    script = 'data f"points_{$set}.csv"; cluster kmeans c=$k; save f"c{$k:02d}.csv"'
+    result = clang_dsl.run(script, set="a", k=2)
+    assert pd.read_csv("c02.csv").cluster.tolist() == result.labels.tolist()
