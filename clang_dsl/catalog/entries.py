@@ -68,6 +68,11 @@ class Entry:
     is_output: bool = False  # it reads the clustering and changes nothing
     needs: frozenset[Output] = frozenset()  # from the clustering; any one of them is enough
 
+    @property
+    def title(self) -> str:
+        """For messages, so that the word that the user typed is in them: hcm/kmeans."""
+        return "/".join((self.name, *self.synonyms))
+
     def variant(self, word: str) -> Entry | None:
         return next((e for e in self.variants.values() if word in (e.name, *e.synonyms)), None)
 
@@ -94,7 +99,7 @@ class Output(Enum):
     CENTRES = "centres"
     LINKAGE = "a tree with heights"
     PHYLOGENY = "a tree with branch lengths"
-    COLUMNS = "column clusters"
+    COLUMNS = "co-clusters"
     STEPS = "rounds"
 
 

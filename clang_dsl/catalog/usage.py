@@ -34,9 +34,9 @@ def require_output(consumer: Entry, method: Entry, span: Span | None) -> None:
     gives = method.gives if isinstance(method, Method) else frozenset()
     if consumer.needs and not consumer.needs & gives:
         needed = " or ".join(sorted(output.value for output in consumer.needs))
-        able = [name for name, other in METHODS.items() if consumer.needs & other.gives]
+        able = [other.title for other in METHODS.values() if consumer.needs & other.gives]
         raise CdotError(
-            f"{consumer.name} needs {needed}, which `cluster {method.name}` does not give",
+            f"{consumer.name} needs {needed}, which `cluster {method.title}` does not give",
             span,
             [f"cluster with {listing(able, 20)}"],
         )

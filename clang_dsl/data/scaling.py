@@ -30,7 +30,13 @@ def scaled(
     if columns is None:
         result = scaling(dataset, say, **options)
     else:
-        names = list(dict.fromkeys(find_column(column, dataset.features) for column in columns))
+        known = dict.fromkeys([*dataset.features, *dataset.columns])
+        names = list(dict.fromkeys(find_column(column, known) for column in columns))
+        if others := [column for column in names if column not in dataset.features]:
+            raise CdotError(
+                f"only numeric features can be scaled, not {listing(others)}",
+                hints=[f"choose from {listing(dataset.features)}"],
+            )
         places = [dataset.features.index(column) for column in names]
         result = _dense(dataset).copy()
         part = replace(dataset, values=result[:, places], features=names)

@@ -104,14 +104,18 @@ def _option(
             return option
     names = [option.name for option in accepted]
     owners = [
-        other.name
+        other.title
         for other in command.variants.values()
         if any(written.name in (option.name, option.synonym) for option in other.options)
     ]
-    hints = [f"{entry.name} takes {listing(names, 30) if names else 'no options'}"]
+    hints = [f"{entry.title} takes {listing(names, 30) if names else 'no options'}"]
     if owners:
         hints.append(f"{written.name}= works with {listing(owners, 30)}")
-        raise CdotError(f"{entry.name} has no option {written.name}", written.span, hints)
+        raise CdotError(f"{entry.title} has no option {written.name}", written.span, hints)
+    from clang_dsl.catalog.attributes import ATTRIBUTES
+
+    if written.name in ATTRIBUTES and "graph" in ATTRIBUTES[written.name].owners:
+        hints.append(f"it is a graph attribute: put {written.span.text} on a line of its own")
     guess = closest(written.name, names)
     message = f'unknown option "{written.name}"' + (f"; did you mean {guess}?" if guess else "")
     raise CdotError(message, written.span, hints)

@@ -69,9 +69,9 @@ def in_force(state: State, method: Entry, dataset: Dataset) -> list[Constraint]:
     is_soft = any(it.weight is not None for it in state.constraints)
     enough = [Honours.ALL] if is_soft else [Honours.HARD, Honours.ALL]
     if not isinstance(method, Method) or method.honours not in enough:
-        able = [name for name, other in METHODS.items() if other.honours in enough]
+        able = [other.title for other in METHODS.values() if other.honours in enough]
         raise CdotError(
-            f"{method.name} cannot honour {'soft ' * is_soft}constraints",
+            f"{method.title} cannot honour {'soft ' * is_soft}constraints",
             hints=[f"use {listing(able)}"],
         )
     known = dataset.rows_by_id

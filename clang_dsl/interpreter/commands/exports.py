@@ -64,7 +64,7 @@ def write_newick(state: State, file: BinaryIO, **part: Any) -> None:
         asked, cure = state.current.clustering, "cluster with nj, or with a linkage such as average"
         which = "" if clustering is asked else " of the columns"
         raise CdotError(
-            f"`cluster {asked.method.name}` gives no tree{which} to save",
+            f"`cluster {asked.method.title}` gives no tree{which} to save",
             hints=[f"{cure}, and l=" if which else cure],
         )
     file.write(f"{_newick(clustering)}\n".encode())

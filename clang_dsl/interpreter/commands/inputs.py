@@ -25,11 +25,11 @@ def objects_for(method: Method, geometry: Geometry, options: Mapping[str, Any]) 
         return geometry
     if geometry.dataset.triples is None:
         raise CdotError(
-            f"{method.name} needs RDF triples, which {geometry.dataset.name} does not hold",
+            f"{method.title} needs RDF triples, which {geometry.dataset.name} does not hold",
             hints=[f"load a .nt or .ttl file; for counts use {_taking(Input.COUNTS)}"],
         )
     if geometry.dataset.scalings:
-        raise CdotError(f"{method.name} weighs the links itself", hints=["remove `scale`"])
+        raise CdotError(f"{method.title} weighs the links itself", hints=["remove `scale`"])
     from clang_dsl.data.links import link_dataset
 
     return geometry.of(link_dataset(geometry.dataset, options["side"], options["alpha"]))
@@ -54,12 +54,12 @@ def _require_vectors(method: Method, geometry: Geometry) -> None:
     dataset, distance = geometry.dataset, geometry.distance_for()
     hints = ["use nerhcm or kmedoids, which need only distances (nerfcm for memberships)"]
     if dataset.values is None or distance is None:
-        message = f"{method.name} needs features, and {dataset.name} ({dataset.kind}) has none"
+        message = f"{method.title} needs features, and {dataset.name} ({dataset.kind}) has none"
         raise CdotError(message, hints=hints)
     if not distance.has_mean:
         able = [name for name, other in DISTANCES.items() if other.has_mean]
         raise CdotError(
-            f"{method.name} needs a mean, which the distance {distance.name} does not have",
+            f"{method.title} needs a mean, which the distance {distance.name} does not have",
             hints=[*hints, f"or choose from the distances {listing(able)}"],
         )
 
@@ -70,12 +70,12 @@ def _counts(method: Method, geometry: Geometry) -> Any:
     dataset = geometry.dataset
     if dataset.values is None:
         raise CdotError(
-            f"{method.name} needs counts, and {dataset.name} ({dataset.kind}) has none",
+            f"{method.title} needs counts, and {dataset.name} ({dataset.kind}) has none",
             hints=[f"use {_taking(Input.GRAPH)} or kmedoids, or read it with kind=counts"],
         )
     if geometry.distance:
         raise CdotError(
-            f"{method.name} works on the counts, not on the distance {geometry.distance.name}",
+            f"{method.title} works on the counts, not on the distance {geometry.distance.name}",
             hints=["remove `distance`, or use kmeans or kmedoids"],
         )
     return as_counts(dataset)

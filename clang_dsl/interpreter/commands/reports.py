@@ -95,6 +95,8 @@ def profiles(state: State) -> Table:
         for k in clustering.numbers
         for it in clustering.profiles.traits(k)
     ]
+    if not clustering.numbers:
+        raise CdotError("no cluster was found, so there are no profiles")
     if not rows:
         raise CdotError(
             f"{clustering.dataset.name} has no columns or words that could set a cluster apart",
