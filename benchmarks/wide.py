@@ -39,7 +39,7 @@ def _gaps(x):
 
 
 def _topics(n, groups):
-    matrix = counts(n, 5000, 50 * n, groups)[0]
+    matrix = counts(n, 4800, 50 * n, groups)[0]  # a square one could be a graph
     return matrix[:, np.unique(matrix.indices)]  # scikit-learn fails on an empty column
 
 
@@ -68,7 +68,7 @@ DENSE = ["blobs", "1-D", "2-D", "wide", "noise", "duplicates"]
 class Case(NamedTuple):
     script: str
     shape: str
-    n: int  # the larger size
+    n: int  # the larger size, at a scale of 1
     order: float  # the time needs to grow as n ** order
     peer: Callable | None = None
 
@@ -110,8 +110,9 @@ def _spectral(c):
 
 
 def _means():
-    def fcm(x):
-        return skfuzzy.cmeans(x.T, 5, 2, 1e-6 * np.sqrt(5 * len(x)), 1000, seed=0)
+    def fcm(m):
+        """The tolerance is ours, but on the root mean square change and not on the largest."""
+        return lambda x: skfuzzy.cmeans(x.T, 5, m, 1e-6 * np.sqrt(5 * len(x)), 1000, seed=0)
 
     def pam(c):
         return lambda x: kmedoids.fasterpam(_matrix(x, "euclidean"), c, random_state=0)
@@ -119,8 +120,12 @@ def _means():
     for shape in DENSE:
         n = 10_000 if shape == "wide" else 100_000
         yield Case("cluster kmeans c=5", shape, n, 1, _kmeans(5))
-        yield Case("cluster fcm c=5", shape, n // 5, 1, fcm)
+        yield Case("cluster fcm c=5", shape, n // 5, 1, fcm(2))
         yield Case("cluster kmedoids c=5", shape, 4000, 2, pam(5))
+    # By default we lower m until the clusters stay apart, where the peer returns them collapsed.
+    for shape, n, lowered in ("wide", 2000, 1.1), ("noise", 20_000, 1.2):
+        for m in (2, lowered):
+            yield Case(f"cluster fcm c=5 m={m}", shape, n, 1, fcm(m))
     yield Case("cluster kmeans c=5", "sparse", 20_000, 1, _kmeans(5))
     yield Case("cluster kmeans c=200", "blobs", 20_000, 1, _kmeans(200))
     yield Case("cluster kmedoids c=200", "blobs", 4000, 2, pam(200))
@@ -237,7 +242,7 @@ def judged(case, scale, patience):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", metavar="WORD", help=f"such as {', '.join(PARTS)}")
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the sizes")
+    parser.add_argument("--scale", type=float, default=0.5, help="multiplies the sizes")
     parser.add_argument("--patience", type=float, default=15, help="seconds for each run")
     found = parser.parse_args()
     head = "| Case | n | Seconds at n/10 | Seconds | Added MB | Peer | Excess |\n| --- |"
