@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.catalog.distances import DISTANCES
-from clang_dsl.catalog.entries import Entry, Honours, Method, Output, load
+from clang_dsl.catalog.entries import Entry, Honours, Input, Method, Output, load
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.pairs import Pair
 from clang_dsl.data.clustering import Clustering
+from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
 from clang_dsl.errors import CdotError
 from clang_dsl.interpreter.commands.inputs import prepare
@@ -30,6 +31,8 @@ def fitted(
 ) -> Clustering:
     with naming_rows(geometry.dataset):
         prepared = prepare(method, geometry, options)
+        if method.takes is Input.GRAPH and not pairs:
+            _require_distinct(geometry.dataset, options.get("c"))
         fit = _fit(method, prepared.input, options, pairs).renumbered()
     used = {**options, **fit.used}
     if fit.choice:
@@ -44,6 +47,15 @@ def known(entry: Entry, geometry: Geometry, options: Mapping[str, Any], fit: Fit
         geometry = Geometry(geometry.dataset, geometry.say, DISTANCES[ON_CATEGORIES])
     columns = cache(partial(_columns, METHODS[COLUMN_TREE], geometry, options, fit))
     return Clustering(geometry, fit, entry, options, geometry.space, cluster_columns=columns)
+
+
+def _require_distinct(dataset: Dataset, c: object) -> None:
+    """A graph of neighbours forgets which rows are equal, and a cut would part them at random."""
+    if isinstance(c, int) and dataset.values is not None and not dataset.categories:
+        from clang_dsl.core.cmeans.prepare import count_distinct, too_few
+
+        if (distinct := count_distinct(dataset.values, c)) < c:
+            raise too_few(distinct, c)
 
 
 def _fit(method: Method, data: Any, options: Mapping[str, Any], pairs: Sequence[Pair]) -> Fit:
