@@ -19,6 +19,7 @@ AXES = ("rows", "columns")
 SCALE_AXIS = Option("axis", Type.CHOICE, "Scale each of these.", "columns", choices=AXES)
 SCALE_COLUMNS = Option("columns", Type.NAMES, "Scale only these.", names="column")
 OFFSET = Option("offset", Type.NUMBER, "Added to each value first.", 0)
+LOG_OPTIONS = (OFFSET, SCALE_AXIS._replace(help="Either gives the same logarithms."), SCALE_COLUMNS)
 OBJECTS = Option("ids", Type.NAMES, "Two or more objects.", names="id", repeats=True)
 CONSTRAINT_OPTIONS = (
     Option("weight", Type.NUMBER, "Makes it soft: the cost of breaking it, in edges.", above=0),
@@ -60,11 +61,9 @@ SCALINGS = by_name(
         options=(SCALE_AXIS, SCALE_COLUMNS),
     ),
     Entry("minmax", "From 0 to 1.", f"{SCALING}:minmax", options=(SCALE_AXIS, SCALE_COLUMNS)),
-    Entry("log", "The natural logarithm.", f"{SCALING}:log", options=(OFFSET, SCALE_COLUMNS)),
-    Entry("log2", "The logarithm to base 2.", f"{SCALING}:log2", options=(OFFSET, SCALE_COLUMNS)),
-    Entry(
-        "log10", "The logarithm to base 10.", f"{SCALING}:log10", options=(OFFSET, SCALE_COLUMNS)
-    ),
+    Entry("log", "The natural logarithm.", f"{SCALING}:log", options=LOG_OPTIONS),
+    Entry("log2", "The logarithm to base 2.", f"{SCALING}:log2", options=LOG_OPTIONS),
+    Entry("log10", "The logarithm to base 10.", f"{SCALING}:log10", options=LOG_OPTIONS),
     Entry("tfidf", "Weigh counts by their rarity; rows get length 1.", f"{SCALING}:tfidf"),
 )
 AUTO = Entry(

@@ -64,7 +64,9 @@ def tfidf(dataset: Dataset, say: Say) -> Sparse:
     return weights if is_sparse(dataset.values) else weights.toarray()
 
 
-def _logarithm(function: Any, dataset: Dataset, say: Say, *, offset: float) -> Floats | Sparse:
+def _logarithm(
+    function: Any, dataset: Dataset, say: Say, *, offset: float, axis: str
+) -> Floats | Sparse:
     values: Any = dataset.values
     if is_sparse(values) and offset == 1 and values.data.min(initial=0) > -1:
         result = values.copy()  # zeros stay zeros

@@ -19,7 +19,7 @@ from clang_dsl.data.dataset import Column, Edges
 from clang_dsl.data.expressions.operands import each
 from clang_dsl.data.expressions.scopes import Scope, cluster_scope, edge_scope, link_scope
 from clang_dsl.data.expressions.styles import Style, Styled
-from clang_dsl.errors import CdotError, counted, unknown
+from clang_dsl.errors import CdotError, counted, listing, unknown
 from clang_dsl.render.scene import Edge, Group, Node, Scene
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.syntax.written import (
@@ -164,6 +164,8 @@ class Look:
         for style in self._styles:
             if style.target not in self._styled_targets:
                 say(f"this view has no {style.target} for the style on line {style.span.line}")
+        if self._named_nodes and "nodes" not in self._styled_targets:
+            say(f"this view draws no objects, so not {listing(list(self._named_nodes))} either")
         settings = {key: value for key, value in self.graph.items() if key not in NOT_CARRIED}
         if scene.positioned and "layout" in settings:
             if "layout" in self._data.attributes and "layout" not in self._script.attributes:

@@ -93,7 +93,7 @@ def test_columns_read_as_loaded():
         ("zscore axis=rows", lambda x: zscore(x, axis=1)),
         ("minmax", minmax_scale),
         ("minmax axis=rows", lambda x: minmax_scale(x, axis=1)),
-        ("log10 offset=2", lambda x: np.log10(x + 2)),
+        ("log10 offset=2 axis=rows", lambda x: np.log10(x + 2)),
         ("log columns=[b]", lambda x: np.c_[x[:, 0], np.log(x[:, 1]), x[:, 2]]),
     ],
 )

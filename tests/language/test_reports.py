@@ -80,6 +80,7 @@ def test_auto_scales_only_columns_in_different_units():
     [
         ("data karate; cluster auto", "cluster leiden"),
         ("data karate; cluster auto c=2", "cluster spectral c=2"),
+        ("data iris; view dendrogram; cluster auto", "cluster ward"),
         ("data names; cluster auto", "distance edit"),
         ('data ["Ann Lee", "Lee, Ann", "Bo Diaz"]; cluster auto', "distance fuzzy"),
         ("data iris; distance manhattan; cluster auto c=3", "cluster kmedoids c=3"),

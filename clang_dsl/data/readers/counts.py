@@ -28,7 +28,7 @@ def from_matrix_market(request: Request) -> Dataset:
     try:
         rows, columns, entries, *_ = mminfo(io.BytesIO(content))
         _require_room(request.name, rows, columns, entries)
-        matrix = mmread(io.BytesIO(content))
+        matrix = mmread(io.BytesIO(content), spmatrix=False)
     except (ValueError, OverflowError) as error:
         raise CdotError(f"{request.name} is not valid Matrix Market: {error}") from None
     return from_sparse(matrix, request)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clang_dsl.catalog.entries import Output
 from clang_dsl.core.arrays import is_sparse
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import GLANCE, Geometry, column_spreads, moments
@@ -73,6 +74,9 @@ def _advise(state: State, geometry: Geometry, wants_count: bool) -> list[Advice]
         is_soft = any(it.weight is not None for it in state.constraints)
         method = "cosc" if is_soft or dataset.edges else "kmeans" if has_mean else "nerhcm"
         return [*shaping, Advice(f"cluster {method}", "it honours the constraints")]
+    if state.view and Output.LINKAGE in state.view.entry.needs and dataset.strings is None:
+        method = "ward" if is_table and distance is None else "average"
+        return [*shaping, Advice(f"cluster {method}", "the view needs a tree")]
     if dataset.edges is not None:
         if wants_count:
             return [Advice("cluster spectral", "a graph, in a given number of parts")]
