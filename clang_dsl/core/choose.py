@@ -86,6 +86,8 @@ def _choose(
     # So would the repeats of a method that takes c as a mere guess.
     exact = {c: each.left for c, each in scored.items() if fits[c].labels.max() + 1 == c}
     elbows = {} if nested else _elbows(exact | {1: 1.0})
+    # With every object alone there is nothing to score, and a false peak just before it.
+    scored = {c: each for c, each in scored.items() if c < space.n} or scored
     c, choice = _verdict(scored, elbows, sample, rng)
     if size < space.n:
         choice = choice._replace(reason=f"in a sample of {size:,} objects, {choice.reason}")

@@ -23,6 +23,13 @@ BALANCE = Option(
     choices=("normalized", "ratio"),
     names="column",
 )
+TRIALS = Option(
+    "restarts",
+    Type.INTEGER,
+    "Starts to try: from 10 on small graphs down to 1.",
+    least=1,
+    most=10_000,
+)
 BY_MODULARITY = "clang_dsl.core.graphs.choose:by_modularity"
 CUT_SCORES = ("ncut", "modularity")
 
@@ -52,7 +59,7 @@ METHODS = (
         "leiden",
         "Communities of high modularity; it finds their number itself.",
         run="clang_dsl.core.graphs.leiden:fit",
-        options=(RESOLUTION, NEIGHBORS, *COMMON),
+        options=(RESOLUTION, NEIGHBORS, TRIALS, *COMMON),
         example="data karate; cluster leiden",
         takes=Input.GRAPH,
         scores=CUT_SCORES,

@@ -18,23 +18,23 @@ from clang_dsl.core.coclustering.spectrum import Spectrum
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.fit import Fit, Start
 
-RESTARTS = 6
+QUICK = 6  # restarts where the result only scores a c or starts another method
 
 
-def fit(counts: Sparse, *, c: int, rng: np.random.Generator) -> Fit:
+def fit(counts: Sparse, *, c: int, rng: np.random.Generator, restarts: int = QUICK) -> Fit:
     joint = Joint(counts)
     require_distinct("c", c, joint.distinct_rows, "row")
     require_distinct("c", c, joint.distinct_columns, "column")
     found = embed(joint, c)
-    return found.joint.restored(cut(found, c, rng))
+    return found.joint.restored(cut(found, c, rng, restarts))
 
 
-def cut(found: Spectrum, c: int, rng: np.random.Generator) -> Fit:
+def cut(found: Spectrum, c: int, rng: np.random.Generator, restarts: int = QUICK) -> Fit:
     """The c co-clusters of `found.joint.p`. Each has a row and a column."""
     joint = found.joint
     n = len(joint.rows)
     points = found.points(c)
-    labels, misfit = group(points, c, rng)
+    labels, misfit = group(points, c, rng, restarts=restarts)
     rows = filled(labels[:n], c, misfit[:n])
     columns = filled(labels[n:], c, misfit[n:])
     scores = _scores(joint, rows, columns, c)
@@ -42,7 +42,7 @@ def cut(found: Spectrum, c: int, rng: np.random.Generator) -> Fit:
 
 
 def group(
-    points: Floats, c: int, rng: np.random.Generator, init: Start = None, restarts: int = RESTARTS
+    points: Floats, c: int, rng: np.random.Generator, init: Start = None, restarts: int = QUICK
 ) -> tuple[Ints, Floats]:
     """Labels from hard c-means, and each point's squared distance from its centre."""
     space = PointSpace(points)

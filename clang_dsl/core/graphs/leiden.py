@@ -15,13 +15,16 @@ MOST_TRIALS = 10
 TRIAL_EDGES = 4000  # over all trials: small graphs can afford several
 
 
-def fit(graph: Graph, *, rng: np.random.Generator, resolution: float) -> Fit:
-    trials = min(max(TRIAL_EDGES // max(len(graph.weights), 1), 1), MOST_TRIALS)
+def fit(
+    graph: Graph, *, rng: np.random.Generator, resolution: float, restarts: int | None = None
+) -> Fit:
+    trials = restarts or min(max(TRIAL_EDGES // max(len(graph.weights), 1), 1), MOST_TRIALS)
     labels = communities(graph, rng, resolution, trials)
     scores = cut_scores(graph, labels)
     strays = graph.isolated()
     notes = (stray_note(strays, "a cluster for each"),) if strays.any() else ()
-    return Fit(labels, scores["modularity"], scores=scores, notes=notes)
+    used = {"restarts": trials}
+    return Fit(labels, scores["modularity"], scores=scores, used=used, notes=notes)
 
 
 def communities(

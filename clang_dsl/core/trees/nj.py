@@ -20,6 +20,10 @@ def fit(space: Space, *, rng: np.random.Generator, c: int, min_size: int) -> Fit
     space.matrix()
     phylogeny = space.remember("nj", lambda: neighbor_joining(space.new_matrix()))
     result = split(space, phylogeny, c, min_size)
+    twins = space.remember("twins", lambda: space.matrix().argmin(axis=1))
+    if (result.labels[twins] != result.labels).any():
+        tie = f"c={c} parts identical objects, so other cuts would be as good"
+        result = result._replace(notes=(*result.notes, tie))
     negative = np.count_nonzero(phylogeny.lengths < -1e-9 * phylogeny.lengths.max(initial=0))
     if negative:
         note = f"{negative:,} of the branch lengths came out negative; they are drawn as 0"

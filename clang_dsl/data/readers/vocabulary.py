@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from collections.abc import Sequence
 
 
@@ -46,6 +47,7 @@ LENGTHS = _set("km miles length cost d")
 PAIR_PARTS = _set("a b i j u v row col column first second left right user item doc term word")
 
 
+@lru_cache(maxsize=8)  # a name is asked about several times in a row
 def words(name: str) -> list[str]:
     """customerID, customer_id and "Customer ID" all give customer, id."""
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
