@@ -16,6 +16,7 @@ from clang_dsl.syntax.unparse import LONGEST_STRING, quote
 RECORD_SHAPES = ("record", "Mrecord")
 KEYWORDS = ("node", "edge", "graph", "digraph", "subgraph", "strict")
 WORD = re.compile(r"[A-Za-z_][A-Za-z_0-9]{0,99}|[0-9]{1,9}(\.[0-9]{1,9})?")
+LINE_ENDS = ("\\n", "\\l", "\\r")
 SHORTEST_BLOCK = 3  # fewer statements than this are not worth their own defaults
 #: What a box would otherwise inherit from the graph, where it means something else.
 NOT_INHERITED = ("label", "tooltip", "URL", "href", "id")
@@ -116,6 +117,8 @@ def _setting(key: str, value: str | float) -> str:
         value = str(value).lower() if isinstance(value, bool) else f"{value:.10g}"
     elif _is_plain(value):
         value = escape.for_attribute(key)(value)
+    if key.endswith("label") and not isinstance(value, Html) and value.startswith(LINE_ENDS):
+        value = DotText(f" {value}")  # Graphviz 14 crashes on a label whose first line is empty
     return f"{_key(key)}={_bare(value)}"
 
 

@@ -97,3 +97,10 @@ def test_a_thinned_scatter_keeps_the_objects_that_were_singled_out():
     )
     drawn = {node.name for node in clang_dsl.run(script, x=x).state.figure.scene.nodes}
     assert {"777", "888"} <= drawn and len(drawn) < 30_000
+
+
+@pytest.mark.parametrize("graphviz", ["", "bundled"])
+def test_a_label_may_start_with_an_empty_line(graphviz, monkeypatch):
+    monkeypatch.setenv("CDOT_GRAPHVIZ", graphviz)
+    result = clang_dsl.run(NAMES + r'style nodes [label=f"\n{id}"]')
+    assert b">Pedro<" in result.render("svg")
