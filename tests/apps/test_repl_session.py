@@ -204,3 +204,16 @@ def test_restyling_never_reclusters():
     clustering = session.state.current.clustering
     run("node [shape=box]", "view heatmap", "style nodes [color=red]", ".undo", session=session)
     assert session.state.current.clustering is clustering
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "view dendrogram; cluster auto; view scatter",
+        "view dendrogram; cluster auto; view scatter; cluster auto; view summary",
+        "cluster kmeans c=2 as km; cluster ward c=3; view heatmap annotate=[km]",
+    ],
+)
+def test_the_script_keeps_what_auto_and_annotations_read(typed):
+    turn = run("data iris", *typed.split("; ")).turns[-1]
+    assert clang_dsl.run(script_of(turn, Path())).dot == dot_of(turn.state)

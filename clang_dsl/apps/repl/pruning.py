@@ -35,10 +35,17 @@ def _since_data(records: Sequence[Record], state: State) -> list[Record]:
     """`let` and DOT statements outlive `data`; reports, saves and earlier views leave no trace."""
     start = next((at for at, it in enumerate(records) if it.action is state.loaded), 0)
 
+    # `cluster auto` builds a tree if the view in force needs one, so then those views count too.
+    autos = (
+        it for it in records[start:] if isinstance(it.action, Step) and it.action.variant is AUTO
+    )
+    heeded = [it.before.view for it in autos if it.before.view]
+    views = [state.view, *heeded] if any(it.entry.needs for it in heeded) else [state.view]
+
     def lasts(place: int, action: Action) -> bool:
         if not isinstance(action, Step):
             return True
-        is_old_view = action.command is VIEW and action is not state.view
+        is_old_view = action.command is VIEW and all(action is not view for view in views)
         return place >= start and not action.command.is_output and not is_old_view
 
     return [record for place, record in enumerate(records) if lasts(place, record.action)]
@@ -116,7 +123,7 @@ def _lasting_part(record: Record) -> list[Record] | None:
 
 def _labelings_read(action: Action) -> set[str]:
     assert isinstance(action, Step)
-    names = _names_in((action.values, action.options))
+    names = [*_names_in((action.values, action.options)), *(action.options.get("annotate") or ())]
     return {CURRENT if name in OF_CURRENT else name for name in names}
 
 
