@@ -14,11 +14,12 @@ from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
+from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.points import PointSpace
-from clang_dsl.core.graphs import cosc, spectral
+from clang_dsl.core.graphs import spectral
+from clang_dsl.core.graphs.cosc import method as cosc
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.graphs.neighbours import neighbour_graph
-from clang_dsl.core.pairs import Pair
 
 PAIR_COUNTS = (0, 20, 80, 320)
 DRAWS = 10

@@ -97,7 +97,7 @@ class Result:
 
     @cached_property
     def scores(self) -> Mapping[str, float]:
-        from clang_dsl.data.scores import Scores
+        from clang_dsl.data.results.scores import Scores
 
         return Scores(self.state.current.clustering)
 

@@ -8,9 +8,9 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import clang_dsl
-from clang_dsl.apps.check import errors_in
+from clang_dsl.apps.commands.check import errors_in
 from clang_dsl.catalog.commands import COMMANDS
-from clang_dsl.catalog.entries import Honours, Input, load
+from clang_dsl.catalog.entries import ConstraintSupport, Input, load
 from clang_dsl.catalog.functions import FUNCTIONS
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.catalog.topics import explain
@@ -57,7 +57,7 @@ def test_an_entry_loads_has_help_and_its_example_runs(entry, folder):
 def test_a_methods_signature_matches_its_options(name):
     method = METHODS[name]
     arguments = dict.fromkeys([*method.fit_options, "rng"])
-    if method.honours is not Honours.NONE:
+    if method.honours is not ConstraintSupport.NONE:
         arguments["pairs"] = ()
     inspect.signature(load(method.run)).bind(None, **arguments)
     assert bool(method.chooser) == ("c" in method.defaults())

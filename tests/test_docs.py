@@ -11,7 +11,7 @@ import pytest
 
 import clang_dsl
 from clang_dsl.apps.cli import status_of
-from clang_dsl.apps.help import reference
+from clang_dsl.apps.commands.help import reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import clang_dsl
 from clang_dsl import CdotError
-from clang_dsl.views.parts.theme import LIGHT, channels
+from clang_dsl.views.style.theme import LIGHT, channels
 from tests.views.painted import Painted
 from tests.views.placed import blobs, overlapping
 

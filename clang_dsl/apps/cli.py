@@ -16,12 +16,12 @@ APPS = "clang_dsl.apps"
 #: Each is `main(arguments) -> status`.
 SUBCOMMANDS = {
     "repl": (f"{APPS}.repl:main", "explore at a prompt"),
-    "watch": (f"{APPS}.watch:main", "redraw a script in the browser as it changes"),
-    "check": (f"{APPS}.check:main", "list every error in scripts, without reading data"),
-    "fmt": (f"{APPS}.fmt:main", "format scripts in place"),
-    "doc": (f"{APPS}.doc:main", "draw the cdot blocks of Markdown files"),
-    "lsp": (f"{APPS}.lsp:main", "serve an editor"),
-    "help": (f"{APPS}.help:main", "explain a command, method, view or option"),
+    "watch": (f"{APPS}.preview.watch:main", "redraw a script in the browser as it changes"),
+    "check": (f"{APPS}.commands.check:main", "list every error in scripts, without reading data"),
+    "fmt": (f"{APPS}.commands.fmt:main", "format scripts in place"),
+    "doc": (f"{APPS}.commands.doc:main", "draw the cdot blocks of Markdown files"),
+    "lsp": (f"{APPS}.editor.lsp:main", "serve an editor"),
+    "help": (f"{APPS}.commands.help:main", "explain a command, method, view or option"),
 }
 INTERRUPTED = 130
 
@@ -44,7 +44,7 @@ def status_of(arguments: Sequence[str]) -> int:
         if arguments and arguments[0] in SUBCOMMANDS:
             status = load(SUBCOMMANDS[arguments[0]][0])(arguments[1:])
         else:
-            from clang_dsl.apps.draw import main as draw
+            from clang_dsl.apps.commands.draw import main as draw
 
             status = draw(arguments, {name: text for name, (_, text) in SUBCOMMANDS.items()})
         sys.stdout.flush()

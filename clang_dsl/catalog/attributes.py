@@ -9,15 +9,19 @@ from clang_dsl.catalog.entries import by_name
 from clang_dsl.catalog.views import THEMES
 
 
-class Attribute(NamedTuple):
+class KnownAttribute(NamedTuple):
     name: str
     owners: tuple[str, ...]  # among graph, cluster, node and edge
     summary: str
     values: Mapping[str, str]  # each with its meaning, where the name does not say it
 
 
-def _attribute(name: str, owners: str, summary: str, values: str = "", **told: str) -> Attribute:
-    return Attribute(name, tuple(owners.split()), summary, dict.fromkeys(values.split(), "") | told)
+def _attribute(
+    name: str, owners: str, summary: str, values: str = "", **told: str
+) -> KnownAttribute:
+    return KnownAttribute(
+        name, tuple(owners.split()), summary, dict.fromkeys(values.split(), "") | told
+    )
 
 
 ALL = "graph cluster node edge"
@@ -33,7 +37,7 @@ SHAPES = (
     " doublecircle cylinder folder note house"
 )
 
-ATTRIBUTES: dict[str, Attribute] = by_name(
+ATTRIBUTES: dict[str, KnownAttribute] = by_name(
     _attribute("label", ALL, "The text shown; on the graph, its title."),
     _attribute("color", "cluster node edge", "The colour of the outline or line.", COLOURS),
     _attribute("fillcolor", "cluster node edge", "The colour inside, with style=filled.", COLOURS),

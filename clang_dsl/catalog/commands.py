@@ -10,7 +10,7 @@ from clang_dsl.catalog.methods.common import COMMON, C
 from clang_dsl.catalog.views import VIEWS
 
 RUN = "clang_dsl.interpreter.commands"
-SCALING = "clang_dsl.data.scaling"
+SCALING = "clang_dsl.data.transforms.scaling"
 REPORTS = "clang_dsl.interpreter.commands.reports"
 
 WHERE = Option("where", Type.EXPRESSION, "Only where this holds.", lead="where")

@@ -103,7 +103,7 @@ class Output(Enum):
     STEPS = "rounds"
 
 
-class Honours(Enum):
+class ConstraintSupport(Enum):
     NONE = "no constraints"
     HARD = "hard constraints"
     ALL = "hard and soft constraints"
@@ -119,7 +119,7 @@ class Method(Entry):
 
     takes: Input = Input.DISTANCES
     gives: frozenset[Output] = frozenset()
-    honours: Honours = Honours.NONE
+    honours: ConstraintSupport = ConstraintSupport.NONE
     #: `choose(fit, input, counts, *, rng, may_sample) -> Fit`, where `fit(input, c)` is the method.
     chooser: str = ""
     scores: tuple[str, ...] = ()  # the keys of `Fit.scores`

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.data import SAMPLES
-from clang_dsl.catalog.entries import Entry, Honours, Method, Option
+from clang_dsl.catalog.entries import ConstraintSupport, Entry, Method, Option
 from clang_dsl.catalog.functions import FUNCTIONS, NAMES
 from clang_dsl.catalog.usage import describe, usage
 from clang_dsl.errors import unknown
@@ -146,5 +146,5 @@ def _facts(entry: Entry) -> Rows:
         facts["gives"] = ", ".join(
             ["labels", *sorted(it.value for it in entry.gives), *entry.scores]
         )
-        facts["honours"] = "" if entry.honours is Honours.NONE else entry.honours.value
+        facts["honours"] = "" if entry.honours is ConstraintSupport.NONE else entry.honours.value
     return [(name, text) for name, text in facts.items() if text]

@@ -10,15 +10,15 @@ VIEWS: dict[str, View] = by_name(
     View(
         "clusters",
         "A titled box per cluster, most typical members first; for a graph, with its edges.",
-        run="clang_dsl.views.clusters:draw",
-        order="clang_dsl.views.clusters:order",
+        run="clang_dsl.views.clusters.view:draw",
+        order="clang_dsl.views.clusters.view:order",
         options=(Option("edges", Type.CHOICE, "Edges to draw.", choices=("none", "mst", "knn")),),
         example="data names; cluster average c=3; view clusters edges=mst",
     ),
     View(
         "scatter",
         "The objects in the plane, with hulls and centres; memberships as wedges.",
-        run="clang_dsl.views.scatter:draw",
+        run="clang_dsl.views.scatter.view:draw",
         options=(
             Option("x", Type.TEXT, "The column along the bottom.", names="column"),
             Option("y", Type.TEXT, "The column up the side.", names="column"),
@@ -28,15 +28,15 @@ VIEWS: dict[str, View] = by_name(
     View(
         "dendrogram",
         "The tree with heights to scale, and the cut.",
-        run="clang_dsl.views.dendrogram:draw",
+        run="clang_dsl.views.trees.dendrogram:draw",
         needs=frozenset({Output.LINKAGE}),
         example="data names; cluster average c=3; view dendrogram",
     ),
     View(
         "tree",
         "The tree with branch lengths to scale, unrooted or rooted.",
-        run="clang_dsl.views.tree:draw",
-        order="clang_dsl.views.tree:order",
+        run="clang_dsl.views.trees.phylogeny:draw",
+        order="clang_dsl.views.trees.phylogeny:order",
         options=(Option("root", Type.TEXT, "midpoint, or the outgroup's id.", names="id"),),
         needs=frozenset({Output.LINKAGE, Output.PHYLOGENY}),
         example="data names; cluster nj c=3; view tree root=midpoint",
@@ -44,7 +44,7 @@ VIEWS: dict[str, View] = by_name(
     View(
         "heatmap",
         "The reordered matrix, with its trees or blocks and a colour bar.",
-        run="clang_dsl.views.heatmap:draw",
+        run="clang_dsl.views.heatmap.view:draw",
         options=(
             Option("annotate", Type.NAMES, "Columns to show as strips, with keys.", names="column"),
         ),
@@ -53,26 +53,26 @@ VIEWS: dict[str, View] = by_name(
     View(
         "bipartite",
         "The leading rows and columns of each co-cluster, and the links between them.",
-        run="clang_dsl.views.bipartite:draw",
+        run="clang_dsl.views.bipartite.view:draw",
         needs=frozenset({Output.COLUMNS}),
     ),
     View(
         "summary",
         "A node per cluster: size, typical members, what sets it apart, and counted links.",
-        run="clang_dsl.views.summary:draw",
+        run="clang_dsl.views.summary.view:draw",
         example="data karate; cluster leiden; view summary",
     ),
     View(
         "steps",
         "A panel for each round of the method.",
-        run="clang_dsl.views.steps:draw",
+        run="clang_dsl.views.scatter.steps:draw",
         needs=frozenset({Output.STEPS}),
         example="data iris; cluster kmeans init=[1, 2, 3]; view steps",
     ),
     View(
         "scores",
         "The silhouette plot, or the score against c when c was chosen.",
-        run="clang_dsl.views.scores:draw",
+        run="clang_dsl.views.scores.view:draw",
         example="data iris; cluster kmeans c=2..8; view scores",
     ),
 )

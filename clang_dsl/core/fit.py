@@ -28,7 +28,7 @@ class FirstLabels(NamedTuple):
 Start = str | Seeds | FirstLabels | None  # "plusplus", "random", or None for the method's own
 
 
-class Step(NamedTuple):
+class Round(NamedTuple):
     """The state after one round of the winning start."""
 
     phase: str  # "start", "round", "exchange", ...
@@ -71,7 +71,7 @@ class Fit(NamedTuple):
     phylogeny: Phylogeny | None = None
     column_labels: Ints | None = None
     paired: bool = False  # column cluster k belongs with row cluster k
-    replay: Callable[[], Sequence[Step]] | None = None  # reruns the winner, keeping each round
+    replay: Callable[[], Sequence[Round]] | None = None  # reruns the winner, keeping each round
     choice: Choice | None = None
     used: Mapping[str, object] = MappingProxyType({})  # options that the method settled itself
     notes: tuple[str, ...] = ()
@@ -113,7 +113,7 @@ def _relabel(labels: Ints, order: Ints) -> Ints:
     return np.append(rank, NO_CLUSTER)[labels]
 
 
-def _renumber_step(step: Step, order: Ints) -> Step:
+def _renumber_step(step: Round, order: Ints) -> Round:
     centres = step.centres
     if centres is None:
         return step._replace(labels=_relabel(step.labels, order))

@@ -11,18 +11,19 @@ import numpy as np
 
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.dataset import Column, Dataset, find_column, is_text
-from clang_dsl.data.readers import roles, sources, tables
-from clang_dsl.data.readers.cells import spelled
+from clang_dsl.data.readers import sources
+from clang_dsl.data.readers.infer import roles, tables
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
-from clang_dsl.data.readers.sheet import Sheet, distinct_names
+from clang_dsl.data.readers.sheet.cells import spelled
+from clang_dsl.data.readers.sheet.sheet import Sheet, distinct_names
 from clang_dsl.errors import CdotError, closest, counted, listing
 from clang_dsl.host import Host
 
 KEY_CANDIDATES = 20  # columns that are tried for the ids
 
 
-class Side(NamedTuple):
+class JoinedAxis(NamedTuple):
     """The rows or the columns of the data: what is joined to."""
 
     noun: str
@@ -38,9 +39,9 @@ def join(
     if by_columns and not dataset.features:
         raise CdotError(f"{dataset.name} has no columns to join to", hints=["remove axis=columns"])
     side = (
-        Side("column", dataset.features, dataset.feature_columns)
+        JoinedAxis("column", dataset.features, dataset.feature_columns)
         if by_columns
-        else Side("row", dataset.ids.tolist(), dataset.columns)
+        else JoinedAxis("row", dataset.ids.tolist(), dataset.columns)
     )
     with np.errstate(all="ignore"):
         sheet = sources.read_sheet(request, set(side.ids))
@@ -70,7 +71,7 @@ def join(
     return replace(dataset, columns=columns, truth=truth or dataset.truth)
 
 
-def _keys(sheet: Sheet, side: Side, id_column: str | None) -> tuple[int, Sequence[str]]:
+def _keys(sheet: Sheet, side: JoinedAxis, id_column: str | None) -> tuple[int, Sequence[str]]:
     """The sheet's key column, and what it is matched against: the ids, or a column both have."""
     on = sheet.request.option("on")
     if on is not None:
@@ -99,7 +100,7 @@ def _refuse_positions(sheet: Sheet, key: int, name: str) -> None:
         )
 
 
-def _matching_rows(sheet: Sheet, key: int, ids: Sequence[str], side: Side, name: str) -> Ints:
+def _matching_rows(sheet: Sheet, key: int, ids: Sequence[str], side: JoinedAxis, name: str) -> Ints:
     """For each id, its row in the sheet, or -1."""
     keys, wanted = sheet.text(key), set(ids) - {""}
     first: dict[str, int] = {}
@@ -129,7 +130,7 @@ def _require_same(sheet: Sheet, key: int, first: int, again: int) -> None:
             )
 
 
-def _no_match(sheet: Sheet, key: int, ids: Sequence[str], side: Side, name: str) -> CdotError:
+def _no_match(sheet: Sheet, key: int, ids: Sequence[str], side: JoinedAxis, name: str) -> CdotError:
     keys = sheet.text(key)
     theirs = closest(ids[0], keys[:10_000]) or keys[0]
     other_axis = "axis=columns" if side.noun == "row" else "axis=rows"

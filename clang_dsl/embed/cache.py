@@ -17,7 +17,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 import clang_dsl
-from clang_dsl.embed.figures import Figure, draw, fingerprint
+from clang_dsl.embed.figures import BlockFigure, draw, fingerprint
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host
 from clang_dsl.messages import Table
@@ -25,7 +25,7 @@ from clang_dsl.messages import Table
 LIFETIME = 30 * 24 * 3600  # seconds
 
 
-def cached(source: Source, root: Path, format: str = "svg") -> Figure:
+def cached(source: Source, root: Path, format: str = "svg") -> BlockFigure:
     """The figure of a block, drawn only if it or its files have changed. Errors are never kept."""
     key = repr((_toolchain(), root, source.folder.absolute(), source.text, format))
     path = _pruned(user_cache_path("cdot") / "figures") / hashlib.sha256(key.encode()).hexdigest()
@@ -40,10 +40,10 @@ def cached(source: Source, root: Path, format: str = "svg") -> Figure:
     return figure
 
 
-def _read(entry: bytes) -> Figure:
+def _read(entry: bytes) -> BlockFigure:
     head, _, picture = entry.partition(b"\n")
     description, tables, notes, inputs, patterns, digest = json.loads(head)
-    return Figure(
+    return BlockFigure(
         picture,
         description,
         [Table(*table) for table in tables],

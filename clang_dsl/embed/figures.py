@@ -14,7 +14,7 @@ from clang_dsl.host import Host
 from clang_dsl.messages import Table
 
 
-class Figure(NamedTuple):
+class BlockFigure(NamedTuple):
     picture: bytes  # if SVG, it is safe to put on a page
     description: str
     tables: Sequence[Table]
@@ -29,7 +29,7 @@ def draw(
     root: Path,
     format: str = "svg",
     variables: Mapping[str, object] = MappingProxyType({}),
-) -> Figure:
+) -> BlockFigure:
     """`variables` stand for the parameters that the block does not set itself."""
     # Imported here, so that a build whose figures are all cached stays light.
     from clang_dsl.api import run_plan
@@ -49,7 +49,7 @@ def draw(
             is_dark = state.is_clustered and state.written.attributes.get("theme") == "dark"
             picture = cleaned(picture, lambda name: host.read_bytes(source.folder / name), is_dark)
         inputs = sorted(host.inputs)
-        return Figure(
+        return BlockFigure(
             picture,
             description_of(result.state),
             [it for it in host.messages if isinstance(it, Table) and it.asked],

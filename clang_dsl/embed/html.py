@@ -5,19 +5,19 @@ from __future__ import annotations
 import hashlib
 from html import escape
 
-from clang_dsl.embed.figures import Figure
+from clang_dsl.embed.figures import BlockFigure
 from clang_dsl.embed.options import Options
 from clang_dsl.embed.svg import inlined
 from clang_dsl.messages import Table
 
 
-def picture_html(figure: Figure, options: Options, place: object) -> str:
+def picture_html(figure: BlockFigure, options: Options, place: object) -> str:
     """`place` tells this figure from any other on the page, such as its file and line."""
     prefix = "cdot-" + hashlib.sha256(repr(place).encode()).hexdigest()[:8]
     return inlined(figure.picture, prefix, options.alt or figure.description, options.width)
 
 
-def figure_html(figure: Figure, options: Options, place: object) -> str:
+def figure_html(figure: BlockFigure, options: Options, place: object) -> str:
     caption = f"<figcaption>{escape(options.caption)}</figcaption>" if options.caption else ""
     picture = f'<figure class="cdot">{picture_html(figure, options, place)}{caption}</figure>'
     return "\n".join([picture, *map(_table_html, figure.tables)])

@@ -9,7 +9,7 @@ from pygments.lexer import Lexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 
 from clang_dsl.catalog.commands import COMMANDS
-from clang_dsl.syntax.lexer import tokens
+from clang_dsl.syntax.lexing.lexer import tokens
 
 #: Anything else is plain text: Sphinx takes an error token for a failure to highlight.
 STYLES = {

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from clang_dsl.decoding import decode
 from clang_dsl.embed.cache import cached
 from clang_dsl.embed.fences import CLOSING, OPENING, Fence, fences, split_lines
-from clang_dsl.embed.figures import Figure
+from clang_dsl.embed.figures import BlockFigure
 from clang_dsl.errors import CdotError, Source, Span, at
 from clang_dsl.host import Host, project_root
 
@@ -74,7 +74,7 @@ def _set_figure(lines: list[str], fence: Fence, new: list[str]) -> None:
     lines[fence.end : fence.figure_end] = [(fence.margin + it).rstrip() + ending for it in new]
 
 
-def _markdown(figure: Figure, fence: Fence, name: str) -> Iterator[str]:
+def _markdown(figure: BlockFigure, fence: Fence, name: str) -> Iterator[str]:
     caption, width = fence.options.caption, fence.options.width
     alt = " ".join((fence.options.alt or figure.description).split())
     yield ""

@@ -12,7 +12,7 @@ from mkdocs.plugins import BasePlugin, get_plugin_logger
 
 from clang_dsl.embed.cache import cached
 from clang_dsl.embed.fences import fences, split_lines
-from clang_dsl.embed.figures import Figure
+from clang_dsl.embed.figures import BlockFigure
 from clang_dsl.embed.html import figure_html
 from clang_dsl.embed.options import LANGUAGE
 from clang_dsl.errors import CdotError, Source
@@ -67,7 +67,7 @@ class CdotPlugin(BasePlugin[Settings]):
         mark = MARK.format(r"(\d+)")
         return re.sub(f"<p>{mark}</p>|{mark}", lambda it: self._figures[int(it[1] or it[2])], html)
 
-    def _drawn(self, source: Source) -> Figure:
+    def _drawn(self, source: Source) -> BlockFigure:
         figure = cached(source, project_root(source.folder))
         for note in figure.notes:
             log.debug(note)

@@ -11,7 +11,7 @@ from typing import Any
 
 from clang_dsl.embed.cache import cached
 from clang_dsl.embed.fences import CLOSING, OPENING, Fence, fences
-from clang_dsl.embed.figures import Figure
+from clang_dsl.embed.figures import BlockFigure
 from clang_dsl.embed.html import figure_html
 from clang_dsl.embed.options import LANGUAGE, Options, options_from
 from clang_dsl.errors import CdotError, Source, Span
@@ -117,7 +117,7 @@ class _Filter:
         yield self._image(figure, options, path)
         yield from map(_table, figure.tables)
 
-    def _image(self, figure: Figure, options: Options, path: Path) -> Element:
+    def _image(self, figure: BlockFigure, options: Options, path: Path) -> Element:
         attributes = ["", [], [["width", options.width]] if options.width else []]
         has_figures = self.document["pandoc-api-version"] >= [1, 23]
         if options.caption and not has_figures:  # Pandoc 2 marks a figure by its title

@@ -17,9 +17,9 @@ from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.arguments import step_for
 from clang_dsl.interpreter.formats import is_pure_dot
 from clang_dsl.interpreter.parameters import Parameters
-from clang_dsl.interpreter.plan import Action, Let, Plan, Program, Step, Writing
+from clang_dsl.interpreter.plan import Action, DotBlock, Let, Plan, Program, Step
 from clang_dsl.limits import INCLUDE_DEPTH, INCLUDES
-from clang_dsl.syntax.parser import parse
+from clang_dsl.syntax.parsing.parser import parse
 from clang_dsl.syntax.resolve import bind
 from clang_dsl.syntax.tree import DotStatement, GraphBlock
 from clang_dsl.syntax.values import Command
@@ -57,7 +57,7 @@ def _is_unchanged(graph: GraphBlock, actions: Sequence[Action]) -> bool:
     """Whether the graph is plain DOT: a header, braces, and no command or parameter."""
     if graph.headerless or graph.span.text.endswith(">"):
         return False
-    written = [it for action in actions if isinstance(action, Writing) for it in action.statements]
+    written = [it for action in actions if isinstance(action, DotBlock) for it in action.statements]
     return len(written) == len(graph.statements) and all(map(is_, written, graph.statements))
 
 
@@ -82,7 +82,7 @@ class _Checker:
             run = list(alike)
             if written := tuple(self._bound(it) for it in run if not isinstance(it, Command)):
                 span = Span(graph.span.source, written[0].span.start, written[-1].span.end)
-                yield Writing(written, None if graph.headerless else graph.directed, span)
+                yield DotBlock(written, None if graph.headerless else graph.directed, span)
             for command in (it for it in run if isinstance(it, Command)):
                 try:
                     with at(command.span):

@@ -50,7 +50,7 @@ class Let(NamedTuple):
     span: Span
 
 
-class Writing(NamedTuple):
+class DotBlock(NamedTuple):
     """DOT statements that follow one another."""
 
     statements: tuple[DotStatement, ...]
@@ -58,7 +58,7 @@ class Writing(NamedTuple):
     span: Span
 
 
-Action = Step | Let | Writing
+Action = Step | Let | DotBlock
 
 
 class Program(NamedTuple):

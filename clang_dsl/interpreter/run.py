@@ -9,7 +9,7 @@ from clang_dsl.catalog.entries import Type, load
 from clang_dsl.errors import CdotError, at
 from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.options import DataSource
-from clang_dsl.interpreter.plan import Action, Let, Plan, Program, Step, Writing
+from clang_dsl.interpreter.plan import Action, DotBlock, Let, Plan, Program, Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.resolve import extend
 from clang_dsl.syntax.tree import Defaults
@@ -50,7 +50,7 @@ def run_program(program: Program, host: Host) -> State:
 def run_actions(state: State, actions: Iterable[Action]) -> State:
     for action in actions:
         with at(action.span):
-            if isinstance(action, Writing):
+            if isinstance(action, DotBlock):
                 state = _write(state, action)
             elif isinstance(action, Let):
                 state = replace(state, lets={**state.lets, action.name: action.value})
@@ -59,7 +59,7 @@ def run_actions(state: State, actions: Iterable[Action]) -> State:
     return state
 
 
-def _write(state: State, writing: Writing) -> State:
+def _write(state: State, writing: DotBlock) -> State:
     before = state.written
     after = extend(before, writing.statements, writing.directed)
     state = replace(state, written=after, statements=state.statements + writing.statements)

@@ -17,7 +17,7 @@ from clang_dsl.syntax.written import WrittenGraph
 if TYPE_CHECKING:
     from clang_dsl.data.expressions.styles import Style
     from clang_dsl.data.geometry import Geometry
-    from clang_dsl.data.labeling import Labeling
+    from clang_dsl.data.results.labeling import Labeling
     from clang_dsl.interpreter.commands.figure import Figure
 
 

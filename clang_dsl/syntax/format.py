@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 
 from clang_dsl.errors import Source
-from clang_dsl.syntax.lexemes import Token
-from clang_dsl.syntax.lexer import Lexer
-from clang_dsl.syntax.parser import parse
+from clang_dsl.syntax.lexing.lexemes import Token
+from clang_dsl.syntax.lexing.lexer import Lexer
+from clang_dsl.syntax.parsing.parser import parse
 from clang_dsl.syntax.tree import EdgeStatement, Statement, Subgraph
 from clang_dsl.syntax.unparse import INDENT
 

@@ -7,16 +7,16 @@ from operator import is_
 from typing import Any, TypeVar, cast
 
 from clang_dsl.errors import Span
-from clang_dsl.syntax.builder import wrong_operator
-from clang_dsl.syntax.collector import collector_paused
-from clang_dsl.syntax.lexemes import new
+from clang_dsl.syntax.lexing.lexemes import new
+from clang_dsl.syntax.parsing.builder import wrong_operator
+from clang_dsl.syntax.parsing.collector import collector_paused
 from clang_dsl.syntax.tree import (
     Attribute,
     Defaults,
     DotStatement,
     EdgeStatement,
     End,
-    Node,
+    NodeId,
     NodeStatement,
     Subgraph,
 )
@@ -143,7 +143,7 @@ class _Draft:
             else:
                 self.add_subgraph(statement, scope)
 
-    def mention(self, node: Node, scope: _Scope) -> WrittenNode:
+    def mention(self, node: NodeId, scope: _Scope) -> WrittenNode:
         written = self.nodes.get(node.name)
         if written is None:
             written = WrittenNode(
@@ -187,7 +187,7 @@ class _Draft:
         named = []
         for end in ends:
             named.append(self.read_end(end, scope))
-        tails: Sequence[Node] = ()
+        tails: Sequence[NodeId] = ()
         for members in named:
             heads = members if type(members) is tuple else self.in_order(members, span)
             for tail in tails:
@@ -197,19 +197,19 @@ class _Draft:
 
     def read_end(self, end: End, scope: _Scope) -> Collection[Any]:
         """Its nodes, or the names of a subgraph's members."""
-        if isinstance(end, Node):
+        if isinstance(end, NodeId):
             self.mention(end, scope)
             return (end,)
         if isinstance(end, Subgraph):
             return self.add_subgraph(end, scope)
         return tuple(node for each in end.nodes for node in self.read_end(each, scope))
 
-    def in_order(self, members: Collection[str], span: Span) -> tuple[Node, ...]:
+    def in_order(self, members: Collection[str], span: Span) -> tuple[NodeId, ...]:
         names = sorted(members, key=lambda name: self.nodes[name].place)
-        return tuple(Node(name, None, span) for name in names)
+        return tuple(NodeId(name, None, span) for name in names)
 
     def add_edge(
-        self, tail: Node, head: Node, defaults: Settings, own: Settings, span: Span
+        self, tail: NodeId, head: NodeId, defaults: Settings, own: Settings, span: Span
     ) -> None:
         if self.graph.strict or "key" in own:
             key = None if self.graph.strict else own["key"]
@@ -231,12 +231,12 @@ class _Draft:
             self.edges[place] = edge._replace(own=_merged(edge.own, own))
 
 
-def _facing(tail: Node, head: Node) -> tuple[Node, Node]:
+def _facing(tail: NodeId, head: NodeId) -> tuple[NodeId, NodeId]:
     """The ends of an undirected edge that was first written the other way round."""
     return (tail, head) if tail.name == head.name else (head, tail)
 
 
-def _with_ports(own: Settings, tail: Node, head: Node) -> Settings:
+def _with_ports(own: Settings, tail: NodeId, head: NodeId) -> Settings:
     ports = {"tailport": tail.port, "headport": head.port}
     return {name: port for name, port in ports.items() if port is not None} | dict(own)
 

@@ -14,7 +14,7 @@ class Attribute(NamedTuple):
     span: Span
 
 
-class Node(NamedTuple):
+class NodeId(NamedTuple):
     name: str
     port: str | None  # `p` or `p:ne`
     span: Span
@@ -23,7 +23,7 @@ class Node(NamedTuple):
 class NodeList(NamedTuple):
     """`a, b`."""
 
-    nodes: tuple[Node, ...]
+    nodes: tuple[NodeId, ...]
     span: Span
 
 
@@ -42,7 +42,7 @@ class Defaults(NamedTuple):
 
 
 class NodeStatement(NamedTuple):
-    nodes: tuple[Node, ...]
+    nodes: tuple[NodeId, ...]
     attributes: tuple[Attribute, ...]
     span: Span
 
@@ -70,6 +70,6 @@ class Script(NamedTuple):
     graphs: tuple[GraphBlock, ...]
 
 
-End: TypeAlias = Node | NodeList | Subgraph
+End: TypeAlias = NodeId | NodeList | Subgraph
 DotStatement: TypeAlias = Defaults | NodeStatement | EdgeStatement | Subgraph
 Statement: TypeAlias = Command | DotStatement

@@ -13,7 +13,7 @@ from clang_dsl.syntax.tree import (
     DotStatement,
     EdgeStatement,
     End,
-    Node,
+    NodeId,
     NodeList,
     Subgraph,
 )
@@ -68,7 +68,7 @@ def _end(end: End, indent: str) -> str:
     return ", ".join(map(_node, end.nodes)) if isinstance(end, NodeList) else _node(end)
 
 
-def _node(node: Node) -> str:
+def _node(node: NodeId) -> str:
     return quote(node.name) if node.port is None else f"{quote(node.name)}:{quote(node.port)}"
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from clang_dsl.catalog.entries import Input, Method
 from clang_dsl.core.arrays import is_sparse
-from clang_dsl.data.clustering import Clustering
+from clang_dsl.data.results.clustering import Clustering
 
 MOST_GRAPH_NODES = 700
 MOST_GRAPH_EDGES = 5000

@@ -8,14 +8,14 @@ import numpy as np
 
 from clang_dsl.catalog.entries import Entry
 from clang_dsl.core.fit import NO_CLUSTER, Fit
-from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.expressions.scopes import object_scope
 from clang_dsl.data.expressions.styles import Style
 from clang_dsl.data.geometry import Geometry
+from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.scene import PLAIN, Scene
 from clang_dsl.syntax.written import WrittenGraph
-from clang_dsl.views.look import Look
+from clang_dsl.views.style.look import Look
 
 
 def draw(

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import clang_dsl
-from clang_dsl.apps.completion import MOST, complete
+from clang_dsl.apps.editor.completion import MOST, complete
 from clang_dsl.catalog.attributes import ATTRIBUTES
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.render import graphviz
@@ -158,7 +158,8 @@ def test_graphviz_knows_the_shapes_arrows_and_colours():
 
 def test_it_needs_neither_numpy_nor_prompt_toolkit():
     code = (
-        "import sys, clang_dsl.apps.completion as c; c.complete('cluster ', 8); print(*sys.modules)"
+        "import sys, clang_dsl.apps.editor.completion as c;"
+        " c.complete('cluster ', 8); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "prompt_toolkit"} & set(loaded)

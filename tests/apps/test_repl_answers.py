@@ -9,10 +9,10 @@ from PIL import Image
 from sklearn.metrics import silhouette_score
 
 import clang_dsl
+from clang_dsl.apps.repl.sixel import sixels
 from clang_dsl.apps.repl.terminal import announced
-from clang_dsl.data import glance
-from clang_dsl.views.sixel import sixels
-from clang_dsl.views.sketch import Room, sketch
+from clang_dsl.data.results import preview as glance
+from clang_dsl.views.terminal.sketch import Room, sketch
 
 LINE = 'data """\nid,x\na,0\nb,1\nc,3\nd,10\ne,12\nf,30\n"""'
 

@@ -6,8 +6,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from clang_dsl.apps.preview import Preview
-from clang_dsl.apps.watch import Watched
+from clang_dsl.apps.preview.server import Preview
+from clang_dsl.apps.preview.watch import Watched
 from tests.apps.command import CDOT
 from tests.browser import chromium_page
 

@@ -3,8 +3,8 @@
 import networkx as nx
 import numpy as np
 
+from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.graphs.graph import Graph
-from clang_dsl.core.pairs import Pair
 
 
 def graph_of(n, edges):

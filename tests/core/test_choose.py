@@ -6,11 +6,11 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.metrics import calinski_harabasz_score, silhouette_score
 
-from clang_dsl.core.choose import _pick, by_variance, by_variance_of_cuts
+from clang_dsl.core.constraints.pairs import Conflict, Pair
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
-from clang_dsl.core.pairs import Conflict, Pair
+from clang_dsl.core.validity.choose import _pick, by_variance, by_variance_of_cuts
 from clang_dsl.errors import CdotError
 from tests.core.cmeans_cases import blobs, read_matrix, run, same_partition
 

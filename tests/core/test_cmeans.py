@@ -11,10 +11,10 @@ from sklearn.datasets import load_iris
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core import threads
 from clang_dsl.core.cmeans.hard import hcm
+from clang_dsl.core.constraints.pairs import Conflict, Pair
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.fit import FirstLabels, Seeds
-from clang_dsl.core.pairs import Conflict, Pair
 from clang_dsl.errors import CdotError
 from tests.core.cmeans_cases import (
     blobs,

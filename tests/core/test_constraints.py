@@ -3,9 +3,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from clang_dsl.core import colouring
-from clang_dsl.core.constraints import hard_groups
-from clang_dsl.core.pairs import Conflict, Pair
+from clang_dsl.core.constraints import colouring
+from clang_dsl.core.constraints.groups import hard_groups
+from clang_dsl.core.constraints.pairs import Conflict, Pair
 from clang_dsl.errors import CdotError
 from tests.core.graph_cases import labellings, random_pairs
 
@@ -131,6 +131,6 @@ def test_a_search_that_gives_up_says_so(monkeypatch):
     def hasty(neighbours, c):
         return colouring.any_colouring(neighbours, c, steps=1)
 
-    monkeypatch.setattr("clang_dsl.core.constraints.any_colouring", hasty)
+    monkeypatch.setattr("clang_dsl.core.constraints.groups.any_colouring", hasty)
     ends = np.random.default_rng(0).integers(60, size=(300, 2)).tolist()
     assert "could not decide" in conflict(60, [cannot(a, b) for a, b in ends if a != b], 4).message

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from benchmarks import cosc_table
-from clang_dsl.core.constraints import hard_groups
-from clang_dsl.core.graphs import cosc
-from clang_dsl.core.graphs.problem import CutProblem
-from clang_dsl.core.graphs.relaxation import Relaxation
-from clang_dsl.core.pairs import Conflict, Pair
+from clang_dsl.core.constraints.groups import hard_groups
+from clang_dsl.core.constraints.pairs import Conflict, Pair
+from clang_dsl.core.graphs.cosc import method as cosc
+from clang_dsl.core.graphs.cosc.problem import CutProblem
+from clang_dsl.core.graphs.cosc.relaxation import Relaxation
 from tests.core.graph_cases import (
     cut_costs,
     graph_of,
@@ -143,7 +143,8 @@ def test_constraints_reach_nodes_without_edges(c):
 def test_a_small_cut_does_not_import_scipy():
     code = """
 import sys, numpy as np
-from clang_dsl.core.graphs import cosc, leiden
+from clang_dsl.core.graphs import leiden
+from clang_dsl.core.graphs.cosc import method as cosc
 from clang_dsl.core.graphs.graph import Graph
 graph, rng = Graph(9, np.arange(8), np.arange(1, 9), np.ones(8)), np.random.default_rng(0)
 leiden.fit(graph, rng=rng, resolution=1.0)

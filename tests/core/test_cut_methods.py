@@ -10,13 +10,14 @@ from sklearn.datasets import load_wine, make_blobs, make_circles
 from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
+from clang_dsl.core.constraints.pairs import Conflict, Pair
 from clang_dsl.core.distances.points import PointSpace
-from clang_dsl.core.graphs import cosc, leiden, spectral
+from clang_dsl.core.graphs import leiden, spectral
 from clang_dsl.core.graphs.chance import beats_chance, rewired
 from clang_dsl.core.graphs.choose import by_modularity
+from clang_dsl.core.graphs.cosc import method as cosc
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.core.graphs.neighbours import neighbour_graph
-from clang_dsl.core.pairs import Conflict, Pair
 from clang_dsl.errors import CdotError
 from tests.core.graph_cases import from_networkx, graph_of, planted, sets, to_networkx
 

@@ -266,7 +266,8 @@ def test_hamming_names_the_string_of_another_length():
 def test_small_jobs_do_not_import_scipy():
     script = """
 import sys, numpy
-from clang_dsl.core import projection, silhouette
+from clang_dsl.core import projection
+from clang_dsl.core.validity import silhouette
 from clang_dsl.core.distances import vectors
 from clang_dsl.core.trees import linkage
 rng = numpy.random.default_rng(0)

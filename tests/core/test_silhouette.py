@@ -3,10 +3,10 @@ import pytest
 from sklearn.datasets import make_blobs
 from sklearn.metrics import pairwise_distances, silhouette_samples
 
-from clang_dsl.core import silhouette
 from clang_dsl.core.distances import vectors
 from clang_dsl.core.fit import NO_CLUSTER
-from clang_dsl.core.silhouette import cohesion, own_distances
+from clang_dsl.core.validity import silhouette
+from clang_dsl.core.validity.silhouette import cohesion, own_distances
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -7,8 +7,8 @@ from threadpoolctl import threadpool_info
 from clang_dsl import progress
 from clang_dsl.core import threads
 from clang_dsl.core.distances import vectors
-from clang_dsl.core.silhouette import cohesion
 from clang_dsl.core.threads import parallel_map
+from clang_dsl.core.validity.silhouette import cohesion
 
 
 def blas_threads(_=None):

@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from clang_dsl.data.dataset import Dataset, texts
-from clang_dsl.data.readers import counts
+from clang_dsl.data.readers.infer import counts
 from clang_dsl.errors import CdotError
 from tests.data.reading import load, load_value, refusal
 

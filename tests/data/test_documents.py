@@ -6,8 +6,8 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from clang_dsl.data.dataset import Dataset, texts
-from clang_dsl.data.readers import documents
 from clang_dsl.data.readers.origin import Origin
+from clang_dsl.data.readers.texts import documents
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host
 from tests.data.reading import request

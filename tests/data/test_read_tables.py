@@ -4,7 +4,8 @@ import random
 import numpy as np
 import pytest
 
-from clang_dsl.data.readers import bulk, delimited, grid
+from clang_dsl.data.readers.delimited import bulk, grid
+from clang_dsl.data.readers.delimited import reader as delimited
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.errors import CdotError
 from tests.data.reading import assert_same, load, refusal, told, written

@@ -8,7 +8,7 @@ from clang_dsl.core.coclustering import gpcc
 from clang_dsl.core.coclustering.choose import by_modularity
 from clang_dsl.data.dataset import texts
 from clang_dsl.data.links import link_dataset, local_names
-from clang_dsl.data.readers.triples import from_text
+from clang_dsl.data.readers.formats.triples import from_text
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host
 

@@ -7,7 +7,7 @@ from sklearn import metrics
 from sklearn.datasets import load_iris, load_wine
 
 import clang_dsl
-from clang_dsl.core import agreement
+from clang_dsl.core.validity import agreement
 
 
 def customers(n=400, seed=0):

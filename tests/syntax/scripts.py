@@ -2,8 +2,8 @@
 
 from clang_dsl.errors import CdotError, Source, Span
 from clang_dsl.syntax.format import format_script
-from clang_dsl.syntax.lexer import tokens
-from clang_dsl.syntax.parser import is_incomplete, parse, parse_value
+from clang_dsl.syntax.lexing.lexer import tokens
+from clang_dsl.syntax.parsing.parser import is_incomplete, parse, parse_value
 
 WORDS = (
     "data join keep scale distance mustlink cannotlink cluster view style report expect save let"

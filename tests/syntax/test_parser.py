@@ -1,7 +1,7 @@
 import pytest
 
-from clang_dsl.syntax.lexer import tokens
-from clang_dsl.syntax.parser import is_incomplete, parse_value
+from clang_dsl.syntax.lexing.lexer import tokens
+from clang_dsl.syntax.parsing.parser import is_incomplete, parse_value
 from clang_dsl.syntax.values import Command, Operation
 from tests.syntax.scripts import WORDS, read, shape, statements
 

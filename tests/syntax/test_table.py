@@ -4,8 +4,8 @@ import sys
 import pytest
 from lark import Lark
 
-from clang_dsl.syntax import table
-from clang_dsl.syntax.builder import Builder
+from clang_dsl.syntax.parsing import table
+from clang_dsl.syntax.parsing.builder import Builder
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_a_cache_that_cannot_be_written_is_done_without(load, tmp_path):
 def test_with_a_cache_parsing_imports_nothing_heavy(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     code = (
-        "import sys; from clang_dsl.syntax.parser import parse_value; parse_value('1');"
+        "import sys; from clang_dsl.syntax.parsing.parser import parse_value; parse_value('1');"
         "print({'lark', 'numpy', 'rapidfuzz'} & set(sys.modules))"
     )
     for _ in range(2):

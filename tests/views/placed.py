@@ -9,7 +9,7 @@ import pytest
 
 import clang_dsl
 from clang_dsl.render.graphviz import render
-from clang_dsl.views.parts.geometry import Box
+from clang_dsl.views.drawing.geometry import Box
 
 
 class Figure:

@@ -5,8 +5,8 @@ import pytest
 
 import clang_dsl
 from clang_dsl.render.graphviz import render
-from clang_dsl.views.parts.embedding import embed
-from clang_dsl.views.parts.theme import lightness
+from clang_dsl.views.layout.embedding import embed
+from clang_dsl.views.style.theme import lightness
 from tests.render.svg import each_graphviz  # noqa: F401
 from tests.views.graphs import BY_GROUP, all_text, planted
 from tests.views.placed import Figure, corners, extent, lines_of, overlapping

@@ -7,11 +7,11 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 import clang_dsl
-from clang_dsl.views.heatmap_bands import Bands
-from clang_dsl.views.heatmap_grid import grid_of
-from clang_dsl.views.heatmap_scale import usual_range
-from clang_dsl.views.parts.colormaps import diverging, sequential
-from clang_dsl.views.parts.theme import LIGHT, lightness
+from clang_dsl.views.heatmap.bands import Bands
+from clang_dsl.views.heatmap.grid import grid_of
+from clang_dsl.views.heatmap.scale import usual_range
+from clang_dsl.views.style.colormaps import diverging, sequential
+from clang_dsl.views.style.theme import LIGHT, lightness
 from tests.views.painted import Painted
 from tests.views.placed import overlapping
 

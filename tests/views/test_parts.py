@@ -7,14 +7,15 @@ from scipy.spatial import ConvexHull
 
 from clang_dsl.render.scene import Node, Scene
 from clang_dsl.syntax.text import DotText, Html
-from clang_dsl.views.parts import colormaps, outlines, text
-from clang_dsl.views.parts.geometry import Box
-from clang_dsl.views.parts.hulls import hull
-from clang_dsl.views.parts.labelling import place_labels
-from clang_dsl.views.parts.measure import node_size
-from clang_dsl.views.parts.sampling import fair_shares
-from clang_dsl.views.parts.theme import DARK, LIGHT, channels, marker
-from clang_dsl.views.parts.ticks import round_ticks, tick_labels
+from clang_dsl.views.drawing import outlines, text
+from clang_dsl.views.drawing.geometry import Box
+from clang_dsl.views.drawing.measure import node_size
+from clang_dsl.views.drawing.ticks import round_ticks, tick_labels
+from clang_dsl.views.layout.labelling import place_labels
+from clang_dsl.views.layout.sampling import fair_shares
+from clang_dsl.views.scatter.hulls import hull
+from clang_dsl.views.style import colormaps
+from clang_dsl.views.style.theme import DARK, LIGHT, channels, marker
 from tests.render.svg import laid_out
 from tests.views.placed import extent, overlapping
 

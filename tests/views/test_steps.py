@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clang_dsl.views.steps import abridged
+from clang_dsl.views.scatter.steps import abridged
 from tests.views.placed import Figure, extent
 
 # From a and b, c and d start with b; then b's centre moves off, and b and c change sides.

@@ -11,8 +11,8 @@ from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import squareform
 
 import clang_dsl
-from clang_dsl.views.parts.spacing import spread
-from clang_dsl.views.parts.theme import LIGHT
+from clang_dsl.views.layout.spacing import spread
+from clang_dsl.views.style.theme import LIGHT
 from tests.views.painted import Painted
 from tests.views.placed import blobs, overlapping
 

@@ -30,8 +30,8 @@ def _file_among(arguments: Sequence[str]) -> str | None:
 
 
 def _run_as_script(file: str | None) -> int:
-    from clang_dsl.apps.draw import main as draw
-    from clang_dsl.apps.inputs import STANDARD_INPUT
+    from clang_dsl.apps.commands.draw import main as draw
+    from clang_dsl.apps.commands.inputs import STANDARD_INPUT
     from clang_dsl.decoding import decode
 
     if file is None:

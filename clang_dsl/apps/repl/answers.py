@@ -5,21 +5,21 @@ from __future__ import annotations
 from pathlib import Path
 
 from clang_dsl.apps.repl.output import FAINT, Line, clipped, put, say
-from clang_dsl.apps.repl.session import Record, Turn, is_step
+from clang_dsl.apps.repl.session import Executed, Turn, is_step
 from clang_dsl.catalog.commands import CLUSTER
 from clang_dsl.errors import counted
-from clang_dsl.interpreter.plan import Let, Step, Writing
+from clang_dsl.interpreter.plan import DotBlock, Let, Step
 from clang_dsl.interpreter.state import State
 
 MOST_CLUSTERS = 10
 BAR_WIDTH = 12
 
 
-def answer(record: Record) -> None:
+def answer(record: Executed) -> None:
     action, before, state, said = record
     if isinstance(action, Let):
         say(f"${action.name} = {action.value.span.text}", FAINT)
-    elif isinstance(action, Writing):
+    elif isinstance(action, DotBlock):
         if not state.loaded:
             say(f"the graph has {_graph_size(state)}", FAINT)
         elif not state.is_clustered:
@@ -85,7 +85,7 @@ def _graph_size(state: State) -> str:
 
 
 def _columns(state: State) -> list[Line]:
-    from clang_dsl.data.glance import preview
+    from clang_dsl.data.results.preview import preview
 
     assert state.geometry
     rest, header, *rows = str(preview(state.geometry.dataset)).splitlines()
@@ -94,8 +94,8 @@ def _columns(state: State) -> list[Line]:
 
 
 def _clusters(before: State, state: State) -> list[Line]:
-    from clang_dsl.data.glance import moved, verdict
-    from clang_dsl.views.sketch import mark
+    from clang_dsl.data.results.preview import moved, verdict
+    from clang_dsl.views.terminal.sketch import mark
 
     clustering, lines = state.current.clustering, []
     numbers, sizes = clustering.numbers[:MOST_CLUSTERS], clustering.sizes.tolist()

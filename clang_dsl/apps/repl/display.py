@@ -13,7 +13,7 @@ from clang_dsl.interpreter import outputs
 from clang_dsl.interpreter.state import State
 
 if TYPE_CHECKING:
-    from clang_dsl.apps.preview import Preview
+    from clang_dsl.apps.preview.server import Preview
 
 DOTS_PER_CELL_HEIGHT = 5.4  # the dpi at which a figure's text is about as large as the terminal's
 SPARE_ROWS = 11  # for the answer above the picture, and the prompt below it
@@ -49,7 +49,7 @@ class Display:
             self.preview.fail(str(turn.problem or "there is no figure until `cluster` has run"))
 
     def open_preview(self, turn: Turn) -> str:
-        from clang_dsl.apps.preview import Preview
+        from clang_dsl.apps.preview.server import Preview
 
         self.preview = self.preview or Preview()
         self.follow(turn)
@@ -77,7 +77,7 @@ def _show_pixels(state: State, protocol: str) -> None:
 
 
 def _show_text(state: State) -> None:
-    from clang_dsl.views.sketch import Room, sketch
+    from clang_dsl.views.terminal.sketch import Room, sketch
 
     columns, rows, _, _ = terminal.window()
     room = Room(max(min(columns - 2, 86), 30), max(min(rows - SPARE_ROWS, 22), 8))

@@ -11,14 +11,14 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.formatted_text.utils import split_lines
 from prompt_toolkit.lexers import Lexer
 
-from clang_dsl.apps.completion import complete
+from clang_dsl.apps.editor.completion import complete
 from clang_dsl.apps.repl.lines import OWN_WORD
 from clang_dsl.apps.repl.output import FAINT
 from clang_dsl.apps.repl.session import Session
 from clang_dsl.apps.repl.shell import WORDS
 from clang_dsl.apps.repl.terminal import MODES
 from clang_dsl.catalog.commands import COMMANDS
-from clang_dsl.syntax.lexer import tokens
+from clang_dsl.syntax.lexing.lexer import tokens
 
 STYLES = {
     "command": "bold ansiblue",

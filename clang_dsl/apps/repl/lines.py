@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from clang_dsl.catalog.commands import COMMANDS
-from clang_dsl.syntax.parser import is_incomplete
+from clang_dsl.syntax.parsing.parser import is_incomplete
 
 #: `.word`, or a bare `help`, `exit` or `quit`; the fourth group is what follows.
 OWN_WORD = re.compile(

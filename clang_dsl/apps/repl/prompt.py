@@ -39,11 +39,11 @@ LOOK = Style.from_dict({"prompt": "bold", "bottom-toolbar": "noreverse bg:#30363
 #: Loaded while the user types the first line.
 WARMED = (
     "interpreter.commands.loading",
-    "data.glance",
+    "data.results.preview",
     "interpreter.commands.cluster",
     "interpreter.commands.figure",
-    "views.sketch",
-    "views.scatter",
+    "views.terminal.sketch",
+    "views.scatter.view",
 )
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from clang_dsl.apps.repl.session import STYLE, Record, hushed, is_look, is_step
+from clang_dsl.apps.repl.session import STYLE, Executed, hushed, is_look, is_step
 from clang_dsl.catalog.commands import AUTO, CLUSTER, COMMANDS, VIEW
 from clang_dsl.errors import CdotError, Source, Span
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.outputs import dot_of
-from clang_dsl.interpreter.plan import Action, Let, Step, Writing
+from clang_dsl.interpreter.plan import Action, DotBlock, Let, Step
 from clang_dsl.interpreter.state import State
-from clang_dsl.syntax.lexer import tokens
+from clang_dsl.syntax.lexing.lexer import tokens
 from clang_dsl.syntax.resolve import extend
 from clang_dsl.syntax.values import Name
 from clang_dsl.syntax.written import WrittenGraph
@@ -23,7 +23,7 @@ OF_CURRENT = frozenset({CURRENT, "membership", "silhouette", "medoid"})
 AUTO_CHOSE = "auto chose:\n"
 
 
-def needed(records: Sequence[Record], state: State) -> list[Action]:
+def needed(records: Sequence[Executed], state: State) -> list[Action]:
     """`state` is the one that `records` led to."""
     records = _since_data(records, state)
     with hushed(state.host):
@@ -31,7 +31,7 @@ def needed(records: Sequence[Record], state: State) -> list[Action]:
     return _without_unused_lets(_without_replaced_steps(records))
 
 
-def _since_data(records: Sequence[Record], state: State) -> list[Record]:
+def _since_data(records: Sequence[Executed], state: State) -> list[Executed]:
     """`let` and DOT statements outlive `data`; reports, saves and earlier views leave no trace."""
     start = next((at for at, it in enumerate(records) if it.action is state.loaded), 0)
 
@@ -51,7 +51,7 @@ def _since_data(records: Sequence[Record], state: State) -> list[Record]:
     return [record for place, record in enumerate(records) if lasts(place, record.action)]
 
 
-def _without_unseen_looks(records: list[Record], state: State) -> list[Record]:
+def _without_unseen_looks(records: list[Executed], state: State) -> list[Executed]:
     """Drops each style and DOT statement without which the DOT is the same."""
     dot = _dot_or_none(state)
     if dot is None or state.is_plain:
@@ -60,16 +60,16 @@ def _without_unseen_looks(records: list[Record], state: State) -> list[Record]:
         action = record.action
         if not state.loaded and isinstance(action, Step) and not is_look(action):
             break  # what was written above is the data
-        if isinstance(action, Writing) or is_step(action, STYLE):
+        if isinstance(action, DotBlock) or is_step(action, STYLE):
             others = [it for it in records if it is not record]
             if _dot_or_none(_with_looks(state, others)) == dot:
                 records = others
     return records
 
 
-def _with_looks(state: State, records: Sequence[Record]) -> State:
+def _with_looks(state: State, records: Sequence[Executed]) -> State:
     written = WrittenGraph(state.written.name, state.written.directed, state.written.strict)
-    for writing in (it.action for it in records if isinstance(it.action, Writing)):
+    for writing in (it.action for it in records if isinstance(it.action, DotBlock)):
         written = extend(written, writing.statements, writing.directed)
     styles = tuple(it.after.styles[-1] for it in records if is_step(it.action, STYLE))
     return replace(state, written=written, styles=styles, earlier_nodes=len(written.nodes))
@@ -82,7 +82,7 @@ def _dot_or_none(state: State) -> str | None:
         return None
 
 
-def _without_replaced_steps(records: list[Record]) -> list[Action]:
+def _without_replaced_steps(records: list[Executed]) -> list[Action]:
     """From the end back, a clustering or a distance stays only if something later reads it."""
     # The view and the styles are worked out last, wherever they were written.
     looks = [it.action for it in records if is_step(it.action, VIEW, STYLE)]
@@ -108,7 +108,7 @@ def _without_replaced_steps(records: list[Record]) -> list[Action]:
     return kept[::-1]
 
 
-def _lasting_part(record: Record) -> list[Record] | None:
+def _lasting_part(record: Executed) -> list[Executed] | None:
     """What a replaced `cluster` did to the data, as steps; None if only it can do that again."""
     before, after = record.before.geometry, record.after.geometry
     if before is None or before is after:

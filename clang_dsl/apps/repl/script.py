@@ -13,8 +13,8 @@ from clang_dsl.catalog.entries import Type
 from clang_dsl.errors import Source, Span
 from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.formats import is_pure_dot
-from clang_dsl.interpreter.plan import Action, Step, Writing
-from clang_dsl.syntax.parser import parse
+from clang_dsl.interpreter.plan import Action, DotBlock, Step
+from clang_dsl.syntax.parsing.parser import parse
 from clang_dsl.syntax.unparse import INDENT, quote
 from clang_dsl.syntax.values import Command, quoted
 
@@ -25,7 +25,7 @@ def script_of(turn: Turn, folder: Path) -> str:
     actions = needed(turn.records, state)
     lines = [line for action in actions for line in _lines(action, folder, state.host)]
     has_header = any(
-        isinstance(it, Writing) and it.directed is not None and not _is_dot_file(it)
+        isinstance(it, DotBlock) and it.directed is not None and not _is_dot_file(it)
         for it in actions
     )
     if (
@@ -54,7 +54,7 @@ def _is_dot_file(action: Action) -> bool:
 def _lines(action: Action, folder: Path, host: Host) -> list[str]:
     if _is_dot_file(action):
         return [f"include {_seen_from(folder, Path(), action.span.source.name)}"]
-    if isinstance(action, Writing):
+    if isinstance(action, DotBlock):
         return [statement.span.text for statement in action.statements]
     text = action.span.text
     if isinstance(action, Step) and action.folder.resolve() != folder.resolve():

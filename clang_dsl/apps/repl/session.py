@@ -13,17 +13,17 @@ from clang_dsl.host import Host
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.formats import is_pure_dot
 from clang_dsl.interpreter.outputs import dot_of
-from clang_dsl.interpreter.plan import Action, Step, Writing
+from clang_dsl.interpreter.plan import Action, DotBlock, Step
 from clang_dsl.interpreter.run import first_state, reserve_inputs, run_actions
 from clang_dsl.interpreter.state import State
 from clang_dsl.messages import Message
-from clang_dsl.syntax.lexer import Lexer
+from clang_dsl.syntax.lexing.lexer import Lexer
 
 STYLE = COMMANDS["style"]
 MOST_UNASKED = 1000  # nodes and edges; a larger graph takes long to lay out before it is clustered
 
 
-class Record(NamedTuple):
+class Executed(NamedTuple):
     """One action that ran."""
 
     action: Action
@@ -37,8 +37,8 @@ class Turn(NamedTuple):
 
     text: str
     state: State
-    records: tuple[Record, ...] = ()  # since the graph began
-    fresh: tuple[Record, ...] = ()  # those of this line
+    records: tuple[Executed, ...] = ()  # since the graph began
+    fresh: tuple[Executed, ...] = ()  # those of this line
     has_figure: bool = False
     problem: CdotError | None = None  # why a clustering has no figure
     notes: Sequence[Message] = ()  # what drawing the figure said
@@ -55,7 +55,7 @@ class Session:
     def state(self) -> State:
         return self.turns[-1].state
 
-    def attempt(self, source: Source, answer: Callable[[Record], None] = lambda _: None) -> Turn:
+    def attempt(self, source: Source, answer: Callable[[Executed], None] = lambda _: None) -> Turn:
         """A graph with a header stands alone, as in a file; other statements add to the state."""
         host, state, records = self.host, self.state, self.turns[-1].records
         host.messages.clear()
@@ -64,7 +64,7 @@ class Session:
         stands_alone = not Lexer(source.text, COMMANDS, is_pure_dot(source.name)).headerless
         if source.folder.parts:
             state = replace(state, home=source.folder)
-        fresh: list[Record] = []
+        fresh: list[Executed] = []
         for program in plan.programs:
             if stands_alone:
                 state = replace(first_state(program, host), lets=state.lets)
@@ -73,7 +73,7 @@ class Session:
             for action in program.actions:
                 before, start = state, len(host.messages)
                 state = run_actions(before, [action])
-                fresh.append(Record(action, before, state, host.messages[start:]))
+                fresh.append(Executed(action, before, state, host.messages[start:]))
                 answer(fresh[-1])
         if state is self.state:
             return self.turns[-1]
@@ -120,11 +120,11 @@ def is_step(action: Action, *commands: object) -> bool:
 
 
 def is_look(action: Action) -> bool:
-    return isinstance(action, Writing) or is_step(action, VIEW, STYLE)
+    return isinstance(action, DotBlock) or is_step(action, VIEW, STYLE)
 
 
-def _is_let(record: Record) -> bool:
-    return not isinstance(record.action, Step | Writing)
+def _is_let(record: Executed) -> bool:
+    return not isinstance(record.action, Step | DotBlock)
 
 
 def _graph_size(state: State) -> int:

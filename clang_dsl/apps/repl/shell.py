@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clang_dsl.apps import console
-from clang_dsl.apps.draw import is_data
+from clang_dsl.apps.commands.draw import is_data
 from clang_dsl.apps.repl.answers import answer, next_step, status
 from clang_dsl.apps.repl.display import Display
 from clang_dsl.apps.repl.lines import OWN_WORD, parts
@@ -22,9 +22,9 @@ from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.errors import CdotError, Source, unknown
 from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.formats import is_pure_dot
-from clang_dsl.interpreter.plan import Let, Writing
-from clang_dsl.syntax.literals import command_text
-from clang_dsl.syntax.typos import node_hint
+from clang_dsl.interpreter.plan import DotBlock, Let
+from clang_dsl.syntax.diagnostics.typos import node_hint
+from clang_dsl.syntax.lexing.literals import command_text
 from clang_dsl.syntax.values import quoted
 
 PLACE = "<repl>"
@@ -91,7 +91,7 @@ class Shell:
         actions = [it.action for it in turn.fresh if not isinstance(it.action, Let)]
         if turn is not last and actions:
             _say_notes(last, turn)
-            is_restyle = all(isinstance(it, Writing) or is_step(it, STYLE) for it in actions)
+            is_restyle = all(isinstance(it, DotBlock) or is_step(it, STYLE) for it in actions)
             self.display.show(turn, is_restyle and last.has_figure)
             if (turn.state.geometry or turn.has_figure) and not turn.problem:
                 self._hint(next_step(turn))
@@ -160,7 +160,7 @@ class Shell:
     def why(self, name: str) -> None:
         state = self.session.state
         labeling = state.current
-        from clang_dsl.data.glance import why
+        from clang_dsl.data.results.preview import why
 
         assert state.geometry
         say("\n".join(map(str, why(labeling, state.geometry.dataset, name))))
@@ -178,21 +178,23 @@ class Shell:
         raise EOFError
 
 
-class Word(NamedTuple):
+class DotCommand(NamedTuple):
     argument: str  # in brackets if it may be left out
     summary: str
     run: Callable[[Shell, str], None]
 
 
 WORDS = {
-    "help": Word("[WORD]", "Explain a command, method, view or option.", Shell.help),
-    "undo": Word("", "Take back the last line that changed anything.", Shell.undo),
-    "script": Word("[FILE]", "Show or write the statements behind the figure.", Shell.script),
-    "load": Word("FILE", "Run a script, or load a data file.", Shell.load),
-    "why": Word("ID", "An object's nearest neighbours and runner-up cluster.", Shell.why),
-    "preview": Word("", "Open a browser tab that follows each statement.", Shell.preview),
-    "pictures": Word("[KIND]", "Draw again, or choose how the terminal draws.", Shell.pictures),
-    "quit": Word("", "Leave; so does Ctrl-D.", Shell.quit),
+    "help": DotCommand("[WORD]", "Explain a command, method, view or option.", Shell.help),
+    "undo": DotCommand("", "Take back the last line that changed anything.", Shell.undo),
+    "script": DotCommand("[FILE]", "Show or write the statements behind the figure.", Shell.script),
+    "load": DotCommand("FILE", "Run a script, or load a data file.", Shell.load),
+    "why": DotCommand("ID", "An object's nearest neighbours and runner-up cluster.", Shell.why),
+    "preview": DotCommand("", "Open a browser tab that follows each statement.", Shell.preview),
+    "pictures": DotCommand(
+        "[KIND]", "Draw again, or choose how the terminal draws.", Shell.pictures
+    ),
+    "quit": DotCommand("", "Leave; so does Ctrl-D.", Shell.quit),
 }
 
 

@@ -89,7 +89,7 @@ def _iterm2(png: bytes, columns: int) -> bytes:
 
 
 def _sixel(png: bytes, columns: int) -> bytes:
-    from clang_dsl.views.sixel import sixels
+    from clang_dsl.apps.repl.sixel import sixels
 
     return sixels(png)
 

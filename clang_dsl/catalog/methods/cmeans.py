@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from clang_dsl.catalog.entries import Honours, Input, Method, Option, Output, Type
+from clang_dsl.catalog.entries import ConstraintSupport, Input, Method, Option, Output, Type
 from clang_dsl.catalog.methods.common import BY_VARIANCE, COMMON, INIT, C, epsilon, restarts, rounds
 
 REFINE = Option("refine", Type.FLAG, "Follow the rounds with exchange moves and relocation.", True)
@@ -41,7 +41,7 @@ METHODS = (
         example="data iris; cluster kmeans c=3",
         takes=Input.VECTORS,
         gives=frozenset({Output.CENTRES, Output.STEPS}),
-        honours=Honours.HARD,
+        honours=ConstraintSupport.HARD,
         chooser=BY_VARIANCE,
     ),
     Method(
@@ -82,7 +82,7 @@ METHODS = (
         example="data iris; cluster rhcm c=3",
         takes=Input.RELATION,
         gives=frozenset({Output.STEPS}),
-        honours=Honours.HARD,
+        honours=ConstraintSupport.HARD,
         chooser=BY_VARIANCE,
     ),
     Method(
@@ -93,7 +93,7 @@ METHODS = (
         example="data names; cluster nerhcm c=3",
         takes=Input.RELATION,
         gives=frozenset({Output.STEPS}),
-        honours=Honours.HARD,
+        honours=ConstraintSupport.HARD,
         chooser=BY_VARIANCE,
         scores=("beta",),
     ),

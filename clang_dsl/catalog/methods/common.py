@@ -15,7 +15,7 @@ INIT = Option(
     choices=("plusplus", "random"),
     names="id",
 )
-BY_VARIANCE = "clang_dsl.core.choose:by_variance"
+BY_VARIANCE = "clang_dsl.core.validity.choose:by_variance"
 
 
 def restarts(default: int) -> Option:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from clang_dsl.catalog.entries import Honours, Input, Method, Option, Type
+from clang_dsl.catalog.entries import ConstraintSupport, Input, Method, Option, Type
 from clang_dsl.catalog.methods.common import COMMON, C, restarts
 
 NEIGHBORS = Option(
@@ -47,11 +47,11 @@ METHODS = (
     Method(
         "cosc",
         "The smallest normalised cut that keeps must-links and cannot-links.",
-        run="clang_dsl.core.graphs.cosc:fit",
+        run="clang_dsl.core.graphs.cosc.method:fit",
         options=(C, BALANCE, NEIGHBORS, restarts(10), *COMMON),
         example="a -- b -- c -- d -- e -- f; cannotlink b, c; cluster cosc c=2",
         takes=Input.GRAPH,
-        honours=Honours.ALL,
+        honours=ConstraintSupport.ALL,
         chooser=BY_MODULARITY,
         scores=(*CUT_SCORES, "violations"),
     ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from clang_dsl.catalog.entries import Input, Method, Option, Output, Type
 from clang_dsl.catalog.methods.common import COMMON, C
 
-BY_VARIANCE_OF_CUTS = "clang_dsl.core.choose:by_variance_of_cuts"
+BY_VARIANCE_OF_CUTS = "clang_dsl.core.validity.choose:by_variance_of_cuts"
 HEIGHT = Option(
     "height", Type.NUMBER, "Cut the tree at this height, in place of c.", least=0, instead_of="c"
 )

@@ -10,14 +10,14 @@ import numpy as np
 from clang_dsl.core.arrays import Bools, Floats, Ints
 from clang_dsl.core.cmeans.forms import Form
 from clang_dsl.core.cmeans.partition import Partition
-from clang_dsl.core.pairs import Pair
+from clang_dsl.core.constraints.pairs import Pair
 
 
 class Apart:
     """Pairs of objects that must differ. Blocks of costs here are c × len(`rows`)."""
 
     def __init__(self, pairs: Ints, c: int) -> None:
-        from clang_dsl.core.constraints import hard_groups
+        from clang_dsl.core.constraints.groups import hard_groups
 
         self.rows, places = np.unique(pairs, return_inverse=True)
         self._a, self._b = places.reshape(-1, 2).T
@@ -62,7 +62,7 @@ class Grouping(NamedTuple):
     def of(cls, form: Form, pairs: Sequence[Pair] = (), c: int = 1) -> Grouping:
         if not pairs:
             return cls(form, form)
-        from clang_dsl.core.constraints import hard_groups
+        from clang_dsl.core.constraints.groups import hard_groups
 
         found = hard_groups(form.n, pairs, c)
         apart = Apart(found.apart, c) if len(found.apart) else None

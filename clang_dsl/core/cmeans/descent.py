@@ -40,7 +40,7 @@ class Opening(NamedTuple):
     exchange_only: bool = False
 
 
-class State(NamedTuple):
+class Iterate(NamedTuple):
     phase: str
     partition: Partition
     centres: Centres  # those that the objects were assigned to
@@ -54,11 +54,11 @@ class State(NamedTuple):
         return self.partition.objective
 
 
-def descend(form: Form, opening: Opening, rules: Rules) -> State:
+def descend(form: Form, opening: Opening, rules: Rules) -> Iterate:
     return deque(states(form, opening, rules), maxlen=1)[0]
 
 
-def states(form: Form, opening: Opening, rules: Rules) -> Iterator[State]:
+def states(form: Form, opening: Opening, rules: Rules) -> Iterator[Iterate]:
     """The start, and the state after each round and each sweep of exchange moves."""
     state, leeway = _open(form, opening, rules.apart)
     yield state
@@ -69,11 +69,11 @@ def states(form: Form, opening: Opening, rules: Rules) -> Iterator[State]:
         yield from _exchanges(state, rules)
 
 
-def _open(form: Form, opening: Opening, apart: Apart | None) -> tuple[State, Floats]:
+def _open(form: Form, opening: Opening, apart: Apart | None) -> tuple[Iterate, Floats]:
     members, c = opening.members, opening.members.c
     if opening.labelled and not apart:
         partition = Partition(form, members.labels, c)
-        return State("start", partition, partition.centres), np.zeros(form.n)
+        return Iterate("start", partition, partition.centres), np.zeros(form.n)
     centres = form.centres_of(members)
     labels, own, other = nearest(form, centres)
     leeway = _leeway(own, other)
@@ -85,10 +85,10 @@ def _open(form: Form, opening: Opening, apart: Apart | None) -> tuple[State, Flo
             costs = 1.0 * (np.arange(c)[:, None] != labels[apart.rows])
         labels[apart.rows] = apart.colour(costs)
     leeway[fill_empty(labels, c, lambda: own)] = 0
-    return State("start", Partition(form, labels, c), centres), leeway
+    return Iterate("start", Partition(form, labels, c), centres), leeway
 
 
-def _rounds(state: State, leeway: Floats, rules: Rules) -> Iterator[State]:
+def _rounds(state: Iterate, leeway: Floats, rules: Rules) -> Iterator[Iterate]:
     """Move every object to its nearest centre, and the centres to their members, in turn.
 
     An object's `leeway` is how much nearer its own centre is than any other. Until the centres
@@ -109,7 +109,7 @@ def _rounds(state: State, leeway: Floats, rules: Rules) -> Iterator[State]:
         moved = np.flatnonzero(labels != before.labels)
         after = before.relabelled(labels, moved) if len(moved) else before
         settled = not len(moved) or _stalled(before, after, rules)
-        state = State("round", after, before.centres, len(moved), beta, done, not settled)
+        state = Iterate("round", after, before.centres, len(moved), beta, done, not settled)
         yield state
         if settled:
             return
@@ -139,7 +139,7 @@ def _reassign(
     return labels
 
 
-def _exchanges(state: State, rules: Rules) -> Iterator[State]:
+def _exchanges(state: Iterate, rules: Rules) -> Iterator[Iterate]:
     """Make the moves that lower the objective once the two centres have followed the object.
 
     A sweep makes all such moves at once. If together they do harm, it makes the better half,

@@ -23,7 +23,7 @@ from clang_dsl.core.cmeans.search import best_opening, sample_size
 from clang_dsl.core.cmeans.spread import require_euclidean
 from clang_dsl.core.cmeans.starts import given
 from clang_dsl.core.distances.space import Space
-from clang_dsl.core.fit import FirstLabels, Fit, Seeds, Start, Step
+from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.limits import require_memory
 
 EXPONENTS = (2.0, 1.5, 1.2, 1.1)  # tried in turn, until the clusters stay apart
@@ -115,14 +115,14 @@ def _cluster(
     def objective(blend: Blend) -> float:
         return form.soft_objective(blend.centres, weighted(blend.memberships, fuzziness.m))
 
-    def replay() -> list[Step]:
-        steps: list[Step] = []
+    def replay() -> list[Round]:
+        steps: list[Round] = []
         before, centres = labels, None
         for blend in blends(form, labels, c, fuzziness):
             after, placed = _hardened(blend), place(blend)
             moves, beta = int((after != before).sum()), blend.beta if shows_beta else None
             phase, centres = ("round", centres) if steps else ("start", placed)
-            steps.append(Step(phase, after, objective(blend), moves, centres, beta))
+            steps.append(Round(phase, after, objective(blend), moves, centres, beta))
             before, centres = after, placed
         return steps
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clang_dsl.core.cmeans.constrained import Grouping
-from clang_dsl.core.cmeans.descent import USUAL, Opening, Rules, State, descend, states
+from clang_dsl.core.cmeans.descent import USUAL, Iterate, Opening, Rules, descend, states
 from clang_dsl.core.cmeans.forms import Form
 from clang_dsl.core.cmeans.prepare import (
     quickest,
@@ -19,9 +19,9 @@ from clang_dsl.core.cmeans.prepare import (
 from clang_dsl.core.cmeans.search import best_opening, is_large
 from clang_dsl.core.cmeans.spread import require_euclidean
 from clang_dsl.core.cmeans.starts import given
+from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
-from clang_dsl.core.fit import FirstLabels, Fit, Seeds, Start, Step
-from clang_dsl.core.pairs import Pair
+from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.errors import counted
 
 
@@ -106,10 +106,10 @@ def fit_from(opening: Opening, grouping: Grouping, rules: Rules, shows_beta: boo
     if is_large(form, opening.members.c):  # one object hardly moves a centre
         rules = rules._replace(refine=False)
 
-    def step(state: State) -> Step:
+    def step(state: Iterate) -> Round:
         partition, beta = grouping.unmerged(state.partition), state.beta if shows_beta else None
         centres = form.place(state.centres)
-        return Step(state.phase, partition.labels, partition.objective, state.moves, centres, beta)
+        return Round(state.phase, partition.labels, partition.objective, state.moves, centres, beta)
 
     end = descend(form, opening, rules)
     partition = grouping.unmerged(end.partition)

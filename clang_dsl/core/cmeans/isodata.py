@@ -23,7 +23,7 @@ from clang_dsl.core.cmeans.starts import around, given
 from clang_dsl.core.distances.blocks import dense
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import Space
-from clang_dsl.core.fit import FirstLabels, Fit, Seeds, Start, Step
+from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.errors import counted
 from clang_dsl.progress import track
 
@@ -67,12 +67,12 @@ def isodata(
     else:
         opening = best_opening(form, c, init, restarts, Rules(epsilon=epsilon), rng)
 
-    def replay() -> list[Step]:
-        steps: list[Step] = []
+    def replay() -> list[Round]:
+        steps: list[Round] = []
         for phase, partition in _history(form, opening, limits, rounds, rules):
             moves = int((partition.labels != steps[-1].labels).sum()) if steps else 0
             centres = form.place(partition.centres)
-            steps.append(Step(phase, partition.labels, partition.objective, moves, centres))
+            steps.append(Round(phase, partition.labels, partition.objective, moves, centres))
         return steps
 
     *earlier, (_, end) = _history(form, opening, limits, rounds, rules)

@@ -14,9 +14,9 @@ from clang_dsl.core.cmeans.prepare import count_distinct, too_few
 from clang_dsl.core.cmeans.starts import checked_labels, checked_seeds, draw, plusplus
 from clang_dsl.core.distances.blocks import dense
 from clang_dsl.core.distances.space import MatrixSpace, Space
-from clang_dsl.core.fit import FirstLabels, Fit, Seeds, Start, Step
-from clang_dsl.core.silhouette import own_distances
+from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.core.threads import slices
+from clang_dsl.core.validity.silhouette import own_distances
 from clang_dsl.limits import require_memory
 from clang_dsl.progress import track
 
@@ -120,13 +120,13 @@ def kmedoids(
     def place(medoids: Medoids) -> Floats | None:
         return None if points is None else dense(points[medoids.rows])
 
-    def replay() -> list[Step]:
-        steps: list[Step] = []
+    def replay() -> list[Round]:
+        steps: list[Round] = []
         for medoids, _ in run():
             labels = medoids.labels.astype(int)
             moves = int((labels != steps[-1].labels).sum()) if steps else 0
             phase = "round" if steps else "start"
-            steps.append(Step(phase, labels, medoids.loss, moves, place(medoids)))
+            steps.append(Round(phase, labels, medoids.loss, moves, place(medoids)))
         return steps
 
     *earlier, (end, swaps) = run()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.cmeans.descent import Opening, Rules, State, descend
+from clang_dsl.core.cmeans.descent import Iterate, Opening, Rules, descend
 from clang_dsl.core.cmeans.forms import Centres, Form, Members, Vectors
 from clang_dsl.core.cmeans.partition import Partition, nearest, rivals
 from clang_dsl.core.cmeans.starts import around, draw, drawn, labelled
@@ -26,7 +26,7 @@ OVERLAPPING = 0.1  # the share of the scatter that is left inside the clusters
 
 class Found(NamedTuple):
     opening: Opening
-    end: State
+    end: Iterate
 
     def beats(self, other: Found, by: float = ROUNDING) -> bool:
         return self.end.objective < (1 - by) * other.end.objective

@@ -18,7 +18,7 @@ from clang_dsl.core.coclustering.joint import (
 )
 from clang_dsl.core.coclustering.starts import Labels, starts
 from clang_dsl.core.distances.blocks import CACHED
-from clang_dsl.core.fit import NO_CLUSTER, Fit, Start, Step
+from clang_dsl.core.fit import NO_CLUSTER, Fit, Round, Start
 from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
 from clang_dsl.errors import counted
 from clang_dsl.limits import require_memory
@@ -29,7 +29,7 @@ TIE = 1e-12
 AT_ONCE = 4  # starts that run side by side, each with its own tables
 
 
-class Side(NamedTuple):
+class ClusteredAxis(NamedTuple):
     """The rows of the distribution, or its columns as rows."""
 
     p: Sparse
@@ -37,7 +37,7 @@ class Side(NamedTuple):
     clusters: int
 
 
-class State(NamedTuple):
+class CoPartition(NamedTuple):
     rows: Ints
     columns: Ints
     kept: float  # the mutual information between the row and the column clusters, in bits
@@ -69,13 +69,16 @@ def fit(
         f"itcc with c={c} and l={l}",
         ["ask for fewer clusters, or keep fewer words with min_count="],
     )
-    sides = Side(joint.p, joint.row_sums, c), Side(joint.p.T.tocsr(), joint.column_sums, l)
+    sides = (
+        ClusteredAxis(joint.p, joint.row_sums, c),
+        ClusteredAxis(joint.p.T.tocsr(), joint.column_sums, l),
+    )
     information = _information(joint)
 
-    def loss(state: State) -> float:
+    def loss(state: CoPartition) -> float:
         return rounded(information - state.kept)
 
-    def finish(start: Labels, rival: float) -> State:
+    def finish(start: Labels, rival: float) -> CoPartition:
         return deque(_descend(sides, start, rounds, epsilon, rival), maxlen=1)[0]
 
     openings = starts(joint, c, l, init, restarts, rng)
@@ -86,11 +89,11 @@ def fit(
         ends += parallel_map(lambda start: finish(start, first.kept), openings[batch])
     winner, best = max(zip(openings, ends, strict=True), key=lambda run: round(run[1].kept, 10))
 
-    def replay() -> list[Step]:
+    def replay() -> list[Round]:
         with one_blas_thread():
             states = list(_descend(sides, winner, rounds, epsilon))
         return [
-            Step(
+            Round(
                 "round" if state.rounds else "start",
                 joint.all_rows(state.rows),
                 loss(state),
@@ -116,8 +119,12 @@ def fit(
 
 
 def _descend(
-    sides: tuple[Side, Side], start: Labels, rounds: int, epsilon: float, rival: float = 0.0
-) -> Iterator[State]:
+    sides: tuple[ClusteredAxis, ClusteredAxis],
+    start: Labels,
+    rounds: int,
+    epsilon: float,
+    rival: float = 0.0,
+) -> Iterator[CoPartition]:
     """The start, and the state after each round, while there is hope of keeping `rival` bits."""
     labels = list(start)
     # For each side: the mass that each of its clusters has in each line of the other side.
@@ -132,7 +139,7 @@ def _descend(
         blocks = np.array([np.bincount(labels[shorter], row, count) for row in masses[1 - shorter]])
         return blocks if this == shorter else blocks.T
 
-    state = State(*start, _kept(blocks_for(0)))
+    state = CoPartition(*start, _kept(blocks_for(0)))
     yield state
     for number in track("rounds", range(1, rounds + 1)):
         for this, side in enumerate(sides):
@@ -146,14 +153,14 @@ def _descend(
             labels[this] = new
         kept = _kept(blocks_for(0))
         gain, earlier_gain = kept - state.kept, state.gain
-        state = State(labels[0], labels[1], kept, number, gain)
+        state = CoPartition(labels[0], labels[1], kept, number, gain)
         yield state
         hopeless = gain < earlier_gain and kept + gain * (rounds - number) < rival
         if gain <= epsilon or hopeless:
             return
 
 
-def _reassigned(side: Side, labels: Ints, mass: Floats, blocks: Floats) -> Ints:
+def _reassigned(side: ClusteredAxis, labels: Ints, mass: Floats, blocks: Floats) -> Ints:
     """Each line goes to the cluster under which its mass is likeliest. Ties stay."""
     logs = _log2(blocks / np.maximum(blocks.sum(axis=0), FLOOR)).T
     labels, fits = labels.copy(), np.empty(len(labels))

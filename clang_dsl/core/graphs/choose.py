@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from clang_dsl.core.constraints import require_objects
+from clang_dsl.core.constraints.groups import require_objects
+from clang_dsl.core.constraints.pairs import Conflict
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Choice, Fit
 from clang_dsl.core.graphs.chance import beats_chance
@@ -16,8 +17,7 @@ from clang_dsl.core.graphs.neighbours import NeighbourGraph
 from clang_dsl.core.graphs.parts import whole_components
 from clang_dsl.core.graphs.quality import cut_scores
 from clang_dsl.core.graphs.spectral import by_direction
-from clang_dsl.core.pairs import Conflict
-from clang_dsl.core.structure import beats_noise, mean_silhouette
+from clang_dsl.core.validity.structure import beats_noise, mean_silhouette
 from clang_dsl.progress import track
 
 MOST_CLUSTERS = 10  # for c=auto

@@ -9,10 +9,10 @@ from contextlib import suppress
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Ints
+from clang_dsl.core.constraints.pairs import Conflict
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.graphs.quality import modularity
-from clang_dsl.core.pairs import Conflict
 from clang_dsl.errors import counted
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.cmeans.hard import hcm
-from clang_dsl.core.constraints import require_objects
+from clang_dsl.core.constraints.groups import require_objects
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.graphs.eigenvectors import embedding

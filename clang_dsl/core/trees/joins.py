@@ -40,7 +40,7 @@ def ward(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats)
     return np.sqrt((sizes + n_a) * t * a * a + (sizes + n_b) * t * b * b - sizes * t * ab * ab)
 
 
-class _Clusters:
+class _LiveClusters:
     """The distances between the clusters so far; infinite to itself and to one that is gone.
 
     Writing a column would miss the cache in every row. So a join writes only its own row, and
@@ -99,7 +99,7 @@ class _Clusters:
 
 def by_chains(matrix: Floats, update: Update) -> list[Join]:
     """Follow nearest neighbours until two are each other's. Only for heights that never fall."""
-    clusters = _Clusters(matrix, update)
+    clusters = _LiveClusters(matrix, update)
     chain: list[int] = []
     for left in track("linkage", range(len(matrix), 1, -1)):
         if LEAST_COMPACTED < left < COMPACTED_AT * len(clusters.matrix):

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
-from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.dataset import Column, Dataset, texts
 from clang_dsl.data.geometry import moments
-from clang_dsl.data.labeling import Labeling, medoid_ids
-from clang_dsl.data.scores import AGAINST_TRUTH, Scores
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.results.labeling import Labeling, medoid_ids
+from clang_dsl.data.results.scores import AGAINST_TRUTH, Scores
 
 Lazy = Mapping[str, Callable[[], Any]]
 EMPTY: Mapping[str, Any] = MappingProxyType({})

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.data.dataset import Dataset, find_column, gaps
-from clang_dsl.data.readers import formats, kinds, roles
-from clang_dsl.data.readers.cells import Spelling, read_cells, spelled
-from clang_dsl.data.readers.names import axis_names
+from clang_dsl.data.readers import dispatch as formats
+from clang_dsl.data.readers.infer import kinds, roles
+from clang_dsl.data.readers.infer.names import axis_names
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
-from clang_dsl.data.readers.sheet import Sheet, column_views, distinct_names
+from clang_dsl.data.readers.sheet.cells import Spelling, read_cells, spelled
+from clang_dsl.data.readers.sheet.sheet import Sheet, column_views, distinct_names
 from clang_dsl.data.readers.summary import summary
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.host import Host
@@ -54,7 +55,7 @@ def _finished(request: Request) -> Dataset:
     if request.option("missing"):
         dataset = _without_gaps(dataset, request)
     if request.option("kind") == "counts" and dataset.kind == "table":
-        from clang_dsl.data.readers.counts import from_table
+        from clang_dsl.data.readers.infer.counts import from_table
 
         return from_table(dataset)
     return dataset

@@ -9,10 +9,10 @@ from enum import Enum
 from pathlib import Path
 
 from clang_dsl.catalog.data import LAYOUT_OPTIONS
-from clang_dsl.data.readers.delimited import read_delimited
-from clang_dsl.data.readers.headers import Known
+from clang_dsl.data.readers.delimited.headers import Known
+from clang_dsl.data.readers.delimited.reader import read_delimited
 from clang_dsl.data.readers.request import Request
-from clang_dsl.data.readers.sheet import Sheet
+from clang_dsl.data.readers.sheet.sheet import Sheet
 from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError
 from clang_dsl.host import locate
@@ -82,7 +82,8 @@ def read_sheet(request: Request, known: Known = None) -> Sheet:
     refuse_layout(request, format_)
     if format_ is Format.TEXT:
         return read_delimited(utf8_of(request), request, known)
-    from clang_dsl.data.readers import frames, typed
+    from clang_dsl.data.readers.formats import typed
+    from clang_dsl.data.readers.sheet import frames
 
     if format_ is Format.VALUE:
         return frames.to_sheet(request.origin.content, request)

@@ -11,13 +11,13 @@ import numpy as np
 from clang_dsl.catalog.entries import Input, Method, Type, load
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.fit import Choice, FirstLabels, Fit, Seeds
-from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.columns import Levels, as_text, levels
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.expressions.evaluate import evaluate
 from clang_dsl.data.expressions.operands import each, numbers
 from clang_dsl.data.expressions.scopes import CURRENT, Scope
-from clang_dsl.data.labeling import Labeling
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.constraints import as_pairs, in_force, naming_conflicts, spelled
 from clang_dsl.interpreter.commands.fitting import fitted, known

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
-from clang_dsl.catalog.entries import Entry, Honours, Method
+from clang_dsl.catalog.entries import ConstraintSupport, Entry, Method
 from clang_dsl.catalog.methods import METHODS
-from clang_dsl.core.pairs import Conflict, Pair
+from clang_dsl.core.constraints.pairs import Conflict, Pair
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.objects import ending, row_named, with_objects
@@ -48,8 +48,8 @@ cannotlink = partial(_link, False)
 
 
 def _from_file(state: State, step: Step, dataset: Dataset, together: bool) -> Iterator[Constraint]:
+    from clang_dsl.data.readers.formats.constraints import read_pairs
     from clang_dsl.data.readers.origin import Origin
-    from clang_dsl.data.readers.pairs import read_pairs
 
     path = step.options["from"]
     origin = Origin("path", path, path)
@@ -67,7 +67,7 @@ def in_force(state: State, method: Entry, dataset: Dataset) -> list[Constraint]:
     if not state.constraints:
         return []
     is_soft = any(it.weight is not None for it in state.constraints)
-    enough = [Honours.ALL] if is_soft else [Honours.HARD, Honours.ALL]
+    enough = [ConstraintSupport.ALL] if is_soft else [ConstraintSupport.HARD, ConstraintSupport.ALL]
     if not isinstance(method, Method) or method.honours not in enough:
         able = [other.title for other in METHODS.values() if other.honours in enough]
         raise CdotError(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from clang_dsl.data.expressions.evaluate import condition, evaluate
 from clang_dsl.data.expressions.scopes import score_scope
-from clang_dsl.data.scores import Scores
+from clang_dsl.data.results.scores import Scores
 from clang_dsl.errors import CdotError
 from clang_dsl.interpreter.commands.objects import scope_of
 from clang_dsl.interpreter.plan import Step

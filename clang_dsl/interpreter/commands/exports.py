@@ -12,10 +12,10 @@ import numpy as np
 from clang_dsl.catalog.commands import AXES
 from clang_dsl.core.arrays import Floats, is_sparse
 from clang_dsl.core.fit import FirstLabels, Seeds
-from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.dataset import Column, Dataset, find_column
-from clang_dsl.data.labeling import Labeling, medoid_ids, medoid_rows
-from clang_dsl.data.scores import Scores
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.results.labeling import Labeling, medoid_ids, medoid_rows
+from clang_dsl.data.results.scores import Scores
 from clang_dsl.errors import CdotError, unknown
 from clang_dsl.interpreter.commands.objects import dataset_of
 from clang_dsl.interpreter.state import State

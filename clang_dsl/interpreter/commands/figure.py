@@ -11,8 +11,8 @@ from clang_dsl.catalog.entries import View, load
 from clang_dsl.catalog.usage import require_output
 from clang_dsl.catalog.views import VIEWS
 from clang_dsl.core.arrays import Ints
-from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.expressions.evaluate import condition
+from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.objects import dataset_of, id_meant, scope_of
 from clang_dsl.interpreter.state import State, nothing_clustered
@@ -20,7 +20,7 @@ from clang_dsl.render.emit import emit
 from clang_dsl.render.scene import Scene
 from clang_dsl.syntax.written import object_id
 from clang_dsl.views.default import default_view
-from clang_dsl.views.look import Look
+from clang_dsl.views.style.look import Look
 
 
 class Figure:
@@ -94,7 +94,7 @@ class Figure:
         clustering, rows = self._state.current
         if len(self._rows) == clustering.dataset.n:
             return clustering
-        from clang_dsl.data.selection import Selection
+        from clang_dsl.data.results.selection import Selection
 
         return Selection(clustering, rows[self._rows])
 

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.catalog.distances import DISTANCES
-from clang_dsl.catalog.entries import Entry, Honours, Input, Method, Output, load
+from clang_dsl.catalog.entries import ConstraintSupport, Entry, Input, Method, Output, load
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.fit import NO_CLUSTER, Fit
-from clang_dsl.core.pairs import Pair
-from clang_dsl.data.clustering import Clustering
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
+from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError
 from clang_dsl.interpreter.commands.inputs import prepare
 from clang_dsl.interpreter.options import AUTO
@@ -61,7 +61,7 @@ def _require_distinct(dataset: Dataset, c: object) -> None:
 def _fit(method: Method, data: Any, options: Mapping[str, Any], pairs: Sequence[Pair]) -> Fit:
     run, seed = load(method.run), options["seed"]
     arguments = {name: options[name] for name in method.fit_options}
-    if method.honours is not Honours.NONE:
+    if method.honours is not ConstraintSupport.NONE:
         arguments["pairs"] = pairs
 
     # Each run gets a fresh generator, so that `c=auto` gives what its chosen c would.

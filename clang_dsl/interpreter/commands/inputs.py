@@ -65,7 +65,7 @@ def _require_vectors(method: Method, geometry: Geometry) -> None:
 
 
 def _counts(method: Method, geometry: Geometry) -> Any:
-    from clang_dsl.data.readers.counts import as_counts
+    from clang_dsl.data.readers.infer.counts import as_counts
 
     dataset = geometry.dataset
     if dataset.values is None:

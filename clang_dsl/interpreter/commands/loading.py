@@ -9,9 +9,9 @@ import numpy as np
 
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.data.labeling import Labeling
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.read import read
+from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.interpreter.commands.objects import with_objects
 from clang_dsl.interpreter.options import DataSource
 from clang_dsl.interpreter.plan import Step

@@ -22,7 +22,7 @@ def with_objects(state: State) -> tuple[State, Geometry]:
             "or write a graph above this line",
         ]
         raise CdotError("there is no data yet", hints=hints)
-    from clang_dsl.data.readers.graphs import from_written
+    from clang_dsl.data.readers.formats.graphs import from_written
 
     geometry = Geometry(
         from_written(state.written, state.written.name or "the graph"), state.host.say

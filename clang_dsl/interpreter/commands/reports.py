@@ -8,12 +8,12 @@ import numpy as np
 
 from clang_dsl.catalog.entries import load
 from clang_dsl.catalog.usage import require_output
-from clang_dsl.core.agreement import adjusted_rand
-from clang_dsl.data.clustering import Clustering
+from clang_dsl.core.validity.agreement import adjusted_rand
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, texts
 from clang_dsl.data.expressions.scopes import CURRENT
-from clang_dsl.data.scores import Scores, mean_of_known
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.results.scores import Scores, mean_of_known
 from clang_dsl.errors import CdotError
 from clang_dsl.host import locate
 from clang_dsl.interpreter.commands.objects import dataset_of

@@ -13,7 +13,7 @@ from clang_dsl.data.expressions.evaluate import condition, evaluate
 from clang_dsl.data.expressions.operands import numbers
 from clang_dsl.data.expressions.scopes import Scope
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.data.scaling import scaled
+from clang_dsl.data.transforms.scaling import scaled
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.interpreter.commands.objects import ending, scope_of, with_objects
 from clang_dsl.interpreter.plan import Step

@@ -1,0 +1,1 @@
+"""The command line's jobs, and the flags that they share."""

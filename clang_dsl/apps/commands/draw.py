@@ -1,0 +1,171 @@
+"""The main job: run scripts, DOT or data files, and write what was asked for."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from clang_dsl import __version__
+from clang_dsl.apps import console
+from clang_dsl.apps.commands.flags import Destination, Invocation, parse_call
+from clang_dsl.apps.commands.inputs import PIPED, STANDARD_INPUT, NamedScript, read_input
+from clang_dsl.catalog.data import DATA_SUFFIXES
+from clang_dsl.errors import CdotError, Source
+from clang_dsl.host import Host, project_root
+from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of, is_pure_dot
+from clang_dsl.render import graphviz
+
+if TYPE_CHECKING:
+    from clang_dsl.interpreter.outputs import Started
+    from clang_dsl.interpreter.plan import Plan, Program
+    from clang_dsl.interpreter.state import State
+
+
+def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
+    call = parse_call(arguments, subcommands)
+    if call.version:
+        print(f"cdot {__version__}, with {graphviz.describe()}", file=sys.stderr)
+        return 0
+    listener = console.show_reports if call.quiet else console.show
+    host = Host(listener, project_root(Path.cwd()) if call.untrusted else None)
+    host.reserved.update(map(Path, call.files))
+    with console.progress_bar(not call.quiet):
+        tally = _Tally(Counter(), set())
+        names = call.files or [PIPED]
+        for place, name in enumerate(names, 1):
+            _Job(call, host, name, tally).run(is_last=place == len(names))
+    return 0
+
+
+def is_data(name: str) -> bool:
+    return Path(name.lower().removesuffix(".gz")).suffix in DATA_SUFFIXES
+
+
+class _Tally(NamedTuple):
+    """What the input files have come to so far."""
+
+    figures: Counter[Destination]
+    parameters: set[str]
+
+
+class _Job:
+    """One input file."""
+
+    def __init__(self, call: Invocation, host: Host, name: str, tally: _Tally) -> None:
+        self.call = call
+        self.host = host
+        self.name = name
+        self.tally = tally
+        self.folder = Path() if is_data(name) else Path(name).parent
+        self.outputs = [self._completed(output) for output in call.outputs]
+
+    def run(self, *, is_last: bool) -> None:
+        call = self.call
+        only_drawn = bool(self.outputs) and all(map(_is_drawn, self.outputs))
+        untouched = not (call.statements or call.definitions or call.untrusted)
+        if is_pure_dot(self.name) and only_drawn and untouched:
+            self._pass_through(self.host.read_bytes(Path(self.name)))
+            return
+        with ExitStack() as stack:
+            # Graphviz loads on the other core while the script runs.
+            first = next(filter(_is_drawn, self.outputs), None)
+            early = first and stack.enter_context(
+                graphviz.prepared(first.format or "", call.layout_flags, self.folder)
+            )
+            from clang_dsl.api import require_used, run_plan
+
+            script, plan = self._plan()
+            self.tally.parameters.update(plan.used)
+            if is_last:
+                require_used(call.definitions, plan._replace(used=frozenset(self.tally.parameters)))
+            as_written = plan.verbatim and script.suits_graphviz and not call.untrusted
+            if as_written and (only_drawn or not call.graphviz_flags):
+                self._pass_through(script.content)
+                return
+            results = run_plan(plan, self.host).graphs
+            for program, result in zip(plan.programs, results, strict=True):
+                for output in self.outputs or self._unasked(program):
+                    self._write(result.state, output, early if output is first else None)
+                early = None
+
+    def _plan(self) -> tuple[NamedScript, Plan]:
+        from clang_dsl.apps.commands import scripts
+        from clang_dsl.interpreter.check import check
+
+        call = self.call
+        extras = [Source("-e", text) for text in call.statements]
+        if is_data(self.name):
+            script = NamedScript(scripts.data_source(self.name))
+        elif not call.files and extras and (scripts.brings_objects(extras) or sys.stdin.isatty()):
+            script = NamedScript(extras.pop(0))
+        else:
+            script = read_input(self.name, self.host)
+        if not any(source.text.strip() for source in (script.source, *extras)):
+            raise CdotError(f"{script.source.name} is empty, so there is nothing to draw")
+        parameters, before = scripts.overrides(call.definitions), scripts.defaults_source(call)
+        plan = check(script.source, self.host, parameters, before=before, after=extras)
+        plan = scripts.overruled(plan, call)
+        return script, scripts.clustered(plan, self.host) if is_data(self.name) else plan
+
+    def _unasked(self, program: Program) -> list[Destination]:
+        """With no -T or -o the DOT is printed, unless the script saves something."""
+        if not program.saves:
+            return [Destination(SOURCE, None)]
+        if tail := program.tail:
+            place = tail[0].span.place
+            self.host.say(f"{place}: nothing is saved after this, so it has no effect")
+        return []
+
+    def _completed(self, output: Destination) -> Destination:
+        if self.call.beside_input:
+            suffix = ".".join(reversed((output.format or "").split(":")))
+            stem = "noname.gv" if self.name == PIPED else self.name
+            return output._replace(path=Path(f"{stem}.{suffix}"))
+        return output._replace(format=output.format or format_of(output.path or Path()))
+
+    def _pass_through(self, dot: bytes) -> None:
+        if any(output.format in WRITERS for output in self.outputs):
+            name = STANDARD_INPUT if self.name == PIPED else self.name
+            hints = ["add -e 'cluster leiden'"]
+            raise CdotError(f"{name} holds no commands, so there is no result", None, hints)
+        flags, say = self.call.graphviz_flags, self.host.say
+        folder = None if is_pure_dot(self.name) else self.folder  # where `image=` starts
+        for output in self.outputs or [Destination(SOURCE, None)]:
+            content, format = dot, output.format or ""
+            if format != SOURCE:
+                content = graphviz.render(dot, format, flags=flags, folder=folder, warn=say)
+            with self._opened(output) as file:
+                file.write(content)
+
+    def _write(self, state: State, output: Destination, early: Started | None) -> None:
+        from clang_dsl.interpreter import outputs
+
+        with self._opened(output) as file:
+            outputs.write(state, output.format or "", file, self.call.layout_flags, early)
+
+    @contextmanager
+    def _opened(self, output: Destination) -> Iterator[BinaryIO]:
+        if output.path is None:
+            try:
+                yield sys.stdout.buffer
+                sys.stdout.flush()
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                raise CdotError(f"cannot write the output: {error.strerror}") from None
+            return
+        path = output.path
+        self.tally.figures[output] += 1
+        if (count := self.tally.figures[output]) > 1 and path.is_file():  # not /dev/null
+            path = path.with_name(f"{path.stem}.{count}{path.suffix}")
+            self.host.say(f"figure {count} goes to {path}")
+        with self.host.writing(path) as file:
+            yield file
+
+
+def _is_drawn(output: Destination) -> bool:
+    return output.format != SOURCE and output.format not in WRITERS

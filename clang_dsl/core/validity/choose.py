@@ -1,0 +1,186 @@
+"""Picking c for methods that make compact clusters: c-means, medoids and trees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.cmeans.prepare import TooFewObjects
+from clang_dsl.core.constraints.pairs import Conflict
+from clang_dsl.core.distances.space import MatrixSpace, Space
+from clang_dsl.core.fit import NO_CLUSTER, Choice, Fit
+from clang_dsl.core.validity.structure import beats_noise, mean_silhouette
+from clang_dsl.errors import CdotError
+from clang_dsl.progress import track
+
+Method = Callable[[Space, int], Fit]
+Skipped = tuple[type[CdotError], ...]
+
+MOST = 10  # clusters that c=auto tries
+SAMPLE = 1500  # objects
+SAMPLE_PER_CLUSTER = 20
+SHARP_ELBOW = 2.5
+CLEARLY_WIDER = 1.1  # times another silhouette
+FAR_WIDER = 1.3  # what a weak silhouette needs instead
+TELLING_SILHOUETTE = 0.18
+WEAK_SILHOUETTE = 0.25  # Kaufman and Rousseeuw (1990)
+PERFECT = 1e-12  # of the total scatter
+INDEX, SILHOUETTE, ELBOW = "calinski_harabasz", "silhouette", "elbow"
+
+
+class Scored(NamedTuple):
+    """One partition of the sample."""
+
+    labels: Ints
+    left: float  # the share of the scatter that lies inside the clusters
+    variance_ratio: float  # the index of Caliński and Harabasz (1974)
+    silhouette: float
+
+
+def by_variance(
+    fit: Method, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
+) -> Fit:
+    """The fit at the best of `counts`, or of 2 to 10 if that is None."""
+    return _choose(fit, space, counts, rng, may_sample, nested=False)
+
+
+def by_variance_of_cuts(
+    fit: Method, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
+) -> Fit:
+    """The same for a tree, which is built once on all the objects and may lack some cuts."""
+    return _choose(fit, space, counts, rng, may_sample=False, nested=True)
+
+
+def _choose(
+    fit: Method,
+    space: Space,
+    counts: range | None,
+    rng: np.random.Generator,
+    may_sample: bool,
+    nested: bool,
+) -> Fit:
+    tried = range(2, max(2, min(MOST, space.n // 2)) + 1) if counts is None else counts
+    size = min(SAMPLE, int(space.pairs_per_second**0.5))
+    size = min(space.n, max(size, SAMPLE_PER_CLUSTER * tried[-1]))
+    rows = np.sort(rng.choice(space.n, size, replace=False))
+    sample = space if size == space.n else space.take(rows)
+
+    # A sample may lack the rare objects. Constraints may need more clusters than were tried.
+    attempts: list[tuple[Space, Iterable[int]]] = [(sample, tried)] if may_sample else []
+    attempts += [] if may_sample and sample is space else [(space, tried)]
+    if counts is None:
+        attempts += [(space, [c]) for c in (*range(tried.stop, min(space.n, MOST) + 1), 1)]
+    scope, fits = _first_fits(fit, attempts, (CdotError,) if nested else (TooFewObjects, Conflict))
+
+    distances = MatrixSpace(sample.unsquared().matrix())
+    squares = np.square(distances.matrix() / (distances.matrix().max() or 1))
+    scored = {
+        c: _scored(found.labels[rows] if scope is space else found.labels, distances, squares, rng)
+        for c, found in track("scoring", list(fits.items()))
+    }
+    # A tree's next cut often just peels off a stray, which would pass for an elbow.
+    # So would the repeats of a method that takes c as a mere guess.
+    exact = {c: each.left for c, each in scored.items() if fits[c].labels.max() + 1 == c}
+    elbows = {} if nested else _elbows(exact | {1: 1.0})
+    # With every object alone there is nothing to score, and a false peak just before it.
+    scored = {c: each for c, each in scored.items() if c < space.n} or scored
+    c, choice = _verdict(scored, elbows, sample, rng)
+    if size < space.n:
+        choice = choice._replace(reason=f"in a sample of {size:,} objects, {choice.reason}")
+    return (fits[c] if scope is space else fit(space, c))._replace(choice=choice)
+
+
+def _first_fits(
+    fit: Method, attempts: list[tuple[Space, Iterable[int]]], skipped: Skipped
+) -> tuple[Space, dict[int, Fit]]:
+    """The fits of the first attempt that gives any. Failing that, the fault in the range."""
+    errors: list[CdotError] = []
+    for scope, counts in attempts:
+        fits, failures = {}, []
+        for c in track("choosing c", list(counts)):
+            try:
+                fits[c] = fit(scope, c)
+            except skipped as error:
+                failures.append(error)
+        if fits:
+            return scope, fits
+        errors += failures[-1:]
+    raise errors[0]
+
+
+def _scored(labels: Ints, distances: Space, squares: Floats, rng: np.random.Generator) -> Scored:
+    members = 1.0 * (np.unique(labels[labels != NO_CLUSTER])[:, None] == labels)
+    sizes, sums = members.sum(axis=1), members @ squares @ members.T
+    c, n = len(sizes), sizes.sum()
+    if c < 2 or not sums.any():
+        return Scored(labels, 1.0, 0.0, 0.0)
+    left = max(float((sums.diagonal() / sizes).sum() / (sums.sum() / n)), PERFECT)
+    index = (1 - left) / (c - 1) / left * (n - c)
+    return Scored(labels, left, float(index), mean_silhouette(distances, labels, rng))
+
+
+def _verdict(
+    scored: Mapping[int, Scored], elbows: dict[int, float], sample: Space, rng: np.random.Generator
+) -> tuple[int, Choice]:
+    several = {c: each for c, each in scored.items() if c > 1} or scored
+    scores = {
+        INDEX: {c: each.variance_ratio for c, each in several.items()},
+        SILHOUETTE: {c: each.silhouette for c, each in several.items()},
+    }
+    c, criterion, reason = _pick(scores[INDEX], scores[SILHOUETTE], elbows)
+    if criterion == ELBOW:
+        scores[ELBOW] = elbows
+    clear = c > 1 and beats_noise(sample, scored[c].labels, rng)
+    if clear and scored[c].silhouette < WEAK_SILHOUETTE:
+        reason += f", but the structure is weak (silhouette {scored[c].silhouette:.2f})"
+    if not clear:
+        doubt = "there is no clear structure"
+        doubt += ": uniform noise can score as well" if c > 1 else ""
+        if c > 1 and 1 in scored:
+            c, reason = 1, f"c=1, as {doubt}"
+        else:
+            reason = f"{reason}, but {doubt}"
+    elif c == max(several) and len(several) > 2 and 4 * c <= sample.n and scored[c].left > PERFECT:
+        reason += f"; it is the largest tried, so try c={c}..{2 * c} too"
+    return c, Choice(criterion, scores, reason, clear)
+
+
+def _pick(
+    indices: Mapping[int, float], silhouettes: Mapping[int, float], elbows: Mapping[int, float]
+) -> tuple[int, str, str]:
+    """c, the score that decided, and why.
+
+    The index leans to too few clusters in many dimensions, and to too many where they are
+    stretched, so a sharp elbow or a clearly wider silhouette overrules it.
+    """
+    by_index, by_silhouette = _best(indices), _best(silhouettes)
+    if len(indices) == 1:
+        return by_index, INDEX, f"c={by_index} is the only choice"
+    if by_index == by_silhouette > 2:
+        return by_index, INDEX, f"c={by_index} has the best Caliński–Harabasz index and silhouette"
+    if sharp := {c: ratio for c, ratio in elbows.items() if c > 2 and ratio > SHARP_ELBOW}:
+        c = _best(sharp)
+        return c, ELBOW, f"c={c} is a sharp elbow: no further cluster gains nearly as much"
+    wide = f"c={by_silhouette} has the best silhouette"
+    if by_index == max(indices):
+        return by_silhouette, SILHOUETTE, f"{wide}, and the Caliński–Harabasz index has no peak"
+    margin = FAR_WIDER if silhouettes[by_silhouette] < WEAK_SILHOUETTE else CLEARLY_WIDER
+    to_beat = max(margin * silhouettes[by_index], TELLING_SILHOUETTE)
+    if by_silhouette > by_index and silhouettes[by_silhouette] > to_beat:
+        return by_silhouette, SILHOUETTE, f"{wide}, clearly above that of c={by_index}"
+    return by_index, INDEX, f"c={by_index} has the best Caliński–Harabasz index"
+
+
+def _elbows(left: Mapping[int, float]) -> dict[int, float]:
+    """What the c-th cluster gains, over the most that any later one does."""
+    gains = {c: log(left[c - 1] / left[c]) for c in left if c - 1 in left}
+    later = {c: max(gains[k] for k in gains if k > c) for c in gains if c + 1 in gains}
+    return {c: gains[c] / max(gain, 1e-3) for c, gain in later.items()}
+
+
+def _best(scores: Mapping[int, float]) -> int:
+    return max(scores, key=scores.__getitem__)

@@ -1,0 +1,205 @@
+"""How well each object sits in its cluster (Rousseeuw 1987)."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.distances.space import Space
+from clang_dsl.core.fit import NO_CLUSTER
+from clang_dsl.core.threads import parallel_map, slices
+
+EXACT_OBJECTS = 20_000
+#: Budgets, in the seconds that `Space.pairs_per_second` promises; no clock is read.
+EXACT_SECONDS = 60
+SAMPLED_SECONDS = 1.5
+OWN_SECONDS = 0.3
+LEAST_SAMPLE = 16  # of each cluster
+POOL = 400  # members, of which a few are picked to stand for their cluster
+PICKED_WORTH = 3  # one picked member does at least as well as this many drawn at random
+LEAST_PICKED, MOST_PICKED = 8, 40
+REPAYS_PICKING = 40_000  # objects measured against each cluster
+MOST_SUMS = 1e7  # n × c
+
+
+class Cohesion(NamedTuple):
+    """For each object; NaN or NO_CLUSTER where there is no answer."""
+
+    silhouettes: Floats
+    own: Floats  # the mean distance to the rest of its cluster
+    runner_up: Ints  # the nearest other cluster
+    sampled: bool
+
+
+class _ReferenceMembers(NamedTuple):
+    """The objects that are in a cluster, sorted by cluster."""
+
+    rows: Ints
+    names: Ints  # the labels in use
+    sizes: Ints
+
+    @classmethod
+    def of(cls, labels: Ints) -> _ReferenceMembers:
+        rows = np.flatnonzero(labels != NO_CLUSTER)
+        sizes = np.bincount(labels[rows])
+        names = np.flatnonzero(sizes)
+        keys = labels[rows].astype(np.min_scalar_type(len(sizes)))  # short ones sort sooner
+        return cls(rows[np.argsort(keys, kind="stable")], names, sizes[names])
+
+    def references(
+        self, space: Space, seconds: float, askers: Ints | int, rng: np.random.Generator
+    ) -> tuple[Bools, Ints]:
+        """Marks among `rows` the members to measure against, and counts those of each cluster."""
+        quota = self._quota(seconds * space.pairs_per_second, askers)
+        few = max(quota // PICKED_WORTH, LEAST_PICKED)
+        if few > MOST_PICKED or np.sum(askers) < REPAYS_PICKING * max(np.size(askers), 1):
+            return self._sample(quota, rng), np.minimum(self.sizes, quota)
+        chosen = self._sample(POOL, rng)
+        for pool in np.split(np.flatnonzero(chosen), np.minimum(self.sizes, POOL).cumsum()[:-1]):
+            if len(pool) > few:
+                rows = self.rows[pool]
+                chosen[pool] = _representatives(space.between(rows, rows), few)
+        return chosen, np.minimum(self.sizes, few)
+
+    def _sample(self, quota: int, rng: np.random.Generator) -> Bools:
+        """Marks at most `quota` of each cluster among `rows`."""
+        chosen = np.repeat(self.sizes <= quota, self.sizes)
+        starts = np.cumsum(self.sizes) - self.sizes
+        for large in np.flatnonzero(self.sizes > quota):
+            chosen[starts[large] + rng.choice(self.sizes[large], quota, replace=False)] = True
+        return chosen
+
+    def _quota(self, pairs: float, askers: Ints | int) -> int:
+        """The largest sample of each cluster that its `askers` can be measured against."""
+        low, high = LEAST_SAMPLE, int(self.sizes.max(initial=0))
+        while low < high:
+            middle = (low + high + 1) // 2
+            fits = (np.minimum(self.sizes, middle) * askers).sum() <= pairs
+            low, high = (middle, high) if fits else (low, middle - 1)
+        return low
+
+
+def cohesion(space: Space, labels: Ints, rng: np.random.Generator) -> Cohesion:
+    """Silhouettes: exact up to 20,000 objects, and then against a sample of each cluster."""
+    space = space.unsquared()
+    clusters = _ReferenceMembers.of(labels)
+    n = len(clusters.rows)
+    seconds = EXACT_SECONDS if n <= EXACT_OBJECTS else SAMPLED_SECONDS
+    chosen, counts = clusters.references(space, seconds, n, rng)
+    references = clusters.rows[chosen]
+    homes = np.repeat(np.arange(len(counts)), clusters.sizes)
+    reference_homes = homes[chosen]
+    silhouettes, own = np.full(space.n, np.nan), np.full(space.n, np.nan)
+    runner_up = np.full(space.n, NO_CLUSTER)
+    space = space.quickest()
+    symmetric = len(references) == n and 0 < n * len(counts) <= MOST_SUMS
+    all_sums = _all_sums(space, references, homes) if symmetric else None
+
+    def measure(part: slice) -> None:
+        rows, home = clusters.rows[part], homes[part]
+        at_home = np.arange(len(rows)), home
+        if all_sums is None:
+            sums = _sums(space, rows, references, reference_homes)
+        else:
+            sums = all_sums[part]
+        own[rows] = inside = sums[at_home] / np.maximum(counts[home] - chosen[part], 1)
+        if len(counts) > 1:
+            means = sums / counts
+            means[at_home] = np.inf
+            outside = means.min(axis=1)
+            runner_up[rows] = clusters.names[means.argmin(axis=1)]
+            larger = np.maximum(inside, outside)
+            defined = (larger > 0) & (counts[home] > 1)
+            silhouettes[rows] = np.where(defined, outside - inside, 0) / np.where(
+                defined, larger, 1
+            )
+
+    parallel_map(measure, slices(n, _rows_at_once(space, references)), "silhouettes")
+    return Cohesion(silhouettes, own, runner_up, len(references) < n)
+
+
+def own_distances(space: Space, labels: Ints, rng: np.random.Generator) -> Floats:
+    """Each object's mean distance to the rest of its cluster, or to a sample of a large one."""
+    space = space.unsquared()
+    clusters = _ReferenceMembers.of(labels)
+    chosen, _ = clusters.references(space, OWN_SECONDS, clusters.sizes, rng)
+    own = np.where(labels == NO_CLUSTER, np.nan, 0)
+    space = space.quickest()
+
+    def measure(batch: slice) -> None:
+        for part, references in tasks[batch]:
+            rows = clusters.rows[part]
+            sums = _sums(space, rows, references, np.zeros(len(references), int))
+            own[rows] = sums[:, 0] / (len(references) - chosen[part])
+
+    tasks: list[tuple[slice, Ints]] = []
+    for stop, size in zip(np.cumsum(clusters.sizes).tolist(), clusters.sizes.tolist(), strict=True):
+        if size > 1:
+            references = clusters.rows[stop - size : stop][chosen[stop - size : stop]]
+            step = _rows_at_once(space, references)
+            tasks += [(part, references) for part in slices(stop, step, stop - size)]
+    # Threads gain nothing on small clusters, whose time goes to the interpreter.
+    batches = slices(len(tasks), len(tasks) * space.tile() // max(len(clusters.rows), 1))
+    parallel_map(measure, batches, "medoids")
+    return own
+
+
+def _representatives(distances: Floats, count: int) -> Bools:
+    """Marks objects to which everyone's mean distance is nearly that to all of them.
+
+    Each is the one that best cancels the errors of those before it (after Welling 2009).
+    """
+    errors = distances - distances.sum(axis=0) / (len(distances) - 1)
+    np.fill_diagonal(errors, 0)
+    errors /= np.abs(errors).max() or 1
+    costs = np.einsum("ij,ij->i", errors, errors)
+    for _ in range(count):
+        best = costs.argmin()
+        costs += 2 * np.einsum("ij,j->i", errors, errors[best])
+        costs[best] = np.inf
+    return np.isinf(costs)
+
+
+def _rows_at_once(space: Space, references: Ints) -> int:
+    return space.tile() * min(max(space.tile() // max(len(references), 1), 1), 4)
+
+
+def _sums(space: Space, rows: Ints, references: Ints, homes: Ints) -> Floats:
+    """Rows × clusters: the total distance to the references, whose `homes` are sorted."""
+    sums = np.zeros((len(rows), homes[-1] + 1))
+    for part in slices(len(references), space.tile()):
+        clusters, starts = _runs(homes[part])
+        sums[:, clusters] += np.add.reduceat(space.between(rows, references[part]), starts, axis=1)
+    return sums
+
+
+def _all_sums(space: Space, rows: Ints, homes: Ints) -> Floats:
+    """`_sums` of `rows` against themselves. Each block serves its rows and its columns."""
+    n, tile = len(rows), space.tile()
+    sums = np.zeros((n, homes[-1] + 1))
+
+    def measure(strip: slice) -> Floats:
+        _, own_starts = _runs(homes[strip])
+        for_later = np.empty((n - strip.stop, len(own_starts)))
+        for part in slices(n, tile, strip.start):
+            block = space.between(rows[strip], rows[part])
+            clusters, starts = _runs(homes[part])
+            sums[strip, clusters] += np.add.reduceat(block, starts, axis=1)
+            if part != strip:
+                later = slice(part.start - strip.stop, part.stop - strip.stop)
+                for_later[later] = np.transpose(
+                    [run.sum(0) for run in np.split(block, own_starts[1:])]
+                )
+        return for_later
+
+    strips = slices(n, tile)
+    for strip, for_later in zip(strips, parallel_map(measure, strips, "silhouettes"), strict=True):
+        sums[strip.stop :, _runs(homes[strip])[0]] += for_later
+    return sums
+
+
+def _runs(homes: Ints) -> tuple[slice, Ints]:
+    """The clusters among some sorted `homes`, and where each starts."""
+    return slice(homes[0], homes[-1] + 1), np.flatnonzero(np.diff(homes, prepend=-1))

@@ -1,0 +1,229 @@
+"""The body of a large delimited file, split and converted by Arrow.
+
+Arrow takes only even rows, and converts only bare numbers. Any other column comes back as text
+for the cell reader, and any other file is left to `grid`.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from clang_dsl.data.readers.delimited import grid, records
+from clang_dsl.data.readers.delimited.layout import Layout
+from clang_dsl.data.readers.delimited.records import Record
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sheet.arrow import float_block
+from clang_dsl.data.readers.sheet.cells import NUMBER_GAPS, Spelling, has_codes
+from clang_dsl.data.readers.sheet.sheet import Cells, Sheet
+from clang_dsl.limits import require_memory
+from clang_dsl.progress import track
+
+PIECE_BYTES = 1 << 24  # Arrow holds no more than this at a time
+BLOCK_BYTES = 1 << 19  # what one of its threads takes
+WIDE = 300  # columns
+
+
+class Uneven(Exception):
+    """The rows are not all alike, or not all data."""
+
+
+class Body(NamedTuple):
+    """The rows of a file, in pieces that end at line breaks."""
+
+    pieces: list[memoryview]
+    width: int
+    spelling: Spelling
+
+
+def read_bulk(
+    data: bytes,
+    sample: Sequence[Record],
+    layout: Layout,
+    spelling: Spelling,
+    request: Request,
+    line_of: Callable[[int], int],
+) -> Sheet | None:
+    rows = list(grid.data_rows(sample, layout, []))
+    widths = {len(row.cells) for row in rows}
+    if len(widths) != 1 or min(widths) < layout.least or len(spelling.separator.encode()) != 1:
+        return None
+    columns = list(zip(*(row.cells for row in rows), strict=True))
+    text = {c for c, cells in enumerate(columns) if not _is_bare(cells, c, spelling)}
+    row_bytes = sum(len(",".join(row.cells)) + 1 for row in rows) / len(rows)
+    needed = len(data) * (1 + (16 * len(columns) + 60 * len(text)) / row_bytes)
+    require_memory(needed, f"reading {request.name}")
+    try:
+        lines_above = rows[0].line - request.origin.first_line
+        body = Body(_pieces(data, lines_above, spelling.separator), len(columns), spelling)
+        try:
+            cells = _cells(body, text, request.name)
+        except pa.ArrowInvalid:  # some cell further down is not bare
+            cells = _cells(body, text | set(_late_text(body)), request.name)
+        _require_data(cells)
+    except (pa.ArrowInvalid, Uneven):
+        return None
+    finally:
+        pa.default_memory_pool().release_unused()
+
+    header = [*(layout.header or ()), *[""] * body.width][: body.width]
+    kept = [
+        c for c in range(body.width) if header[c] or any(columns[c]) or not _gaps(cells[c]).all()
+    ]
+    if kept and kept[-1] >= layout.width:
+        return None
+
+    def retype(column: int) -> list[str]:
+        tables = (_parse(p, body, {kept[column]: pa.string()}, only=True) for p in body.pieces)
+        return [cell for table in tables for cell in _text(table.column(0))]
+
+    names = [header[c] for c in kept] if layout.header else None
+    return Sheet(request, names, [cells[c] for c in kept], spelling, line_of, retype)
+
+
+def _pieces(data: bytes, lines_above: int, separator: str) -> list[memoryview]:
+    start = 3 if data.startswith(b"\xef\xbb\xbf") else 0
+    for line_end in islice(re.finditer(rb"\r\n?|\n", data), lines_above):
+        start = line_end.end()
+    last = b"".join(data[max(start, len(data) - BLOCK_BYTES) :].strip().splitlines()[-1:])
+    footer = next(records.split([last.decode(errors="ignore")], separator, 1, ""))
+    if grid.may_be_footer(footer.cells):
+        raise Uneven
+    if separator == records.SPACES and b'"' not in data:
+        lines = io.BytesIO(data)
+        lines.seek(start)
+        data, start = b"\n".join([b" ".join(line.split()) for line in lines]), 0
+    breaks = (data.find(b"\n", at) + 1 for at in range(start + PIECE_BYTES, len(data), PIECE_BYTES))
+    cuts = sorted({start, *filter(None, breaks), len(data)})
+    return [memoryview(data)[a:b] for a, b in pairwise(cuts)]
+
+
+def _is_bare(cells: Sequence[str], column: int, spelling: Spelling) -> bool:
+    """Whether the column starts with numbers that need no judgement."""
+    joined = "\n".join([cell for cell in cells if cell not in NUMBER_GAPS])
+    mark = spelling.mark or ("" if spelling.separator == ";" else ".")
+    if joined.strip(f"0123456789+-eE\n{mark}") or has_codes(joined):
+        return False
+    serial = "".join(cells).isdigit() and len(set(cells)) == len(cells)
+    likely_ids = column == 0 and (serial or not joined)
+    return not likely_ids and not ("." not in joined and re.search(r"\d-", joined))
+
+
+def _cells(body: Body, text: Collection[int], name: str) -> list[Cells]:
+    numeric = [column for column in range(body.width) if column not in text]
+    words: dict[int, list[str]] = {column: [] for column in sorted(text)}
+    block, n = np.empty((0, len(numeric))), 0
+    for piece in track(f"reading {name}", body.pieces):
+        table, numbers = _split(piece, body, numeric, list(words))
+        for cells, column in zip(words.values(), table.columns, strict=True):
+            cells += _text(column)
+        rows = max(table.num_rows, numbers.num_rows * numbers.num_columns // max(len(numeric), 1))
+        if n == 0:  # room that is never written to costs nothing
+            block = np.empty((rows * (len(body.pieces) + 1), len(numeric)))
+        elif n + rows > len(block):
+            block.resize((2 * n + rows, len(numeric)), refcheck=False)
+        if numeric:
+            float_block(numbers, block[n : n + rows].reshape(-1, numbers.num_columns))
+        n += rows
+    block.resize((n, len(numeric)), refcheck=False)
+    columns: dict[int, Cells] = {**words, **dict(zip(numeric, block.T, strict=True))}
+    return [columns[column] for column in range(body.width)]
+
+
+def _split(piece: memoryview, body: Body, numeric: list[int], text: list[int]) -> tuple[Any, Any]:
+    """The table of text, and a table whose cells, row by row, are the numbers."""
+    if len(numeric) >= WIDE and numeric[-1] - numeric[0] < len(numeric):
+        separator = body.spelling.separator.encode()
+        lines = list(filter(None, bytes(piece).splitlines()))
+        if all(line.count(separator) == body.width - 1 for line in lines):
+            return _split_wide(lines, body, numeric[0], body.width - 1 - numeric[-1])
+    types = dict.fromkeys(numeric, pa.float64()) | dict.fromkeys(text, pa.string())
+    table = _parse(piece, body, types)
+    return table.select(text), table.select(numeric)
+
+
+def _split_wide(lines: list[bytes], body: Body, before: int, after: int) -> tuple[Any, Any]:
+    """Arrow pays for each column, so it gets the numbers between the texts as a single one."""
+    separator = body.spelling.separator.encode()
+    texts, numbers = [], []
+    for line in lines:
+        *front, rest = line.split(separator, before)
+        middle, *back = rest.rsplit(separator, after)
+        texts.append(separator.join([*front, *back, b"\n"]))
+        numbers.append(middle.replace(separator, b"\n") + b"\n")
+    count = before + after
+    types = dict.fromkeys(range(count), pa.string())
+    return (
+        _parse(b"".join(texts), body._replace(width=count + 1), types).select(range(count)),
+        _parse(b"".join(numbers), body._replace(width=1), {0: pa.float64()}, blanks=True),
+    )
+
+
+def _late_text(body: Body) -> Iterator[int]:
+    """The columns that Arrow finds to be anything but numbers."""
+    for piece in body.pieces:
+        types = _parse(piece, body, {}).schema.types
+        numeric = (pa.float64(), pa.int64(), pa.null())
+        yield from (column for column, type_ in enumerate(types) if type_ not in numeric)
+
+
+def _parse(
+    rows: bytes | memoryview,
+    body: Body,
+    types: dict[int, Any],
+    only: bool = False,
+    blanks: bool = False,
+) -> Any:
+    """`only` reads just the columns in `types`; with `blanks`, an empty line is a gap."""
+    return csv.read_csv(
+        pa.BufferReader(pa.py_buffer(rows)),
+        csv.ReadOptions(
+            column_names=list(map(str, range(body.width))),
+            block_size=min(max(BLOCK_BYTES, 4096 * body.width), 1 << 30),
+        ),
+        csv.ParseOptions(delimiter=body.spelling.separator, ignore_empty_lines=not blanks),
+        csv.ConvertOptions(
+            column_types={str(column): type_ for column, type_ in types.items()},
+            include_columns=list(map(str, types)) if only else [],
+            null_values=sorted(NUMBER_GAPS | body.spelling.na),
+            decimal_point=body.spelling.mark or ".",
+        ),
+    )
+
+
+def _text(column: Any) -> list[str]:
+    cells = column.to_pylist()
+    joined = "\0" + "\0".join(cells)
+    if "\n" in joined or "\r" in joined or '\0 "' in joined:
+        raise Uneven  # quotes that need checking
+    cells = records.tidied(cells)
+    if len(set(cells[:1000])) > 500:
+        return cells
+    shared: dict[str, str] = {}  # a category is stored once, not once for each row
+    return list(map(shared.setdefault, cells, cells))
+
+
+def _require_data(cells: Sequence[Cells]) -> None:
+    """No row may be blank, a comment or a drawn line."""
+    starts = "" if isinstance(cells[0], np.ndarray) else "\n".join(cells[0])
+    if any(mark[0] in starts and f"\n{mark}" in starts for mark in ("# ", "##", "---", "===")):
+        raise Uneven
+    blank = np.ones(len(cells[0]), bool)
+    for column in cells:
+        blank &= _gaps(column)
+        if not blank.any():
+            return
+    raise Uneven
+
+
+def _gaps(cells: Cells) -> Any:
+    if isinstance(cells, np.ndarray):
+        return np.isnan(cells)
+    return ~np.fromiter(map(bool, cells), bool, len(cells))

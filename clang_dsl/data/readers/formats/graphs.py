@@ -1,0 +1,81 @@
+"""Graphs as data: DOT and networkx."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from clang_dsl.data.dataset import Column, Dataset, Edges, texts
+from clang_dsl.data.readers.sheet.cells import Spelling, read_cells, spelled
+from clang_dsl.errors import CdotError, Span
+from clang_dsl.syntax.written import WrittenGraph, object_id
+
+Attributes = Sequence[Mapping[str, Any]]
+
+
+def from_written(graph: WrittenGraph, name: str) -> Dataset:
+    place = {node: row for row, node in enumerate(graph.nodes)}
+    attributes = [{**e.defaults, **e.own} if e.defaults else e.own for e in graph.edges]
+    weights = [
+        _weight(settings.get("weight"), edge.tail, edge.head, edge.span)
+        for settings, edge in zip(attributes, graph.edges, strict=True)
+    ]
+    edges = Edges(
+        np.array([place[edge.tail] for edge in graph.edges], dtype=np.intp),
+        np.array([place[edge.head] for edge in graph.edges], dtype=np.intp),
+        np.array(weights, dtype=float),
+        graph.directed,
+        _columns(attributes, without="weight"),
+        np.arange(len(weights)),
+    )
+    nodes = [{**node.defaults, **node.own} for node in graph.nodes.values()]
+    ids = texts([object_id(node) for node in graph.nodes])
+    return Dataset(
+        name, "edges", len(ids), ids, columns=_columns(nodes), edges=edges, written=graph
+    )
+
+
+def from_networkx(graph: Any, name: str) -> Dataset:
+    place = {node: row for row, node in enumerate(graph)}
+    links = list(graph.edges(data=True))
+    edges = Edges(
+        np.array([place[tail] for tail, _, _ in links], dtype=np.intp),
+        np.array([place[head] for _, head, _ in links], dtype=np.intp),
+        np.array([_weight(own.get("weight"), tail, head) for tail, head, own in links], float),
+        graph.is_directed(),
+        _columns([own for _, _, own in links], without="weight"),
+    )
+    columns = _columns([own for _, own in graph.nodes(data=True)])
+    ids = texts([str(node) for node in graph])
+    return Dataset(name, "edges", len(ids), ids, columns=columns, edges=edges)
+
+
+def _weight(given: Any, tail: object, head: object, span: Span | None = None) -> float:
+    if given is None or given == "":
+        return 1.0
+    try:
+        weight = float(given)
+    except (TypeError, ValueError):
+        weight = math.nan
+    if not 0 <= weight < math.inf:
+        raise CdotError(
+            f'the edge from {tail} to {head} has the weight "{given}"',
+            span,
+            ["a weight is a similarity: a finite number, 0 or more"],
+        )
+    return weight
+
+
+def _columns(attributes: Attributes, without: str | None = None) -> dict[str, Column]:
+    names = dict.fromkeys(name for own in attributes for name in own if name != without)
+    return {str(name): _column([own.get(name) for own in attributes]) for name in names}
+
+
+def _column(values: Sequence[Any]) -> Column:
+    # `str` turns DOT's own kinds of string into plain text.
+    return read_cells(
+        [str(spelled(value)) for value in values], Spelling(mark=".", given=True)
+    ).values

@@ -1,0 +1,135 @@
+"""The two text formats of phylogenetics: FASTA sequences and PHYLIP distances."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.readers.infer.squares import Square
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sheet.numerals import is_number
+from clang_dsl.errors import CdotError
+from clang_dsl.limits import require_memory
+
+NAME_WIDTH = 10  # PHYLIP's own; other programs end a name at a blank
+Line = tuple[int, str]
+Splitter = Callable[[str], tuple[str, list[str]]]
+Columns = Callable[[int, int], range]
+#: The columns that row i of n holds: the whole square, or a triangle without or with the diagonal.
+SHAPES: tuple[Columns, ...] = (
+    lambda i, n: range(n),
+    lambda i, n: range(i),
+    lambda i, n: range(i + 1),
+    lambda i, n: range(i + 1, n),
+    lambda i, n: range(i, n),
+)
+
+
+def read_fasta(text: str, request: Request) -> Dataset:
+    """Lower case only marks repeats, so the sequences are put in upper case."""
+    titles: list[Line] = []
+    parts: list[list[str]] = []
+    for number, line in _lines(text, request):
+        if line.lstrip().startswith(">"):
+            titles.append((number, line.strip()[1:]))
+            parts.append([])
+        elif line.lstrip()[0] in ";#":
+            continue
+        elif not titles:
+            raise _error(request, number, "a FASTA file starts with a line like >name")
+        else:
+            parts[-1] += line.upper().split()
+    if not titles:
+        raise CdotError(f"{request.name} holds no sequences")
+    for (number, title), sequence in zip(titles, parts, strict=True):
+        if not title.strip() or not sequence:
+            raise _error(request, number, f">{title} has no {'name' if sequence else 'sequence'}")
+    words = [[*title.split(maxsplit=1), None] for _, title in titles]
+    descriptions = [title[1] for title in words]
+    return Dataset(
+        request.name,
+        "strings",
+        len(titles),
+        texts([title[0] for title in words]),
+        columns={"description": texts(descriptions)} if any(descriptions) else {},
+        strings=texts(list(map("".join, parts))),
+    )
+
+
+def is_phylip(start: bytes) -> bool:
+    """A count on a line of its own, then a name."""
+    return (
+        re.match(rb"\s*\d+[ \t]*[\r\n]\s*[A-Za-z_][^,;\r\n]*[\r\n][^,;\r\n]+[ \t]\d", start)
+        is not None
+    )
+
+
+def read_phylip(text: str, request: Request) -> Square:
+    lines = _lines(text, request)
+    if not lines or not re.fullmatch(r"\s*[0-9]{1,9}\s*", lines[0][1]) or not int(lines[0][1]):
+        raise CdotError(
+            f"{request.name} does not start with the number of objects, as PHYLIP distances do",
+            hints=["for an alignment, save it as FASTA and use `distance hamming`"],
+        )
+    n, body = int(lines[0][1]), lines[1:]
+    if n > len(body):
+        raise _error(request, lines[0][0], f"{n:,} objects are announced, but fewer follow")
+    require_memory(32 * n * n, f"the distances of {n:,} objects")
+    furthest = 0
+    for split in (_name_to_blank, _name_of_fixed_width):
+        for shape in SHAPES:
+            result = _matrix(body, n, split, shape)
+            if isinstance(result, Square):
+                return result
+            furthest = max(furthest, result)
+    problem = f"this does not fit a square or triangular matrix of {n:,} objects"
+    raise _error(request, body[min(furthest, len(body) - 1)][0], problem)
+
+
+def _matrix(lines: Sequence[Line], n: int, split: Splitter, shape: Columns) -> Square | int:
+    """The matrix, or else the place of the first line that does not fit. Rows may wrap."""
+    values = np.full((n, n), np.nan)
+    ids, place = [], 0
+    for row in range(n):
+        if place == len(lines):
+            return place
+        columns = shape(row, n)
+        name, cells = split(lines[place][1])
+        while len(cells) < len(columns) and place + 1 < len(lines):
+            more = lines[place + 1][1].split()
+            if not is_number(more[0]):
+                break
+            cells += more
+            place += 1
+        try:
+            numbers = np.array(cells, dtype=float)
+        except ValueError:
+            return place
+        if not name or len(cells) != len(columns) or np.isinf(numbers).any():
+            return place
+        values[row, columns.start : columns.stop] = numbers
+        ids.append(name)
+        place += 1
+    return Square(values, ids, meant=True) if place == len(lines) else place
+
+
+def _name_to_blank(line: str) -> tuple[str, list[str]]:
+    words = line.split()
+    end = next((i for i in range(1, len(words)) if is_number(words[i])), len(words))
+    return " ".join(words[:end]), words[end:]
+
+
+def _name_of_fixed_width(line: str) -> tuple[str, list[str]]:
+    return line[:NAME_WIDTH].strip(), line[NAME_WIDTH:].split()
+
+
+def _lines(text: str, request: Request) -> list[Line]:
+    numbered = enumerate(text.splitlines(), request.origin.first_line)
+    return [(number, line) for number, line in numbered if line.strip()]
+
+
+def _error(request: Request, line: int, problem: str) -> CdotError:
+    return CdotError(f"{request.origin.name}, line {line}: {problem}")

@@ -1,0 +1,1 @@
+"""What a sheet's columns mean, and the dataset that they make."""

@@ -1,0 +1,141 @@
+"""Matrices of counts, kept sparse."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
+from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.readers.infer.names import axis_names
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sources import bytes_of
+from clang_dsl.errors import CdotError, counted
+from clang_dsl.limits import require_memory
+
+BYTES_PER_NAME = 100
+BYTES_PER_ENTRY = 40
+
+
+def from_matrix_market(request: Request) -> Dataset:
+    from scipy.io import mminfo, mmread
+
+    content = _plain_numbers(bytes_of(request), request.name)
+    try:
+        rows, columns, entries, *_ = mminfo(io.BytesIO(content))
+        _require_room(request.name, rows, columns, entries)
+        matrix = mmread(io.BytesIO(content), spmatrix=False)
+    except (ValueError, OverflowError) as error:
+        raise CdotError(f"{request.name} is not valid Matrix Market: {error}") from None
+    return from_sparse(matrix, request)
+
+
+def from_sparse(matrix: Sparse, request: Request) -> Dataset:
+    name = request.name
+    if matrix.ndim != 2 or 0 in matrix.shape or matrix.dtype.kind == "c":
+        raise CdotError(f"{name} must be a matrix of real numbers, with rows and columns")
+    n, width = matrix.shape
+    _require_room(name, n, width, matrix.size)
+    ids = axis_names(request, "row_names", n)
+    features = axis_names(request, "column_names", width)
+    dataset = Dataset(
+        name=name,
+        kind="counts",
+        n=n,
+        given_ids=None if ids is None else texts(ids),
+        features=features or list(map(str, range(1, width + 1))),
+        values=_compressed(matrix),
+    )
+    # A negative entry is fine for k-means, so it is refused only where counts are needed.
+    _refuse(dataset, dataset.values, ~np.isfinite(dataset.values.data))
+    return dataset
+
+
+def from_table(table: Dataset) -> Dataset:
+    return replace(table, kind="counts", values=as_counts(table))
+
+
+def from_entries(rows: Sequence[str], columns: Sequence[str], counts: Floats, name: str) -> Dataset:
+    """`row,column,count` lines. The counts of a repeated pair add up."""
+    from scipy.sparse import coo_array
+
+    (ids, row_codes), (features, column_codes) = _coded(rows), _coded(columns)
+    entries = coo_array((counts, (row_codes, column_codes)), shape=(len(ids), len(features)))
+    return Dataset(
+        name, "counts", len(ids), texts(ids), features=features, values=_compressed(entries)
+    )
+
+
+def as_counts(dataset: Dataset) -> Sparse:
+    """The values as a sparse matrix, each finite and not negative."""
+    counts = _compressed(dataset.values)
+    _refuse(dataset, counts, ~np.isfinite(counts.data) | (counts.data < 0))
+    return counts
+
+
+def _plain_numbers(content: bytes, name: str) -> bytes:
+    """SciPy reads as much of a number as fits, so that 1,5 or an "integer" 1e5 would become 1."""
+    head = re.match(rb"(?:\xef\xbb\xbf)?(\s*%.*\n)((?:\s*%.*\n)*)", content)
+    if head is None:
+        hints = ["its first line must be like: %%MatrixMarket matrix coordinate real general"]
+        raise CdotError(f"{name} is not valid Matrix Market", hints=hints)
+    body = content[head.end() :]
+    if odd := body.translate(None, b"0123456789.eE+- \t\r\n"):
+        line = content.count(b"\n", 0, head.end() + body.index(odd[0])) + 1
+        hints = ["entries are finite numbers parted by spaces, with a point as the decimal mark"]
+        raise CdotError(
+            f"{name}, line {line}: {chr(odd[0])!r} is not part of a number", hints=hints
+        )
+    return b"".join([re.sub(rb"(?i)\binteger\b", b"real", head[1]), head[2], body])
+
+
+def _compressed(matrix: Floats | Sparse) -> Sparse:
+    """Float rows with no repeated or zero entry. The caller's matrix is left as it is."""
+    from scipy.sparse import csr_array
+
+    rows = csr_array(matrix.astype(float, copy=False))
+    if not (rows.has_canonical_format and rows.data.all()):
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    return rows
+
+
+def _coded(names: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct names in order of appearance, and each entry's place among them."""
+    place: dict[str, int] = {}
+    codes = np.array([place.setdefault(name, len(place)) for name in names], np.int32)
+    return list(place), codes
+
+
+def _refuse(dataset: Dataset, matrix: Sparse, wrong: Bools) -> None:
+    """Name the first of the matrix's stored entries that is `wrong`, if any is."""
+    if not wrong.any():
+        return
+    entries, first, others = matrix.tocoo(), wrong.argmax(), int(wrong.sum()) - 1
+    row, column = dataset.ids[entries.row[first]], dataset.features[entries.col[first]]
+    value = entries.data[first]
+    if np.isnan(value):
+        problem, hint = "is missing", "write 0 where nothing was counted"
+    else:
+        problem, hint = f"is {value:g}", "a count is finite and not negative"
+    if dataset.scalings:
+        hint += f"; this is the value after `scale {dataset.scalings[-1]}`"
+    raise CdotError(
+        f'{dataset.name}: the count in row "{row}", column "{column}" {problem}'
+        + (f", and {counted(others, 'other')} cannot be used either" if others else ""),
+        hints=[hint],
+    )
+
+
+def _require_room(name: str, rows: int, columns: int, entries: int) -> None:
+    size = f"{rows:,} rows, {columns:,} columns and {counted(entries, 'entry', 'entries')}"
+    require_memory(
+        BYTES_PER_NAME * (rows + columns) + BYTES_PER_ENTRY * entries,
+        f"{name}, with {size},",
+        ["check the size that it declares, or leave out its empty rows and columns"],
+    )

@@ -1,0 +1,229 @@
+"""Lists with a pair on each line: edges, distances or counts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.data.dataset import Dataset, Edges, texts
+from clang_dsl.data.readers.infer import vocabulary
+from clang_dsl.data.readers.infer.squares import Square
+from clang_dsl.data.readers.sheet.cells import Holds
+from clang_dsl.data.readers.sheet.sheet import Sheet
+from clang_dsl.errors import CdotError
+from clang_dsl.limits import require_memory
+
+LEAST_NUMBERED = 6  # lines of whole numbers before they can look like pairs
+FEW_NODES = 20  # so few that none of their numbers would be skipped
+
+
+class PairList(NamedTuple):
+    """The sheet's columns that hold the two ends, and the number that goes with them."""
+
+    first: int
+    second: int
+    number: int | None
+    kind: str | None = None  # where the header leaves no doubt
+
+
+def named_pairs(sheet: Sheet) -> PairList | None:
+    """The list of pairs that the header announces."""
+    if not sheet.header or sheet.width > 100:
+        return None
+    names = [vocabulary.squeezed(name) for name in sheet.names]
+    columns = range(int(sheet.has_index), sheet.width)
+    distance = next((c for c in columns if names[c] in vocabulary.DISTANCES), None)
+    for source, target in vocabulary.DIRECTED + vocabulary.UNDIRECTED:
+        if source in names and target in names:
+            ends = names.index(source), names.index(target)
+            if not all(_holds_names(sheet, c) for c in ends) or not _may_link(sheet, ends):
+                return None
+            weight = _weight_column(sheet, names)
+            if weight is None and len(columns) == 3:
+                if distance is not None:
+                    return PairList(*ends, distance, "dissimilarity")
+                if length := [c for c in columns if names[c] in vocabulary.LENGTHS]:
+                    return PairList(*ends, length[0])
+            return PairList(*ends, weight, "edges")
+    if len(columns) == 3 and distance == columns[2] and _overlap(sheet, columns[0], columns[1]):
+        return PairList(columns[0], columns[1], distance, "dissimilarity")
+    return None
+
+
+def first_columns(sheet: Sheet) -> PairList:
+    """The pairs of a sheet that is said to hold some."""
+    columns = list(range(int(sheet.has_index and sheet.width > 2), sheet.width))
+    number = _weight_column(sheet, [vocabulary.squeezed(name) for name in sheet.names])
+    if number is None and len(columns) == 3:
+        is_text = sheet.content(columns[2]).holds in (Holds.TEXT, Holds.DATES, Holds.FLAGS)
+        number = None if is_text else columns[2]
+    ends = [column for column in columns if column != number]
+    if len(ends) < 2:
+        raise CdotError(
+            f"{sheet.name} has one column of names, and a pair needs two",
+            hints=["if the columns were not told apart, name the separator with sep="],
+        )
+    return PairList(ends[0], ends[1], number)
+
+
+def looks_like_pairs(sheet: Sheet) -> bool:
+    """Whether two columns of names, perhaps with a number, list each pair once."""
+    first = int(sheet.has_index and sheet.width == 4)
+    if sheet.width - first not in (2, 3) or sheet.n < 2:
+        return False
+    numbered = sheet.width - first == 3
+    if numbered and sheet.content(first + 2).holds is not Holds.NUMBERS:
+        return False
+    if not (_holds_names(sheet, first) and _holds_names(sheet, first + 1)):
+        return False
+    announced = bool(sheet.header) and vocabulary.names_pair(sheet.names[first : first + 2])
+    numeric_ends = sheet.is_numeric(first) or sheet.is_numeric(first + 1)
+    if numeric_ends and not _may_be_numbered(sheet, first, announced):
+        return False
+    a, b = sheet.text(first), sheet.text(first + 1)
+    if len(set(zip(a, b, strict=True))) < 0.9 * sheet.n:
+        return False
+    if _overlap(sheet, first, first + 1) and sum(map(str.__eq__, a, b)) <= sheet.n / 2:
+        return True
+    repeats = max(len(set(a)), len(set(b))) <= 0.8 * sheet.n
+    return numbered and repeats
+
+
+def ambiguous(sheet: Sheet) -> CdotError:
+    return CdotError(
+        f"{sheet.name} looks like a list of pairs, which can mean several things",
+        hints=[
+            "add kind=edges for links or similarities, or kind=dissimilarity for distances",
+            "add kind=counts for the cells of a table of counts, or kind=table for plain rows",
+        ],
+    )
+
+
+def to_edges(sheet: Sheet, pairs: PairList) -> Dataset:
+    ids, sources, targets = _numbered(sheet, pairs, lone_nodes=True)
+    _note_lookalikes(sheet, ids)
+    linked = np.flatnonzero(targets >= 0)
+    weights = np.ones(sheet.n)
+    if pairs.number is not None:
+        weights = _amounts(sheet, pairs.number, "a weight", linked)
+        sheet.request.notes.append(f"weights from {sheet.names[pairs.number]}")
+    others = sorted(set(range(int(sheet.has_index), sheet.width)) - set(pairs[:3]))
+    columns = {sheet.names[c]: sheet.content(c).values[linked] for c in others}
+    if pairs.number is None and others:
+        sheet.request.notes.append("no column is named weight, so every edge weighs 1")
+    ends = tuple(vocabulary.squeezed(sheet.names[c]) for c in pairs[:2])
+    undirected = "Type" in columns and set(columns["Type"]) == {"Undirected"}  # as Gephi writes it
+    directed = ends in vocabulary.DIRECTED and not undirected
+    edges = Edges(sources[linked], targets[linked], weights[linked], directed, columns)
+    return Dataset(sheet.name, "edges", len(ids), texts(ids), edges=edges)
+
+
+def to_square(sheet: Sheet, pairs: PairList) -> Square:
+    ids, rows, columns = _numbered(sheet, pairs)
+    numbers = _amounts(sheet, _number_column(sheet, pairs), "a distance", np.arange(sheet.n))
+    n = len(ids)
+    hint = "if only some pairs are linked, and larger means more alike, use kind=edges"
+    require_memory(24 * n * n, f"the distances of {n:,} objects", [hint])
+    values = np.full((n, n), np.nan)
+    values[rows, columns] = numbers
+    if len(clashes := np.flatnonzero(values[rows, columns] != numbers)):
+        row = clashes[0]
+        pair = f"{ids[rows[row]]} to {ids[columns[row]]}"
+        raise CdotError(f"{sheet.place(row)}: {pair} is given again later, with another distance")
+    return Square(values, ids, meant=True)
+
+
+def to_counts(sheet: Sheet, pairs: PairList) -> Dataset:
+    from clang_dsl.data.readers.infer.counts import from_entries
+
+    numbers = _amounts(sheet, _number_column(sheet, pairs), "a count", np.arange(sheet.n))
+    return from_entries(
+        _names(sheet, pairs.first), _names(sheet, pairs.second), numbers, sheet.name
+    )
+
+
+def _holds_names(sheet: Sheet, column: int) -> bool:
+    content = sheet.content(column)
+    if content.holds is Holds.NUMBERS:
+        return not (content.values[:1000] % 1 > 0).any()
+    return content.holds not in (Holds.DATES, Holds.FLAGS)
+
+
+def _may_link(sheet: Sheet, ends: Sequence[int]) -> bool:
+    """A table may happen to have a `source` and a `target` among its columns."""
+    alike = sheet.width <= 3 or sheet.is_numeric(ends[0]) == sheet.is_numeric(ends[1])
+    adjacent = abs(ends[0] - ends[1]) == 1 and min(ends) <= 1
+    few = sheet.width <= 4 and not any(map(sheet.is_numeric, ends))
+    return (alike and adjacent) or few or _overlap(sheet, *ends)
+
+
+def _overlap(sheet: Sheet, first: int, second: int) -> bool:
+    a, b = set(sheet.text(first)), set(sheet.text(second))
+    return len(a & b - {""}) >= max(1, min(len(a), len(b)) / 4)
+
+
+def _may_be_numbered(sheet: Sheet, first: int, announced: bool) -> bool:
+    """Whether whole numbers may be node numbers, and not measurements."""
+    if announced:
+        return not all(map(vocabulary.is_coordinate, sheet.names[first : first + 2]))
+    a, b = sheet.content(first).values, sheet.content(first + 1).values
+    if sheet.header or sheet.n < LEAST_NUMBERED or a.dtype != b.dtype:
+        return False
+    nodes = np.union1d(a, b)
+    dense = nodes[0] in (0, 1) and nodes[-1] <= len(nodes) * (1.2 if len(nodes) > FEW_NODES else 1)
+    return bool(dense and (a == b).mean() < 0.1)
+
+
+def _weight_column(sheet: Sheet, names: Sequence[str]) -> int | None:
+    if "weight" in names:
+        return names.index("weight")
+    alike = [c for c, name in enumerate(names) if name in vocabulary.WEIGHTS]
+    numeric = [c for c in alike if sheet.content(c).holds in (Holds.NUMBERS, Holds.FAULT)]
+    return numeric[0] if len(numeric) == 1 else None
+
+
+def _number_column(sheet: Sheet, pairs: PairList) -> int:
+    if pairs.number is None:
+        raise CdotError(f"{sheet.name} needs three columns: two names and a number")
+    return pairs.number
+
+
+def _numbered(
+    sheet: Sheet, pairs: PairList, lone_nodes: bool = False
+) -> tuple[list[str], Ints, Ints]:
+    """The names in order of first mention, and each line's ends; -1 where a node stands alone."""
+    firsts = _names(sheet, pairs.first)
+    seconds = sheet.text(pairs.second) if lone_nodes else _names(sheet, pairs.second)
+    place: dict[str, int] = {"": -1}
+    names = (name for pair in zip(firsts, seconds, strict=True) for name in pair)
+    ends = np.array([place.setdefault(name, len(place) - 1) for name in names], dtype=np.intp)
+    return list(place)[1:], ends[0::2], ends[1::2]
+
+
+def _note_lookalikes(sheet: Sheet, ids: Sequence[str]) -> None:
+    first: dict[str, str] = {}
+    for name in ids:
+        if (other := first.setdefault(name.casefold().rstrip("."), name)) != name:
+            sheet.request.notes.append(f'"{other}" and "{name}" are different nodes')
+            return
+
+
+def _names(sheet: Sheet, column: int) -> Sequence[str]:
+    names = sheet.text(column)
+    if "" in names:
+        raise sheet.error(names.index(""), column, "the name is missing")
+    return names
+
+
+def _amounts(sheet: Sheet, column: int, what: str, rows: Ints) -> Floats:
+    """The column's numbers, which in `rows` must be finite and not negative."""
+    numbers = sheet.numbers(column)
+    wrong = rows[~((numbers[rows] >= 0) & np.isfinite(numbers[rows]))]
+    if len(wrong):
+        cell = sheet.text(column)[wrong[0]]
+        problem = f'"{cell}" is not {what}' if cell else f"{what} is missing"
+        raise sheet.error(wrong[0], column, problem, [f"{what} is a finite number, 0 or more"])
+    return numbers

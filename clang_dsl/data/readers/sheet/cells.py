@@ -1,0 +1,176 @@
+"""What a column of text cells holds. Every format's text comes through here."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum
+from itertools import filterfalse
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.data.dataset import Column, texts
+from clang_dsl.data.readers.sheet import numerals
+
+#: Gaps in any column but the ids.
+GAPS = frozenset(["", *"NA N/A n/a #N/A #NA <NA> NaN nan NaT NULL null \\N ?".split()])
+#: Gaps among numbers. Among words, these may mean something.
+NUMBER_GAPS = GAPS | frozenset(
+    "na Na N/a N.A. n.a. NAN Null None none NONE nil missing Missing . .. - -- --- – — −".split()
+)
+MANY_WORDS = 10  # distinct ones, which are then no strays among numbers
+SAMPLE = 200  # distinct cells that show whether a column is worth parsing
+_CODE = r"(?m)^(?:0\d+|\d{16,})$"  # a leading zero, or more digits than a float holds
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?!\d)|\d\d?:\d\d|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d\d"
+
+
+class Holds(Enum):
+    """The value is the reason for which such a column is no feature."""
+
+    NUMBERS = "numbers"
+    TEXT = "text"
+    CODES = "codes"
+    DATES = "dates"
+    FLAGS = "true or false"
+    NOTHING = "empty"
+    FAULT = "numbers and text"
+
+
+class Spelling(NamedTuple):
+    """How one table writes its numbers and gaps."""
+
+    na: frozenset[str] = frozenset()
+    mark: str | None = None  # the decimal mark, if it was given or the table shows it
+    given: bool = False
+    separator: str = ""
+
+
+class BadCell(NamedTuple):
+    """Why a column that looks numeric cannot be a feature."""
+
+    row: int
+    problem: str
+    hint: str
+
+
+class Content(NamedTuple):
+    values: Column
+    holds: Holds
+    fault: BadCell | None = None
+    note: str = ""  # an assumption that the user should hear of
+
+
+def read_cells(cells: Sequence[str], spelling: Spelling, codes: bool = True) -> Content:
+    """With `codes`, whole numbers such as 007 stay text."""
+    absent = NUMBER_GAPS | spelling.na
+    present = list(filterfalse(absent.__contains__, cells))
+    if not present:
+        return Content(np.full(len(cells), np.nan), Holds.NOTHING)
+    joined = "\n".join(present)
+    if codes and has_codes(joined):
+        return Content(as_text(cells, spelling), Holds.CODES)
+    if (numbers := _plain(cells, joined, absent, spelling)) is not None:
+        return read_numbers(numbers, spelling)
+    sample = list(dict.fromkeys(present[:: len(present) // (10 * SAMPLE) + 1]))[:SAMPLE]
+    if any(map(numerals.is_number, sample)) and (content := _dressed(cells, present, spelling)):
+        return content
+    if {cell.lower() for cell in sample} <= {"true", "false"}:
+        lowered = [cell.lower() if cell.lower() in ("true", "false") else cell for cell in cells]
+        return Content(as_text(lowered, spelling), Holds.FLAGS)
+    dated = sample[0][0].isdigit() and all(re.match(_DATE, cell) for cell in sample)
+    return Content(as_text(cells, spelling), Holds.DATES if dated else Holds.TEXT)
+
+
+def read_numbers(numbers: Column, spelling: Spelling) -> Content:
+    """Blank out stand-ins such as na=[-999], however they were rounded."""
+    for cell in spelling.na:
+        if stand_in := numerals.parse(cell, spelling.mark or "."):
+            numbers[numbers == stand_in.value] = np.nan
+    empty = numbers[0] != numbers[0] and np.isnan(numbers).all()
+    return Content(numbers, Holds.NOTHING if empty else Holds.NUMBERS)
+
+
+def has_codes(lines: str) -> bool:
+    if "." in lines or "," in lines or not re.search(r"(?m)^\d", lines[:10_000]):
+        return False
+    return re.search(_CODE, lines) is not None
+
+
+def as_text(cells: Sequence[str], spelling: Spelling) -> Column:
+    absent = GAPS | spelling.na
+    if absent.isdisjoint(cells):
+        return texts(cells)
+    return texts([None if cell in absent else cell for cell in cells])
+
+
+def spelled(value: object) -> str:
+    """A typed value as the text that a CSV file would hold for it."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value).removesuffix(".0")
+    return str(value).removesuffix(" 00:00:00")
+
+
+def _plain(
+    cells: Sequence[str], joined: str, absent: frozenset[str], spelling: Spelling
+) -> Column | None:
+    """The column's numbers, if they are bare ones that can be read in only one way."""
+    if "_" in joined:
+        return None
+    if spelling.mark == ",":
+        if "." in joined:
+            return None
+        cells = [cell if cell in absent else cell.replace(",", ".") for cell in cells]
+    elif spelling.mark is None and spelling.separator == ";" and "." in joined:
+        return None
+    try:
+        return np.array([np.nan if cell in absent else float(cell) for cell in cells])
+    except ValueError:
+        return None
+
+
+def _dressed(cells: Sequence[str], present: list[str], spelling: Spelling) -> Content | None:
+    """Numbers with separators, signs or stray text among them; None if text prevails."""
+    counts = Counter(present)
+    mark = spelling.mark if spelling.given else numerals.evident_mark(counts) or spelling.mark
+    parsed = {cell: numerals.parse(cell, mark or ".") for cell in counts}
+    found = {cell: numeral for cell, numeral in parsed.items() if numeral}
+    strays = [cell for cell in counts if cell not in found]
+    words = [cell for cell in strays if not numerals.is_number(cell)]
+    prose = [cell for cell in words if cell[0] not in "<>≤≥"]  # <0.1 is nearly a number
+    if 2 * sum(counts[cell] for cell in prose) > len(present) and 2 * len(prose) >= len(counts):
+        return None
+    if len(prose) >= max(MANY_WORDS, len(counts) / 8):
+        return None  # tickets or part numbers, some of which have no letters
+
+    def faulty(cell: str, problem: str, hint: str) -> Content:
+        fault = BadCell(cells.index(cell), f'"{cell}" {problem}', hint)
+        return Content(as_text(cells, spelling), Holds.FAULT, fault)
+
+    if words:
+        return faulty(words[0], "is not a number", f'if it marks a gap, add na=["{words[0]}"]')
+    if strays:
+        problem = f'is not a number with the decimal mark "{mark or "."}"'
+        return faulty(strays[0], problem, "use one decimal mark in the column; decimal= names it")
+    units = {numeral.unit: cell for cell, numeral in found.items() if numeral.value}
+    if len(units.keys() - {""}) > 1 or {"", "%"} <= units.keys():
+        if any(unit.isalpha() and unit.islower() for unit in units) and "" not in units:
+            return None  # "2 cats", "3 dogs"
+        first, other = list(units.values())[:2]
+        return faulty(other, f'is not in the same unit as "{first}"', "use one unit in the column")
+    note = ""
+    if mark is None and (unclear := next(filter(numerals.is_ambiguous, found), None)):
+        if "," in unclear and spelling.separator == ",":
+            note = f"{unclear} read as {spelled(found[unclear].value)}"
+        elif "," in unclear or spelling.separator == ";":
+            problem = "may have a decimal mark or a thousands separator"
+            return faulty(unclear, problem, 'name the decimal mark: decimal="." or decimal=","')
+    numbers = np.array([found[cell].value if cell in found else np.nan for cell in cells])
+    return read_numbers(numbers, spelling)._replace(note=note)

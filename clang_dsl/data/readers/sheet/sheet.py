@@ -1,0 +1,184 @@
+"""Columns of cells: what every tabular format becomes, before its kind is known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from typing import TypeAlias
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats
+from clang_dsl.data.dataset import Column, find_column
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sheet import numerals
+from clang_dsl.data.readers.sheet.cells import Content, Spelling, read_cells, read_numbers, spelled
+from clang_dsl.errors import CdotError
+
+Cells: TypeAlias = "Sequence[str] | Floats"
+STACKED_ROWS = 4096  # few enough to stay in the cache
+
+
+class Sheet:
+    """`cells` holds each column as text, or as numbers where the format has typed them already.
+
+    `line` gives a row's line in the file. `retype` gives a column of numbers as it was typed.
+    """
+
+    def __init__(
+        self,
+        request: Request,
+        header: Sequence[str] | None,
+        cells: Sequence[Cells],
+        spelling: Spelling | None = None,
+        line: Callable[[int], int] | None = None,
+        retype: Callable[[int], Sequence[str]] | None = None,
+        indexed: bool = False,
+    ) -> None:
+        if not cells or not len(cells[0]):
+            raise CdotError(f"{request.name} has no rows of data", hints=_no_rows_hints(header))
+        self.request = request
+        self.name = request.name
+        self.header = header
+        self.names = distinct_names(header or [""] * len(cells))
+        self.has_blank_corner = _starts_unnamed(header or ())
+        self.has_index = indexed or self.has_blank_corner  # the first column is row names
+        self.cells = cells
+        self.n = len(cells[0])
+        self.spelling = spelling or find_spelling(request, _sample(cells))
+        self.line = line
+        self._retype = retype
+        self._places = {name: column for column, name in enumerate(self.names)}
+        self._contents: dict[int, Content] = {}
+        self._texts: dict[int, Sequence[str]] = {}
+
+    @property
+    def width(self) -> int:
+        return len(self.cells)
+
+    def find(self, name: str) -> int:
+        return self._places[find_column(name, self._places)]
+
+    def named_by(self, *options: str) -> list[int]:
+        """The columns that these options name."""
+        given = (self.request.option(option) for option in options)
+        names = chain.from_iterable([g] if isinstance(g, str) else g or () for g in given)
+        return list(dict.fromkeys(map(self.find, names)))
+
+    def content(self, column: int) -> Content:
+        if column not in self._contents:
+            cells = self.cells[column]
+            self._contents[column] = (
+                read_numbers(cells, self.spelling)
+                if isinstance(cells, np.ndarray)
+                else read_cells(cells, self.spelling)
+            )
+        return self._contents[column]
+
+    def is_numeric(self, *columns: int) -> bool:
+        return all(self.content(column).values.dtype != object for column in columns)
+
+    def text(self, column: int) -> Sequence[str]:
+        """The column as typed: 007 keeps its zeros, and NA is a name."""
+        cells = self.cells[column]
+        if not isinstance(cells, np.ndarray):
+            return cells
+        if column not in self._texts:
+            typed = self._retype(column) if self._retype else list(map(spelled, cells.tolist()))
+            self._texts[column] = typed
+        return self._texts[column]
+
+    def numbers(self, column: int, hints: Iterable[str] = ()) -> Floats:
+        """The column as numbers, or an error that names the cell that is none."""
+        content = self.content(column)
+        if content.values.dtype == object and not content.fault:
+            content = read_cells(self.text(column), self.spelling, codes=False)
+        if content.fault:
+            row, problem, hint = content.fault
+            above = ["if the header is further down, add skip="] if self.line and row < 3 else []
+            raise self.error(row, column, problem, [hint, *hints, *above])
+        if content.values.dtype == object:
+            words = (c is not None and not numerals.is_number(c) for c in content.values)
+            row = int(np.argmax(list(words)))
+            raise self.error(row, column, f'"{content.values[row]}" is not a number', hints)
+        if content.note and not any(" read as " in note for note in self.request.notes):
+            self.request.notes.append(f'{content.note} (else add decimal=",")')
+        return content.values
+
+    def block(self, columns: Sequence[int]) -> Floats:
+        """These columns side by side, all finite or gaps."""
+        block = _stack([self.numbers(c, self._ways_out(c)) for c in columns], self.n)
+        infinite = np.isinf(block)
+        if infinite.any():
+            row, place = divmod(int(infinite.argmax()), len(columns))
+            cell = self.text(columns[place])[row]
+            hint = f'if it marks a gap, add na=["{cell}"]'
+            raise self.error(row, columns[place], f'"{cell}" is not a finite number', [hint])
+        return block
+
+    def place(self, row: int) -> str:
+        if self.line is None:
+            return f"{self.name}, row {row + 1}"
+        return f"{self.request.origin.name}, line {self.line(row)}"
+
+    def error(self, row: int, column: int, problem: str, hints: Iterable[str] = ()) -> CdotError:
+        return CdotError(f"{self.place(row)}, column {self.names[column]}: {problem}", None, hints)
+
+    def _ways_out(self, column: int) -> Iterable[str]:
+        ignore = f'ignore=["{self.names[column]}"]'
+        yield f"if the column measures nothing, add {ignore}, or name it in categorical= or id="
+
+
+def find_spelling(request: Request, sample: Iterable[str], separator: str = "") -> Spelling:
+    given = request.option("decimal")
+    na = frozenset(map(spelled, request.option("na") or ()))
+    return Spelling(na, given or numerals.evident_mark(sample), bool(given), separator)
+
+
+def distinct_names(header: Sequence[str]) -> list[str]:
+    """x, x and a blank become x, x_2 and column3."""
+    taken = set(header)
+    copies: dict[str, int] = {}
+    names = []
+    for place, given in enumerate(header, 1):
+        name = stem = given or f"column{place}"
+        if stem in copies or (not given and stem in taken):
+            while name in taken:
+                copies[stem] = copies.get(stem, 1) + 1
+                name = f"{stem}_{copies[stem]}"
+        copies.setdefault(stem, 1)
+        taken.add(name)
+        names.append(name)
+    return names
+
+
+def column_views(names: Sequence[str], block: Floats) -> dict[str, Column]:
+    return dict(zip(names, block.T, strict=True))
+
+
+def _starts_unnamed(header: Sequence[str]) -> bool:
+    """R and pandas give their row names no heading."""
+    return len(header) > 1 and header[0] in ("", "Unnamed: 0") and header[1] != ""
+
+
+def _sample(cells: Sequence[Cells]) -> Iterable[str]:
+    return chain.from_iterable(c[:1000] for c in cells if not isinstance(c, np.ndarray))
+
+
+def _stack(columns: Sequence[Floats], n: int) -> Floats:
+    """One row-major block; the very one that the columns are views of, if there is one."""
+    whole = columns[0].base if columns and n > STACKED_ROWS else None
+    if isinstance(whole, np.ndarray) and whole.shape == (n, len(columns)):
+        starts = [column.ctypes.data - whole.ctypes.data for column in columns]
+        if whole.flags.c_contiguous and starts == list(range(0, 8 * len(columns), 8)):
+            return whole
+    block = np.empty((n, len(columns)))
+    for start in range(0, n, STACKED_ROWS):
+        rows = slice(start, start + STACKED_ROWS)
+        for place, column in enumerate(columns):
+            block[rows, place] = column[rows]
+    return block
+
+
+def _no_rows_hints(header: Sequence[str] | None) -> list[str]:
+    return ["if its only line is not a header, add header=false"] if header else []

@@ -1,0 +1,1 @@
+"""A clustering of a dataset, and what is computed from it."""

@@ -1,0 +1,1 @@
+"""Changes to the features that are fitted once and can be applied to new rows."""

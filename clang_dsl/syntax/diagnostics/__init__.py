@@ -1,0 +1,1 @@
+"""Messages for syntax errors, and recovery from them."""

@@ -1,0 +1,113 @@
+"""The LALR table that Lark compiles from the grammar.
+
+Importing Lark and compiling take longer than all the rest of a small job, so the table is kept in
+the user's cache folder, as plain data.
+"""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+import cdot_grammar
+from platformdirs import user_cache_path
+
+from clang_dsl.errors import CdotError
+from clang_dsl.host import Host
+
+GRAMMAR = Path(cdot_grammar.__file__).with_name("cdot.lark")
+STARTS = ["_script", "_lone_value"]
+LAYOUT = 3  # of `Table`; part of the cache file's name
+
+Row = dict[str, int]  # for each symbol, the next state, or ~i to reduce by rule i
+ANY_TOKEN = ""
+
+
+class ParseTable(NamedTuple):
+    rows: list[Row]
+    rules: list[tuple[str, int, str | None]]  # the symbol made, its length, its builder method
+    starts: dict[str, int]
+    valued: list[str]  # the kinds of token that builders receive; the rest is punctuation
+
+
+@cache
+def load_table() -> ParseTable:
+    grammar = GRAMMAR.read_bytes()
+    path = user_cache_path("cdot") / f"grammar-{LAYOUT}-{crc32(grammar):08x}"
+    with suppress(OSError):
+        checksum, _, content = path.read_bytes().partition(b"\n")
+        if checksum == _checksum(content):
+            return ParseTable(*json.loads(content))
+    table = compile_table(grammar.decode())
+    content = json.dumps(table, separators=(",", ":")).encode()
+    with suppress(CdotError):  # without a cache, the next run compiles again
+        Host().write(path, _checksum(content) + b"\n" + content)
+    return table
+
+
+def compile_table(grammar: str) -> ParseTable:
+    from lark import Lark
+    from lark.parsers.lalr_analysis import Shift
+
+    lark = Lark(grammar, parser="lalr", lexer="basic", start=STARTS)
+    compiled = lark.parse_interactive("", STARTS[0]).parser_state.parse_conf.parse_table
+    literals = {terminal.name: terminal.pattern.value for terminal in lark.terminals}
+    numbers = {rule: number for number, rule in enumerate(lark.rules)}
+    rows = [
+        {
+            literals.get(symbol, symbol): target if action is Shift else ~numbers[target]
+            for symbol, (action, target) in compiled.states[state].items()
+        }
+        for state in range(len(compiled.states))
+    ]
+    rules = []
+    for rule in lark.rules:
+        name = str(rule.origin.name)
+        passes_on = name.startswith("_") or rule.options.expand1
+        rules.append((name, len(rule.expansion), rule.alias or (None if passes_on else name)))
+    valued = {symbol for row in rows for symbol in row if symbol.isupper() and symbol[0] != "_"}
+    rule_names = {name for name, _, _ in rules}
+    renamings = {
+        ~i: name for i, (name, length, method) in enumerate(rules) if length == 1 and not method
+    }
+    rows = _without_renamings([_with_default(row, rule_names) for row in rows], renamings)
+    return ParseTable(rows, rules, compiled.start_states, sorted(valued))
+
+
+def _with_default(row: Row, rule_names: set[str]) -> Row:
+    """A state with only one rule to apply does so on any token, so a later error cannot undo it."""
+    after_rules = {symbol: state for symbol, state in row.items() if symbol in rule_names}
+    actions = {action for symbol, action in row.items() if symbol not in rule_names}
+    if len(actions) != 1 or min(actions) >= 0:
+        return row
+    return after_rules | {ANY_TOKEN: min(actions)}
+
+
+def _without_renamings(rows: list[Row], renamings: dict[int, str]) -> list[Row]:
+    """A rule such as `_end: node` builds nothing, so a state does at once what would follow it."""
+
+    def after(row: Row, symbol: str) -> Row:
+        state = rows[row[symbol]]
+        names = {renamings[action] for action in state.values() if action in renamings}
+        if len(names) != 1:
+            return state
+        own = {key: action for key, action in state.items() if action not in renamings}
+        following = after(row, names.pop())
+        return state if own and ANY_TOKEN in following else following | own
+
+    result = []
+    for row in rows:  # which grow as states are merged
+        merged = {symbol: after(row, symbol) for symbol, action in row.items() if action >= 0}
+        for state in merged.values():
+            if state not in rows:
+                rows.append(state)
+        result.append(row | {symbol: rows.index(state) for symbol, state in merged.items()})
+    return result
+
+
+def _checksum(content: bytes) -> bytes:
+    return b"%08x" % crc32(content)

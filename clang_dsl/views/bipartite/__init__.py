@@ -1,0 +1,1 @@
+"""`view bipartite`: row clusters linked to column clusters."""

@@ -1,0 +1,170 @@
+"""The boxes of `view bipartite`: what each holds, and a column of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.data.links import IRI
+from clang_dsl.errors import counted
+from clang_dsl.render import escape
+from clang_dsl.render.scene import Group, Node
+from clang_dsl.syntax.text import Attributes, Html
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.geometry import Box, Point
+from clang_dsl.views.drawing.measure import INCH, SLACK, label_size, node_size
+from clang_dsl.views.drawing.text import SMALL_SIZE, TEXT_SIZE, TITLE_SIZE
+from clang_dsl.views.layout.boxes import PADDING, Contents, Placed, flow
+from clang_dsl.views.layout.spacing import spread
+from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.inherited import readable_node
+
+MOST_MEMBERS = 30  # in a box
+MOST_NUMBERED = 10  # of rows that have no names
+LINES = 20  # of members, shared among the boxes of a side
+MOST_LINES = 4
+NARROWEST, WIDE, WIDEST = 130.0, 340.0, 430.0  # the last is for boxes of one line
+WIDEST_NAME = 220.0
+GAP = (4.0, 4.0)
+GUTTER = 8.0
+
+
+class Shelf(NamedTuple):
+    """A box before it is placed."""
+
+    group: Group  # with no members yet
+    nodes: list[Node]  # the leading members
+    size: int  # all its members, drawn or not
+
+
+def row_shelf(canvas: Canvas, appearance: Appearance, number: int) -> Shelf:
+    clustering, dataset, nodes = appearance.clustering, appearance.clustering.dataset, []
+    most = MOST_NUMBERED if dataset.given_ids is None else MOST_MEMBERS
+    for row in clustering.members(number)[:most].tolist():
+        base = appearance.member(row)
+        base["label"] = canvas.elide(appearance.identity(row), WIDEST_NAME)
+        if dataset.triples:
+            base["tooltip"] = str(dataset.columns[IRI][row])
+        nodes.append(readable_node(appearance.member_node(row, base), base, canvas.theme))
+    attributes = appearance.box(number, WIDE - 2 * PADDING, lines=1)
+    name, size, top = appearance.title(number)
+    if top and is_sparse(dataset.values) and not dataset.triples and number not in clustering.names:
+        words = canvas.elide(top, (WIDE - 2 * PADDING) / SLACK, TITLE_SIZE, bold=True)
+        attributes = {**attributes, "label": _title(canvas, words, f"{name}, {size}", below=True)}
+    return Shelf(Group(f"cluster_{number}", [], attributes), nodes, int(clustering.sizes[number]))
+
+
+def column_shelf(
+    canvas: Canvas, appearance: Appearance, number: int, members: Ints, colour: str, noun: str
+) -> Shelf:
+    """Columns are not objects, so `node […]` reaches them and `style` does not."""
+    theme, dataset, look = canvas.theme, canvas.clustering.dataset, canvas.look
+    name = f"{noun.capitalize()} cluster {number}" if number else "No cluster"
+    box: Attributes = {
+        "label": _title(canvas, name, f"  n = {len(members):,}"),
+        "labeljust": "l",
+        "labelloc": "t",
+        "fontname": canvas.font,
+        "fontsize": TEXT_SIZE,
+        "fontcolor": theme.ink,
+        "style": "filled,rounded",
+        "color": colour,
+        "fillcolor": theme.tint(colour, 0.07),
+        "tooltip": f"{name}: {counted(len(members), noun)}",
+    }
+    fills = {"color": theme.tint(colour, 0.55), "fillcolor": theme.tint(colour, 0.22)}
+    style, nodes = {**appearance.member(0), **fills}, []
+    for column in members[:MOST_MEMBERS].tolist():
+        feature = dataset.features[column]
+        tooltip = str(dataset.feature_columns[IRI][column]) if dataset.triples else feature
+        base = {**style, "tooltip": tooltip}
+        attributes = {**base, **look.node_defaults, "label": canvas.elide(feature, WIDEST_NAME)}
+        node = Node(look.unused(f"column {column + 1}"), attributes)
+        nodes.append(readable_node(node, base, theme))
+    return Shelf(Group(f"cluster_columns_{number}", [], box), nodes, len(members))
+
+
+class ShelfColumn:
+    """A column of equally wide boxes, each with the members that fit on a few lines."""
+
+    def __init__(self, canvas: Canvas, shelves: list[Shelf]) -> None:
+        self._canvas, self._shelves = canvas, shelves
+        lines = int(np.clip(LINES // len(shelves), 1, MOST_LINES))
+        whole = [self._whole(shelf) for shelf in shelves]
+        wanted = max(sum(wide + GAP[0] for wide, _ in it.items) for it in whole) / min(lines, 2)
+        width = np.clip(wanted + 2 * PADDING + 1, NARROWEST, WIDE if lines > 1 else WIDEST)
+        self.width = max(float(width), *(each.least_width for each in whole))
+        self._contents = [
+            self._abridged(shelf, each, lines) for shelf, each in zip(shelves, whole, strict=True)
+        ]
+        lowest = [min(cell.bottom for cell in self._cells(each)) for each in self._contents]
+        self.heights = 0.8 * PADDING - np.array(lowest)
+
+    @property
+    def length(self) -> float:
+        return float((self.heights + GUTTER).sum())
+
+    def draw(self, left: float, wanted: Floats, length: float) -> list[Box]:
+        """With the boxes' middles as near the `wanted` depths as they can be, within `length`."""
+        canvas, boxes = self._canvas, []
+        depths = spread(np.maximum.accumulate(wanted), self.heights + GUTTER, 0, length)
+        for shelf, contents, depth, height in zip(
+            self._shelves, self._contents, depths.tolist(), self.heights.tolist(), strict=True
+        ):
+            box = Box.around(left + self.width / 2, -depth, self.width, height)
+            cells = self._cells(contents, box)
+            if len(cells) < shelf.size:
+                last = cells.pop()
+                where, more = (last.left + 2, last.centre[1]), _more(shelf.size - len(cells))
+                canvas.text(*where, more, size=SMALL_SIZE, colour=canvas.theme.muted)
+            nodes = shelf.nodes[: len(cells)]
+            for node, cell in zip(nodes, cells, strict=True):
+                canvas.place(_filling(node, cell), *cell.centre, (cell.width, cell.height))
+            canvas.enclose(shelf.group._replace(members=[node.name for node in nodes]), box)
+            boxes.append(box)
+        return boxes
+
+    def _whole(self, shelf: Shelf) -> Contents:
+        title = label_size(shelf.group.attributes)
+        return Contents([node_size(node) for node in shelf.nodes], GAP, title, title)
+
+    def _abridged(self, shelf: Shelf, whole: Contents, lines: int) -> Contents:
+        for contents in self._shorter(shelf, whole):
+            if len({round(cell.centre[1]) for cell in self._cells(contents)}) <= lines:
+                break
+        return contents
+
+    def _shorter(self, shelf: Shelf, whole: Contents) -> Iterator[Contents]:
+        """With fewer and fewer members. The count of the rest, at least 2, is the last item."""
+        if len(whole.items) == shelf.size:
+            yield whole
+        for count in range(min(len(whole.items), shelf.size - 2), 0, -1):
+            more: Point = self._canvas.width(_more(shelf.size - count), SMALL_SIZE), TEXT_SIZE + 7
+            yield whole._replace(items=[*whole.items[:count], more])
+
+    def _cells(self, contents: Contents, box: Box | None = None) -> list[Box]:
+        heading = contents.title[1] - PADDING + 3
+        return flow(contents, Placed(box or Box.below(0, 0, self.width, 0), heading))
+
+
+def _title(canvas: Canvas, name: str, aside: str, below: bool = False) -> Html:
+    font = f'<font point-size="{SMALL_SIZE:g}" color="{escape.html(canvas.theme.muted)}">'
+    bold, muted = f"<b>{escape.html(name)}</b>", f"{font}{escape.html(aside)}</font>"
+    lines = [bold, muted] if below else [bold + muted]
+    rows = "".join(f'<tr><td align="left">{line}</td></tr>' for line in lines)
+    air = '<tr><td height="3"></td></tr>'
+    return Html(f'<table border="0" cellpadding="1" cellspacing="0">{air}{rows}</table>')
+
+
+def _filling(node: Node, cell: Box) -> Node:
+    """As wide as it was measured, so that the gaps come out even."""
+    if node.attributes["shape"] != "box" or "peripheries" in node.attributes:
+        return node
+    return Node(node.name, {**node.attributes, "width": round(cell.width / INCH, 3)})
+
+
+def _more(count: int) -> str:
+    return f"and {count:,} more"

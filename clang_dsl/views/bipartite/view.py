@@ -1,0 +1,103 @@
+"""`view bipartite`: clusters of rows on the left, of columns on the right, and links by weight."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.errors import counted
+from clang_dsl.render.scene import Scene
+from clang_dsl.views.bipartite.blocks import Blocks, blocks_of
+from clang_dsl.views.bipartite.links import draw_links
+from clang_dsl.views.bipartite.shelves import ShelfColumn, column_shelf, row_shelf
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.geometry import Box
+from clang_dsl.views.drawing.text import TITLE_SIZE
+from clang_dsl.views.layout.sampling import further_clusters_note
+from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.look import Look
+
+MOST_BOXES = 24  # on each side
+AISLE = 200.0
+NOUNS = {"documents": ("document", "word"), "triples": ("link", "type")}
+
+
+def draw(clustering: Clustering, look: Look) -> Scene:
+    columns = clustering.columns
+    assert columns is not None
+    canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
+    row_noun, column_noun = NOUNS.get(clustering.dataset.kind, ("row", "column"))
+    blocks = blocks_of(clustering, columns)
+    lefts = clustering.numbers[:MOST_BOXES] + [0] * (0 in appearance.numbers)
+    rights = _column_order(columns, blocks, lefts)
+
+    shelves = []
+    for number in rights:
+        members = np.flatnonzero(columns.labels == number)
+        members = members[np.argsort(-blocks.strengths[members], kind="stable")]
+        colour = appearance.colour(int(blocks.owners[number]))
+        shelves.append(column_shelf(canvas, appearance, number, members, colour, column_noun))
+    left = ShelfColumn(canvas, [row_shelf(canvas, appearance, number) for number in lefts])
+    right = ShelfColumn(canvas, shelves)
+    if clustering.fit.paired and lefts == rights:
+        left.heights = right.heights = np.maximum(left.heights, right.heights)
+    pulls = (blocks.shares * (blocks.lifts > 1))[np.ix_(lefts, rights)]
+    left_boxes, right_boxes = _draw_sides(left, right, pulls)
+    for box, noun in ((left_boxes[0], row_noun), (right_boxes[0], column_noun)):
+        heading = f"{noun.capitalize()}s"
+        canvas.text(box.left + 2, box.top + 14, heading, size=TITLE_SIZE + 1, bold=True)
+
+    sides = dict(zip(lefts, left_boxes, strict=True)), dict(zip(rights, right_boxes, strict=True))
+    notes = [f"The most typical {row_noun}s and the most telling {column_noun}s come first."]
+    if any(number and not blocks.owners[number] for number in rights):
+        notes.append(f"Grey {column_noun}s belong with no one cluster.")
+    notes.append(draw_links(canvas, appearance, blocks, *sides))
+    notes += [_left_out(clustering, lefts, row_noun), _left_out(columns, rights, column_noun)]
+    description = f"{_subject(clustering, row_noun)}, linked to {_subject(columns, column_noun)}."
+    return canvas.finish(description, *notes)
+
+
+def _column_order(columns: Clustering, blocks: Blocks, lefts: list[int]) -> list[int]:
+    """The heaviest column clusters, beside their owners. Shared ones follow their weight."""
+    weights = blocks.shares[lefts].sum(axis=0)
+    present = [k for k in columns.numbers if weights[k] > 0 or blocks.owners[k] in lefts]
+    ranked = sorted(
+        present or columns.numbers, key=lambda k: (blocks.owners[k] not in lefts, -weights[k])
+    )
+
+    def place(number: int) -> tuple[float, float]:
+        owner, shares = int(blocks.owners[number]), blocks.shares[lefts, number] + 1e-12
+        middle = float(np.average(np.arange(len(lefts)), weights=shares))
+        if owner and owner in lefts:
+            return lefts.index(owner), middle
+        return (min(int(middle), len(lefts) - 2) + 0.5, middle) if len(lefts) > 1 else (1, 0)
+
+    return sorted(ranked[:MOST_BOXES], key=place) + [0] * bool(columns.sizes[0])
+
+
+def _draw_sides(
+    left: ShelfColumn, right: ShelfColumn, pulls: Floats
+) -> tuple[list[Box], list[Box]]:
+    """The taller side is packed, and the other's boxes face those that they are linked to."""
+    x = left.width + AISLE
+    if left.length >= right.length:
+        boxes = left.draw(0, np.zeros(len(pulls)), left.length)
+        return boxes, right.draw(x, _facing(boxes, pulls.T), left.length)
+    boxes = right.draw(x, np.zeros(len(pulls.T)), right.length)
+    return left.draw(0, _facing(boxes, pulls), right.length), boxes
+
+
+def _facing(boxes: Sequence[Box], pulls: Floats) -> Floats:
+    """For each row of `pulls`, the mean depth of the boxes that it is linked to."""
+    return pulls @ np.array([-box.centre[1] for box in boxes]) / (pulls.sum(axis=1) + 1e-12)
+
+
+def _left_out(side: Clustering, drawn: list[int], noun: str) -> str:
+    return further_clusters_note(side, sorted(set(side.numbers) - set(drawn)), noun)
+
+
+def _subject(side: Clustering, noun: str) -> str:
+    return f"{counted(side.dataset.n, noun)} in {counted(len(side.numbers), 'cluster')}"

@@ -1,0 +1,1 @@
+"""`view clusters`: a box for each cluster."""

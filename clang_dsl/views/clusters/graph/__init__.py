@@ -1,0 +1,1 @@
+"""`view clusters` for a graph, with its edges."""

@@ -1,0 +1,83 @@
+"""Which of a graph's nodes share a box, and the box's title."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Ints
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render.scene import Group
+from clang_dsl.syntax.text import Attributes, Html
+from clang_dsl.views.drawing.measure import SLACK
+from clang_dsl.views.drawing.text import TITLE_SIZE, text_width
+from clang_dsl.views.style.appearance import Appearance
+
+MOST_STRAYS = 3  # that get a box each
+STRAYS = -1  # in place of a cluster's number
+WIDEST_TITLE = 260.0
+AT_A_GLANCE = 40  # nodes
+
+
+class Boxed(NamedTuple):
+    number: int
+    rows: Ints  # most typical first
+
+
+def strays(clustering: Clustering) -> set[int]:
+    """The clusters of one node without an edge, if they are too many to draw one by one."""
+    edges = clustering.dataset.edges
+    if edges is None:
+        return set()
+    joined = set(clustering.labels[np.append(edges.sources, edges.targets)].tolist())
+    alone = {
+        number
+        for number in clustering.numbers
+        if clustering.sizes[number] == 1 and number not in joined and number not in clustering.names
+    }
+    return alone if MOST_STRAYS < len(alone) < len(clustering.numbers) else set()
+
+
+def boxed(appearance: Appearance) -> list[Boxed]:
+    clustering = appearance.clustering
+    alone = strays(clustering)
+    numbers = sorted(set(appearance.numbers) - alone, key=lambda k: (k == 0, k))
+    boxes = [Boxed(number, clustering.members(number)) for number in numbers]
+    if alone:
+        boxes.append(Boxed(STRAYS, np.flatnonzero(np.isin(clustering.labels, list(alone)))))
+    return boxes
+
+
+def box_group(appearance: Appearance, box: Boxed, width: float, lines: int = 1) -> Group:
+    name = "cluster_strays" if box.number == STRAYS else f"cluster_{box.number}"
+    members = [appearance.look.name(row) for row in box.rows.tolist()]
+    return Group(name, members, box_attributes(appearance, box.number, width, lines))
+
+
+def box_attributes(appearance: Appearance, number: int, width: float, lines: int) -> Attributes:
+    """With a title of at most `width`, or as wide as its first line needs."""
+    if number == STRAYS:
+        theme = appearance.theme
+        return {
+            "label": Html("<b> No edges:</b> a cluster each"),
+            "labeljust": "l",
+            "labelloc": "t",
+            "fontname": appearance.font,
+            "fontsize": TITLE_SIZE,
+            "fontcolor": theme.ink,
+            "style": "filled,rounded",
+            "color": theme.grey,
+            "fillcolor": theme.tint(theme.grey, 0.07),
+        }
+    name, size, _ = appearance.title(number, with_top=False)
+    needed = SLACK * text_width(f"{name}  {size}", TITLE_SIZE, appearance.font, bold=True)
+    lines *= _is_telling(appearance.clustering, number)
+    return appearance.box(number, max(width, min(needed, WIDEST_TITLE)), lines)
+
+
+def _is_telling(clustering: Clustering, number: int) -> bool:
+    """`around node7` adds nothing to a small graph, or to one whose nodes have other labels."""
+    dataset = clustering.dataset
+    by_id = dataset.n > AT_A_GLANCE and "label" not in dataset.columns
+    return by_id or bool(clustering.profiles.headline(number))

@@ -1,0 +1,1 @@
+"""The canvas, and the parts that views draw on it."""

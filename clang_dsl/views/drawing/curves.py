@@ -1,0 +1,66 @@
+"""Edges that follow a Bézier curve of the view's choosing. A cubic is four complex numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clang_dsl.core.arrays import Bools, Floats
+from clang_dsl.render.scene import Edge
+from clang_dsl.syntax.text import DotText
+from clang_dsl.views.drawing.backdrop import spell
+from clang_dsl.views.drawing.geometry import Box, Point
+from clang_dsl.views.drawing.measure import numeric
+
+ARROW = 10.0  # the length of an arrowhead of size 1
+STEPS = np.linspace(0, 1, 201)
+
+
+def curved(edge: Edge, controls: Sequence[Point], tips: str = "") -> Edge:
+    return Edge(
+        edge.tail, edge.head, {**edge.attributes, "pos": DotText(tips + spell(controls, ","))}
+    )
+
+
+def with_arrows(edge: Edge, cubic: Floats, directed: bool) -> Edge:
+    """Along the cubic, whose ends are drawn back to make room for the edge's arrowheads."""
+    way = edge.attributes.get("dir", "forward" if directed else "none")
+    length = ARROW * numeric(edge.attributes, "arrowsize", 1)
+    length += numeric(edge.attributes, "penwidth", 1) / 2
+    cubic, tips = cubic.copy(), ""
+    for mark, end, inner, arrowed in (("s", 0, 1, "back"), ("e", 3, 2, "forward")):
+        if way in (arrowed, "both"):
+            tips += f"{mark},{spell([(cubic[end].real, cubic[end].imag)], ',')} "
+            cubic[[end, inner]] -= np.array([1, 0.5]) * length * unit(cubic[end] - cubic[inner])
+    return curved(edge, [(z.real, z.imag) for z in cubic], tips)
+
+
+def level_curve(start: Point, end: Point, turn: float) -> list[Point]:
+    """Level at both ends, with both controls at x = `turn`: an S, or else an arch."""
+    return [start, (turn, start[1]), (turn, end[1]), end]
+
+
+def between_rims(cubic: Floats, tail: Box, head: Box) -> Floats:
+    """The part of a cubic that lies outside the boxes at its ends."""
+    path = along(cubic)
+    outside = STEPS[~inside(path, tail) & ~inside(path, head.grown(1))]
+    if len(outside) < 2:
+        return cubic
+    # The part of a cubic is the cubic through four of its points.
+    points = along(cubic, np.linspace(max(outside[0] - STEPS[1], 0), outside[-1], 4))
+    return np.array([[6, 0, 0, 0], [-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) @ points / 6
+
+
+def along(cubic: Floats, steps: Floats = STEPS) -> Floats:
+    rest = 1 - steps
+    return np.c_[rest**3, 3 * rest**2 * steps, 3 * rest * steps**2, steps**3] @ cubic
+
+
+def inside(points: Floats, box: Box) -> Bools:
+    x, y = points.real, points.imag
+    return (box.left < x) & (x < box.right) & (box.bottom < y) & (y < box.top)
+
+
+def unit(z: complex) -> complex:
+    return z / (abs(z) or 1)

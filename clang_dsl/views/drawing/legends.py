@@ -1,0 +1,156 @@
+"""Keys to colours: a list for categories, a bar for numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from clang_dsl.render.scene import Node
+from clang_dsl.syntax.text import Attributes
+from clang_dsl.views.drawing.axes import x_axis, x_ticks
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.geometry import Box
+from clang_dsl.views.drawing.text import SMALL_SIZE, TEXT_SIZE
+from clang_dsl.views.drawing.ticks import Scale
+
+if TYPE_CHECKING:
+    from clang_dsl.views.style.colormaps import ColourMap
+
+ROW = 17.0
+DETAIL_ROW = 12.5
+INDENT = 17.0
+GUTTER = 16.0
+WIDEST_KEY = 210.0
+BAR_LENGTH = 150.0
+STAR: Attributes = {"shape": "star", "style": "filled", "label": "", "width": 0.2, "height": 0.2}
+
+
+class Key(NamedTuple):
+    """One line of a legend. `shape` is a marker, or `ring`, `centre`, `line` or `dashed`."""
+
+    label: str
+    colour: str
+    shape: str = "square"
+    aside: str = ""  # follows the label, muted: "n = 50"
+    detail: str = ""  # smaller, under the label; dropped when room is short
+
+
+def legend(
+    canvas: Canvas,
+    left: float,
+    top: float,
+    keys: Sequence[Key],
+    title: str = "",
+    *,
+    height: float = 420,
+    width: float = WIDEST_KEY,
+    columns: int = 2,
+) -> Box:
+    """Keys from a top left corner, in up to `columns` columns of at most `width` by `height`.
+
+    If they do not fit, one column counts the rest. Gives the room that it took.
+    """
+    first = top
+    right = left
+    if title:
+        right = canvas.text(left, top - ROW / 2, title, bold=True, room=width).right
+        first -= ROW + 1
+    room = max(height - (top - first), 2 * ROW)
+    details = _details(canvas, keys, width - INDENT, room)
+    rows = int(room // ROW)
+    shown = keys if len(keys) <= rows * columns else keys[: rows - 1]
+    lines = [*shown, Key(f"and {len(keys) - len(shown):,} more", "", "")][: len(keys)]
+    rows = -(-len(lines) // -(-len(lines) // rows)) if lines else 1  # even columns
+
+    bottom, x = first, left
+    for start in range(0, len(lines), rows):
+        y = first
+        for key in lines[start : start + rows]:
+            right = max(right, _draw_key(canvas, x, y - ROW / 2, key, width))
+            y -= ROW
+            for line in details.get(key.detail, ()):
+                where = x + INDENT, y - DETAIL_ROW / 2 + 2
+                box = canvas.text(*where, line, size=SMALL_SIZE, colour=canvas.theme.muted)
+                right, y = max(right, box.right), y - DETAIL_ROW
+            y -= 3 if key.detail in details else 0
+        bottom, x = min(bottom, y), right + GUTTER
+    return Box(left, bottom, right, top)
+
+
+def key_line(
+    canvas: Canvas, left: float, top: float, keys: Sequence[Key], title: str, width: float
+) -> Box:
+    """A title and its keys side by side, wrapped like words. Gives the room that they took."""
+    y, start = top - ROW / 2, left
+    if title:
+        start = canvas.text(left, y, title, bold=True, room=width / 3).right + 10
+    x = right = start
+    for key in keys:
+        room = min(INDENT + canvas.width(key.label), WIDEST_KEY) + _aside_width(canvas, key)
+        if x > start and x + room > left + width:
+            x, y = start, y - ROW
+        right = max(right, _draw_key(canvas, x, y, key, room + 0.01))
+        x += room + GUTTER
+    return Box(left, y - ROW / 2, right, top)
+
+
+def colour_bar(canvas: Canvas, left: float, top: float, colours: ColourMap, title: str) -> Box:
+    """A titled, horizontal bar with ticks, from a top left corner. Gives the room that it took."""
+    heading = canvas.text(left, top - ROW / 2, title, bold=True, room=WIDEST_KEY)
+    bar = Box.below(left, top - ROW - 2, BAR_LENGTH, 10)
+    step = BAR_LENGTH / len(colours.colours)
+    for place, colour in enumerate(colours.colours):
+        # Each step runs under the next, which leaves no seam between them.
+        start = left + place * step
+        canvas.rectangle(bar._replace(left=start, right=min(start + 2 * step, bar.right)), colour)
+    scale = Scale(colours.low, colours.high, bar.left, bar.right)
+    ticks = x_ticks(canvas, scale, 40)
+    x_axis(canvas, scale, bar.bottom, ticks=ticks)
+    ends = [scale(at) + canvas.width(label, SMALL_SIZE) / 2 for at, label in ticks.items()]
+    return Box(left, bar.bottom - 20, max(bar.right, heading.right, *ends), top)
+
+
+def centre_mark(canvas: Canvas, colour: str, tooltip: str = "centre") -> Node:
+    """The star at a cluster's centre. It is a node, so that it can lie above the objects."""
+    return canvas.furniture(
+        {**STAR, "fillcolor": colour, "color": canvas.theme.ink, "tooltip": tooltip}
+    )
+
+
+def _details(
+    canvas: Canvas, keys: Sequence[Key], width: float, room: float
+) -> dict[str, list[str]]:
+    """Each key's detail on as many lines as one column has room for."""
+    for most in (3, 2, 1) if len(keys) * ROW < room else ():
+        wrapped = {
+            key.detail: canvas.wrap(key.detail, width, SMALL_SIZE, most=most)
+            for key in keys
+            if key.detail
+        }
+        extra = sum(DETAIL_ROW * len(wrapped[key.detail]) + 3 for key in keys if key.detail)
+        if ROW * len(keys) + extra <= room:
+            return wrapped
+    return {}
+
+
+def _draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float) -> float:
+    """Gives the right end of the key."""
+    if key.shape in ("line", "dashed"):
+        canvas.line([(x, y), (x + 13, y)], key.colour, 1.2, key.shape == "dashed")
+    elif key.shape == "ring":
+        canvas.marker(x + 5.5, y, 4.2, None, key.colour, 1.1)
+    elif key.shape == "centre":
+        canvas.place(centre_mark(canvas, key.colour), x + 5.5, y)
+    elif key.shape:
+        canvas.marker(x + 5.5, y, 4.8, key.colour, shape=key.shape)
+    aside = _aside_width(canvas, key)
+    colour = canvas.theme.ink if key.shape else canvas.theme.muted
+    label = canvas.text(
+        x + INDENT, y, key.label, size=TEXT_SIZE, colour=colour, room=width - INDENT - aside
+    )
+    canvas.text(label.right + 7, y, key.aside, size=SMALL_SIZE, colour=canvas.theme.muted)
+    return label.right + aside
+
+
+def _aside_width(canvas: Canvas, key: Key) -> float:
+    return canvas.width(key.aside, SMALL_SIZE) + 7 if key.aside else 0

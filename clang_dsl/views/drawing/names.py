@@ -1,0 +1,87 @@
+"""Objects as bare names at the end of a branch or a row, and which to name when few fit."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clang_dsl.render import escape
+from clang_dsl.render.scene import Node
+from clang_dsl.syntax.text import DotText, Html
+from clang_dsl.views.drawing.canvas import ANCHORS, Canvas
+from clang_dsl.views.drawing.measure import INCH, node_size
+from clang_dsl.views.style.appearance import Appearance
+
+MOST_NAMES = 200  # in one column
+MOST_NUMBERED = 60  # objects whose row numbers are worth showing, for want of ids
+WIDEST_NAME = 22  # in font sizes
+BARE = ("none", "plaintext")
+SET_SOLID = 0.88  # of a line's height: bare names need no air between them
+
+
+class NameLabel(NamedTuple):
+    """A styled node, and the room that it takes."""
+
+    node: Node
+    width: float
+    height: float
+
+
+def name_size(count: int) -> float:
+    """The font size for a column of so many names."""
+    return round(2 * float(np.interp(count, [30, 100, MOST_NAMES], [11, 8, 6.5]))) / 2
+
+
+def are_worth_naming(canvas: Canvas) -> bool:
+    """Whether the objects have ids, or are few, or are meant to be seen as nodes."""
+    dataset = canvas.clustering.dataset
+    is_styled = bool(canvas.look.node_defaults)
+    return dataset.given_ids is not None or dataset.n <= MOST_NUMBERED or is_styled
+
+
+def singled_out(canvas: Canvas) -> list[int]:
+    """The few rows that the user styled, which a crowded picture should name."""
+    most = min(MOST_NAMES, canvas.clustering.dataset.n // 2)
+    return list(dict.fromkeys(canvas.look.singled_out(most)))
+
+
+def name_of(
+    canvas: Canvas, appearance: Appearance, row: int, size: float, **base: str | float
+) -> NameLabel:
+    theme, colour = canvas.theme, appearance.colour(int(canvas.clustering.labels[row]))
+    name, attributes = canvas.look.node(
+        row,
+        {
+            "label": canvas.elide(appearance.identity(row), WIDEST_NAME * size, size),
+            "shape": "none",
+            "margin": "0.04,0",
+            "width": 0.01,
+            "height": 0.01,
+            "fontname": canvas.font,
+            "fontsize": size,
+            "tooltip": appearance.tooltip(row),
+            **base,
+        },
+    )
+    is_bare = attributes["shape"] in BARE and "style" not in attributes
+    if is_bare:  # with no outline, the text takes a `color`
+        colours = {"fontcolor": attributes.get("color", theme.ink)}
+    else:
+        fill = attributes.get("color", theme.tint(colour, 0.22))
+        colours = {"fontcolor": theme.ink, "color": colour, "fillcolor": fill}
+    node = Node(name, {**colours, **attributes})
+    width, height = node_size(node)
+    return NameLabel(node, width, height * SET_SOLID if is_bare else height + 2)
+
+
+def place_name(canvas: Canvas, name: NameLabel, x: float, y: float, anchor: str = "start") -> None:
+    """With its `start`, `middle` or `end` at x, whichever font is found."""
+    share, justify, _ = ANCHORS[anchor]
+    attributes = {**name.node.attributes, "width": round(name.width / INCH, 3)}
+    label = attributes["label"]
+    if attributes["shape"] in BARE and not isinstance(label, Html):
+        text = label if isinstance(label, DotText) else escape.label(str(label))
+        attributes["label"] = DotText(text if text.endswith(("\\l", "\\r")) else text + justify)
+    centre = x + (0.5 - share) * name.width
+    canvas.place(Node(name.node.name, attributes), centre, y, (name.width, name.height))

@@ -1,0 +1,167 @@
+"""What a heat map's cells hold: measurements, distances, edges, or the density of sparse data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
+from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.geometry import naming_rows
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.views.drawing.names import MOST_NAMES
+from clang_dsl.views.heatmap.bands import Bands
+from clang_dsl.views.heatmap.scale import usual_range
+from clang_dsl.views.style.colormaps import ColourMap, diverging, from_paper, sequential
+from clang_dsl.views.style.theme import Theme
+
+MOST_CELLS = 62_500
+POOLED_CELLS = 25_600  # once cells are means anyway, fewer will do
+MOST_BANDS = 500
+MOST_NAMED_COLUMNS = 130
+MOST_SPARSE_ROWS = 60  # that are shown one by one beside blocks of columns
+MOST_MEASURED = 2000  # objects whose distances are averaged
+SCALED = {"zscore": "z-score", "minmax": "share of range", "tfidf": "tf-idf"}
+
+
+class Grid(NamedTuple):
+    rows: Bands
+    columns: Bands
+    values: Floats  # by band
+    colours: ColourMap
+    title: str
+    notes: Sequence[str]
+    column_clustering: Clustering | None  # the rows' own, if the matrix is square
+    is_blocks: bool = False  # cells are whole clusters
+    column_words: Sequence[Sequence[str]] = ()  # by band, in place of names
+
+
+def grid_of(clustering: Clustering, theme: Theme) -> Grid:
+    dataset = clustering.dataset
+    if dataset.edges is not None:
+        return _adjacency(clustering, theme)
+    if dataset.values is None or not dataset.values.shape[1]:
+        return _distances(clustering, theme)
+    is_large = dataset.n > MOST_NAMES or len(dataset.features) > MOST_NAMED_COLUMNS
+    if is_sparse(dataset.values) and is_large:
+        return _densities(clustering, dataset.values, theme)
+    return _measurements(clustering, dataset.values, theme)
+
+
+def _measurements(clustering: Clustering, values: Any, theme: Theme) -> Grid:
+    n, count = values.shape
+    cells = MOST_CELLS if n * count <= MOST_CELLS else POOLED_CELLS
+    most_columns = min(cells // min(n, round(cells**0.5)), MOST_BANDS)
+    if (side := clustering.columns) is None:
+        columns = Bands.of(np.arange(count), np.ones(count, int), most_columns)
+    else:
+        columns = Bands.of(side.order, side.labels, most_columns)
+    most_rows = min(cells // len(columns.sizes), MOST_BANDS)
+    rows = Bands.of(clustering.order, clustering.labels, most_rows)
+    if is_sparse(values):
+        entries = values.tocoo()
+        means = _block_means(entries.row, entries.col, entries.data, rows, columns, values.shape)
+    else:
+        means = columns.means(rows.means(values).T).T
+
+    low, high = usual_range(means)
+    if (means < 0).any() and (means > 0).any():
+        colours = diverging(theme, max(-low, high))
+    elif is_sparse(values) and low >= 0:
+        colours = _from_zero(means, theme)
+    else:
+        colours = sequential(theme, low, high)
+    notes = [_pooling_note(rows, columns)]
+    return Grid(rows, columns, means, colours, _quantity(clustering.dataset), notes, side)
+
+
+def _distances(clustering: Clustering, theme: Theme) -> Grid:
+    bands, space = _square_bands(clustering), clustering.space.quickest()
+    affordable = min(MOST_MEASURED, int(space.pairs_per_second**0.5))
+    counts = np.minimum(bands.sizes, max(affordable // len(bands.sizes), 1))
+    firsts = np.r_[0, np.cumsum(counts)]
+    places = np.interp(np.arange(firsts[-1]) + 0.5, firsts, bands.starts).astype(int)
+    measured = bands.order[places]
+    with naming_rows(clustering.dataset):
+        block = space.between(measured, measured)
+    sample = bands._replace(order=np.arange(len(measured)), starts=firsts)
+    means = sample.means(sample.means(block).T)
+
+    notes = [_pooling_note(bands, bands)]
+    if len(measured) < space.n:
+        notes.append(f"They are measured among {len(measured):,} of the {space.n:,} objects.")
+    colours = _from_zero(means, theme).reversed()
+    distance = clustering.geometry.distance_for()
+    title = f"{distance.name.removeprefix('sq')} distance" if distance else "distance"
+    return Grid(bands, bands, means, colours, title, notes, clustering)
+
+
+def _adjacency(clustering: Clustering, theme: Theme) -> Grid:
+    bands, (n, low, high, weights) = _square_bands(clustering), clustering.graph
+    means = _block_means(low, high, weights, bands, bands, (n, n))
+    means += means.T
+    title = "similarity" if clustering.dataset.kind == "similarity" else "edge weight"
+    notes = [_pooling_note(bands, bands)]
+    if clustering.dataset.edges and clustering.dataset.edges.directed:
+        notes.append("The edges' direction is ignored.")
+    return Grid(bands, bands, means, _from_zero(means, theme), title, notes, clustering)
+
+
+def _densities(clustering: Clustering, values: Sparse, theme: Theme) -> Grid:
+    """Co-clusters as blocks; or, with no clusters of columns, each cluster's leading columns."""
+    from clang_dsl.views.heatmap.words import block_words, leading_columns
+
+    rows = clusters = Bands.by_cluster(clustering, MOST_NAMES)
+    if clustering.dataset.n <= MOST_SPARSE_ROWS:
+        rows = Bands.of(clustering.order, clustering.labels, MOST_SPARSE_ROWS)
+    present, names = (values != 0).astype(float), clustering.dataset.features
+    if (side := clustering.cut_columns) is not None:
+        columns = Bands.by_cluster(side, MOST_NAMED_COLUMNS)
+        words = [[names[at] for at in block] for block in block_words(present, clusters, columns)]
+        note = "Each block of columns is named after those that best tell the clusters apart."
+    else:
+        columns, words = leading_columns(clustering, abs(values)), []
+        note = f"The leading {len(columns.order)} of the {len(names):,} columns are shown."
+    entries = present.tocoo()
+    shares = 100 * _block_means(entries.row, entries.col, entries.data, rows, columns, values.shape)
+    colours = _from_zero(shares, theme)
+    return Grid(rows, columns, shares, colours, "density (% not 0)", [note], side, True, words)
+
+
+def _square_bands(clustering: Clustering) -> Bands:
+    cells = MOST_CELLS if clustering.dataset.n**2 <= MOST_CELLS else POOLED_CELLS
+    return Bands.of(clustering.order, clustering.labels, round(cells**0.5))
+
+
+def _block_means(
+    row: Ints, column: Ints, weights: Floats, rows: Bands, columns: Bands, shape: tuple[int, ...]
+) -> Floats:
+    """Of a matrix that is 0 except at these entries."""
+    areas = np.outer(rows.sizes, columns.sizes)
+    down, across = rows.band_of(shape[0])[row], columns.band_of(shape[1])[column]
+    shown = across >= 0
+    sums = np.bincount((down * areas.shape[1] + across)[shown], weights[shown], areas.size)
+    return sums.reshape(areas.shape) / areas
+
+
+def _from_zero(values: Floats, theme: Theme) -> ColourMap:
+    return from_paper(theme, 0, usual_range(values[values > 0])[1])
+
+
+def _quantity(dataset: Dataset) -> str:
+    """`value`, `log2 count`, `z-score`."""
+    title = "count" if dataset.kind in ("counts", "documents") else "value"
+    for scaling in dataset.scalings:
+        title = SCALED.get(scaling, f"{scaling} {title}")
+    return title
+
+
+def _pooling_note(rows: Bands, columns: Bands) -> str:
+    pooled = [
+        f"{bands.sizes.max():,} of the {len(bands.order):,} {noun}"
+        for bands, noun in ((rows, "rows"), (columns, "columns"))
+        if bands.is_pooled
+    ]
+    return f"Binned: each cell is the mean of up to {' and '.join(pooled)}." if pooled else ""

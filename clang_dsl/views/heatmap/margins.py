@@ -1,0 +1,120 @@
+"""What lies along a heat map's left and top edges: strips, cluster bars and trees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from clang_dsl.core.arrays import Ints
+from clang_dsl.core.trees.rooted import from_linkage
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.geometry import Point
+from clang_dsl.views.drawing.measure import numeric
+from clang_dsl.views.drawing.names import MOST_NAMES
+from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.heatmap.bands import Track
+from clang_dsl.views.heatmap.cells import paint_cells
+from clang_dsl.views.heatmap.strips import Strip
+from clang_dsl.views.style.theme import text_on
+from clang_dsl.views.trees.branches import elbows, join_heights
+from clang_dsl.views.trees.clades import MIXED, Clades
+
+STRIP = 13.0
+BAR = 6.0
+AIR = 2.0
+TIP_ROOM = 6.0  # in a tree that is too large to draw whole
+NAME_ROOM = 150.0
+
+Colour = Callable[[int], str]  # of a cluster, by its number
+
+
+class Margin:
+    """Fills up outwards from the cells, whose top left corner is (0, 0)."""
+
+    def __init__(self, canvas: Canvas, track: Track, on_rows: bool) -> None:
+        self.canvas = canvas
+        self.track = track
+        self.on_rows = on_rows
+        self.used = 2 * AIR
+
+    def add_strip(self, strip: Strip) -> None:
+        near, far = self._take(STRIP)
+        self._paint(strip.levels, strip.colours, near, far)
+        self._add_title(strip.title, near, far)
+
+    def add_bar(self, colour: Colour, title: str = "") -> None:
+        """The clusters' colours; with a `title`, their numbers too."""
+        near, far = self._take(STRIP if title else BAR)
+        bands = self.track.bands
+        numbers, levels = np.unique(bands.labels[bands.starts[:-1]], return_inverse=True)
+        colours = [colour(number) for number in numbers.tolist()]
+        self._paint(levels, colours, near, far)
+        for number, low, high in self.track.runs if title else ():
+            if self.canvas.width(str(number), SMALL_SIZE, bold=True) < high - low:
+                self.canvas.text(
+                    *self._point((near + far) / 2, (low + high) / 2),
+                    str(number),
+                    size=SMALL_SIZE,
+                    anchor="middle",
+                    colour=text_on(colour(number)),
+                    bold=True,
+                )
+        self._add_title(title, near, far)
+
+    def add_tree(self, clustering: Clustering, colour: Colour, depth: float) -> bool:
+        """Gives whether any of it is folded into wedges."""
+        canvas, middles, linkage = self.canvas, self.track.middles, clustering.fit.linkage
+        if linkage is None or not len(linkage):
+            return False
+        clades, heights = Clades(from_linkage(linkage), clustering.labels), join_heights(linkage)
+        count = len(middles)
+        most = count if count <= MOST_NAMES else int(self.track.length / TIP_ROOM)
+        folded = clades.folded(most)
+        near, _ = self._take(depth)
+        levels = near + depth * (heights / (heights.max() or 1))
+        firsts = clades.firsts[folded.tips]
+        lows, highs = middles[firsts], middles[firsts + clades.sizes[folded.tips] - 1]
+
+        defaults = canvas.look.edge_defaults
+        pen = numeric(defaults, "penwidth", 1 if len(folded.tips) < 60 else 0.7)
+
+        def stroke(node: int) -> str:
+            owner = clades.owners[node]
+            return str(
+                defaults.get("color", canvas.theme.rule if owner == MIXED else colour(owner))
+            )
+
+        for tip, low, high in zip(folded.tips, lows.tolist(), highs.tolist(), strict=True):
+            if tip >= count:
+                corners = (levels[tip], (low + high) / 2), (near, low), (near, high)
+                fill = canvas.theme.tint(stroke(tip), 0.45)
+                canvas.polygon([self._point(*at) for at in corners], fill, stroke(tip), pen / 2)
+        for node, path in elbows(clades, folded, levels, (lows + highs) / 2).items():
+            canvas.line([self._point(*at) for at in path], stroke(node), pen)
+        return len(folded.tips) < count
+
+    def _take(self, room: float) -> tuple[float, float]:
+        near, self.used = self.used, self.used + room + AIR
+        return near, near + room
+
+    def _point(self, out: float, along: float) -> Point:
+        return (-out, -along) if self.on_rows else (along, out)
+
+    def _paint(self, levels: Ints, colours: Sequence[str], near: float, far: float) -> None:
+        lows, highs = self.track.lows, self.track.highs
+        inner, outer = np.array([near]), np.array([far])
+        if self.on_rows:
+            paint_cells(self.canvas, levels[:, None], colours, (-outer, -inner), (-lows, -highs))
+        else:
+            paint_cells(self.canvas, levels[None], colours, (lows, highs), (outer, inner))
+
+    def _add_title(self, title: str, near: float, far: float) -> None:
+        if not title:
+            return
+        x, y = self._point((near + far) / 2, self.track.length + 5)
+        if self.on_rows:
+            self.canvas.rotated_text(x, y, title, size=SMALL_SIZE, anchor="end", room=NAME_ROOM)
+        else:
+            self.canvas.text(x, y, title, size=SMALL_SIZE, bold=True, room=NAME_ROOM)

@@ -1,0 +1,190 @@
+"""The names of a heat map's rows and columns, which decide how thick those are."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.geometry import Box
+from clang_dsl.views.drawing.measure import label_text
+from clang_dsl.views.drawing.names import (
+    MOST_NAMES,
+    are_worth_naming,
+    name_of,
+    name_size,
+    place_name,
+    singled_out,
+)
+from clang_dsl.views.drawing.outlines import can_turn
+from clang_dsl.views.drawing.text import LINE, SMALL_SIZE
+from clang_dsl.views.heatmap.bands import Bands, Track
+from clang_dsl.views.heatmap.grid import MOST_NAMED_COLUMNS, Grid
+from clang_dsl.views.layout.spacing import spread
+from clang_dsl.views.style.appearance import Appearance
+
+MOST_NAMED_ROWS = 100  # more could not be read on a page
+MOST_CALLED_OUT = 40
+CALLED_OUT_SHARE = 0.8  # of the rows' height, that the names of typical ones take
+TALLEST = 500.0  # of all the rows, unless each is named
+CALL_OUT = 16.0  # the room for the lines that lead to them
+USUAL_WIDTH = 420.0  # of all the columns
+WIDEST = 620.0  # if that lets their names lie level
+WIDEST_LEVEL = 96.0
+SMALLEST_LEVEL = 8.0
+LONGEST = 150.0  # of a turned name
+MOST_STACKED = 9  # blocks that are wide enough for a list of level words
+STACK_WIDTH = 70.0
+TURNED_WORDS = 3
+
+
+class RowNames:
+    """Every name where they fit; otherwise a few, at the ends of leader lines."""
+
+    def __init__(self, canvas: Canvas, appearance: Appearance, grid: Grid) -> None:
+        self.canvas = canvas
+        self.appearance = appearance
+        dataset, bands = canvas.clustering.dataset, grid.rows
+        most = MOST_NAMES if "fontsize" in canvas.look.node_defaults else MOST_NAMED_ROWS
+        self.are_all = dataset.n <= most and are_worth_naming(canvas) and not bands.is_pooled
+        self.places = np.arange(dataset.n)
+        self.note = ""
+        height = float(np.clip(3.5 * len(bands.sizes), 400, TALLEST))
+        if not self.are_all:
+            rows, kind = singled_out(canvas)[:MOST_CALLED_OUT], "Styled"
+            if not rows and dataset.given_ids is not None and not grid.is_blocks:
+                rows, kind = _typical_rows(canvas.clustering, height), "Typical"
+            self.places = np.flatnonzero(np.isin(bands.order, rows))
+            self.note = f"{kind} rows are named: {len(rows)} of {dataset.n:,}." if rows else ""
+        size = min(name_size(len(self.places)), SMALL_SIZE)
+        named = bands.order[self.places].tolist()
+        self.names = [name_of(canvas, appearance, row, size) for row in named]
+        self.thickness: float | Floats
+        if self.are_all:
+            air = float(np.interp(dataset.n, [10, 30, 60], [12, 3, 0]))
+            self.thickness = max(name.height for name in self.names) + air
+        elif grid.is_blocks:
+            self.thickness = _by_size(bands, 200, 34)
+        else:
+            self.thickness = height / len(bands.sizes)
+
+    def texts(self) -> list[str]:
+        """The labels as they read, if every row has one."""
+        nodes = [name.node for name in self.names] if self.are_all else []
+        return [label_text(node.attributes, node.name) for node in nodes]
+
+    def draw(self, track: Track, left: float) -> float:
+        """Gives their right end."""
+        if not self.are_all and len(track.middles) <= MOST_NAMES and not track.bands.is_pooled:
+            self._add_tooltips(track, left)
+        if not self.names:
+            return left
+        wanted = places = track.middles[self.places]
+        start = left + 2
+        if not self.are_all:
+            heights = np.array([name.height + 1 for name in self.names])
+            places = spread(_inside_runs(wanted, heights, track), heights, 0, track.length)
+            start += CALL_OUT
+            xs = left + 1, left + 4, start - 3, start
+            for row, place in zip(-wanted, -places, strict=True):
+                path = list(zip(xs, (row, row, place, place), strict=True))
+                self.canvas.line(path, self.canvas.theme.rule, 0.5)
+        for name, place in zip(self.names, places.tolist(), strict=True):
+            place_name(self.canvas, name, start, -place)
+        return start + max(name.width for name in self.names)
+
+    def _add_tooltips(self, track: Track, width: float) -> None:
+        for row, low, high in zip(track.bands.order.tolist(), track.lows, track.highs, strict=True):
+            self.canvas.hotspot(Box(0, -high, width, -low), self.appearance.tooltip(row))
+
+
+class ColumnNames:
+    """Level where they fit, and turned where they do not. `names` are in the picture's order."""
+
+    def __init__(self, canvas: Canvas, grid: Grid, names: Sequence[str]) -> None:
+        self.canvas = canvas
+        bands, count = grid.columns, len(grid.columns.sizes)
+        self.size = min(name_size(count), SMALL_SIZE)
+        self.note = ""
+        self.stacks: Sequence[Sequence[str]] = []  # the lines under each band
+        self.thickness: float | Floats = min(USUAL_WIDTH / count, 28)
+        if grid.column_words and count <= MOST_STACKED:
+            self.stacks, self.thickness = grid.column_words, _by_size(bands, 180, STACK_WIDTH)
+        elif grid.column_words:
+            self.stacks = [[", ".join(words[:TURNED_WORDS])] for words in grid.column_words]
+            self.thickness = _by_size(bands, 220, 26)
+        elif names and count <= MOST_NAMED_COLUMNS and not bands.is_pooled:
+            self.stacks = [[name] for name in names]
+            self.thickness = max(self.thickness, self._fit(count))
+        elif names:
+            self.note = f"The {len(bands.order):,} columns are too many to name."
+
+    def draw(self, track: Track, top: float) -> None:
+        if not self.stacks:
+            return
+        canvas, size, rooms = self.canvas, self.size, track.highs - track.lows
+        is_level = max(map(len, self.stacks)) > 1 or rooms.min() >= self._level_room(size) - 0.01
+        middles = (track.lows + track.highs) / 2
+        if not is_level and not all(can_turn(lines[0].replace("\n", " ")) for lines in self.stacks):
+            self._draw_staggered(middles, top, rooms.min())
+            return
+        for lines, x, room in zip(self.stacks, middles, rooms, strict=True):
+            if is_level:
+                for line, text in enumerate(lines):
+                    y = top - 4 - (line + 0.5) * size * LINE
+                    canvas.text(x, y, text, size=size, anchor="middle", room=room)
+            else:
+                canvas.rotated_text(x, top - 5, lines[0], size=size, anchor="end", room=LONGEST)
+
+    def _draw_staggered(self, middles: Floats, top: float, pitch: float) -> None:
+        """Level, on several lines in turn: for scripts whose letters join, such as Arabic."""
+        canvas, size = self.canvas, self.size
+        room = min(self._level_room(size), WIDEST_LEVEL)
+        count, faint = math.ceil(room / pitch), canvas.theme.tint(canvas.theme.rule, 0.4)
+        for place, (lines, x) in enumerate(zip(self.stacks, middles, strict=True)):
+            y = top - 6 - (place % count + 0.5) * size * LINE
+            canvas.line([(x, top), (x, y + size / 2)], faint, 0.5)
+            canvas.text(x, y, lines[0], size=size, anchor="middle", room=room - size / 4)
+
+    def _fit(self, count: int) -> float:
+        """The thickness that the names need. They shrink a little if that lets them lie level."""
+        for size in (self.size, min(self.size, SMALLEST_LEVEL)):
+            if (room := self._level_room(size)) <= min(WIDEST_LEVEL, WIDEST / count):
+                self.size = size
+                return max(room, min(260 / count, 60))
+        self.size = min(self.size, max(WIDEST / count / 1.1, 6))
+        return 1.1 * self.size
+
+    def _level_room(self, size: float) -> float:
+        return max(self.canvas.width(lines[0], size) for lines in self.stacks) + size / 2
+
+
+def _typical_rows(clustering: Clustering, height: float) -> list[int]:
+    """The most typical row of each stretch of a cluster that has room for a name."""
+    count = CALLED_OUT_SHARE * height / (SMALL_SIZE * LINE)
+    rank, order = np.argsort(clustering.typical_order), clustering.order
+    rows: list[int] = []
+    for number in clustering.numbers[:MOST_CALLED_OUT] or [0]:
+        members = order[clustering.labels[order] == number]
+        stretches = np.array_split(members, max(int(count * len(members) / len(order)), 1))
+        rows += [int(stretch[rank[stretch].argmin()]) for stretch in stretches]
+    return rows[:MOST_CALLED_OUT]
+
+
+def _inside_runs(places: Floats, heights: Floats, track: Track) -> Floats:
+    """Spread out within each cluster, so that its names stay beside it."""
+    runs = np.searchsorted([run.high for run in track.runs], places)
+    moved = places.copy()
+    for index in set(runs.tolist()):
+        run, here = track.runs[index], runs == index
+        moved[here] = spread(places[here], heights[here], run.low, run.high)
+    return moved
+
+
+def _by_size(bands: Bands, shared: float, least: float) -> Floats:
+    """Each band gets `least` if there is room, and its share of `shared`."""
+    return min(least, 800 / len(bands.sizes)) + shared * bands.sizes / len(bands.order)

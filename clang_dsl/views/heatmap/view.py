@@ -1,0 +1,147 @@
+"""`view heatmap`: the reordered matrix, with its trees, clusters, annotations and keys."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render.scene import Scene
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.legends import BAR_LENGTH, Key, colour_bar, key_line
+from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.ticks import number
+from clang_dsl.views.drawing.titles import cluster_titles
+from clang_dsl.views.heatmap.bands import Track
+from clang_dsl.views.heatmap.cells import paint_cells
+from clang_dsl.views.heatmap.grid import grid_of
+from clang_dsl.views.heatmap.margins import Margin
+from clang_dsl.views.heatmap.names import ColumnNames, RowNames
+from clang_dsl.views.heatmap.scale import clipping_note
+from clang_dsl.views.heatmap.strips import strips_of
+from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.look import Look
+from clang_dsl.views.style.theme import text_on
+
+TITLE_WIDTH = 150.0
+KEY_WIDTH = 280.0  # the least that a line of keys gets
+KEY_GAP = 28.0
+MOST_COLOURS = 12  # of clusters on both axes together
+MOST_FIGURES = 500  # blocks that have their density written in them
+
+
+def draw(clustering: Clustering, look: Look, *, annotate: Sequence[str] | None = None) -> Scene:
+    return _Heatmap(clustering, look, annotate or ()).scene()
+
+
+class _Heatmap:
+    """The cells' top left corner is (0, 0)."""
+
+    def __init__(self, clustering: Clustering, look: Look, annotate: Sequence[str]) -> None:
+        self.clustering = clustering
+        self.canvas = canvas = Canvas(clustering, look)
+        self.appearance = Appearance(clustering, look)
+        self.grid = grid = grid_of(clustering, canvas.theme)
+        dataset = clustering.dataset
+        title = self.appearance.title(self.appearance.numbers[0], with_top=False)
+        is_named = bool(clustering.names) or not title.size
+        #: A nameless cluster that holds everything needs no colour or title.
+        self.is_parted = len(self.appearance.numbers) > 1 or clustering.hidden > 0 or is_named
+        self.is_square = grid.column_clustering is clustering
+        self.row_slots = len(clustering.sizes) - 1
+        self.slots = self.row_slots + int(grid.columns.labels.max())
+        if annotate:
+            dataset = replace(dataset, columns={**look.label_columns(), **dataset.columns})
+        self.strips = strips_of(dataset, annotate, grid, canvas.theme, self.slots)
+        self.row_names = RowNames(canvas, self.appearance, grid)
+        if self.is_square:
+            names = self.row_names.texts()
+        else:
+            names = [dataset.features[column] for column in grid.columns.order.tolist()]
+        self.rows = Track(grid.rows, self.row_names.thickness)
+        self.column_names = ColumnNames(canvas, grid, names)
+        thickness = self.column_names.thickness
+        self.columns = self.rows if self.is_square else Track(grid.columns, thickness)
+
+    def scene(self) -> Scene:
+        canvas, grid, rows, columns = self.canvas, self.grid, self.rows, self.columns
+        levels, colours = grid.colours.levels(grid.values), grid.colours
+        across, down = (columns.lows, columns.highs), (-rows.lows, -rows.highs)
+        paint_cells(canvas, levels, [*colours.colours, colours.missing], across, down)
+        if grid.is_blocks and grid.rows.is_pooled and levels.size <= MOST_FIGURES:
+            self.write_figures()
+        notes = [*grid.notes, clipping_note(grid.values, colours)]
+        notes += [self.row_names.note, self.column_names.note, *(it.note for it in self.strips)]
+        if self.draw_margins():
+            notes.append("Wedges in a tree stand for subtrees.")
+        self.column_names.draw(columns, -rows.length)
+        right = self.row_names.draw(rows, columns.length)
+        if self.is_parted:
+            width = TITLE_WIDTH * (1.4 if grid.is_blocks else 1)
+            notes.append(cluster_titles(canvas, self.appearance, rows.runs, right + 5, width))
+        self.draw_keys()
+        description = f"Heat map of {self.appearance.subject()}, coloured by {grid.title}."
+        return canvas.finish(description, *notes)
+
+    def write_figures(self) -> None:
+        grid, rows, columns = self.grid, self.rows, self.columns
+        fills = grid.colours.paint(grid.values).tolist()
+        size = SMALL_SIZE if (columns.highs - columns.lows).min() > 24 else 8
+        for (row, column), value in np.ndenumerate(grid.values):
+            text = number(float(value), 2 if value >= 1 else 1)
+            top, bottom = rows.lows[row], rows.highs[row]
+            left, right = columns.lows[column], columns.highs[column]
+            if self.canvas.width(text, size) < right - left and size < bottom - top:
+                x, y, ink = (left + right) / 2, -(top + bottom) / 2, text_on(fills[row][column])
+                self.canvas.text(x, y, text, size=size, anchor="middle", colour=ink)
+
+    def draw_margins(self) -> bool:
+        """Gives whether a tree has wedges."""
+        canvas, side = self.canvas, self.grid.column_clustering
+        left, top = Margin(canvas, self.rows, True), Margin(canvas, self.columns, False)
+        for strip in reversed(self.strips):
+            (left if strip.on_rows else top).add_strip(strip)
+        depth = float(np.clip(0.16 * self.rows.length, 70, 150))
+        if self.is_parted and self.row_names.names:  # which stand between the cells and the titles
+            left.add_bar(self.appearance.colour)
+        has_wedges = left.add_tree(self.clustering, self.row_colour, depth)
+        if side is not None:
+            if len(self.columns.runs) > 1:
+                top.add_bar(self.column_colour, "" if self.is_square else "Column cluster")
+            has_wedges |= top.add_tree(side, self.column_colour, 0.6 * depth)
+        return has_wedges
+
+    def row_colour(self, number: int) -> str:
+        return self.appearance.colour(number) if self.is_parted else self.canvas.theme.rule
+
+    def column_colour(self, number: int) -> str:
+        """That of the rows which they go with; or one that no rows have, while those last."""
+        clustering, theme = self.clustering, self.canvas.theme
+        if self.is_square or clustering.fit.paired:
+            return self.row_colour(number)
+        if len(self.columns.runs) == 1:
+            return theme.rule
+        if not number or self.slots > MOST_COLOURS:
+            return theme.rule if number else theme.grey
+        return theme.colour(self.row_slots + number - 1)
+
+    def draw_keys(self) -> None:
+        """Under the picture: the colour bars, and beside or below them a line for each strip."""
+        canvas, grid, drawn = self.canvas, self.grid, self.canvas.bounds
+        ramps = [(grid.title, grid.colours)]
+        ramps += [(strip.title, strip.ramp) for strip in self.strips if strip.ramp]
+        lines = [(strip.title, strip.keys) for strip in self.strips if strip.keys]
+        if np.isnan(grid.values).any():
+            lines.insert(0, (grid.title, [Key("missing", grid.colours.missing)]))
+        left, top = 0.0, drawn.bottom - 14
+        for title, ramp in ramps:
+            if left and left + BAR_LENGTH > drawn.right:
+                left, top = 0.0, canvas.bounds.bottom - 8
+            left = colour_bar(canvas, left, top, ramp, title).right + KEY_GAP
+        if left + KEY_WIDTH > drawn.right:
+            left, top = 0.0, canvas.bounds.bottom - 8
+        for title, keys in lines:
+            width = max(drawn.right - left, KEY_WIDTH)
+            top = key_line(canvas, left, top, keys, title, width).bottom - 2

@@ -1,0 +1,1 @@
+"""Rules that decide where things go, shared by the views."""

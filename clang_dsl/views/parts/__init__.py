@@ -1,1 +1,0 @@
-"""Drawing parts that the views share."""

@@ -1,0 +1,1 @@
+"""Objects in the plane: `view scatter` and `view steps`."""

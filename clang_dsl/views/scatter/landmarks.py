@@ -1,0 +1,144 @@
+"""What marks out whole clusters in a scatter: hulls, centres and numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render.scene import Node
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.geometry import Box
+from clang_dsl.views.drawing.legends import Key, centre_mark
+from clang_dsl.views.drawing.measure import INCH, numeric
+from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.layout.labelling import leader, place_labels
+from clang_dsl.views.scatter.hulls import hull, innermost, is_hollow, within_hull
+from clang_dsl.views.scatter.plane import Plane, means
+from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.theme import translucent
+
+MOST_HULLS = 250  # the largest clusters come first
+MOST_CENTRES = 60
+TRIMMED_FROM = 1000  # points in all, from which hulls leave out the strays
+HULL_SHARE = 0.95
+MOST_INTRUDERS = 0.45  # objects inside other clusters' hulls, per object
+MOST_IN_HOLLOWS = 0.1  # likewise, where a cluster is bent like a moon or a ring
+LARGE_STAR = 0.28  # inches
+BADGE = 8.0  # its radius
+LEAST_BADGED = 12.0  # the radius of a cluster that a badge would not hide
+
+
+def centres_of(clustering: Clustering, plane: Plane) -> dict[int, Floats]:
+    """By cluster number: the method's medoids, or else the means, weighted if it is fuzzy."""
+    fit, rows = clustering.fit, plane.complete_rows
+    if fit.medoids is not None:
+        places = plane.points[fit.medoids]
+    elif fit.memberships is not None:
+        weights = np.nan_to_num(fit.memberships[rows]) ** (clustering.options.get("m") or 2)
+        places = (weights / (weights.sum(axis=0) + 1e-300)).T @ plane.points[rows]
+    else:
+        places = means(plane.points[rows], clustering.labels[rows], len(clustering.sizes))[1:]
+    return {
+        number: places[number - 1]
+        for number in clustering.numbers[:MOST_CENTRES]
+        if clustering.sizes[number] > 2 and np.isfinite(places[number - 1]).all()
+    }
+
+
+class Landmarks:
+    """`points` are the drawn objects on the page, and `labels` their cluster numbers."""
+
+    def __init__(
+        self, canvas: Canvas, appearance: Appearance, points: Floats, labels: Ints
+    ) -> None:
+        self.canvas = canvas
+        self.appearance = appearance
+        self.points = points
+        self.labels = labels
+        self.notes: list[str] = []
+
+    def draw_hulls(self, margin: float) -> bool:
+        """Whether it drew them: hulls full of other clusters' objects would mislead."""
+        trimmed = len(self.points) >= TRIMMED_FROM
+        cores = {}
+        for number in self.appearance.clustering.numbers[:MOST_HULLS]:
+            if len(points := self.points[self.labels == number]) > 1:
+                cores[number] = innermost(points, HULL_SHARE) if trimmed else points
+        clustered = self.labels > 0
+        intruders = sum(
+            np.count_nonzero(within_hull(core, self.points[clustered & (self.labels != number)]))
+            for number, core in cores.items()
+        )
+        share = MOST_IN_HOLLOWS if any(map(is_hollow, cores.values())) else MOST_INTRUDERS
+        if not cores or intruders >= share * np.count_nonzero(clustered):
+            return False
+        for number, core in cores.items():
+            self._draw_hull(number, hull(core, margin))
+        if trimmed:
+            self.notes.append(f"Each hull holds {HULL_SHARE:.0%} of its cluster.")
+        return True
+
+    def draw_stars(self, centres: Mapping[int, Floats]) -> list[Key]:
+        canvas, paper = self.canvas, self.canvas.theme.paper
+        for number, centre in centres.items():
+            name, star = centre_mark(canvas, paper, self.appearance.summary(number))
+            if len(self.points) >= TRIMMED_FROM:  # or it is lost in the crowd
+                star = {**star, "width": LARGE_STAR, "height": LARGE_STAR}
+            canvas.place(Node(name, star), *centre)
+        word = "centre" if self.appearance.clustering.fit.medoids is None else "medoid"
+        return [Key(word, paper, "centre")] if centres else []
+
+    def draw_numbers(self, centres: Mapping[int, Floats], area: Box) -> None:
+        """For when colour alone cannot tell clusters apart: on each centre, or beside it."""
+        canvas = self.canvas
+        badges, beside = np.zeros((0, 3)), {}
+        for number, centre in centres.items():
+            reach = np.hypot(*(self.points[self.labels == number] - centre).T)
+            radius = float(np.sort(reach)[len(reach) * 4 // 5]) if len(reach) else 0.0
+            if radius < LEAST_BADGED or (np.hypot(*(badges[:, :2] - centre).T) < 2 * BADGE).any():
+                beside[number] = (*centre, min(radius, LEAST_BADGED) + 4)
+            else:
+                canvas.place(self._badge(number), *centre)
+                badges = np.vstack([badges, [*centre, BADGE]])
+        if not beside:
+            return
+        anchors = np.array(list(beside.values()))
+        sizes = [(canvas.width(str(number), SMALL_SIZE, True) + 2, SMALL_SIZE) for number in beside]
+        some = self.points[:: len(self.points) // 1000 + 1]
+        obstacles = np.vstack([np.repeat(badges, 20, axis=0), np.c_[some, np.full(len(some), 3)]])
+        boxes = place_labels(anchors, sizes, obstacles, area)
+        for (number, (x, y, radius)), box in zip(beside.items(), boxes, strict=True):
+            if box:
+                canvas.text(*box.centre, str(number), size=SMALL_SIZE, anchor="middle", bold=True)
+                if line := leader(x, y, radius, box):
+                    canvas.line([(x, y), line[1]], canvas.theme.rule, 0.5)
+
+    def _draw_hull(self, number: int, corners: Floats) -> None:
+        colour = self.appearance.colour(number)
+        base = {"color": translucent(colour, 0.6), "fillcolor": translucent(colour, 0.1)}
+        styled = self.canvas.look.cluster(number, base)
+        style = str(styled.get("style", ""))
+        if "invis" not in style:
+            fill, stroke = str(styled["fillcolor"]), str(styled["color"])
+            width = numeric(styled, "penwidth", 0.8)
+            self.canvas.polygon(corners.tolist(), fill, stroke, width, "dashed" in style)
+
+    def _badge(self, number: int) -> Node:
+        return self.canvas.furniture(
+            {
+                "label": str(number),
+                "shape": "circle",
+                "fixedsize": "shape",
+                "width": round(2 * BADGE / INCH, 3),
+                "style": "filled",
+                "color": self.appearance.colour(number),
+                "fillcolor": self.canvas.theme.paper,
+                "fontname": self.canvas.font,
+                "fontsize": SMALL_SIZE,
+                "fontcolor": self.canvas.theme.ink,
+                "tooltip": self.appearance.summary(number),
+            }
+        )

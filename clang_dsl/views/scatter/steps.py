@@ -1,0 +1,185 @@
+"""`view steps`: a panel for each round, with the centres, their moves and the reassigned points."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.fit import Round, Seeds
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.errors import CdotError, counted
+from clang_dsl.render.scene import Edge, Node, Scene
+from clang_dsl.syntax.text import Attributes
+from clang_dsl.views.drawing import axes
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.geometry import Box
+from clang_dsl.views.drawing.legends import Key, centre_mark, key_line
+from clang_dsl.views.drawing.measure import label_text
+from clang_dsl.views.drawing.text import SMALL_SIZE, TITLE_SIZE
+from clang_dsl.views.drawing.ticks import Scale, number
+from clang_dsl.views.layout.sampling import missing_note, sample_note, thinned
+from clang_dsl.views.scatter.marks import Marks, marker_radius
+from clang_dsl.views.scatter.plane import means, natural_plane, on_page
+from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.look import Look
+from clang_dsl.views.style.theme import translucent
+
+MOST_PANELS = 12
+OPENING_PANELS = 6  # of a long run; most happens early
+MOST_POINTS = 400
+MOST_NAMED = 20
+MOST_CENTRES = 40
+MOST_NAMED_EVERYWHERE = 8  # more objects are named in the last panel only
+PANELS = {2: (330.0, 240.0), 3: (236.0, 190.0)}  # by the number of columns
+MOST_KEYS = 24
+HEADING = 40.0
+GUTTER = 16.0
+SHORTEST_ARROW = 11.0  # a shorter move is hidden by the star
+TRACE: Attributes = {"shape": "point", "width": 0.03}
+
+
+def draw(clustering: Clustering, look: Look) -> Scene:
+    if not clustering.steps:
+        raise CdotError("this clustering has no rounds to show", hints=["try `view scatter`"])
+    return _Steps(clustering, look).scene()
+
+
+def abridged(count: int) -> list[int]:
+    """The steps that get a panel: the first few, then evenly up to the last."""
+    if count <= MOST_PANELS:
+        return list(range(count))
+    later = np.linspace(OPENING_PANELS - 1, count - 1, MOST_PANELS - OPENING_PANELS + 1)
+    return [*range(OPENING_PANELS - 1), *np.rint(later).astype(int).tolist()]
+
+
+def titles(steps: Sequence[Round]) -> list[str]:
+    """`Start`, `Round 1`, `Round 2`, `Exchange`: a phase that recurs is numbered."""
+    totals, seen = Counter(step.phase for step in steps), Counter[str]()
+    named = []
+    for step in steps:
+        seen[step.phase] += 1
+        count = f" {seen[step.phase]}" if totals[step.phase] > 1 or step.phase == "round" else ""
+        named.append(step.phase.capitalize() + count)
+    return named
+
+
+class _Steps:
+    def __init__(self, clustering: Clustering, look: Look) -> None:
+        self.clustering = clustering
+        self.steps = clustering.steps
+        self.canvas = Canvas(clustering, look)
+        self.appearance = Appearance(clustering, look)
+        self.plane = natural_plane(clustering)
+        self.complete = self.plane.complete_rows
+        self.rows = thinned(clustering, look, self.complete, MOST_POINTS)
+        self.named = clustering.dataset.given_ids is not None and len(self.rows) <= MOST_NAMED
+        self.radius = max(0.72 * marker_radius(len(self.rows)), 2.0)
+
+    def scene(self) -> Scene:
+        canvas, shown = self.canvas, abridged(len(self.steps))
+        centres = [self.centres(index) for index in shown]
+        everything = np.vstack([self.plane.points[self.rows], *centres])
+        everything = everything[np.isfinite(everything).all(axis=1)]
+        columns = 2 if len(shown) in (1, 2, 4) else 3
+        size = self.plane.area_for(everything, *PANELS[columns])
+        names = titles(self.steps)
+        for place, index in enumerate(shown):
+            row, column = divmod(place, columns)
+            left, top = column * (size.width + GUTTER), -row * (size.height + HEADING + GUTTER)
+            area = Box.below(left, top, size.width, size.height)
+            x, y = self.plane.scales(everything, area, 18 if self.named else 10)
+            self.draw_frame(area, x, y, column == 0, place + columns >= len(shown))
+            self.draw_heading(area, names[index], index)
+            here, before = (on_page(centres[max(at, 0)], x, y) for at in (place, place - 1))
+            self.draw_objects(index, area, x, y, here)
+            self.draw_centres(here, before)
+
+        theme = canvas.theme
+        keys = self.appearance.keys(markers=True, with_top=False)
+        if len(keys) > MOST_KEYS:
+            keys[MOST_KEYS - 1 :] = [Key(f"and {len(keys) - MOST_KEYS + 1:,} more", "", "")]
+        keys += [Key("centre", theme.paper, "centre"), Key("reassigned", theme.ink, "ring")]
+        key_line(canvas, 0, canvas.bounds.bottom - 8, keys, "", canvas.bounds.right)
+        notes = [
+            "Each panel shows the centres, and the objects as that step assigned them.",
+            "Arrows show how far the centres moved since the panel before." * bool(canvas.edges),
+            f"{len(shown)} of {len(self.steps):,} steps are shown."
+            * (len(shown) < len(self.steps)),
+            sample_note(len(self.rows), len(self.complete)),
+            missing_note(self.clustering.dataset.n - len(self.complete)),
+        ]
+        description = f"{counted(len(self.steps), 'step')} towards {self.appearance.subject()}."
+        scene = canvas.finish(description, *notes, directed=True)
+        return scene._replace(attributes={**scene.attributes, "outputorder": "nodesfirst"})
+
+    def centres(self, index: int) -> Floats:
+        """Those that the step assigned the objects to. A relational method has none in the plane;
+        there they are the means of the clusters that it started from."""
+        step = self.steps[index]
+        if step.centres is not None and self.plane.project:
+            return self.plane.project(step.centres)[:MOST_CENTRES]
+        seeds = self.clustering.options.get("init")
+        if index == 0 and isinstance(seeds, Seeds) and not self.clustering.hidden:
+            return self.plane.points[seeds.rows[np.argsort(step.labels[seeds.rows])]]
+        labels = self.steps[max(index - 1, 0)].labels[self.complete] + 1
+        return means(self.plane.points[self.complete], labels, 0)[1 : MOST_CENTRES + 1]
+
+    def draw_frame(self, area: Box, x: Scale, y: Scale, leftmost: bool, lowest: bool) -> None:
+        canvas, plane = self.canvas, self.plane
+        canvas.rectangle(area, None, canvas.theme.tint(canvas.theme.rule, 0.45))
+        if plane.x_title and lowest:
+            axes.x_axis(canvas, x, area.bottom, plane.x_title)
+        if plane.y_title and leftmost:
+            axes.y_axis(canvas, y, area.left, plane.y_title, may_level=False)
+
+    def draw_heading(self, area: Box, title: str, index: int) -> None:
+        canvas, step = self.canvas, self.steps[index]
+        name = canvas.text(area.left, area.top + 25, title, size=TITLE_SIZE, bold=True)
+        if index:
+            moves = f"{step.moves:,} reassigned" if step.moves else "none reassigned"
+            canvas.text(name.right + 7, area.top + 24.5, moves, size=SMALL_SIZE)
+        facts = f"objective {number(step.objective, 5)}"
+        if step.beta is not None:
+            facts += f",  β = {number(step.beta)}"
+        muted = canvas.theme.muted
+        canvas.text(area.left, area.top + 10, facts, size=SMALL_SIZE, colour=muted, room=area.width)
+
+    def draw_objects(self, index: int, area: Box, x: Scale, y: Scale, centres: Floats) -> None:
+        """The last panel holds the objects under their own names, the others copies of them."""
+        look, numbers = self.canvas.look, self.steps[index].labels + 1
+        moved = numbers != self.steps[max(index - 1, 0)].labels + 1
+        rows: Ints = self.rows[np.argsort(moved[self.rows], kind="stable")]
+        theme = self.canvas.theme
+        ring: Attributes = {"color": theme.ink, "penwidth": 1.0}
+        pale: dict[int, Attributes] = {
+            k: {"fillcolor": translucent(self.appearance.colour(k), 0.7), "penwidth": 0}
+            for k in np.unique(numbers[rows]).tolist()
+        }
+        is_last = index == len(self.steps) - 1
+        named = self.named and (is_last or len(rows) <= MOST_NAMED_EVERYWHERE)
+        marks, nodes = Marks(self.canvas, self.appearance, self.radius, named), []
+        for row in rows.tolist():
+            tooltip = f"{self.appearance.identity(row)}: {self.clustering.name(int(numbers[row]))}"
+            emphasis = ring if moved[row] else pale[numbers[row]]
+            node = marks.node(row, int(numbers[row]), tooltip=tooltip, **emphasis)
+            if not is_last:
+                label = label_text(node.attributes, node.name)
+                name = look.unused(f"step {index} row {row + 1}")
+                node = Node(name, {**node.attributes, "label": label})
+            nodes.append(node)
+        marks.draw(nodes, on_page(self.plane.points[rows], x, y), area, centres)
+
+    def draw_centres(self, centres: Floats, before: Floats) -> None:
+        canvas = self.canvas
+        for slot in np.flatnonzero(np.isfinite(centres).all(axis=1)).tolist():
+            star = centre_mark(canvas, self.appearance.colour(slot + 1))
+            canvas.place(star, *centres[slot])
+            comparable = len(before) == len(centres)  # or clusters were split or merged
+            if comparable and np.hypot(*(centres[slot] - before[slot])) > SHORTEST_ARROW:
+                trace = canvas.furniture({**TRACE, "color": canvas.theme.ink})
+                canvas.place(trace, *before[slot])
+                arrow: Attributes = {"color": canvas.theme.ink, "arrowsize": 0.5}
+                canvas.connect(Edge(trace.name, star.name, arrow))

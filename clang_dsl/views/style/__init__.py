@@ -1,0 +1,1 @@
+"""Colours and attributes: the defaults, and what the user set."""

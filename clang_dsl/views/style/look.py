@@ -1,0 +1,250 @@
+"""How the user wants things to look. Views make every object, cluster and edge through this.
+
+From weakest to strongest: the view's own `base` attributes, DOT defaults, `style`, and the
+attributes of a named node. Axes, cells and legends never pass through here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from clang_dsl.catalog.views import THEMES
+from clang_dsl.core.arrays import Bools, Floats
+from clang_dsl.data.columns import as_text
+from clang_dsl.data.dataset import Column, Edges
+from clang_dsl.data.expressions.operands import each
+from clang_dsl.data.expressions.scopes import Scope, cluster_scope, edge_scope, link_scope
+from clang_dsl.data.expressions.styles import Style, Styled
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.errors import CdotError, counted, listing, unknown
+from clang_dsl.render.scene import Edge, Group, Node, Scene
+from clang_dsl.syntax.text import Attributes
+from clang_dsl.syntax.written import (
+    NONE,
+    Settings,
+    SubgraphPath,
+    WrittenGraph,
+    WrittenNode,
+    object_id,
+)
+
+
+class Look:
+    """`row` and `index` count among the objects and edges of the clustering being drawn."""
+
+    def __init__(
+        self,
+        clustering: Clustering,
+        script: WrittenGraph,
+        styles: Sequence[Style],
+        objects: Scope,
+        *,
+        script_is_data: bool,
+        labelings: Sequence[str] = (),
+    ) -> None:
+        self._clustering = clustering
+        self._dataset = clustering.dataset
+        self._styles = styles
+        self._styled_targets: set[str] = set()
+        self._objects = objects
+        self._labelings = labelings
+        # The data's own DOT, if any, and the statements that are laid over it.
+        self._data = script if script_is_data else self._dataset.written or WrittenGraph()
+        self._script = WrittenGraph() if script_is_data else script
+        self._name = script.name or self._data.name
+        #: The user's graph attributes; `finish` applies them.
+        self.graph: Settings = {**self._data.attributes, **script.attributes}
+        #: What `node […]` and `edge […]` set for generated things, such as a tree's branches.
+        self.node_defaults = script.node_defaults
+        self.edge_defaults = script.edge_defaults
+        self.theme = str(self.graph.get("theme", THEMES[0]))
+        if self.theme not in THEMES:
+            raise unknown("theme", self.theme, THEMES)
+
+    def label_columns(self) -> dict[str, Column]:
+        """`cluster` and each name given with `as`, as categories, unless a column has that name."""
+        dataset, builtins = self._dataset, self._objects.builtins
+        taken = {name.casefold() for name in (*dataset.columns, *dataset.feature_columns)}
+        names = [name for name in self._labelings if name.casefold() not in taken]
+        return {name: each(as_text, builtins[name]()) for name in names}
+
+    def name(self, row: int) -> str:
+        """The object's node name: its id, unless an earlier row has the same."""
+        if self._dataset.given_ids is None:
+            return str(row + 1)
+        return self._repeats.get(row) or self._node_name(self._dataset.ids[row])
+
+    def unused(self, name: str) -> str:
+        """A node name for furniture, clashing with no object. It must not be all digits."""
+        while name in self._taken:
+            name += "_"
+        return name
+
+    def node(self, row: int, base: Attributes) -> Node:
+        name = self.name(row)
+        attributes = dict(base)
+        identity = self._dataset.ids[row] if self._dataset.given_ids is not None else name
+        if row in self._repeats:
+            attributes.setdefault("label", identity)
+        written, named = self._data_nodes.get(identity), self._named_nodes.get(identity)
+        attributes.update(written.defaults if written else NONE)
+        attributes.update(self._script.node_defaults)
+        attributes.update(named.defaults if named else NONE)
+        attributes.update(self._node_styles.at(row))
+        attributes.update(written.own if written else NONE)
+        attributes.update(named.own if named else NONE)
+        return Node(name, attributes)
+
+    def singled_out(self, most: int) -> list[int]:
+        """The rows of named nodes, and of each `style … where` that picks no more than `most`."""
+        ids = self._dataset.rows_by_id if self._named_nodes else {}
+        named = [row for identity in self._named_nodes for row in ids.get(identity, ())]
+        picks = (rows for rows in self._node_styles.picks() if len(rows) <= most)
+        return named + [row for rows in picks for row in rows.tolist()]
+
+    def cluster(self, number: int, base: Attributes) -> Attributes:
+        """The attributes of a cluster's box, hull or title."""
+        return {**base, **self._cluster_styles.at(number)}
+
+    def cluster_node(self, number: int, base: Attributes) -> Node:
+        """A node that stands for a whole cluster."""
+        attributes = self.cluster(number, {**base, **self.node_defaults})
+        return Node(self.unused(f"cluster_{number}"), attributes)
+
+    def edge(self, index: int, base: Attributes) -> Edge:
+        """Edge `index` of `dataset.edges`, with all that was written on it."""
+        edges = self._edges
+        written = None if edges.written is None else self._data.edges[edges.written[index]]
+        attributes = {
+            **base,
+            **(written.defaults if written else NONE),
+            **self._script.edge_defaults,
+            **self._edge_styles.at(index),
+            **(written.own if written else NONE),
+        }
+        tail, head = int(edges.sources[index]), int(edges.targets[index])
+        return Edge(self.name(tail), self.name(head), attributes)
+
+    def links(
+        self, edges: Sequence[Edge], weights: Floats | Sequence[float], crossing: Bools | bool
+    ) -> list[Edge]:
+        """Style edges that the view made: spanning trees, neighbours, links between clusters."""
+        ends = [edge.tail for edge in edges], [edge.head for edge in edges]
+        styled = self._styled("edges", link_scope(*ends, np.asarray(weights, float), crossing))
+        return [
+            edge._replace(attributes={**edge.attributes, **self.edge_defaults, **styled.at(index)})
+            for index, edge in enumerate(edges)
+        ]
+
+    def drop(self, keys: Sequence[str]) -> list[str]:
+        """Leave out those graph attributes that came with the data, and say which there were."""
+        own = self._data.attributes
+        dropped = [key for key in keys if key in own and self.graph.get(key) == own[key]]
+        self.graph = {key: value for key, value in self.graph.items() if key not in dropped}
+        return dropped
+
+    def subgraphs(self, boxes: bool = False) -> list[Group]:
+        """The data's written subgraphs (`rank=same`), among the objects here."""
+        shown = self._dataset.rows_by_id
+        inside: dict[SubgraphPath, list[Group]] = {(): []}
+        for it in sorted(self._data.subgraphs, key=lambda subgraph: len(subgraph.path)):
+            members = [name for name in it.nodes if object_id(name) in shown]
+            if members and (boxes or not it.is_box):
+                above = (it.path[:end] for end in reversed(range(len(it.path))))
+                parent = next(path for path in above if path in inside) if boxes else ()
+                inner = inside[it.path] = []
+                inside[parent].append(Group(it.name, members, it.attributes, inner))
+        return inside[()]
+
+    def finish(self, scene: Scene, say: Callable[[str], None]) -> Scene:
+        """Add the graph attributes and the edges that the user wrote beside the data."""
+        for style in self._styles:
+            if style.target not in self._styled_targets:
+                say(f"this view has no {style.target} for the style on line {style.span.line}")
+        if self._named_nodes and "nodes" not in self._styled_targets:
+            say(f"this view draws no objects, so not {listing(list(self._named_nodes))} either")
+        settings = {key: value for key, value in self.graph.items() if key not in NOT_CARRIED}
+        if scene.positioned and "layout" in settings:
+            if "layout" in self._data.attributes and "layout" not in self._script.attributes:
+                del settings["layout"]  # it was meant for the input's own picture
+            else:
+                raise CdotError(
+                    "this view places everything itself, so layout= cannot apply",
+                    hints=["remove layout=, or -K"],
+                )
+        scene = scene._replace(attributes={**scene.attributes, **settings}, name=self._name)
+        return self._with_written_edges(scene, say) if self._script.edges else scene
+
+    def _with_written_edges(self, scene: Scene, say: Callable[[str], None]) -> Scene:
+        drawn = {node.name for node in scene.nodes}
+        arrows = {"dir": "forward" if self._script.directed else "none"}
+        written = [
+            Edge(
+                self._node_name(object_id(edge.tail)),
+                self._node_name(object_id(edge.head)),
+                {**arrows, **edge.defaults, **edge.own},
+            )
+            for edge in self._script.edges
+        ]
+        added = [edge for edge in written if edge.tail in drawn and edge.head in drawn]
+        if lost := len(written) - len(added):
+            say(f"this view lacks the ends of {counted(lost, 'written edge')}")
+        if self._dataset.edges is not None:
+            say("edges written beside `data` are drawn, but do not count in the clustering")
+        return scene._replace(edges=[*scene.edges, *added])
+
+    @property
+    def _edges(self) -> Edges:
+        assert self._dataset.edges is not None
+        return self._dataset.edges
+
+    def _node_name(self, identity: str) -> str:
+        written = self._data_nodes.get(identity)
+        return written.name if written else identity
+
+    @cached_property
+    def _data_nodes(self) -> Mapping[str, WrittenNode]:
+        return {object_id(name): node for name, node in self._data.nodes.items()}
+
+    @cached_property
+    def _named_nodes(self) -> Mapping[str, WrittenNode]:
+        return {object_id(name): node for name, node in self._script.nodes.items()}
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        ids = self._dataset.given_ids
+        return set() if ids is None else set(ids.tolist())
+
+    @cached_property
+    def _repeats(self) -> dict[int, str]:
+        """Names for the rows whose id an earlier row has."""
+        if self._dataset.given_ids is None or len(self._taken) == self._dataset.n:
+            return {}
+        return {
+            row: self.unused(f"{identity} #{count}")
+            for identity, rows in self._dataset.rows_by_id.items()
+            for count, row in enumerate(rows[1:], 2)
+        }
+
+    def _styled(self, target: str, scope: Scope) -> Styled:
+        self._styled_targets.add(target)
+        return Styled([style for style in self._styles if style.target == target], scope)
+
+    @cached_property
+    def _node_styles(self) -> Styled:
+        return self._styled("nodes", self._objects)
+
+    @cached_property
+    def _cluster_styles(self) -> Styled:
+        return self._styled("clusters", cluster_scope(self._clustering, self._objects))
+
+    @cached_property
+    def _edge_styles(self) -> Styled:
+        return self._styled("edges", edge_scope(self._dataset, self._clustering.labels))
+
+
+#: Ours alone, or true only of the text or the layout that the input had.
+NOT_CARRIED = frozenset({"theme", "charset", "bb", "lp", "lwidth", "lheight", "_draw_", "_ldraw_"})

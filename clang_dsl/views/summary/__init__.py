@@ -1,0 +1,1 @@
+"""`view summary`: a card for each cluster."""

@@ -1,0 +1,205 @@
+"""The node that stands for a cluster: its size, what sets it apart, and typical members."""
+
+from __future__ import annotations
+
+import math
+
+from clang_dsl.data.results.profiles import NOTABLE, Trait
+from clang_dsl.render import escape
+from clang_dsl.render.scene import Node
+from clang_dsl.syntax.text import Html
+from clang_dsl.views.drawing.geometry import Point
+from clang_dsl.views.drawing.measure import INCH, SLACK, label_text, node_size
+from clang_dsl.views.drawing.text import SMALL_SIZE, TITLE_SIZE, elide, text_width, wrap
+from clang_dsl.views.drawing.ticks import number as figure
+from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.inherited import readable_node
+
+WIDEST = 230.0
+NARROWEST = 96.0
+MARGIN = 9.0
+ROW = 14  # the height of a line
+MEMBER_LINES = 3
+MOST_MEMBERS = 8
+AIR = 4
+BAR = 4
+
+
+class Cards:
+    """All cards are equally wide. The more of them there are, the less each one says."""
+
+    def __init__(self, appearance: Appearance, numbers: list[int]) -> None:
+        self._appearance, self._clustering = appearance, appearance.clustering
+        self._font, self._theme = appearance.font, appearance.theme
+        count = len(numbers)
+        most_traits = 5 if count <= 9 else 3 if count <= 30 else 1
+        self._member_lines = MEMBER_LINES if count <= 12 else 2 if count <= 30 else 1
+        self._traits = {number: self._telling(number, most_traits) for number in numbers}
+        self._members = {number: self._typical(number) for number in numbers}
+        widest = WIDEST if count <= 12 else 0.8 * WIDEST
+        self._width = min(max(NARROWEST, *map(self._wanted_width, numbers)), widest)
+        self._largest = int(self._clustering.sizes[numbers].max())
+
+    @property
+    def notes(self) -> list[str]:
+        traits = [trait for each in self._traits.values() for trait in each]
+        if any(not math.isnan(trait.effect) for trait in traits):
+            figures = "means or shares" if any(it.is_share for it in traits) else "means"
+            return [f"Figures are {figures}, here and over all objects, in the data's own units."]
+        return []
+
+    def card(self, number: int) -> tuple[Node, Point]:
+        """The node, and the room that it takes."""
+        appearance, theme = self._appearance, self._theme
+        colour = appearance.colour(number)
+        base: dict[str, str | float] = {
+            "shape": "box",
+            "style": "filled,rounded",
+            "color": colour,
+            "fillcolor": theme.tint(colour, 0.08),
+            "margin": f"{MARGIN / INCH:.3f},0",
+            "fontname": self._font,
+            "fontsize": SMALL_SIZE,
+            "fontcolor": theme.ink,
+            "tooltip": appearance.summary(number),
+        }
+        name, attributes = readable_node(appearance.look.cluster_node(number, base), base, theme)
+        styled = appearance.look.cluster(number, {}).get("label")
+        if isinstance(styled, Html):
+            return Node(name, attributes), node_size(Node(name, attributes))
+        recoloured = any(attributes[key] is not base[key] for key in ("fillcolor", "fontcolor"))
+        muted = str(attributes["fontcolor"]) if recoloured else theme.muted
+        rows = [_air(6), *self._heading(number, muted), *self._apart(number, muted)]
+        rows += [*self._member_rows(number, muted), _air(7)]
+        table = "".join(f"<tr>{cells}</tr>" for cells, _ in rows)
+        label = Html(f'<table border="0" cellpadding="0" cellspacing="0">{table}</table>')
+        kept = {key: value for key, value in attributes.items() if key != "fixedsize"}
+        node = Node(name, {**kept, "label": label})
+        if any(attributes[key] is not base[key] for key in ("shape", "fontsize", "fontname")):
+            if attributes["shape"] == "point":
+                node = Node(name, {**node.attributes, "shape": "box"})
+            return node, node_size(node)
+        height = sum(tall for _, tall in rows)
+        return node, (SLACK * self._width + 2 * MARGIN + 2, height)
+
+    def _heading(self, number: int, muted: str) -> list[tuple[str, float]]:
+        name, size = self._title(number)
+        room = self._width - text_width(size, SMALL_SIZE, self._font)
+        lines = wrap(name, room, TITLE_SIZE, self._font, bold=True, most=1 if size else 4)
+        bold = [f"<b>{escape.html(line or ' ')}</b>" for line in lines]
+        texts = [f'<font point-size="{TITLE_SIZE:g}">{line}</font>' for line in bold]
+        texts[0] += _coloured(size, muted) if size else ""
+        whole = math.ceil(SLACK * self._width)
+        part = max(round(whole * self._clustering.sizes[number] / self._largest), 2)
+        colour = escape.html(self._appearance.colour(number))
+        bar = (
+            f'<td colspan="3" align="left" width="{whole}"><table border="0" cellpadding="0"'
+            f' cellspacing="0" align="left" fixedsize="true" width="{part}" height="{BAR}">'
+            f'<tr><td bgcolor="{colour}" width="{part}" height="{BAR}"></td></tr></table></td>'
+        )
+        return [*(_line(text, ROW + 3) for text in texts), _air(2), (bar, BAR)]
+
+    def _title(self, number: int) -> tuple[str, str]:
+        name, size, _ = self._appearance.title(number, with_top=False)
+        total = self._clustering.dataset.n + self._clustering.hidden
+        share = self._clustering.sizes[number] / total
+        percent = f"{share:.0%}" if share >= 0.005 else "<1%"
+        return name, f"  {size} ({percent})" if size else ""
+
+    def _apart(self, number: int, muted: str) -> list[tuple[str, float]]:
+        traits = self._traits[number]
+        if not traits:
+            return []
+        if math.isnan(traits[0].effect):
+            words = self._packed([trait.text for trait in traits], self._member_lines, bold=True)
+            return [_air(), *(_line(f"<b>{escape.html(line)}</b>") for line in words)]
+        table = [("", _coloured("here", muted), _coloured("  all", muted))]
+        for trait in traits:
+            inside, overall = _figures(trait)
+            room = self._width - max(self._figures_width(each) for each in traits)
+            text = escape.html(elide(trait.text, room, SMALL_SIZE, self._font))
+            table.append((text, f"  {inside}", _coloured(f"  {overall}", muted)))
+        cells = f'<td align="left" height="{ROW}">{{}}</td>' + 2 * '<td align="right">{}</td>'
+        return [_air(), *((cells.format(*row), ROW) for row in table)]
+
+    def _member_rows(self, number: int, muted: str) -> list[tuple[str, float]]:
+        names = self._members[number]
+        if self._clustering.dataset.given_ids is None:
+            lines = self._packed([f"typical rows: {names[0]}", *names[1:]], 1)
+        else:
+            lines = self._packed(names, self._member_lines)
+        if not self._traits[number]:
+            return [_air(), *(_line(escape.html(line)) for line in lines)]
+        return [_air(), *(_line(_coloured(line, muted)) for line in lines)]
+
+    def _packed(self, names: list[str], most: int, bold: bool = False) -> list[str]:
+        """As many whole names as fit on `most` lines."""
+        lines: list[str] = []
+        for name in names:
+            joined = f"{lines[-1]}, {name}" if lines else ""
+            if joined and text_width(f"{joined},", SMALL_SIZE, self._font, bold) <= self._width:
+                lines[-1] = joined
+            elif len(lines) < most:
+                lines.append(elide(name, self._width + 1e-6, SMALL_SIZE, self._font, bold) or " ")
+            else:
+                break
+        return [f"{line}," for line in lines[:-1]] + lines[-1:]
+
+    def _telling(self, number: int, most: int) -> list[Trait]:
+        if not number:
+            return []
+        traits = self._clustering.profiles.traits(number)
+        if traits and math.isnan(traits[0].effect):
+            return traits
+        return [trait for trait in traits[:most] if abs(trait.effect) >= NOTABLE / 2]
+
+    def _typical(self, number: int) -> list[str]:
+        """Members go by the labels that they have in the graph, where they have one."""
+        rows = self._clustering.members(number)[:MOST_MEMBERS].tolist()
+        names = [self._appearance.identity(row) for row in rows]
+        if self._clustering.dataset.written is None:
+            return names
+        labels = self._clustering.dataset.columns.get("label")
+        if labels is None or labels.dtype != object:
+            return names
+        written = self._clustering.dataset.written.nodes
+        nodes = [written[self._appearance.look.name(row)] for row in rows]
+        texts = [label_text({**it.defaults, **it.own}, it.name) for it in nodes]
+        return [" ".join(text.split()) or name for text, name in zip(texts, names, strict=True)]
+
+    def _wanted_width(self, number: int) -> float:
+        def width(text: str) -> float:
+            return text_width(text, SMALL_SIZE, self._font)
+
+        name, size = self._title(number)
+        traits = self._traits[number]
+        widths = [text_width(name, TITLE_SIZE, self._font, bold=True) + width(size) + 1]
+        widths += [width(member) for member in self._members[number][: self._member_lines]]
+        if traits and math.isnan(traits[0].effect):
+            widths.append(0.8 * WIDEST)
+        elif traits:
+            figures = max(map(self._figures_width, traits))
+            widths += [width(trait.text) + figures + 1 for trait in traits]
+        return max(widths)
+
+    def _figures_width(self, trait: Trait) -> float:
+        both = zip(_figures(trait), ("here", "all"), strict=True)
+        texts = [f"   {max(pair, key=len)}" for pair in both]
+        return text_width("".join(texts), SMALL_SIZE, self._font, bold=True)
+
+
+def _figures(trait: Trait) -> list[str]:
+    means = trait.inside, trait.overall
+    return [f"{mean:.0%}" if trait.is_share else figure(mean) for mean in means]
+
+
+def _coloured(text: str, colour: str) -> str:
+    return f'<font color="{escape.html(colour)}">{escape.html(text)}</font>'
+
+
+def _line(markup: str, height: int = ROW) -> tuple[str, float]:
+    return f'<td colspan="3" align="left" height="{height}">{markup}</td>', height
+
+
+def _air(height: int = AIR) -> tuple[str, float]:
+    return f'<td colspan="3" height="{height}"></td>', height

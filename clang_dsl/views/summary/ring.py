@@ -1,0 +1,132 @@
+"""Linked cards around a ring, with their links and counts in the middle."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.render.scene import Edge
+from clang_dsl.syntax.text import DotText
+from clang_dsl.views.drawing.backdrop import spell
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.curves import along, between_rims, inside, unit, with_arrows
+from clang_dsl.views.drawing.geometry import Box, Point
+from clang_dsl.views.drawing.measure import label_size, numeric
+from clang_dsl.views.layout.boxes import WIDEST
+from clang_dsl.views.layout.embedding import embed
+
+GAP = 62.0, 48.0  # between neighbours, with room for a link and its count
+CROWDED_GAP = 44.0, 34.0
+BEND = 0.45  # how far towards the middle a link is drawn that would pass another card
+STRETCHES = (0.87, 1.1, 1.4, 1.8)  # the ring grows taller until it fits the page
+AIM = 0.36  # of a card's size
+APART = 9.0  # between the links to and from a card
+#: Where along a link its count may go, the best first.
+LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
+
+
+def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints) -> Floats:
+    """The centres of `count` cards, as complex numbers. Linked ones are near and in view."""
+    gap = GAP if count <= 12 else CROWDED_GAP
+    pitch = size[0] + gap[0], size[1] + gap[1]
+    rings = (_slots(count, *pitch, stretch) for stretch in STRETCHES)
+    slots = min(rings, key=lambda each: max(np.ptp(each.real) + size[0], WIDEST))
+    seat = np.argsort(np.argsort(np.angle(embed(count, tails, heads)), kind="stable"))
+    lengths = np.abs(slots[:, None] - slots)
+    lengths += lengths.max() * _blocked(slots, size)
+
+    def cost(seat: Ints) -> float:
+        return float((np.sqrt(counts) * lengths[seat[tails], seat[heads]]).sum())
+
+    for a, b in 2 * list(combinations(range(count), 2)):
+        swapped = seat.copy()
+        swapped[[a, b]] = seat[[b, a]]
+        seat = swapped if cost(swapped) < cost(seat) - 1e-6 else seat
+    return slots[seat]
+
+
+def draw_links(canvas: Canvas, edges: Sequence[Edge], cards: dict[str, Box], arrows: bool) -> None:
+    middle = complex(*np.mean([box.centre for box in cards.values()], axis=0))
+    pairs = {(edge.tail, edge.head) for edge in edges}
+    controls = [_route(edge, cards, middle, (edge.head, edge.tail) in pairs) for edge in edges]
+    paths = [along(each) for each in controls]
+    taken = list(cards.values())
+    for place, (edge, curve) in enumerate(zip(edges, controls, strict=True)):
+        others = np.concatenate([[], *paths[:place], *paths[place + 1 :]])
+        label = _label_box(edge, curve, taken, others)
+        taken.append(label)
+        canvas.cover(label)
+        at = DotText(spell([label.centre], ","))
+        labelled = edge._replace(attributes={**edge.attributes, "lp": at})
+        canvas.edges.append(with_arrows(labelled, curve, arrows))
+
+
+def _slots(count: int, across: float, down: float, stretch: float) -> Floats:
+    """Evenly along a rounded oblong, which grows until neighbours are clear of each other."""
+    if count == 2:
+        return np.array([0, across + 10], complex)
+    angles = np.linspace(0, math.tau, 2001) - math.pi / 2 - math.pi / count * (count % 2 == 0)
+    x, y = (np.sign(wave) * np.abs(wave) ** 0.75 for wave in (np.cos(angles), -np.sin(angles)))
+    y *= (across / down) ** 0.75 * stretch if count > 4 else 1
+    walked = np.r_[0, np.cumsum(np.maximum(np.abs(np.diff(x)), np.abs(np.diff(y))))]
+    stops = np.arange(count) / count * walked[-1]
+    x, y = np.interp(stops, walked, x), np.interp(stops, walked, y)
+    apart = np.maximum(np.abs(x[:, None] - x), np.abs(y[:, None] - y))
+    return (x * across + 1j * y * down) / apart[~np.eye(count, dtype=bool)].min()
+
+
+def _blocked(slots: Floats, size: Point) -> Bools:
+    """For each two slots, whether a third one's card lies between them."""
+    lines = np.linspace(slots[:, None], slots, 30)
+    cards = (Box.around(z.real, z.imag, *size).grown(8) for z in slots)
+    return np.sum([inside(lines, card).any(axis=0) for card in cards], axis=0) > 2
+
+
+def _route(edge: Edge, cards: dict[str, Box], middle: complex, mutual: bool) -> Floats:
+    """Bézier controls from rim to rim: straight if that passes no card, else bent inwards."""
+    tail, head = cards[edge.tail], cards[edge.head]
+    start, end = _aim(tail, head), _aim(head, tail)
+    aside = 1j * APART * mutual * unit(end - start)
+    others = [box.grown(8) for box in cards.values() if box not in (tail, head)]
+    for bend in (0, BEND / 2, BEND, 1.5 * BEND, 2 * BEND):
+        thirds = start + (end - start) * np.array([1, 2]) / 3
+        curve = np.r_[start, thirds + bend * (middle - thirds), end] + aside
+        path = along(curve)
+        if not any(inside(path, box).any() for box in others):
+            break
+    return between_rims(curve, tail, head)
+
+
+def _aim(card: Box, other: Box) -> complex:
+    """A point inside the card, towards the other, so that links meet the rim apart."""
+    x, y = card.centre
+    heading = unit(complex(*other.centre) - complex(x, y))
+    return complex(x + AIM * card.width * heading.real, y + AIM * card.height * heading.imag)
+
+
+def _label_box(edge: Edge, curve: Floats, taken: list[Box], others: Floats) -> Box:
+    """Beside its link, where it is clearest of the cards, the other links and their counts."""
+    width, height = label_size(edge.attributes)
+    half = numeric(edge.attributes, "penwidth", 1) / 2 + 1
+    options = []
+    for place in LABEL_PLACES:
+        at, further = along(curve, np.array([place, place + 0.01]))
+        normal = 1j * unit(further - at)
+        reach = half + abs(normal.real) * width / 2 + abs(normal.imag) * height / 2
+        centres = at + reach * normal, at - reach * normal
+        options += [Box.around(z.real, z.imag, width, height) for z in centres]
+
+    def clutter(box: Box) -> float:
+        covered = sum(
+            min(it.right, box.right) > max(it.left, box.left)
+            and min(it.top, box.top) > max(it.bottom, box.bottom)
+            for it in taken
+        )
+        near = sum(inside(others, box.grown(by)).any() for by in (0, 4, 9))
+        return float(10 * covered + near)
+
+    return min(options, key=clutter)

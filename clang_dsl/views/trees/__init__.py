@@ -1,0 +1,1 @@
+"""`view dendrogram` and `view tree`."""

@@ -1,0 +1,157 @@
+"""An unrooted tree by Felsenstein's equal-angle rule, under which no branches cross."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.trees.rooted import Rooted
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.geometry import Box
+from clang_dsl.views.drawing.legends import legend
+from clang_dsl.views.drawing.names import (
+    MOST_NAMES,
+    NameLabel,
+    are_worth_naming,
+    name_of,
+    name_size,
+    place_name,
+    singled_out,
+)
+from clang_dsl.views.layout.labelling import leader, place_labels
+from clang_dsl.views.layout.spacing import spread
+from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.trees.branches import branch_colour, connect_branches
+from clang_dsl.views.trees.clades import Clades
+
+MOST_AT_TIPS = 60  # more names than this go around the rim
+MOST_SAMPLED = 60  # names on a tree that is too large to name every leaf
+MOST_TIPS = 1500
+TIP = 2.2  # the radius of a named leaf's dot
+RIM_GAP = 10.0
+SIDE_WITHIN_RIM = 500.0
+
+
+class UnrootedTree:
+    """Places are complex numbers. The farthest leaf is `span` points along the tree from 0."""
+
+    def __init__(self, canvas: Canvas, appearance: Appearance, tree: Rooted) -> None:
+        self.canvas = canvas
+        self.appearance = appearance
+        self.clades = clades = Clades(tree, canvas.clustering.labels)
+        turns = (clades.firsts + clades.sizes / 2) / tree.leaves
+        self.directions = 1j * np.exp(-2j * np.pi * turns)  # clockwise from the top
+        steps = self.directions * np.maximum(tree.lengths, 0) / (tree.depths().max() or 1)
+        places, parents = steps.tolist(), tree.parents.tolist()
+        for node in tree.preorder[1:].tolist():
+            places[node] += places[parents[node]]
+        side = float(np.interp(tree.leaves, [2, 15, 30, MOST_AT_TIPS], [260, 440, 500, 620]))
+        side = side if tree.leaves <= MOST_AT_TIPS else SIDE_WITHIN_RIM
+        self.span = float(side / (max(np.ptp(np.real(places)), np.ptp(np.imag(places))) or 1))
+        self.places = self.span * np.array(places)
+
+    def draw(self) -> list[str]:
+        """Gives the notes for the caption."""
+        canvas, tree, notes = self.canvas, self.clades.tree, []
+        rows = self.clades.order
+        if tree.leaves > MOST_NAMES or not are_worth_naming(canvas):
+            step = -(-tree.leaves // MOST_SAMPLED)
+            sampled = rows[::step] if are_worth_naming(canvas) else rows[:0]
+            rows = rows[np.isin(rows, singled_out(canvas)[:MOST_NAMES] or sampled)]
+            some = f"Of the {tree.leaves:,} leaves, {len(rows):,} are named."
+            notes.append(
+                some if len(rows) else f"The {tree.leaves:,} leaves are too many to number."
+            )
+        size = name_size(len(rows) // 2)
+        names = [name_of(canvas, self.appearance, row, size) for row in rows.tolist()]
+        points = _points(self.places)
+        canvas.cover(Box(*points.min(axis=0), *points.max(axis=0)))
+        if names and (tree.leaves > MOST_AT_TIPS or not self._name_at_tips(rows, names)):
+            self._name_around_rim(rows, names)
+        for row in range(tree.leaves) if tree.leaves <= MOST_NAMES else rows.tolist():
+            colour = self.appearance.colour(self.clades.owners[row])
+            canvas.marker(points[row, 0], points[row, 1], TIP, colour)
+
+        folded = self.clades.folded(MOST_TIPS)
+        wedges = [tip for tip in folded.tips if tip >= tree.leaves]
+        for tip in wedges:
+            self._draw_wedge(tip)
+        if wedges:
+            notes.append("Wedges stand for small subtrees.")
+        at = [(x, y) for x, y in points.tolist()]
+        paths = {
+            node: [at[fork], at[node]] for fork in folded.forks for node in tree.children[fork]
+        }
+        named = {row: name.node.name for row, name in zip(rows.tolist(), names, strict=True)}
+        pen = round(float(np.interp(tree.leaves, [20, 150, 1000], [1.5, 1.2, 0.7])), 1)
+        connect_branches(canvas, self.appearance, self.clades, paths, named, tree.lengths, pen)
+        drawn = canvas.bounds
+        legend(
+            canvas, drawn.right + 22, drawn.top, self.appearance.keys(), height=drawn.height + 40
+        )
+        return notes
+
+    def _draw_wedge(self, node: int) -> None:
+        """From the node to its first, farthest and last leaf."""
+        apex, leaves = self.places[node], self.places[self.clades.rows(node)]
+        corners = np.array([apex, leaves[0], leaves[np.abs(leaves - apex).argmax()], leaves[-1]])
+        colour = branch_colour(self.appearance, self.clades.owners[node])
+        self.canvas.polygon(_points(corners).tolist(), colour, colour, 0.5)
+
+    def _name_at_tips(self, rows: Ints, names: list[NameLabel]) -> bool:
+        """Whether there was room for all of them."""
+        canvas, tree = self.canvas, self.clades.tree
+        below = tree.preorder[1:]
+        along = np.concatenate(
+            [self.places[:1]]
+            + [
+                np.linspace(start, end, 2 + int(abs(end - start) / 4))
+                for start, end in zip(
+                    self.places[tree.parents[below]], self.places[below], strict=True
+                )
+            ]
+        )
+        obstacles = np.c_[_points(along), np.ones(len(along))]
+        anchors = np.c_[_points(self.places[rows]), np.full(len(rows), TIP)]
+        sizes = [(name.width, name.height) for name in names]
+        boxes = place_labels(anchors, sizes, obstacles, canvas.bounds.grown(400))
+        if not all(boxes):
+            return False
+        for name, (x, y, radius), box in zip(names, anchors, filter(None, boxes), strict=True):
+            if box.right <= x:
+                place_name(canvas, name, box.right, box.centre[1], "end")
+            elif box.left >= x:
+                place_name(canvas, name, box.left, box.centre[1])
+            else:
+                place_name(canvas, name, *box.centre, "middle")
+            if line := leader(x, y, radius, box):
+                canvas.line(line, canvas.theme.rule, 0.5)
+        return True
+
+    def _name_around_rim(self, rows: Ints, names: list[NameLabel]) -> None:
+        """Each leaf's branch is continued by a faint line, which meets no other, to a circle."""
+        canvas = self.canvas
+        centre = complex(*canvas.bounds.centre)
+        radius = np.abs(self.places - centre).max() + RIM_GAP
+        tips, directions = self.places[rows] - centre, self.directions[rows]
+        ahead = (tips * directions.conj()).real
+        rim = tips + directions * (np.sqrt(ahead**2 + radius**2 - np.abs(tips) ** 2) - ahead)
+        faint = canvas.theme.tint(canvas.theme.rule, 0.7)
+        heights = np.array([name.height + 0.5 for name in names])
+        for side, anchor in ((1, "start"), (-1, "end")):
+            here = np.flatnonzero((rim.real >= 0) == (side > 0))
+            here = here[np.argsort(rim.imag[here], kind="stable")]
+            ys = spread(rim.imag[here] * (1 + RIM_GAP / radius), heights[here])
+            outer = max(radius + RIM_GAP, np.abs(ys).max(initial=0) + 1)
+            xs = side * (radius + RIM_GAP) * np.sqrt(1 - (ys / outer) ** 2)
+            xs = side * (np.maximum(np.abs(xs), np.abs(rim.real[here])) + RIM_GAP)
+            for index, end in zip(here.tolist(), centre + xs + 1j * ys, strict=True):
+                path = np.array([centre + tips[index], centre + rim[index], end])
+                canvas.line(_points(path).tolist(), faint, 0.4, dashed=True)
+                colour = self.appearance.colour(self.clades.owners[rows[index]])
+                canvas.marker(end.real - side * TIP, end.imag, TIP, colour)
+                place_name(canvas, names[index], end.real, end.imag, anchor)
+
+
+def _points(places: np.ndarray) -> Floats:
+    return np.c_[places.real, places.imag]
