@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clang_dsl.errors import CdotError, Span
 from clang_dsl.host import Host
@@ -51,6 +50,9 @@ class State:
     view: Step | None = None
     styles: tuple[Style, ...] = ()
 
+    #: What has been computed from this state, such as its figure. Each new state starts empty.
+    cache: dict[str, Any] = field(default_factory=dict, init=False)
+
     @property
     def is_clustered(self) -> bool:
         return bool(self.labelings) and self.ended is None
@@ -73,11 +75,11 @@ class State:
             raise nothing_clustered()
         return self.labelings["cluster"]
 
-    @cached_property
+    @property
     def figure(self) -> Figure:
         from clang_dsl.interpreter.commands.figure import Figure
 
-        return Figure(self)
+        return self.cache.setdefault("figure", Figure(self))
 
 
 def nothing_clustered() -> CdotError:
