@@ -5,87 +5,116 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, TypeVar
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.data.payloads import Column as Column
+from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Payload, Strings, rows_of
 from clang_dsl.errors import CdotError, unknown
 
-if TYPE_CHECKING:
-    from clang_dsl.data.links import Triples
-    from clang_dsl.syntax.written import WrittenGraph
-
-#: float64 with NaN for a gap, or an object array of `str` with None for a gap.
-#: A yes-or-no column is the text "true" and "false".
-Column: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
-
-
-class Edges(NamedTuple):
-    """A graph's edges as they were given: loops, parallel edges and direction are all here."""
-
-    sources: Ints
-    targets: Ints
-    weights: Floats
-    directed: bool
-    columns: Mapping[str, Column]  # an edge list's other columns, or DOT attributes
-    written: Ints | None = None  # each edge's place in `Dataset.written.edges`
-
-    def take(self, rows: Ints, n: int) -> Edges:
-        """The edges among `rows` of the n objects."""
-        place = np.full(n, -1)
-        place[rows] = np.arange(len(rows))
-        sources, targets = place[self.sources], place[self.targets]
-        kept = np.flatnonzero((sources >= 0) & (targets >= 0))
-        return Edges(
-            sources[kept],
-            targets[kept],
-            self.weights[kept],
-            self.directed,
-            _take(self.columns, kept),
-            None if self.written is None else self.written[kept],
-        )
+Wanted = TypeVar("Wanted", bound=Payload)
+NO_FEATURES = Features((), None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Which of `values`, `strings`, `matrix` and `edges` is set depends on the kind.
-
-    table, counts, documents, triples: `values`. strings: `strings`. dissimilarity: `matrix`.
-    edges, similarity: `edges`.
-    """
+    """n objects: the payload that they are clustered by, and the columns that describe them."""
 
     name: str  # the file or sample, for messages
-    kind: str
+    payload: Payload
     n: int
     given_ids: Column | None = None  # None: the rows are numbered from 1
     id_column: str | None = None
     #: As loaded and in order, features too, but not the id. Sparse data has none for its features.
     columns: Mapping[str, Column] = field(default_factory=dict)
-    features: Sequence[str] = ()  # the names of the columns of `values`
-    values: Any = None  # n × s float64, dense or CSR, as scaled so far; NaN for a gap
-    unscaled: Any = None  # `values` as loaded, once they have been scaled
-    scalings: tuple[str, ...] = ()
     categories: Sequence[str] = ()  # the columns that hold a few repeated values
     chosen_categories: Sequence[str] = ()  # those among them that the user named as features
     truth: str | None = None  # a column
-    feature_columns: Mapping[str, Column] = field(default_factory=dict)  # from `join axis=columns`
-    feature_truth: str | None = None
-    strings: Column | None = None
-    matrix: Floats | None = None
-    edges: Edges | None = None
-    written: WrittenGraph | None = None  # the DOT that `edges` came from
-    triples: Triples | None = None
+
+    def holds(self, wanted: type[Payload]) -> bool:
+        return isinstance(self.payload, wanted)
+
+    def require(self, wanted: type[Wanted]) -> Wanted:
+        if not isinstance(self.payload, wanted):
+            return None  # type: ignore[return-value]  # TEMP
+            raise CdotError(f"{self.name} ({self.kind}) has no {wanted.__name__.lower()}")
+        return self.payload
+
+    def with_features(self, **changes: Any) -> Dataset:
+        return replace(self, payload=replace(self.require(Features), **changes))
+
+    # Short ways into the payload. These five are errors on another kind of data.
+
+    @property
+    def values(self) -> Any:
+        return self._features.values  # TEMP
+
+    @property
+    def loaded_values(self) -> Any:
+        unscaled = self._features.unscaled  # TEMP
+        return self.values if unscaled is None else unscaled
+
+    @property
+    def strings(self) -> Column:
+        return (it := self.require(Strings)) and it.items  # type: ignore  # TEMP
+
+    @property
+    def matrix(self) -> Floats:
+        return (it := self.require(Dissimilarities)) and it.matrix  # type: ignore  # TEMP
+
+    @property
+    def edges(self) -> Edges:
+        return self.require(Edges)
+
+    # These hold for any data: without features, they are empty.
+
+    @property
+    def kind(self) -> str:
+        return self.payload.kind
+
+    @property
+    def features(self) -> Sequence[str]:
+        return self._features.names
+
+    @property
+    def is_sparse(self) -> bool:
+        return is_sparse(self._features.values)
+
+    @property
+    def scalings(self) -> list[str]:
+        return [scaling.name for scaling in self._features.scalings]
+
+    @property
+    def feature_columns(self) -> Mapping[str, Column]:
+        return self._features.annotations
+
+    @property
+    def feature_truth(self) -> str | None:
+        return self._features.truth
+
+    @property
+    def _features(self) -> Features:
+        return self.payload if isinstance(self.payload, Features) else NO_FEATURES
+
+    @property
+    def written(self) -> Any:  # TEMP
+        return self.edges and self.edges.dot
+
+    @property
+    def triples(self) -> Any:  # TEMP
+        return getattr(self.payload, "triples", None)
+
+    @property
+    def unscaled(self) -> Any:  # TEMP
+        return self._features.unscaled
 
     @cached_property
     def ids(self) -> Column:
         if self.given_ids is not None:
             return self.given_ids
         return texts(list(map(str, range(1, self.n + 1))))
-
-    @property
-    def loaded_values(self) -> Any:
-        return self.values if self.unscaled is None else self.unscaled
 
     @cached_property
     def rows_by_id(self) -> dict[str, list[int]]:
@@ -111,27 +140,20 @@ class Dataset:
             self,
             n=len(rows),
             given_ids=self.ids[rows],
-            columns=_take(self.columns, rows),
-            values=None if self.values is None else self.values[rows],
-            unscaled=None if self.unscaled is None else self.unscaled[rows],
-            strings=None if self.strings is None else self.strings[rows],
-            matrix=None if self.matrix is None else self.matrix[np.ix_(rows, rows)],
-            edges=None if self.edges is None else self.edges.take(rows, self.n),
+            columns=rows_of(self.columns, rows),
+            payload=self.payload.take(rows, self.n),
         )
 
     def transposed(self) -> Dataset:
         """The features as objects."""
+        features = self.require(Features)
         return Dataset(
-            name=self.name,
-            kind=self.kind,
-            n=len(self.features),
-            given_ids=texts(self.features),
-            columns=self.feature_columns,
-            features=self.ids.tolist(),
-            values=_flipped(self.values),
-            unscaled=_flipped(self.unscaled),
-            scalings=self.scalings,
-            truth=self.feature_truth,
+            self.name,
+            features.transposed(self.ids.tolist()),
+            len(features.names),
+            texts(features.names),
+            columns=features.annotations,
+            truth=features.truth,
         )
 
 
@@ -157,13 +179,3 @@ def find_column(name: str, names: Sequence[str] | Mapping[str, object]) -> str:
     if len(alike) != 1:
         raise unknown("column", name, names)
     return alike[0]
-
-
-def _take(columns: Mapping[str, Column], rows: Ints) -> dict[str, Column]:
-    return {name: column[rows] for name, column in columns.items()}
-
-
-def _flipped(values: Any) -> Any:
-    if values is None:
-        return None
-    return values.T.tocsr() if is_sparse(values) else np.ascontiguousarray(values.T)

@@ -10,11 +10,13 @@ import numpy as np
 
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.catalog.entries import Distance, load
-from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
+from clang_dsl.core.arrays import Bools, Floats, Ints
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.graphs.graph import Graph
-from clang_dsl.data.columns import levels
 from clang_dsl.data.dataset import Dataset, gaps
+from clang_dsl.data.moments import moments
+from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Strings
+from clang_dsl.data.transforms.fitted import CategoryCodes, GapFill
 from clang_dsl.errors import CdotError, RowError, counted, listing
 from clang_dsl.limits import require_memory
 
@@ -62,11 +64,11 @@ class Geometry:
         """The distance in force; None where the data brings its own."""
         if self.distance:
             return self.distance
-        if self.dataset.strings is not None:
+        if self.dataset.holds(Strings):
             return DISTANCES["edit"]
-        if self.dataset.values is None:
+        if not self.dataset.holds(Features):
             return None
-        if is_sparse(self.dataset.values):
+        if self.dataset.is_sparse:
             return DISTANCES["cosine"]  # or a document's length would decide
         return DISTANCES["sqeuclidean" if squared else "euclidean"]
 
@@ -89,7 +91,7 @@ class Geometry:
 
     def graph(self, neighbors: int) -> Graph:
         """The data's own graph, or else the graph of nearest neighbours."""
-        if self.dataset.edges is not None:
+        if self.dataset.holds(Edges):
             return self._own_graph
         if neighbors not in self._graphs:
             from clang_dsl.core.graphs.neighbours import neighbour_graph
@@ -100,21 +102,20 @@ class Geometry:
     @cached_property
     def _own_graph(self) -> Graph:
         edges = self.dataset.edges
-        assert edges is not None
         return Graph.from_edges(self.dataset.n, edges.sources, edges.targets, edges.weights)
 
     def _check(self, distance: Distance) -> None:
         dataset = self.dataset
-        if dataset.strings is not None:
+        if dataset.holds(Strings):
             fitting = [name for name, other in DISTANCES.items() if other.on_strings]
-        elif dataset.values is not None:
+        elif dataset.holds(Features):
             fitting = [name for name, other in DISTANCES.items() if other.run]
         else:
             raise CdotError(
                 f"{dataset.name} brings its own distances ({dataset.kind})",
                 hints=["remove `distance`, or read it as features with kind=table"],
             )
-        if self.categorical and (dataset.values is None or is_sparse(dataset.values)):
+        if self.categorical and (not dataset.holds(Features) or dataset.is_sparse):
             raise CdotError(f"categorical= is for tables, not for {dataset.kind}")
         if distance.name not in fitting:
             raise CdotError(
@@ -123,11 +124,12 @@ class Geometry:
             )
 
     def _empty_rows(self) -> Bools:
-        dataset, values = self.dataset, self.dataset.values
-        if values is not None and is_sparse(values):
-            return np.diff(values.indptr) == 0
-        if values is None or (values.size and not self._gaps):
+        dataset = self.dataset
+        if dataset.is_sparse:
+            return np.diff(dataset.values.indptr) == 0
+        if not dataset.holds(Features) or (dataset.features and not self._gaps):
             return np.zeros(dataset.n, bool)
+        values = dataset.values
         empty: Bools = np.asarray(np.isnan(values).all(axis=1))
         for name in self._categories if values.size else dataset.categories:
             empty &= gaps(dataset.columns[name])
@@ -135,10 +137,19 @@ class Geometry:
 
     @cached_property
     def _gaps(self) -> int:
-        values = self.dataset.values
-        if values is None or is_sparse(values) or not values.size or not np.isnan(values.min()):
+        dataset = self.dataset
+        if not dataset.features or dataset.is_sparse or not np.isnan(dataset.values.min(initial=0)):
             return 0
-        return int(np.isnan(values).sum())
+        return int(np.isnan(dataset.values).sum())
+
+    @cached_property
+    def gap_fill(self) -> GapFill:
+        return GapFill.of(self.dataset.values)
+
+    @cached_property
+    def category_codes(self) -> dict[str, CategoryCodes]:
+        columns = self.dataset.columns
+        return {name: CategoryCodes.of(columns[name].tolist()) for name in self._categories}
 
     @property
     def _categories(self) -> Sequence[str]:
@@ -152,13 +163,13 @@ class Geometry:
 
     def _measure(self, distance: Distance | None, whole: bool) -> Space:
         dataset = self.dataset
-        if dataset.matrix is not None:
+        if dataset.holds(Dissimilarities):
             return MatrixSpace(dataset.matrix)
         if distance is None:
             from clang_dsl.core.graphs.paths import PathSpace
 
             return PathSpace(self._own_graph)
-        if dataset.strings is not None:
+        if dataset.holds(Strings):
             return load(distance.on_strings)(dataset.strings)
         values = self._numbers(whole)
         if distance.mixed:
@@ -175,7 +186,6 @@ class Geometry:
 
     def _numbers(self, whole: bool) -> Floats:
         values = self.dataset.values
-        assert values is not None
         if not self._gaps:
             return values
         missing = counted(self._gaps, "missing value")
@@ -183,30 +193,26 @@ class Geometry:
             self.say(f"distances skip {missing}, and are rescaled to all columns")
             return values
         self.say(f"the column's mean stands in for {missing}")
-        known = ~np.isnan(values)
-        means = np.nansum(values, axis=0) / np.maximum(known.sum(axis=0), 1)
-        return np.where(known, values, means)
+        return self.gap_fill.apply(values)
 
     def _codes(self) -> Ints:
         names = self._categories
         if names:
             self.say(f"the distance also uses the categories {listing(names)}")
-        codes = [levels(self.dataset.columns[name]).codes for name in names]
+        codes = [
+            self.category_codes[name].codes(self.dataset.columns[name].tolist()) for name in names
+        ]
         return np.array(codes, np.intp).reshape(len(names), self.dataset.n).T
 
     def _indicators(self, name: str) -> Floats:
-        """One column per category, such that two different categories are 1 apart."""
-        names, codes = levels(self.dataset.columns[name])
-        job = f"the {len(names):,} categories of {name}"
-        require_memory(16 * len(codes) * len(names), job, ["use `distance gower`"])
-        indicators = (codes[:, None] == np.arange(len(names))).astype(float)
-        if names:
-            indicators[codes < 0] = indicators[codes >= 0].mean(axis=0)
-        return indicators * np.sqrt(0.5)
+        coding, cells = self.category_codes[name], self.dataset.columns[name]
+        job = f"the {len(coding.levels):,} categories of {name}"
+        require_memory(16 * len(cells) * len(coding.levels), job, ["use `distance gower`"])
+        return coding.indicators(cells.tolist())
 
     def _note_dominant_column(self) -> None:
         dataset = self.dataset
-        if dataset.scalings or is_sparse(dataset.values) or len(dataset.features) < 2:
+        if dataset.scalings or dataset.is_sparse or len(dataset.features) < 2:
             return
         spread = column_spreads(dataset)
         if not 0 < spread.max() < np.inf:
@@ -222,25 +228,7 @@ class Geometry:
 
 def column_spreads(dataset: Dataset) -> Floats:
     """Each feature's standard deviation, from a glance at large data."""
-    assert dataset.values is not None
     return moments(dataset.values[:: dataset.n // GLANCE + 1], axis=0)[1]
-
-
-def moments(values: Floats, axis: int) -> tuple[Floats, Floats]:
-    """Mean and standard deviation (over n), skipping gaps. NaN and 0 where all are gaps."""
-    known = ~np.isnan(values)
-    count = known.sum(axis=axis, keepdims=True)
-    # Dividing by a power of two is exact, and keeps the squares of huge values finite.
-    peak = np.fmax.reduce(np.abs(values), axis=axis, keepdims=True, initial=0)
-    unit = np.ldexp(1.0, np.frexp(peak)[1] - 1)
-    small = np.where(known, values / unit, 0)
-    with np.errstate(invalid="ignore"):
-        mean = small.sum(axis=axis, keepdims=True) / count
-    small -= mean
-    small[~known] = 0
-    spread = np.sqrt((small * small).sum(axis=axis, keepdims=True) / np.maximum(count, 1))
-    spread[spread < 1e-14] = 0  # what rounding leaves of a constant
-    return (mean * unit).squeeze(axis), (spread * unit).squeeze(axis)
 
 
 @contextmanager

@@ -65,9 +65,7 @@ def join(
     request.notes.insert(0, f"added {listing(renamed)} by {sheet.names[key]}")
     host.say(f"joined {sheet.name}: {'; '.join(request.notes)}")
     if by_columns:
-        return replace(
-            dataset, feature_columns=columns, feature_truth=truth or dataset.feature_truth
-        )
+        return dataset.with_features(annotations=columns, truth=truth or dataset.feature_truth)
     return replace(dataset, columns=columns, truth=truth or dataset.truth)
 
 

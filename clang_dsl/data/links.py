@@ -4,63 +4,32 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 
 from clang_dsl.core.arrays import Sparse
-from clang_dsl.core.coclustering.hierarchy import Hierarchy
 from clang_dsl.data.dataset import Column, Dataset, is_text, texts
+from clang_dsl.data.payloads import LinkTypes, Triples
 from clang_dsl.errors import CdotError
 from clang_dsl.limits import require_memory
 
 IRI = "iri"  # the column of full names, for links and for types
 
 
-class Triples(NamedTuple):
-    """What a file says of links and types, and the options of the dataset that holds it."""
-
-    classes: Hierarchy
-    properties: Hierarchy
-    reaches: Mapping[str, Collection[tuple[str, str]]]  # by side: each link with a type there
-    side: str
-    alpha: float
-
-    @property
-    def links(self) -> list[str]:
-        return sorted({link for link, _ in self.reaches[self.side]})
-
-    @property
-    def types(self) -> list[str]:
-        return sorted({type_ for _, type_ in self.reaches[self.side]})
-
-
 def as_dataset(triples: Triples, name: str) -> Dataset:
     links, types = triples.links, triples.types
-    return Dataset(
-        name=name,
-        kind="triples",
-        n=len(links),
-        given_ids=texts(local_names(links)),
-        columns={IRI: texts(links)},
-        features=local_names(types),
-        values=_relevance(triples, links, types),
-        feature_columns={IRI: texts(types)},
-        triples=triples,
-    )
+    values, about = _relevance(triples, links, types), {IRI: texts(types)}
+    payload = LinkTypes(local_names(types), values, "triples", annotations=about, triples=triples)
+    ids = texts(local_names(links))
+    return Dataset(name, payload, len(links), ids, columns={IRI: texts(links)})
 
 
 def link_dataset(dataset: Dataset, side: str, alpha: float) -> Dataset:
     """The dataset for these options, less the links that were dropped, with joined columns."""
-    triples = dataset.triples
-    if triples is None:
-        raise CdotError(
-            f"{dataset.name} does not hold RDF links",
-            hints=["load a .nt or .ttl file, without transpose=; for counts, use gpcc or itcc"],
-        )
+    triples = dataset.require(LinkTypes).triples
     if (side, alpha) == (triples.side, triples.alpha):
         return dataset
     if not triples.reaches[side]:
@@ -80,8 +49,9 @@ def link_dataset(dataset: Dataset, side: str, alpha: float) -> Dataset:
         columns=_carried(dataset.columns, fresh.columns[IRI]),
         categories=dataset.categories,
         truth=dataset.truth,
-        feature_columns=_carried(dataset.feature_columns, fresh.feature_columns[IRI]),
-        feature_truth=dataset.feature_truth,
+    ).with_features(
+        annotations=_carried(dataset.feature_columns, fresh.feature_columns[IRI]),
+        truth=dataset.feature_truth,
     )
 
 

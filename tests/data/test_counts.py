@@ -6,6 +6,7 @@ import pytest
 from scipy import sparse
 
 from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.payloads import Features
 from clang_dsl.data.readers.infer import counts
 from clang_dsl.errors import CdotError
 from tests.data.reading import load, load_value, refusal
@@ -20,7 +21,7 @@ def market(content, name="x.mtx", **options):
 
 def table(values):
     columns = {"note": texts(["x", "y"])}
-    return Dataset("t", "table", 2, texts(["a", "b"]), None, columns, ["u", "v"], np.array(values))
+    return Dataset("t", Features(["u", "v"], np.array(values)), 2, texts(["a", "b"]), None, columns)
 
 
 @pytest.mark.parametrize(

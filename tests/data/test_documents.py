@@ -6,6 +6,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.payloads import Features
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.texts import documents
 from clang_dsl.errors import CdotError
@@ -17,7 +18,7 @@ ORIGIN = Origin("path", "*", "*")
 
 def read(notes, host=None, **options):
     columns = {"Body": texts(notes), "stars": np.ones(len(notes))}
-    table = Dataset("x.csv", "table", len(notes), columns=columns, features=["stars"])
+    table = Dataset("x.csv", Features(["stars"], None), len(notes), columns=columns)
     return documents.from_table(table, request(ORIGIN, host, **{"text": "body"} | options))
 
 

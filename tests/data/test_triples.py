@@ -9,6 +9,7 @@ from clang_dsl.core.coclustering.choose import by_modularity
 from clang_dsl.data.dataset import texts
 from clang_dsl.data.links import link_dataset, local_names
 from clang_dsl.data.readers.formats.triples import from_text
+from clang_dsl.data.transforms.scaling import scaled, tfidf
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host
 
@@ -80,7 +81,7 @@ def test_a_file_with_only_typed_subjects_loads_and_names_the_side():
 
 def test_a_scaling_is_never_silently_undone():
     with pytest.raises(CdotError, match="would undo `scale`"):
-        link_dataset(replace(load(WORKS), scalings=("tfidf",)), "subject", 0.5)
+        link_dataset(scaled(load(WORKS), "tfidf", tfidf, print), "subject", 0.5)
 
 
 def test_a_link_called_type_is_an_ordinary_link():

@@ -11,7 +11,8 @@ import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
 from clang_dsl.data.dataset import Column, Dataset, texts
-from clang_dsl.data.geometry import moments
+from clang_dsl.data.moments import moments
+from clang_dsl.data.payloads import Edges, Features
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling, medoid_ids
 from clang_dsl.data.results.scores import AGAINST_TRUTH, Scores
@@ -42,10 +43,10 @@ class Scope(NamedTuple):
 
 def object_scope(dataset: Dataset, labelings: Mapping[str, Labeling]) -> Scope:
     builtins: dict[str, Callable[[], Any]] = {"id": lambda: dataset.ids}
-    if dataset.edges is not None:
+    if dataset.holds(Edges):
         ends = dataset.edges.sources, dataset.edges.targets
         builtins["degree"] = lambda: np.bincount(np.concatenate(ends), minlength=dataset.n)
-    if dataset.values is not None:
+    if dataset.holds(Features):
         builtins["variance"] = partial(_variances, dataset.values)
     builtins |= {name: labeling.labels for name, labeling in labelings.items()}
     conditions = {}
@@ -57,7 +58,7 @@ def object_scope(dataset: Dataset, labelings: Mapping[str, Labeling]) -> Scope:
     columns = _lazy(dataset.columns)
     if dataset.id_column:
         columns.setdefault(dataset.id_column, builtins["id"])
-    if is_sparse(dataset.loaded_values):
+    if dataset.features and is_sparse(dataset.loaded_values):
         for place, name in enumerate(dataset.features):
             columns.setdefault(name, partial(_sparse_column, dataset.loaded_values, place))
     absent = dict.fromkeys(
@@ -82,7 +83,6 @@ def cluster_scope(clustering: Clustering, members: Scope) -> Scope:
 
 def edge_scope(dataset: Dataset, labels: Ints | None) -> Scope:
     edges = dataset.edges
-    assert edges is not None
     builtins = {
         "source": lambda: dataset.ids[edges.sources],
         "target": lambda: dataset.ids[edges.targets],

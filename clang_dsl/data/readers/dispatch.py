@@ -12,7 +12,8 @@ import numpy as np
 
 from clang_dsl.catalog.data import DATA_SUFFIXES, LAYOUT_OPTIONS, SAMPLES
 from clang_dsl.core.arrays import is_sparse
-from clang_dsl.data.dataset import Dataset, Edges, texts
+from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.payloads import Edges, Strings
 from clang_dsl.data.readers import sources
 from clang_dsl.data.readers.delimited.reader import read_delimited
 from clang_dsl.data.readers.infer import kinds, matrices, tables
@@ -173,7 +174,7 @@ def _value(request: Request) -> Dataset | Sheet:
     if listed and request.option("kind") in (None, "strings"):
         request.refuse([*TABULAR, "encoding"], "a list of strings")
         strings = texts(list(map(str, value)))
-        return Dataset(request.name, "strings", len(strings), strings, strings=strings)
+        return Dataset(request.name, Strings(strings), len(strings), strings)
     return sources.read_sheet(request)
 
 
@@ -192,4 +193,4 @@ def _sample(request: Request) -> Dataset | Sheet:
     )
     tails, heads = (ties.numbers(end).astype(np.intp) for end in (0, 1))
     edges = Edges(tails, heads, np.ones(ties.n), False, {})
-    return replace(tables.to_records(members, ()), kind="edges", edges=edges, id_column=None)
+    return replace(tables.to_records(members, ()), payload=edges, id_column=None)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.data.dataset import Dataset, find_column, gaps
+from clang_dsl.data.payloads import Features, LinkTypes
 from clang_dsl.data.readers import dispatch as formats
 from clang_dsl.data.readers.infer import kinds, roles
 from clang_dsl.data.readers.infer.names import axis_names
@@ -18,6 +19,7 @@ from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import Spelling, read_cells, spelled
 from clang_dsl.data.readers.sheet.sheet import Sheet, column_views, distinct_names
 from clang_dsl.data.readers.summary import summary
+from clang_dsl.data.transforms.fitted import GapFill
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.host import Host
 
@@ -46,7 +48,7 @@ def _finished(request: Request) -> Dataset:
         request.refuse(["stopwords", "min_count"], described)
     if dataset.kind != "table":
         request.refuse(["missing"], described)
-    if dataset.values is None or dataset.kind == "triples":
+    if not dataset.holds(Features) or dataset.holds(LinkTypes):
         request.refuse(["transpose"], described)
     if request.option("transpose"):
         dataset = _transposed(dataset, classes, request)
@@ -130,26 +132,25 @@ def _transposed(dataset: Dataset, classes: Mapping[str, str], request: Request) 
     values = flipped.values
     columns = column_views(names, values) if isinstance(values, np.ndarray) else {}
     about = {name: column for name, column in dataset.columns.items() if name not in features}
-    flipped = replace(flipped, features=names, columns=columns, feature_columns=about)
+    flipped = replace(flipped, columns=columns).with_features(names=names, annotations=about)
     request.notes.insert(0, "transposed")
     if classes:
         truth = request.option("truth")
         column = read_cells([classes[name] for name in dataset.features], Spelling()).values
         return replace(flipped, columns={truth: column, **columns}, truth=truth)
     if request.option("truth") is not None:
-        return replace(flipped, feature_truth=find_column(request.option("truth"), about))
+        return flipped.with_features(truth=find_column(request.option("truth"), about))
     return flipped
 
 
 def _without_gaps(table: Dataset, request: Request) -> Dataset:
     values = table.values
-    assert values is not None
     absent = np.isnan(values)
     if request.option("missing") == "mean":
         absent[absent.all(axis=1)] = False  # a row with no values stays out of every cluster
-        means = np.nansum(values, axis=0) / np.count_nonzero(values == values, axis=0)
+        fill = GapFill.of(values)
         request.notes.append(f"filled {counted(int(absent.sum()), 'gap')} with the column's mean")
-        return replace(table, values=np.where(absent, means, values)) if absent.any() else table
+        return table.with_features(values=np.where(absent, fill.means, values), filled=fill)
     used = table.chosen_categories or (() if table.features else table.categories)
     holed = np.any([absent.any(axis=1), *(gaps(table.columns[name]) for name in used)], axis=0)
     if holed.all():
@@ -161,6 +162,5 @@ def _without_gaps(table: Dataset, request: Request) -> Dataset:
     rows, features = np.flatnonzero(~holed), set(table.features)
     others = {name: column for name, column in table.columns.items() if name not in features}
     kept = replace(table, columns=others).take(rows)
-    assert kept.values is not None
     columns = {**kept.columns, **column_views(table.features, kept.values)}
     return replace(kept, columns={name: columns[name] for name in table.columns})

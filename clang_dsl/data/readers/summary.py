@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.payloads import Dissimilarities, Edges, Strings
 from clang_dsl.errors import counted, listing
 
 LONGEST_NAME = 40
@@ -24,9 +25,10 @@ def summary(dataset: Dataset, notes: Sequence[str]) -> str:
 
 def _facts(dataset: Dataset) -> Iterator[str]:
     yield _size(dataset)
+    is_own_id = dataset.holds(Strings) and dataset.strings is dataset.given_ids
     if dataset.id_column:
         source = "the first column" if dataset.id_column == "column1" else dataset.id_column
-        yield f"headed {source}" if dataset.strings is dataset.given_ids else f"ids from {source}"
+        yield f"headed {source}" if is_own_id else f"ids from {source}"
     if dataset.kind == "table":
         if dataset.features:
             yield f"{counted(len(dataset.features), 'feature')}: {_names(dataset.features)}"
@@ -34,11 +36,11 @@ def _facts(dataset: Dataset) -> Iterator[str]:
             () if dataset.features else dataset.categories
         ):
             yield f"categories: {_names(categories)}"
-        if dataset.values is not None and (gaps := int(np.count_nonzero(np.isnan(dataset.values)))):
+        if gaps := int(np.count_nonzero(np.isnan(dataset.values))):
             yield counted(gaps, "missing value")
     if dataset.truth:
         yield f"truth from {dataset.truth}"
-    named = dataset.given_ids is not None and dataset.strings is not dataset.given_ids
+    named = dataset.given_ids is not None and not is_own_id
     if named and (repeats := dataset.n - len(set(dataset.ids.tolist()))):
         yield counted(repeats, "repeated id")
 
@@ -47,12 +49,12 @@ def _size(dataset: Dataset) -> str:
     n = dataset.n
     if dataset.kind == "similarity":
         return f"a similarity matrix of {counted(n, 'object')}"
-    if dataset.edges is not None:
+    if dataset.holds(Edges):
         edge = "directed edge" if dataset.edges.directed else "edge"
         return f"a graph of {counted(n, 'node')} and {counted(len(dataset.edges.weights), edge)}"
-    if dataset.matrix is not None:
+    if dataset.holds(Dissimilarities):
         return f"a dissimilarity matrix of {counted(n, 'object')}"
-    if dataset.strings is not None:
+    if dataset.holds(Strings):
         return counted(n, "string")
     if dataset.kind in NOUNS:
         row, column = NOUNS[dataset.kind]

@@ -17,6 +17,7 @@ from clang_dsl.core.fit import Fit, Round
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.profiles import Profiles
 
 if TYPE_CHECKING:
@@ -151,13 +152,11 @@ class Clustering:
     def describing(self, dataset: Dataset) -> Clustering:
         """The same partition, after `join` added columns to its objects."""
         # It may have been scaled since, and the partition is still that of the values it saw.
-        described = replace(
-            self.dataset,
-            columns=dataset.columns,
-            truth=dataset.truth,
-            feature_columns=dataset.feature_columns,
-            feature_truth=dataset.feature_truth,
-        )
+        described = replace(self.dataset, columns=dataset.columns, truth=dataset.truth)
+        if dataset.feature_columns:
+            described = described.with_features(
+                annotations=dataset.feature_columns, truth=dataset.feature_truth
+            )
 
         def cluster_columns() -> Clustering | None:
             found = self.columns
@@ -181,7 +180,7 @@ class Clustering:
         """Lowest for a cluster's most typical member."""
         if self.in_data_order:
             return np.zeros(self.dataset.n)
-        if self.dataset.edges is not None:
+        if self.dataset.holds(Edges):
             from clang_dsl.core.graphs.quality import inner_degrees
 
             oddness = -inner_degrees(self.graph, self.fit.labels)

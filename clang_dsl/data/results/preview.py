@@ -13,6 +13,7 @@ from clang_dsl.core.validity.silhouette import cohesion
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, Dataset, gaps, is_text
 from clang_dsl.data.geometry import naming_rows
+from clang_dsl.data.payloads import Dissimilarities, Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.data.results.scores import Scores, mean_of_known
@@ -50,7 +51,7 @@ def verdict(clustering: Clustering) -> list[str]:
     parts = [f"{name} {scores[name]:.2f}" for name in names]
     if "ari" in names:
         parts[-1] += f" against {clustering.dataset.truth}"
-    if clustering.dataset.edges is None and len(clustering.numbers) > 1:
+    if not clustering.dataset.holds(Edges) and len(clustering.numbers) > 1:
         parts.insert(0, _silhouette(clustering))
     return parts
 
@@ -118,7 +119,7 @@ def _silhouette(clustering: Clustering) -> str:
 
 def _columns(dataset: Dataset) -> Iterator[tuple[str, str, Column]]:
     """Each column's name, use and cells."""
-    if edges := dataset.edges:
+    if isinstance(edges := dataset.payload, Edges):
         yield "source", "edge", dataset.ids[edges.sources]
         yield "target", "edge", dataset.ids[edges.targets]
         yield "weight", "edge", edges.weights
@@ -128,7 +129,7 @@ def _columns(dataset: Dataset) -> Iterator[tuple[str, str, Column]]:
     for name, cells in dataset.columns.items():
         use = "truth" if name == dataset.truth else "feature" if name in features else ""
         yield name, use, cells
-    for place in range(min(dataset.n, MATRIX_COLUMNS) if dataset.matrix is not None else 0):
+    for place in range(min(dataset.n, MATRIX_COLUMNS) if dataset.holds(Dissimilarities) else 0):
         yield dataset.ids[place], "distance", _column(dataset.matrix, place)
     for place, name in enumerate(dataset.features[:MATRIX_COLUMNS]):
         if name not in dataset.columns:

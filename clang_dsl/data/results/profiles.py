@@ -13,6 +13,7 @@ from clang_dsl.data.columns import Levels, levels
 from clang_dsl.data.dataset import Dataset, is_text
 from clang_dsl.data.expressions.operands import NO, YES
 from clang_dsl.data.geometry import column_spreads
+from clang_dsl.data.payloads import Features
 
 MOST_TRAITS = 10
 HEADLINE_WORDS = 4
@@ -39,7 +40,7 @@ class Profiles:
         self._labels = labels
         self._traits: dict[int, list[Trait]] = {}
         #: Counts stay words, though a scaling may have filled the matrix in.
-        self.are_words = is_sparse(dataset.loaded_values)
+        self.are_words = bool(dataset.features) and is_sparse(dataset.loaded_values)
 
     def traits(self, number: int) -> list[Trait]:
         """The strongest first."""
@@ -65,9 +66,9 @@ class Profiles:
         return ", ".join(it.text for it in traits[:HEADLINE_TRAITS] if abs(it.effect) >= least)
 
     def _numbers(self, rows: Ints) -> list[Trait]:
-        values, loaded = self._dataset.values, self._dataset.loaded_values
-        if values is None or loaded is None or not values.size:
+        if not self._dataset.features:
             return []
+        values, loaded = self._dataset.values, self._dataset.loaded_values
         # Effects are those that the method saw; the figures shown are in the original units.
         mean, spread = self._overall
         effects = self._against_rest(_means(values, rows), mean, spread, len(rows))
@@ -115,7 +116,6 @@ class Profiles:
 
     def _word_shares(self, rows: Ints | slice) -> Floats:
         counts = self._dataset.loaded_values
-        assert counts is not None
         totals = np.asarray(counts[rows].sum(axis=0)).ravel()
         return totals / (totals.sum() or 1)
 
@@ -136,8 +136,8 @@ class Profiles:
             np.column_stack([_means(matrix.T, columns) for columns in pools.values()])
             for matrix in (dataset.values, dataset.loaded_values)
         )
-        pooled = replace(dataset, features=list(pools), values=values, unscaled=loaded)
-        return Profiles(replace(pooled, categories=(), feature_columns={}), self._labels)
+        pooled = Features(list(pools), values, unscaled=loaded)
+        return Profiles(replace(dataset, payload=pooled, categories=()), self._labels)
 
     @cached_property
     def _overall(self) -> tuple[Floats, Floats]:
@@ -145,7 +145,7 @@ class Profiles:
 
     @cached_property
     def _loaded_means(self) -> Floats:
-        unscaled = self._dataset.unscaled
+        unscaled = self._dataset.require(Features).unscaled
         return self._overall[0] if unscaled is None else _means(unscaled, slice(None))
 
     @cached_property

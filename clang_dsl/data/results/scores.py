@@ -10,6 +10,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.validity import agreement
 from clang_dsl.data.columns import levels
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 
 Measure = Callable[[Ints, Ints], float]
@@ -60,7 +61,7 @@ def _available(clustering: Clustering) -> dict[str, Callable[[], float]]:
     lazy: dict[str, Callable[[], float]] = {
         "silhouette": lambda: mean_of_known(clustering.cohesion.silhouettes)
     }
-    if dataset.edges is not None:
+    if dataset.holds(Edges):
         from clang_dsl.core.graphs.quality import modularity, normalized_cut
 
         lazy["modularity"] = lambda: modularity(clustering.graph, fit.labels)

@@ -1,78 +1,101 @@
-"""The scalings of `scale`. Each takes the chosen columns and gives them back scaled."""
+"""The scalings of `scale`. Each fits a transform to the chosen columns."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Sparse, is_sparse
+from clang_dsl.core.arrays import Floats, is_sparse
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Dataset, find_column
-from clang_dsl.data.geometry import moments
+from clang_dsl.data.payloads import Features
+from clang_dsl.data.transforms.fitted import Logarithm, RowShift, Scaling, Shift, TfIdf, Transform
 from clang_dsl.errors import CdotError, counted, listing
 from clang_dsl.limits import require_memory
 
 Say = Callable[[str], None]
-AXES = {"columns": 0, "rows": 1}
 
 
 def scaled(
-    dataset: Dataset, name: str, scaling: Callable[..., Any], say: Say, **options: Any
+    dataset: Dataset, name: str, fit: Callable[..., Transform], say: Say, **options: Any
 ) -> Dataset:
-    values = dataset.values
-    if values is None or not values.shape[1]:
+    if not dataset.features:
         raise CdotError(f"{dataset.name} ({dataset.kind}) has no numeric features to scale")
-    columns = options.pop("columns", None)
-    if columns is None:
-        result = scaling(dataset, say, **options)
-    else:
+    names = options.pop("columns", None)
+    if names is not None:
         known = dict.fromkeys([*dataset.features, *dataset.columns])
-        names = list(dict.fromkeys(find_column(column, known) for column in columns))
+        names = list(dict.fromkeys(find_column(column, known) for column in names))
         if others := [column for column in names if column not in dataset.features]:
             raise CdotError(
                 f"only numeric features can be scaled, not {listing(others)}",
                 hints=[f"choose from {listing(dataset.features)}"],
             )
-        places = [dataset.features.index(column) for column in names]
-        result = _dense(dataset).copy()
-        part = replace(dataset, values=result[:, places], features=names)
-        result[:, places] = scaling(part, say, **options)
-    scalings = (*dataset.scalings, name)
-    return replace(dataset, values=result, unscaled=dataset.loaded_values, scalings=scalings)
+    return applied(dataset, Scaling(name, fit(_part(dataset, names), say, **options), names))
 
 
-def zscore(dataset: Dataset, say: Say, *, axis: str) -> Floats:
-    values = _dense(dataset)
-    return _shifted(dataset, say, values, *moments(values, AXES[axis]), axis)
+def applied(dataset: Dataset, scaling: Scaling) -> Dataset:
+    """The dataset after a scaling, which may have been fitted to other rows."""
+    result = _transformed(_part(dataset, scaling.columns), scaling.transform)
+    if scaling.columns is not None:
+        result, part = _dense(dataset).copy(), result
+        result[:, list(map(dataset.features.index, scaling.columns))] = part
+    scalings = (*dataset.require(Features).scalings, scaling)
+    return dataset.with_features(values=result, unscaled=dataset.loaded_values, scalings=scalings)
 
 
-def minmax(dataset: Dataset, say: Say, *, axis: str) -> Floats:
-    halves = _dense(dataset) / 2  # so that the range of huge values stays finite
-    low, high = np.fmin.reduce(halves, AXES[axis]), np.fmax.reduce(halves, AXES[axis])
-    return _shifted(dataset, say, halves, low, high - low, axis)
+def _shift(rule: str, dataset: Dataset, say: Say, *, axis: str) -> Transform:
+    values, by_row = _dense(dataset), RowShift(rule)
+    shift = by_row.shift(values) if axis == "rows" else getattr(Shift, rule)(values)
+    if constant := np.flatnonzero(shift.unit == 0).tolist():
+        names: Sequence[str] = dataset.features if axis == "columns" else dataset.ids.tolist()
+        which = listing([names[place] for place in constant])
+        say(f"{counted(len(constant), 'constant ' + axis[:-1])} set to 0: {which}")
+    return by_row if axis == "rows" else shift
 
 
-def tfidf(dataset: Dataset, say: Say) -> Sparse:
-    from clang_dsl.core.coclustering import weighting
+def _logarithm(function: str, dataset: Dataset, say: Say, *, offset: float, axis: str) -> Transform:
+    return Logarithm(function, offset)
+
+
+zscore = partial(_shift, "zscore")
+minmax = partial(_shift, "minmax")
+log = partial(_logarithm, "log")
+log2 = partial(_logarithm, "log2")
+log10 = partial(_logarithm, "log10")
+
+
+def tfidf(dataset: Dataset, say: Say) -> Transform:
     from clang_dsl.data.readers.infer.counts import as_counts
 
-    weights = weighting.tfidf(as_counts(dataset))
-    return weights if is_sparse(dataset.values) else weights.toarray()
+    return TfIdf.of(as_counts(dataset))
 
 
-def _logarithm(
-    function: Any, dataset: Dataset, say: Say, *, offset: float, axis: str
-) -> Floats | Sparse:
-    values: Any = dataset.values
-    if is_sparse(values) and offset == 1 and values.data.min(initial=0) > -1:
-        result = values.copy()  # zeros stay zeros
-        result.data = function(result.data + 1)
-        return result
+def _part(dataset: Dataset, names: list[str] | None) -> Dataset:
+    if names is None:
+        return dataset
+    values = _dense(dataset)[:, list(map(dataset.features.index, names))]
+    return dataset.with_features(values=values, names=names)
+
+
+def _transformed(dataset: Dataset, transform: Transform) -> Any:
+    """Gives a transform the values in the form that it needs, or says which cell is unfit."""
+    if isinstance(transform, TfIdf):
+        from clang_dsl.data.readers.infer.counts import as_counts
+
+        weights = transform.apply(as_counts(dataset))
+        return weights if dataset.is_sparse else weights.toarray()
+    if isinstance(transform, Logarithm) and transform.keeps_zeros(dataset.values):
+        return transform.apply(dataset.values)
     values = _dense(dataset)
+    if isinstance(transform, Logarithm):
+        _require_positive(dataset, values, transform.offset)
+    return transform.apply(values)
+
+
+def _require_positive(dataset: Dataset, values: Floats, offset: float) -> None:
     bad = np.argwhere(values + offset <= 0)
     if len(bad):
         row, column = bad[0]
@@ -86,29 +109,10 @@ def _logarithm(
                 *(["negative values may be logarithms already"] if least < 0 else []),
             ],
         )
-    return function(values + offset)
-
-
-log = partial(_logarithm, np.log)
-log2 = partial(_logarithm, np.log2)
-log10 = partial(_logarithm, np.log10)
-
-
-def _shifted(
-    dataset: Dataset, say: Say, values: Floats, origin: Floats, unit: Floats, axis: str
-) -> Floats:
-    constant = np.flatnonzero(unit == 0).tolist()
-    if constant:
-        names: Sequence[str] = dataset.features if axis == "columns" else dataset.ids.tolist()
-        which = listing([names[place] for place in constant])
-        say(f"{counted(len(constant), 'constant ' + axis[:-1])} set to 0: {which}")
-    result = values - np.expand_dims(origin, AXES[axis])
-    result /= np.expand_dims(np.where(unit == 0, np.inf, unit), AXES[axis])
-    return result
 
 
 def _dense(dataset: Dataset) -> Floats:
-    values: Any = dataset.values
+    values = dataset.values
     if not is_sparse(values):
         return values
     hints = ["`scale tfidf` and `scale log offset=1` keep it sparse"]

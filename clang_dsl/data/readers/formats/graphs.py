@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from clang_dsl.data.dataset import Column, Dataset, Edges, texts
+from clang_dsl.data.dataset import Column, Dataset, texts
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.readers.sheet.cells import Spelling, read_cells, spelled
 from clang_dsl.errors import CdotError, Span
 from clang_dsl.syntax.written import WrittenGraph, object_id
@@ -30,12 +31,11 @@ def from_written(graph: WrittenGraph, name: str) -> Dataset:
         graph.directed,
         _columns(attributes, without="weight"),
         np.arange(len(weights)),
+        graph,
     )
     nodes = [{**node.defaults, **node.own} for node in graph.nodes.values()]
     ids = texts([object_id(node) for node in graph.nodes])
-    return Dataset(
-        name, "edges", len(ids), ids, columns=_columns(nodes), edges=edges, written=graph
-    )
+    return Dataset(name, edges, len(ids), ids, columns=_columns(nodes))
 
 
 def from_networkx(graph: Any, name: str) -> Dataset:
@@ -50,7 +50,7 @@ def from_networkx(graph: Any, name: str) -> Dataset:
     )
     columns = _columns([own for _, own in graph.nodes(data=True)])
     ids = texts([str(node) for node in graph])
-    return Dataset(name, "edges", len(ids), ids, columns=columns, edges=edges)
+    return Dataset(name, edges, len(ids), ids, columns=columns)
 
 
 def _weight(given: Any, tail: object, head: object, span: Span | None = None) -> float:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.payloads import Strings
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.numerals import is_number
@@ -51,11 +52,10 @@ def read_fasta(text: str, request: Request) -> Dataset:
     descriptions = [title[1] for title in words]
     return Dataset(
         request.name,
-        "strings",
+        Strings(texts(list(map("".join, parts)))),
         len(titles),
         texts([title[0] for title in words]),
         columns={"description": texts(descriptions)} if any(descriptions) else {},
-        strings=texts(list(map("".join, parts))),
     )
 
 

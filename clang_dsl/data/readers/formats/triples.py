@@ -10,7 +10,8 @@ from typing import Any
 from clang_dsl.catalog.methods.coclustering import ALPHA, SIDE
 from clang_dsl.core.coclustering.hierarchy import Hierarchy
 from clang_dsl.data.dataset import Dataset
-from clang_dsl.data.links import Triples, as_dataset
+from clang_dsl.data.links import as_dataset
+from clang_dsl.data.payloads import Triples
 from clang_dsl.errors import CdotError, counted, missing_extra
 from clang_dsl.host import Host
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
 from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.payloads import Features
 from clang_dsl.data.readers.infer.names import axis_names
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sources import bytes_of
@@ -42,21 +42,16 @@ def from_sparse(matrix: Sparse, request: Request) -> Dataset:
     _require_room(name, n, width, matrix.size)
     ids = axis_names(request, "row_names", n)
     features = axis_names(request, "column_names", width)
-    dataset = Dataset(
-        name=name,
-        kind="counts",
-        n=n,
-        given_ids=None if ids is None else texts(ids),
-        features=features or list(map(str, range(1, width + 1))),
-        values=_compressed(matrix),
-    )
+    names = features or list(map(str, range(1, width + 1)))
+    counts = Features(names, _compressed(matrix), "counts")
+    dataset = Dataset(name, counts, n, None if ids is None else texts(ids))
     # A negative entry is fine for k-means, so it is refused only where counts are needed.
     _refuse(dataset, dataset.values, ~np.isfinite(dataset.values.data))
     return dataset
 
 
 def from_table(table: Dataset) -> Dataset:
-    return replace(table, kind="counts", values=as_counts(table))
+    return table.with_features(kind="counts", values=as_counts(table))
 
 
 def from_entries(rows: Sequence[str], columns: Sequence[str], counts: Floats, name: str) -> Dataset:
@@ -65,9 +60,7 @@ def from_entries(rows: Sequence[str], columns: Sequence[str], counts: Floats, na
 
     (ids, row_codes), (features, column_codes) = _coded(rows), _coded(columns)
     entries = coo_array((counts, (row_codes, column_codes)), shape=(len(ids), len(features)))
-    return Dataset(
-        name, "counts", len(ids), texts(ids), features=features, values=_compressed(entries)
-    )
+    return Dataset(name, Features(features, _compressed(entries), "counts"), len(ids), texts(ids))
 
 
 def as_counts(dataset: Dataset) -> Sparse:

@@ -103,7 +103,6 @@ def from_sparse(counts: Dataset, request: Request) -> Dataset:
     if kind in ("similarity", "edges"):
         request.refuse(["column_names"], "a graph")
         return matrices.sparse_similarities(counts, request)
-    assert counts.values is not None
     if kind is None and counts.n == len(counts.features) and 2 * counts.values.size < counts.n**2:
         raise matrices.may_be_adjacency(counts.name, "mostly 0", "for counts, add kind=counts")
     return counts

@@ -8,7 +8,8 @@ import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Sparse
 from clang_dsl.core.threads import slices
-from clang_dsl.data.dataset import Dataset, Edges, texts
+from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.payloads import Dissimilarities, Edges
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.request import Request
 from clang_dsl.errors import CdotError, counted
@@ -34,9 +35,9 @@ def as_kind(square: Square, kind: str | None, request: Request) -> Dataset:
     """With no `kind`, the matrix is only presumed to hold dissimilarities."""
     n, ids = len(square.values), None if square.ids is None else texts(square.ids)
     if kind in ("similarity", "edges"):
-        return Dataset(request.name, kind, n, ids, edges=_similarities(square.values, request))
+        return Dataset(request.name, _similarities(square.values, request), n, ids)
     matrix = _dissimilarities(square, request, [] if kind else [AS_TABLE])
-    return Dataset(request.name, "dissimilarity", n, ids, matrix=matrix)
+    return Dataset(request.name, Dissimilarities(matrix), n, ids)
 
 
 def may_be_adjacency(name: str, reason: str, otherwise: str) -> CdotError:
@@ -159,7 +160,9 @@ def _similarities(values: Floats, request: Request) -> Edges:
     if negative := int((values < 0).sum()):
         request.notes.append(f"no link for {counted(negative, 'pair')} with a negative similarity")
     sources, targets = np.nonzero(values > 0)
-    return Edges(sources, targets, values[sources, targets], directed, {})
+    return Edges(
+        sources, targets, values[sources, targets], directed, {}, kind=request.option("kind")
+    )
 
 
 def sparse_similarities(counts: Dataset, request: Request) -> Dataset:
@@ -172,5 +175,7 @@ def sparse_similarities(counts: Dataset, request: Request) -> Dataset:
     entries = matrix.tocoo()
     kept = entries.row != entries.col if directed else entries.row < entries.col
     sources, targets = entries.row[kept].astype(np.intp), entries.col[kept].astype(np.intp)
-    edges = Edges(sources, targets, entries.data[kept], bool(directed), {})
-    return Dataset(counts.name, request.option("kind"), counts.n, counts.given_ids, edges=edges)
+    edges = Edges(
+        sources, targets, entries.data[kept], bool(directed), {}, kind=request.option("kind")
+    )
+    return Dataset(counts.name, edges, counts.n, counts.given_ids)

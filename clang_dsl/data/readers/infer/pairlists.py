@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.data.dataset import Dataset, Edges, texts
+from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.readers.infer import vocabulary
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.sheet.cells import Holds
@@ -118,7 +119,7 @@ def to_edges(sheet: Sheet, pairs: PairList) -> Dataset:
     undirected = "Type" in columns and set(columns["Type"]) == {"Undirected"}  # as Gephi writes it
     directed = ends in vocabulary.DIRECTED and not undirected
     edges = Edges(sources[linked], targets[linked], weights[linked], directed, columns)
-    return Dataset(sheet.name, "edges", len(ids), texts(ids), edges=edges)
+    return Dataset(sheet.name, edges, len(ids), texts(ids))
 
 
 def to_square(sheet: Sheet, pairs: PairList) -> Square:

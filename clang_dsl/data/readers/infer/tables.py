@@ -6,7 +6,8 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from clang_dsl.data.dataset import Column, Dataset, gaps, is_text, texts
+from clang_dsl.data.dataset import NO_FEATURES, Column, Dataset, gaps, is_text, texts
+from clang_dsl.data.payloads import Features, Strings
 from clang_dsl.data.readers.infer import codes, roles
 from clang_dsl.data.readers.sheet.cells import Holds, as_text
 from clang_dsl.data.readers.sheet.sheet import Sheet, column_views
@@ -39,8 +40,7 @@ def to_table(sheet: Sheet) -> Dataset:
     columns |= column_views(features, values)
     return replace(
         _rows(sheet, key, columns),
-        features=features,
-        values=values,
+        payload=Features(features, values),
         categories=[sheet.names[column] for column in dict.fromkeys(categories)],
         chosen_categories=[sheet.names[column] for column in dict.fromkeys(categorical)],
     )
@@ -96,10 +96,10 @@ def to_strings(sheet: Sheet, column: int | None) -> Dataset:
         own = texts(strings)
         name = sheet.names[column] if sheet.header else None
         columns = loaded_columns(sheet, column)
-        return Dataset(sheet.name, "strings", sheet.n, own, name, columns, strings=own)
+        return Dataset(sheet.name, Strings(own), sheet.n, own, name, columns)
     sheet.request.notes.append(f"strings from {sheet.names[column]}")
     columns = loaded_columns(sheet, key, as_words=[column])
-    return replace(_rows(sheet, key, columns), kind="strings", strings=texts(strings))
+    return replace(_rows(sheet, key, columns), payload=Strings(texts(strings)))
 
 
 def require_features(table: Dataset) -> Dataset:
@@ -118,9 +118,9 @@ def require_features(table: Dataset) -> Dataset:
 
 def _rows(sheet: Sheet, key: int | None, columns: dict[str, Column]) -> Dataset:
     if key is None:
-        return Dataset(sheet.name, "table", sheet.n, columns=columns)
+        return Dataset(sheet.name, NO_FEATURES, sheet.n, columns=columns)
     return Dataset(
-        sheet.name, "table", sheet.n, roles.ids_in(sheet, key), sheet.names[key], columns
+        sheet.name, NO_FEATURES, sheet.n, roles.ids_in(sheet, key), sheet.names[key], columns
     )
 
 

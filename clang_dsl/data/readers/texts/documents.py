@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from clang_dsl.data.dataset import Dataset, find_column, is_text, texts
+from clang_dsl.data.dataset import NO_FEATURES, Dataset, find_column, is_text, texts
+from clang_dsl.data.payloads import Features
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sources import text_of
@@ -37,7 +38,7 @@ def from_files(paths: Sequence[Path], request: Request) -> Dataset:
         ids = [Path(home, file).as_posix() for home, file in zip(folders, ids, strict=True)]
     columns = {"folder": texts(folders)} if len(homes) > 1 else {}
     files = Dataset(
-        request.name, "documents", len(ids), texts(ids), None, columns, categories=[*columns]
+        request.name, NO_FEATURES, len(ids), texts(ids), None, columns, categories=[*columns]
     )
     return _with_words(files, _read(paths, ids, request), request)
 
@@ -53,7 +54,7 @@ def from_table(table: Dataset, request: Request) -> Dataset:
     if not is_text(column):
         raise CdotError(f'the column "{name}" of {table.name} holds numbers, not text')
     categories = [other for other in table.categories if other != name]
-    rows = replace(table, kind="documents", categories=categories, chosen_categories=())
+    rows = replace(table, categories=categories, chosen_categories=())
     return _with_words(rows, (text or "" for text in column), request)
 
 
@@ -88,7 +89,7 @@ def _with_words(dataset: Dataset, documents: Iterable[str], request: Request) ->
         )
     values = counts[:, kept]
     values.sort_indices()
-    return replace(dataset, features=[words[column] for column in kept], values=values)
+    return replace(dataset, payload=Features([words[at] for at in kept], values, "documents"))
 
 
 def _stopwords(request: Request) -> set[str]:

@@ -1,0 +1,129 @@
+"""The kinds of data that can be clustered. A dataset holds exactly one of them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints, is_sparse
+
+if TYPE_CHECKING:
+    from clang_dsl.core.coclustering.hierarchy import Hierarchy
+    from clang_dsl.data.transforms.fitted import GapFill, Scaling
+    from clang_dsl.syntax.written import WrittenGraph
+
+#: float64 with NaN for a gap, or an object array of `str` with None for a gap.
+#: A yes-or-no column is the text "true" and "false".
+Column: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Features:
+    """A row of numbers for each object: a table, counts, or the words of documents."""
+
+    names: Sequence[str]
+    values: Any  # n × s float64, dense or CSR, as scaled so far; NaN for a gap
+    kind: str = "table"  # the word that `kind=` has for it
+    unscaled: Any = None  # `values` as loaded, once they have been scaled
+    filled: GapFill | None = None  # by `missing=mean`
+    scalings: tuple[Scaling, ...] = ()
+    annotations: Mapping[str, Column] = field(default_factory=dict)  # from `join axis=columns`
+    truth: str | None = None  # one of the annotations
+
+    def take(self, rows: Ints, n: int) -> Self:
+        unscaled = None if self.unscaled is None else self.unscaled[rows]
+        return replace(self, values=self.values[rows], unscaled=unscaled)
+
+    def transposed(self, names: Sequence[str]) -> Features:
+        unscaled = None if self.unscaled is None else _transposed(self.unscaled)
+        return Features(names, _transposed(self.values), self.kind, unscaled, None, self.scalings)
+
+
+class Triples(NamedTuple):
+    """What an RDF file says of links and types, and the options that turn that into features."""
+
+    classes: Hierarchy
+    properties: Hierarchy
+    reaches: Mapping[str, Collection[tuple[str, str]]]  # by side: each link with a type there
+    side: str
+    alpha: float
+
+    @property
+    def links(self) -> list[str]:
+        return sorted({link for link, _ in self.reaches[self.side]})
+
+    @property
+    def types(self) -> list[str]:
+        return sorted({type_ for _, type_ in self.reaches[self.side]})
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class LinkTypes(Features):
+    """RDF links, whose features are their relevance to each type."""
+
+    triples: Triples
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Strings:
+    """A name or a sequence for each object."""
+
+    kind: ClassVar[str] = "strings"
+    items: Column
+
+    def take(self, rows: Ints, n: int) -> Strings:
+        return Strings(self.items[rows])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dissimilarities:
+    """The distance between every two objects."""
+
+    kind: ClassVar[str] = "dissimilarity"
+    matrix: Floats
+
+    def take(self, rows: Ints, n: int) -> Dissimilarities:
+        return Dissimilarities(self.matrix[np.ix_(rows, rows)])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Edges:
+    """A graph's edges as they were given: loops, parallel edges and direction are all here."""
+
+    sources: Ints
+    targets: Ints
+    weights: Floats
+    directed: bool
+    columns: Mapping[str, Column]  # an edge list's other columns, or DOT attributes
+    written: Ints | None = None  # each edge's place in `dot.edges`
+    dot: WrittenGraph | None = None  # the DOT that they came from
+    kind: str = "edges"  # or "similarity"
+
+    def take(self, rows: Ints, n: int) -> Edges:
+        """The edges among `rows` of the n objects."""
+        place = np.full(n, -1)
+        place[rows] = np.arange(len(rows))
+        sources, targets = place[self.sources], place[self.targets]
+        kept = np.flatnonzero((sources >= 0) & (targets >= 0))
+        return replace(
+            self,
+            sources=sources[kept],
+            targets=targets[kept],
+            weights=self.weights[kept],
+            columns=rows_of(self.columns, kept),
+            written=None if self.written is None else self.written[kept],
+        )
+
+
+Payload: TypeAlias = Features | Strings | Dissimilarities | Edges
+
+
+def rows_of(columns: Mapping[str, Column], rows: Ints) -> dict[str, Column]:
+    return {name: column[rows] for name, column in columns.items()}
+
+
+def _transposed(values: Any) -> Any:
+    return values.T.tocsr() if is_sparse(values) else np.ascontiguousarray(values.T)
