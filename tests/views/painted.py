@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from clang_dsl.interpreter.commands.figure import figure_of
 from tests.views.placed import Figure, extent
 
 
@@ -51,7 +52,7 @@ class Painted(Figure):
     def shapes(self):
         """The filled polygons of the background, from back to front."""
         found, fill = [], None
-        operations = " ".join(self.result.state.figure.scene.background)
+        operations = " ".join(figure_of(self.result.state).scene.background)
         for colour, corners in re.findall(r"C \d+ -(\S+)|P \d+ ([-\d. ]+)", operations):
             if colour:
                 fill = colour

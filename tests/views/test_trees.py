@@ -11,6 +11,7 @@ from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import squareform
 
 import clang_dsl
+from clang_dsl.interpreter.commands.figure import figure_of
 from clang_dsl.views.layout.spacing import spread
 from clang_dsl.views.style.theme import LIGHT
 from tests.views.painted import Painted
@@ -34,7 +35,7 @@ def in_saved_order(result):
 def scale_bar(figure):
     """Data units for each point."""
     [length] = [text for text in figure.texts if re.fullmatch(r"[\d.]+", text)]
-    bar = figure.result.state.figure.scene.background[-1].split()
+    bar = figure_of(figure.result.state).scene.background[-1].split()
     return float(length) / (float(bar[-2]) - float(bar[-8]))
 
 
@@ -45,7 +46,7 @@ def test_figures_fit_a_page_and_no_text_overlaps(view, n, c):
     assert figure.page.width < 1570 and figure.page.height < 2 * max(figure.page.width, 300)
     assert not overlapping(figure.text_boxes())
     assert len(figure.objects) == n or f"{n:,}" in figure.text
-    assert f"{n:,} object" in figure.result.state.figure.scene.description
+    assert f"{n:,} object" in figure_of(figure.result.state).scene.description
 
 
 @pytest.mark.parametrize("view", VIEWS)

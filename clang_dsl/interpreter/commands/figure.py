@@ -23,6 +23,11 @@ from clang_dsl.views.default import default_view
 from clang_dsl.views.style.look import Look
 
 
+def figure_of(state: State) -> Figure:
+    """The figure of a state. It is drawn at most once."""
+    return state.cache.setdefault("figure", Figure(state))
+
+
 class Figure:
     def __init__(self, state: State) -> None:
         self._state = state
