@@ -43,7 +43,7 @@ def run_plan(plan: Plan, host: Host) -> Result:
 
 
 def require_used(parameters: Mapping[str, object], plan: Plan) -> None:
-    """A parameter that the script never mentions is most likely a slip."""
+    """Refuse a parameter that the script never mentions: it is most likely a typo."""
     for name in parameters:
         if name not in plan.used:
             hints = [f"the script has neither `let {name}` nor ${name}"]
@@ -57,7 +57,7 @@ def _run_strictly(source: Source, host: Host, parameters: Mapping[str, object]) 
 
 
 class Result:
-    """What one graph of a script came to. Arrays are in the data's order, and are copies."""
+    """The result of one graph of a script. Arrays are in the data's order, and are copies."""
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -104,14 +104,14 @@ class Result:
     @cached_property
     def table(self) -> dict[str, ndarray]:
         """The saved table by column, ready for `pandas.DataFrame` or `polars.DataFrame`."""
-        from clang_dsl.interpreter.commands.exports import table
+        from clang_dsl.interpreter.commands.saving.table import table
 
         return {name: column.copy() for name, column in table(self.state).items()}
 
     @property
     def messages(self) -> list[str]:
         """The notes and reports that the command line would print."""
-        return [str(message) for message in self.state.host.messages]
+        return self.state.host.messages
 
     @property
     def dot(self) -> str:

@@ -1,4 +1,4 @@
-"""The one error that users meet, and the place in a script that it points to."""
+"""The errors that users see, and the place in a script that each points to."""
 
 from __future__ import annotations
 
@@ -66,12 +66,21 @@ class CdotError(Exception):
         self.span = span
         self.hints = tuple(hints)
 
+    def lines(self) -> list[tuple[str, str, str]]:
+        """Each line as its place, label and text, so that a terminal can colour the label."""
+        place, excerpt = (f"{self.span.place}: ", self.span.excerpt()) if self.span else ("", [])
+        return [
+            (place, "error:", f" {self.message}"),
+            *(("", "", line) for line in excerpt),
+            *(("", "hint:", f" {hint}") for hint in self.hints),
+        ]
+
     def __str__(self) -> str:
-        if self.span is None:
-            lines = [f"error: {self.message}"]
-        else:
-            lines = [f"{self.span.place}: error: {self.message}", *self.span.excerpt()]
-        return "\n".join([*lines, *(f"hint: {hint}" for hint in self.hints)])
+        return "\n".join(map("".join, self.lines()))
+
+
+class NotClusteredError(CdotError):
+    """A clustering is needed and there is none. At the REPL, it may still be to come."""
 
 
 class RowError(CdotError):
@@ -104,7 +113,7 @@ def missing_extra(purpose: str, extra: str) -> CdotError:
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that `word` is most likely a slip for."""
+    """The choice that `word` is most likely a typo for."""
     from rapidfuzz import distance, process
 
     found = process.extractOne(

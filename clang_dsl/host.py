@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError, Source, closest
-from clang_dsl.messages import Message
+from clang_dsl.messages import Event, Message, Note
 
 
 class Host:
@@ -21,19 +21,27 @@ class Host:
     """
 
     def __init__(
-        self, listener: Callable[[Message], None] | None = None, root: Path | None = None
+        self, listener: Callable[[Event], None] | None = None, root: Path | None = None
     ) -> None:
         self.listener = listener
         self.root = root.resolve() if root else None
-        self.messages: list[Message] = []
-        self.inputs: set[Path] = set()  # absolute; those that were asked for and missing too
+        self.events: list[Event] = []
+        self.inputs: set[Path] = (
+            set()
+        )  # absolute paths, including those that turned out to be missing
         self.patterns: set[tuple[Path, str]] = set()  # each glob, with its folder
         self.reserved: set[Path] = set()  # inputs that are yet to be read
 
     def say(self, message: Message) -> None:
-        self.messages.append(message)
+        """Record an event and pass it to the listener. Plain text is a `Note`."""
+        event = Note(message) if isinstance(message, str) else message
+        self.events.append(event)
         if self.listener:
-            self.listener(message)
+            self.listener(event)
+
+    @property
+    def messages(self) -> list[str]:
+        return [str(event) for event in self.events]
 
     def admit(self, path: Path) -> Path:
         """Record `path` as an input, and check that it may and can be read."""
@@ -60,7 +68,7 @@ class Host:
         return [self.admit(path) for path in matches(folder, pattern)]
 
     def admit_output(self, path: Path, folder: Path) -> bool:
-        """Whether a script in `folder` is to write `path`. Leaving its folders is an error."""
+        """Whether to write `path`. It must lie under the script's `folder` or the working one."""
         if self.root:
             self.say(f"{path.name} is not written in a documentation build")
             return False

@@ -1,10 +1,54 @@
-"""What a run says: a line of text, or a table."""
+"""The events that a run reports. Front ends turn them into text, and nothing reads that back."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from enum import Enum
+from typing import NamedTuple, Protocol
+
+
+class Event(Protocol):
+    """Something for the user to read. `str(event)` is its text."""
+
+    @property
+    def is_essential(self) -> bool:
+        """Whether it is printed even with -q."""
+
+
+class Note(NamedTuple):
+    """A remark on what was done. `host.say("text")` makes one."""
+
+    text: str
+
+    @property
+    def is_essential(self) -> bool:
+        return False
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class CautionKind(Enum):
+    NO_STRUCTURE = "no_structure"
+    UNSTABLE = "unstable"
+    DOMINANT_COLUMN = "dominant_column"
+    OUTLIER_CLUSTERS = "outlier_clusters"
+    BROKEN_CONSTRAINT = "broken_constraint"
+
+
+class Caution(NamedTuple):
+    """A reason not to trust the result."""
+
+    kind: CautionKind
+    sentence: str
+
+    @property
+    def is_essential(self) -> bool:
+        return True
+
+    def __str__(self) -> str:
+        return f"caution: {self.sentence}"
 
 
 class Table(NamedTuple):
@@ -13,7 +57,7 @@ class Table(NamedTuple):
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
-    asked: bool = True  # by `report`; otherwise it is a remark, which -q silences
+    is_essential: bool = True  # False if no `report` asked for it
 
     def cells(self) -> list[list[str]]:
         return [[shown(cell) for cell in row] for row in self.rows]
@@ -23,7 +67,8 @@ class Table(NamedTuple):
         columns = range(len(self.header))
         return [not any(isinstance(row[at], str) for row in self.rows) for at in columns]
 
-    def __str__(self) -> str:
+    def lines(self) -> list[str]:
+        """The header and the rows, aligned and indented."""
         grid = [list(self.header), *self.cells()]
         widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
         sides = [str.rjust if numeric else str.ljust for numeric in self.numeric()]
@@ -33,14 +78,17 @@ class Table(NamedTuple):
             )
             for row in grid
         ]
-        return "\n".join([self.title, *(f"  {line}".rstrip() for line in lines)])
+        return [f"  {line}".rstrip() for line in lines]
+
+    def __str__(self) -> str:
+        return "\n".join([self.title, *self.lines()])
 
 
-Message = str | Table
+Message = str | Event
 
 
 def shown(cell: object) -> str:
-    """A value for people to read: numbers get about six digits, and gaps nothing."""
+    """A value for people to read: a number gets about six digits, and a gap is blank."""
     if isinstance(cell, float):
         if math.isnan(cell):
             return ""

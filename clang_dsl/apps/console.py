@@ -8,7 +8,7 @@ import time
 from contextlib import AbstractContextManager
 
 from clang_dsl.errors import CdotError
-from clang_dsl.messages import Message, Table
+from clang_dsl.messages import Event, Message
 from clang_dsl.progress import listening
 
 PATIENCE = 1.0  # seconds before a bar appears
@@ -16,6 +16,7 @@ REDRAW = 0.1
 BAR_WIDTH = 24
 CONTROLS = {code: "�" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 CLEAR_LINE = "\r\x1b[K"
+COLOURED_LABELS = {"error:": "\x1b[1;31merror:\x1b[0m", "hint:": "\x1b[36mhint:\x1b[0m"}
 
 
 def is_terminal() -> bool:
@@ -27,7 +28,7 @@ def has_colour() -> bool:
 
 
 def harmless(text: str) -> str:
-    """Data must not be able to steer the terminal."""
+    """Replace control characters, so that data cannot send commands to the terminal."""
     return text.translate(CONTROLS)
 
 
@@ -35,18 +36,19 @@ def show(message: Message) -> None:
     print(CLEAR_LINE * is_terminal() + harmless(str(message)), file=sys.stderr)
 
 
-def show_reports(message: Message) -> None:
-    """For -q."""
-    if isinstance(message, Table) and message.asked:
-        show(message)
+def show_essential(event: Event) -> None:
+    """The listener for -q, which prints only reports and cautions."""
+    if event.is_essential:
+        show(event)
 
 
 def show_error(error: CdotError) -> None:
-    text = harmless(str(error))
-    if has_colour():
-        text = text.replace("error:", "\x1b[1;31merror:\x1b[0m", 1)
-        text = text.replace("\nhint:", "\n\x1b[36mhint:\x1b[0m")
-    print(CLEAR_LINE * is_terminal() + text, file=sys.stderr)
+    labels = COLOURED_LABELS if has_colour() else {}
+    lines = (
+        harmless(place) + labels.get(label, label) + harmless(text)
+        for place, label, text in error.lines()
+    )
+    print(CLEAR_LINE * is_terminal() + "\n".join(lines), file=sys.stderr)
 
 
 def progress_bar(wanted: bool = True) -> AbstractContextManager[None]:

@@ -47,6 +47,7 @@ class Option(NamedTuple):
     required: bool = False
     lead: str = ""  # for a value: the word before it, such as `where`
     repeats: bool = False  # for a value: it takes all the remaining ones
+    for_fit: bool = True  # for a method: False if `cluster` handles it, and `fit` never sees it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -113,8 +114,7 @@ class ConstraintSupport(Enum):
 class Method(Entry):
     """`run` is `fit(input, *, rng, **options) -> Fit`, with `pairs=` if it honours constraints.
 
-    `fit` takes each of `options` by name, except those that the `cluster` command uses up:
-    see `Method.fit_options`.
+    `fit` takes each of `options` by name, except those marked `for_fit=False`.
     """
 
     takes: Input = Input.DISTANCES
@@ -123,13 +123,15 @@ class Method(Entry):
     #: `choose(fit, input, counts, *, rng, may_sample) -> Fit`, where `fit(input, c)` is the method.
     chooser: str = ""
     scores: tuple[str, ...] = ()  # the keys of `Fit.scores`
+    fuzzifier: str = ""  # the option that is the memberships' exponent, such as `m`
 
     @property
     def fit_options(self) -> list[str]:
-        used_up = {"seed", "names", "neighbors", "alpha", "side"}
-        if Output.COLUMNS not in self.gives:
-            used_up.add("l")  # the same method runs again, on the columns
-        return [option.name for option in self.options if option.name not in used_up]
+        return [option.name for option in self.options if option.for_fit]
+
+    def fuzziness(self, options: Mapping[str, Any]) -> float:
+        """A centre is the mean of the objects, weighted by their memberships to this power."""
+        return options[self.fuzzifier] if self.fuzzifier else 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -143,10 +145,12 @@ class Distance(Entry):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class View(Entry):
-    """`run` is `draw(clustering, look, **options) -> Scene`."""
+    """`run` is `draw(clustering, look, **options) -> Panel`."""
 
     #: `order(clustering, **options) -> rows`, if not `clustering.order`.
     order: str = ""
+    #: `sketch(clustering, room, **options) -> lines`, for a terminal that shows no pictures.
+    sketch: str = "clang_dsl.views.terminal.sketch:members"
 
 
 def by_name(*entries: Any) -> dict[str, Any]:

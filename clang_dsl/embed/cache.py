@@ -16,7 +16,6 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-import clang_dsl
 from clang_dsl.embed.figures import BlockFigure, draw, fingerprint
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host
@@ -57,7 +56,7 @@ def _read(entry: bytes) -> BlockFigure:
 @cache
 def _toolchain() -> object:
     """Changes whenever cdot or Graphviz does; an install from git keeps its version number."""
-    files = list(Path(clang_dsl.__file__).parent.rglob("*.py"))
+    files = list(Path(__file__).parents[1].rglob("*.py"))
     if dot := shutil.which("dot"):
         files.append(Path(dot))
     stamps = [file.stat().st_mtime_ns for file in files]

@@ -1,4 +1,4 @@
-"""Runs an untrusted block into a figure. Every host goes through here."""
+"""Runs an untrusted block into a figure. Every documentation tool goes through here."""
 
 from __future__ import annotations
 
@@ -52,8 +52,8 @@ def draw(
         return BlockFigure(
             picture,
             description_of(result.state),
-            [it for it in host.messages if isinstance(it, Table) and it.asked],
-            [it for it in host.messages if isinstance(it, str)],
+            [it for it in host.events if isinstance(it, Table) and it.is_essential],
+            [str(it) for it in host.events if not isinstance(it, Table)],
             inputs,
             sorted(host.patterns),
             fingerprint(source, inputs, host),

@@ -95,7 +95,7 @@ def _markdown(figure: BlockFigure, fence: Fence, name: str) -> Iterator[str]:
 
 
 def _literal(text: str) -> str:
-    """Character references mean the same in every dialect; backslashes do not."""
+    """Escape text with character references, which all Markdown dialects read alike."""
     return re.sub(
         r"[][<>&*`|\\~${}]|\b_|_\b", lambda it: f"&#{ord(it[0])};", " ".join(text.split())
     )

@@ -34,7 +34,7 @@ class CdotPlugin(BasePlugin[Settings]):
         self._server: Any = None
 
     def on_startup(self, **_: Any) -> None:
-        """Having this keeps the plugin, and so its server, across the builds of `mkdocs serve`."""
+        """MkDocs keeps a plugin that defines this hook across the builds of `mkdocs serve`."""
 
     def on_serve(self, server: Any, /, **_: Any) -> Any:
         self._server = server
@@ -71,7 +71,7 @@ class CdotPlugin(BasePlugin[Settings]):
         figure = cached(source, project_root(source.folder))
         for note in figure.notes:
             log.debug(note)
-        # For a glob the folders too, as it may gain a file.
+        # For a glob, watch the folders too, as a new file may match it.
         self._inputs.update(path.resolve() for path in figure.inputs)
         self._inputs.update(path.resolve().parent for path in figure.inputs if figure.patterns)
         self._watch()

@@ -1,4 +1,4 @@
-"""How a block is to be shown. The options are the same in every host."""
+"""How a block is to be shown. The options are the same in every documentation tool."""
 
 from __future__ import annotations
 

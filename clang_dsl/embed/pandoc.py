@@ -131,7 +131,7 @@ class _Filter:
 
 
 def _without_kept_figures(items: list[Any]) -> list[Any]:
-    """What `cdot doc` wrote after a block would show its figure twice."""
+    """Drop what `cdot doc` wrote after each block, or its figure would show twice."""
     kept: list[Any] = []
     start = None
     for item in items:

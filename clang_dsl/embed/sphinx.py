@@ -139,7 +139,7 @@ def _take_fences(app: Any, config: Any) -> None:
 
 
 def _blank_kept_figures(app: Any, page: str, texts: list[str]) -> None:
-    """What `cdot doc` wrote after a block would show its figure twice. Lines keep their numbers."""
+    """Blank the lines that `cdot doc` wrote after each block, or its figure would show twice."""
     if OPENING not in texts[0]:
         return
     lines = split_lines(texts[0])

@@ -27,7 +27,7 @@ NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.
 
 
 def cleaned(svg: bytes, read: Callable[[str], bytes], is_dark: bool) -> bytes:
-    """Images move into the file. The figure brings its own backdrop, whatever the page's theme."""
+    """Keep only safe elements, embed the images, and add a background that suits any page."""
     try:
         root = ElementTree.fromstring(svg)
     except ElementTree.ParseError as error:

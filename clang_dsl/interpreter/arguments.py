@@ -87,7 +87,7 @@ def _values(
 
 
 def _take_lead(option: Option, values: list[Bound]) -> bool:
-    """Whether a value for `option` is next, once the word that leads it is gone."""
+    """Remove the option's lead word, such as `where`, and say whether its value comes next."""
     if not option.lead:
         return bool(values)
     if len(values) < 2 or not isinstance(values[0], Word) or values[0].text != option.lead:

@@ -1,4 +1,4 @@
-"""From text to a plan. It reads included scripts, but no data."""
+"""Checks a script and turns it into a plan. It reads included scripts, but no data."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from operator import is_
 from pathlib import Path
 from types import MappingProxyType
 
-from clang_dsl.catalog.commands import CLUSTER, COMMANDS, INCLUDE, LET, VIEW
+from clang_dsl.catalog.commands import COMMANDS, INCLUDE, LET
+from clang_dsl.catalog.commands.cluster import CLUSTER
+from clang_dsl.catalog.commands.looks import VIEW
 from clang_dsl.catalog.entries import Method
 from clang_dsl.catalog.functions import NAMES
 from clang_dsl.catalog.usage import require_output
@@ -35,7 +37,7 @@ def check(
     after: Sequence[Source] = (),
     errors: list[CdotError] | None = None,
 ) -> Plan:
-    """`before` and `after` are statements for each graph of `source`; `lets` are those in force.
+    """`before` and `after` are added to each graph of `source`. `lets` are parameters already set.
 
     With `errors`, every error is put there and the plan must not be run; else the first is raised.
     """
@@ -98,7 +100,7 @@ class _Checker:
         return self.actions(first, trail)
 
     def check_outputs(self, steps: Sequence[Step]) -> None:
-        """Reject a dendrogram of k-means before any data is read."""
+        """Reject a view or report that the method cannot supply, before any data is read."""
         method = view = None
         for step in steps:
             if step.command is CLUSTER:

@@ -7,15 +7,15 @@ from pathlib import Path
 from clang_dsl.catalog.data import DATA_SUFFIXES
 from clang_dsl.errors import CdotError
 
-EXPORTS = "clang_dsl.interpreter.commands.exports"
+SAVING = "clang_dsl.interpreter.commands.saving"
 RESULT = "result"  # cdot's JSON; the format "json" is Graphviz's
 SOURCE = "source"  # cdot's DOT; the format "dot" is Graphviz's, laid out
 #: The formats that need no picture.
 WRITERS = {
-    "csv": f"{EXPORTS}:write_csv",
-    "tsv": f"{EXPORTS}:write_tsv",
-    "nwk": f"{EXPORTS}:write_newick",
-    RESULT: f"{EXPORTS}:write_json",
+    "csv": f"{SAVING}.table:write_csv",
+    "tsv": f"{SAVING}.table:write_tsv",
+    "nwk": f"{SAVING}.result:write_newick",
+    RESULT: f"{SAVING}.result:write_json",
 }
 BY_SUFFIX = {"json": RESULT, "dot": SOURCE, "gv": SOURCE, "": SOURCE, "newick": "nwk"}
 

@@ -23,6 +23,7 @@ class DataSource(NamedTuple):
     form: str  # as in `data.readers.origin.Origin`
     content: Any
     span: Span
+    name: str = ""  # for a Python object, the parameter that holds it
 
 
 def typed(option: Option, value: Bound) -> Any:
@@ -161,7 +162,7 @@ def _unescaped(part: str | v.Field) -> str | v.Field:
 
 def _source(option: Option, value: Bound) -> DataSource | None:
     if isinstance(value, Foreign):
-        return DataSource("object", value.content, value.span)
+        return DataSource("object", value.content, value.span, f"${value.name}")
     if isinstance(value, v.Word):
         if value.text not in SAMPLES:
             hints = [f'a path goes in quotes: "{value.text}.csv"']

@@ -1,9 +1,9 @@
-"""What a state gives: DOT, pictures, the table, the whole result and the tree."""
+"""Writes a state as DOT, a picture, a table, the JSON result or a tree."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from clang_dsl.catalog.entries import load
 from clang_dsl.errors import CdotError, at, counted, listing
@@ -13,6 +13,9 @@ from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.render import graphviz
 from clang_dsl.syntax.unparse import to_dot
+
+if TYPE_CHECKING:
+    from clang_dsl.interpreter.commands.figure import Figure
 
 LATIN_1 = ("latin1", "latin-1", "l1", "iso-8859-1", "iso_8859-1", "iso8859-1", "iso-ir-100")
 BY_CAIRO = frozenset({"ps", "eps"})  # Graphviz's own PostScript has only Latin-1, so no minus sign
@@ -24,13 +27,13 @@ def dot_of(state: State) -> str:
     with at(step.span if step else None):
         if state.host.root:
             _admit_graphviz_files(state)
-        return to_dot(state.written, state.statements) if state.is_plain else state.figure.dot
+        return to_dot(state.written, state.statements) if state.is_plain else _figure(state).dot
 
 
 def description_of(state: State) -> str:
-    """A sentence to stand in for the figure."""
+    """A sentence that describes the figure, for use as alt text."""
     if not state.is_plain:
-        return state.figure.scene.description
+        return _figure(state).scene.description
     nodes, edges = list(state.written.nodes), state.written.edges
     size = f"{counted(len(nodes), 'node')} and {counted(len(edges), 'edge')}"
     return f"A graph of {size}: {listing(nodes)}."
@@ -69,17 +72,23 @@ def save(state: State, step: Step) -> State:
     return state
 
 
+def _figure(state: State) -> Figure:
+    from clang_dsl.interpreter.commands.figure import figure_of  # plain DOT needs no numpy
+
+    return figure_of(state)
+
+
 def _admit_graphviz_files(state: State) -> None:
     from clang_dsl.render.reads import files_named, scene_settings, written_settings
 
     plain = state.is_plain
-    settings = written_settings(state.statements) if plain else scene_settings(state.figure.scene)
+    settings = written_settings(state.statements) if plain else scene_settings(_figure(state).scene)
     for name in set(files_named(settings)):
         state.host.admit(state.home / name)
 
 
 def _encoding(state: State) -> str:
-    """A graph that is only passed on keeps its `charset`, and must be true to it."""
+    """A plain graph keeps its `charset` attribute, so its bytes must be in that encoding."""
     charset = state.written.attributes.get("charset", "") if state.is_plain else ""
     return "latin-1" if charset.lower() in LATIN_1 else "utf-8"
 
@@ -90,7 +99,7 @@ def _drawn(
     if started and (state.is_plain or format not in BY_CAIRO | graphviz.BITMAPS):
         return started(dot, state.host.say)
     if not state.is_plain:
-        has_own = {"dpi", "resolution"} & state.figure.scene.attributes.keys()
+        has_own = {"dpi", "resolution"} & _figure(state).scene.attributes.keys()
         flags = flags if has_own else [*graphviz.bitmap_flags(format), *flags]
         format = f"{format}:cairo" if format in BY_CAIRO else format
     return graphviz.render(dot, format, flags=flags, folder=state.home, warn=state.host.say)

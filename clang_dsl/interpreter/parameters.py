@@ -1,4 +1,4 @@
-"""Puts parameters in place of `$name`, and checks expressions as far as data is not needed."""
+"""Puts parameters in place of `$name`, and makes the checks of expressions that need no data."""
 
 from __future__ import annotations
 
@@ -105,7 +105,7 @@ def dot_text(value: Bound) -> str | None:
 
 
 def unboxed(value: Bound) -> Bound:
-    """Anywhere but in `data`, a set, an array or a frame's columns stand for a plain list."""
+    """Turn a set, an array or a frame's columns into a list. Only `data` and `join` skip this."""
     if not isinstance(value, Foreign):
         return value
     content: Any = value.content

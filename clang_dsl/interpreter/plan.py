@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -80,7 +80,7 @@ class Program(NamedTuple):
 
     @property
     def tail(self) -> list[Action]:
-        """What follows the last output, and so matters only to a figure drawn at the end."""
+        """The actions after the last output. Only a figure drawn at the end depends on them."""
         found: list[Action] = []
         for action in self.actions:
             if isinstance(action, Step) and action.command.is_output:
@@ -94,3 +94,20 @@ class Plan(NamedTuple):
     programs: tuple[Program, ...]
     verbatim: bool  # the source is plain DOT, and can go to Graphviz as it is
     used: frozenset[str]  # the parameters that it sets or reads
+
+
+class AutoChoice(NamedTuple):
+    """The event of `cluster auto`: the steps that it chose. The last one is a `cluster`."""
+
+    steps: Sequence[Step]
+    reasons: Sequence[str]
+
+    @property
+    def is_essential(self) -> bool:
+        return False
+
+    def __str__(self) -> str:
+        width = max(len(step.span.text) for step in self.steps)
+        pairs = zip(self.steps, self.reasons, strict=True)
+        lines = [f"  {step.span.text:{width}}  // {reason}" for step, reason in pairs]
+        return "\n".join(["auto chose:", *lines])

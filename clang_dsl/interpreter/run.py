@@ -51,7 +51,7 @@ def run_actions(state: State, actions: Iterable[Action]) -> State:
     for action in actions:
         with at(action.span):
             if isinstance(action, DotBlock):
-                state = _write(state, action)
+                state = _add_dot(state, action)
             elif isinstance(action, Let):
                 state = replace(state, lets={**state.lets, action.name: action.value})
             else:
@@ -59,21 +59,21 @@ def run_actions(state: State, actions: Iterable[Action]) -> State:
     return state
 
 
-def _write(state: State, writing: DotBlock) -> State:
+def _add_dot(state: State, block: DotBlock) -> State:
     before = state.written
-    after = extend(before, writing.statements, writing.directed)
-    state = replace(state, written=after, statements=state.statements + writing.statements)
+    after = extend(before, block.statements, block.directed)
+    state = replace(state, written=after, statements=state.statements + block.statements)
     grown = len(after.nodes) > len(before.nodes) or len(after.edges) > len(before.edges)
     if state.loaded:
         return state
     # The written graph is the data, and it may have changed.
     if not grown:
-        is_stale = state.geometry and not all(isinstance(it, Defaults) for it in writing.statements)
-        return load(RESTATE)(state, writing.span) if is_stale and not state.shaped else state
+        is_stale = state.geometry and not all(isinstance(it, Defaults) for it in block.statements)
+        return load(RESTATE)(state, block.span) if is_stale and not state.shaped else state
     if state.shaped:
         raise CdotError(
             f"the graph cannot grow after line {state.shaped.line}, which reshaped it",
             hints=["write all nodes and edges above that line"],
         )
-    ended = writing.span if state.labelings else state.ended
+    ended = block.span if state.labelings else state.ended
     return replace(state, geometry=None, labelings={}, ended=ended)

@@ -1,4 +1,4 @@
-"""Where a run stands. A command makes a new state, so a failed one changes nothing."""
+"""The state of a run. A command makes a new state, so a failed one changes nothing."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from clang_dsl.errors import CdotError, Span
+from clang_dsl.errors import NotClusteredError, Span
 from clang_dsl.host import Host
 from clang_dsl.interpreter.plan import Bound, Step
 from clang_dsl.syntax.tree import DotStatement
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from clang_dsl.data.expressions.styles import Style
     from clang_dsl.data.geometry import Geometry
     from clang_dsl.data.results.labeling import Labeling
-    from clang_dsl.interpreter.commands.figure import Figure
 
 
 class Constraint(NamedTuple):
@@ -32,7 +31,7 @@ class Constraint(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class State:
     host: Host
-    home: Path = Path()  # the script's folder, which bounds `save`
+    home: Path = Path()  # the script's folder, under which `save` may write
     lets: Mapping[str, Bound] = field(default_factory=dict)
     written: WrittenGraph = field(default_factory=WrittenGraph)
     statements: tuple[DotStatement, ...] = ()
@@ -41,7 +40,7 @@ class State:
     geometry: Geometry | None = None
     loaded: Step | None = None  # the `data` statement
     earlier_nodes: int = 0  # how many of the written nodes came before it
-    all_ids: Geometry | None = None  # as it stood before the first `keep`
+    all_ids: Geometry | None = None  # `geometry` as it was before the first `keep`
     shaped: Span | None = None  # the latest `keep` or `join`
     constraints: tuple[Constraint, ...] = ()
 
@@ -66,7 +65,7 @@ class State:
     @property
     def current(self) -> Labeling:
         if self.ended:
-            raise CdotError(
+            raise NotClusteredError(
                 "this ended the clustering, and no `cluster` came after it",
                 self.ended,
                 ["move it above `cluster`, or cluster again after it"],
@@ -75,13 +74,7 @@ class State:
             raise nothing_clustered()
         return self.labelings["cluster"]
 
-    @property
-    def figure(self) -> Figure:
-        from clang_dsl.interpreter.commands.figure import Figure
 
-        return self.cache.setdefault("figure", Figure(self))
-
-
-def nothing_clustered() -> CdotError:
+def nothing_clustered() -> NotClusteredError:
     hints = ["add `cluster auto`, or a method: `cluster kmeans c=3`"]
-    return CdotError("nothing is clustered yet", hints=hints)
+    return NotClusteredError("nothing is clustered yet", hints=hints)

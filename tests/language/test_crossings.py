@@ -50,7 +50,7 @@ def test_a_late_join_gives_every_named_clustering_its_truth():
     truth = pd.DataFrame({"name": ODD, "side": list("LLLLRRRR")})
     script = "data $x; cluster kmeans c=2 as a; scale minmax; cluster ward c=8 as b"
     result = clang_dsl.run(f"{script}; join $t truth=side; report comparison", x=POINTS, t=truth)
-    table = result.state.host.messages[-1]
+    table = result.state.host.events[-1]
     assert [row[table.header.index("ari")] for row in table.rows] == [1, 0]
 
 

@@ -29,7 +29,7 @@ def customers(n=400, seed=0):
 
 
 def report(script, **parameters):
-    table = clang_dsl.run(script, **parameters).state.host.messages[-1]
+    table = clang_dsl.run(script, **parameters).state.host.events[-1]
     return pd.DataFrame(table.rows, columns=table.header)
 
 

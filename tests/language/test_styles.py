@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 
 import clang_dsl
+from clang_dsl.interpreter.commands.figure import figure_of
 from clang_dsl.syntax.text import DotText
 
 NAMES = "data names; cluster average c=3; view clusters\n"
 
 
 def nodes(script):
-    return {node.name: node.attributes for node in clang_dsl.run(script).state.figure.scene.nodes}
+    return {
+        node.name: node.attributes for node in figure_of(clang_dsl.run(script).state).scene.nodes
+    }
 
 
 def test_precedence_from_defaults_to_style_to_named_nodes():
@@ -29,7 +32,7 @@ def test_precedence_from_defaults_to_style_to_named_nodes():
 def test_defaults_reach_objects_and_spare_furniture(view):
     result = clang_dsl.run(f"data names; cluster average c=3; view {view}; node [tooltip=mine]")
     marked = {
-        n.name for n in result.state.figure.scene.nodes if n.attributes.get("tooltip") == "mine"
+        n.name for n in figure_of(result.state).scene.nodes if n.attributes.get("tooltip") == "mine"
     }
     assert marked == set(result.ids)
 
@@ -67,7 +70,9 @@ def test_a_styled_graph_keeps_its_nested_boxes():
 
 def test_crossing_edges_are_styled():
     script = "a -- b -- c -- a; d -- e -- f -- d; c -- d; cluster leiden"
-    scene = clang_dsl.run(f"{script}; style edges where (crossing) [color=pink]").state.figure.scene
+    scene = figure_of(
+        clang_dsl.run(f"{script}; style edges where (crossing) [color=pink]").state
+    ).scene
     assert [(e.tail, e.head) for e in scene.edges if e.attributes.get("color") == "pink"] == [
         ("c", "d")
     ]
@@ -95,7 +100,7 @@ def test_a_thinned_scatter_keeps_the_objects_that_were_singled_out():
     script = (
         'data $x; cluster kmeans c=2; 777 [color=red]; style nodes where (id == "888") [color=red]'
     )
-    drawn = {node.name for node in clang_dsl.run(script, x=x).state.figure.scene.nodes}
+    drawn = {node.name for node in figure_of(clang_dsl.run(script, x=x).state).scene.nodes}
     assert {"777", "888"} <= drawn and len(drawn) < 30_000
 
 

@@ -42,4 +42,5 @@ def errors_in(
         span = error.span
         return (span.source is not source, span.source.name, span.start) if span else (True, "", 0)
 
-    return sorted({str(error): error for error in errors}.values(), key=place)
+    distinct = {(it.span, it.message, it.hints): it for it in errors}
+    return sorted(distinct.values(), key=place)

@@ -30,7 +30,7 @@ def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
     if call.version:
         print(f"cdot {__version__}, with {graphviz.describe()}", file=sys.stderr)
         return 0
-    listener = console.show_reports if call.quiet else console.show
+    listener = console.show_essential if call.quiet else console.show
     host = Host(listener, project_root(Path.cwd()) if call.untrusted else None)
     host.reserved.update(map(Path, call.files))
     with console.progress_bar(not call.quiet):
@@ -46,7 +46,7 @@ def is_data(name: str) -> bool:
 
 
 class _Tally(NamedTuple):
-    """What the input files have come to so far."""
+    """The figures written and the parameters used, over all input files so far."""
 
     figures: Counter[Destination]
     parameters: set[str]
@@ -88,7 +88,7 @@ class _Job:
                 return
             results = run_plan(plan, self.host).graphs
             for program, result in zip(plan.programs, results, strict=True):
-                for output in self.outputs or self._unasked(program):
+                for output in self.outputs or self._default_outputs(program):
                     self._write(result.state, output, early if output is first else None)
                 early = None
 
@@ -111,7 +111,7 @@ class _Job:
         plan = scripts.overruled(plan, call)
         return script, scripts.clustered(plan, self.host) if is_data(self.name) else plan
 
-    def _unasked(self, program: Program) -> list[Destination]:
+    def _default_outputs(self, program: Program) -> list[Destination]:
         """With no -T or -o the DOT is printed, unless the script saves something."""
         if not program.saves:
             return [Destination(SOURCE, None)]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from clang_dsl.apps.commands.flags import Invocation
-from clang_dsl.catalog.commands import CLUSTER, COMMANDS, INCLUDE
+from clang_dsl.catalog.commands import COMMANDS, INCLUDE
+from clang_dsl.catalog.commands.cluster import CLUSTER
 from clang_dsl.errors import Source
 from clang_dsl.host import Host
 from clang_dsl.interpreter.check import check

@@ -177,8 +177,11 @@ class _Completer:
 
         if scope != "edges":
             yield from self.columns(spelled)
-        elif self.dataset and self.dataset.edges:
-            yield from self.names(self.dataset.edges.columns, "column", lambda _: "", spelled)
+        elif self.dataset:
+            from clang_dsl.data.payloads import Edges
+
+            if isinstance(edges := self.dataset.payload, Edges):
+                yield from self.names(edges.columns, "column", lambda _: "", spelled)
         yield from self.words(builtins, "builtin")
         summaries = {name: f"{it.usage}: {it.summary}" for name, it in FUNCTIONS.items()}
         yield from self.words(summaries, "function", "(")

@@ -51,7 +51,7 @@ class OpenCommand(NamedTuple):
         return [option for entry in self.entries for option in entry.options]
 
     def next_values(self) -> list[Option]:
-        """What the value at the cursor may be. One that still lacks its lead word keeps `lead`."""
+        """The values that may come next. `lead` is set if that word is not typed yet."""
         written = [token.text for token in self.values[: -1 if self.brackets else None]]
         possible: list[Option] = []
         for option in (it for entry in reversed(self.entries) for it in entry.values):
@@ -70,7 +70,7 @@ class OpenCommand(NamedTuple):
 
 
 def find_cursor(text: str, position: int) -> Cursor | None:
-    """None where no word can start: in a comment, a block, or hard against a finished value."""
+    """None where no word can start: in a comment, a block, or directly after a finished value."""
     tokens = list(Lexer(text[:position] + MARK, COMMANDS))
     place = next(at for at, token in enumerate(tokens) if token.end > position)
     before, word = tokens[:place], tokens[place]

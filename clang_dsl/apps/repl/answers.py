@@ -1,4 +1,4 @@
-"""What the prompt says about a statement, beyond its own messages, and about a state."""
+"""The REPL's own output: its answer to each statement, the toolbar, and the next-step hint."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clang_dsl.apps.repl.output import FAINT, Line, clipped, put, say
 from clang_dsl.apps.repl.session import Executed, Turn, is_step
-from clang_dsl.catalog.commands import CLUSTER
+from clang_dsl.catalog.commands.cluster import CLUSTER
 from clang_dsl.errors import counted
 from clang_dsl.interpreter.plan import DotBlock, Let, Step
 from clang_dsl.interpreter.state import State
@@ -16,7 +16,7 @@ BAR_WIDTH = 12
 
 
 def answer(record: Executed) -> None:
-    action, before, state, said = record
+    action, before, state, events = record
     if isinstance(action, Let):
         say(f"${action.name} = {action.value.span.text}", FAINT)
     elif isinstance(action, DotBlock):
@@ -30,7 +30,7 @@ def answer(record: Executed) -> None:
         put(map(clipped, _clusters(before, state)))
     elif state.constraints is not before.constraints:
         say(f"{counted(len(state.constraints), 'constraint')} in force", FAINT)
-    elif not said and not (state.is_clustered and state is not before):
+    elif not events and not (state.is_clustered and state is not before):
         say(_meaning(action), FAINT)
 
 
@@ -38,9 +38,11 @@ def status(turn: Turn) -> str:
     """`iris 150×4 | zscore | kmeans c=3`."""
     state = turn.state
     if geometry := state.geometry:
+        from clang_dsl.data.payloads import Edges
+
         dataset = geometry.dataset
         size = f"{dataset.n:,}×{len(dataset.features):,}" if dataset.features else f"{dataset.n:,}"
-        size = counted(dataset.n, "node") if dataset.edges else size
+        size = counted(dataset.n, "node") if dataset.holds(Edges) else size
         parts = [f"{Path(dataset.name).name} {size}", *dataset.scalings]
         parts += [geometry.distance.name] if geometry.distance else []
     else:
@@ -66,11 +68,12 @@ def next_step(turn: Turn) -> str:
 
 
 def _method_name(turn: Turn) -> str:
-    """As it was typed; if `auto` chose it, its more familiar name."""
+    """The method's name as it was typed or, if `auto` chose it, its best-known name."""
     method = turn.state.current.clustering.method
     step = next(it.action for it in reversed(turn.records) if is_step(it.action, CLUSTER))
+    assert isinstance(step, Step)
     names = (method.name, *method.synonyms)
-    return next((name for name in names if name in step.span.text.split()), names[-1])
+    return step.word if step.word in names else names[-1]
 
 
 def _meaning(step: Step) -> str:
@@ -88,9 +91,10 @@ def _columns(state: State) -> list[Line]:
     from clang_dsl.data.results.preview import preview
 
     assert state.geometry
-    rest, header, *rows = str(preview(state.geometry.dataset)).splitlines()
+    table = preview(state.geometry.dataset)
+    header, *rows = table.lines()
     lines = [[(FAINT, header)], *([("", row)] for row in rows)]
-    return [*lines, [(FAINT, f"  {rest}")]] if rest else lines
+    return [*lines, [(FAINT, f"  {table.title}")]] if table.title else lines
 
 
 def _clusters(before: State, state: State) -> list[Line]:

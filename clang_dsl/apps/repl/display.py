@@ -77,10 +77,11 @@ def _show_pixels(state: State, protocol: str) -> None:
 
 
 def _show_text(state: State) -> None:
+    from clang_dsl.interpreter.commands.figure import figure_of
     from clang_dsl.views.terminal.sketch import Room, sketch
 
     columns, rows, _, _ = terminal.window()
     room = Room(max(min(columns - 2, 86), 30), max(min(rows - SPARE_ROWS, 22), 8))
-    figure = state.figure
+    figure = figure_of(state)
     lines = sketch(figure.view.name, figure.shown, figure.options, room)
     put([[], *map(clipped, lines)])

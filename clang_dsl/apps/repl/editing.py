@@ -31,7 +31,7 @@ STYLES = {
     "comment": FAINT,
     "error": "ansired",
 }
-#: The argument of one of the prompt's own words is completed like the end of these statements.
+#: The argument of a dot command is completed like the end of these statements.
 STAND_INS = {"FILE": "include ", "ID": "view tree root="}
 
 
@@ -53,7 +53,7 @@ class Completions(Completer):
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         typed = document.text_before_cursor
-        # Unasked, the menu opens only inside a word, and closes once the word is whole.
+        # Without Tab, the menu opens only inside a word, and closes once the word is whole.
         if not event.completion_requested and not re.search(r'[\w."$`/]$', typed):
             return
         found = list(self._candidates(document))

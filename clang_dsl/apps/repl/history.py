@@ -11,7 +11,7 @@ from prompt_toolkit.history import FileHistory
 
 
 class History(FileHistory):
-    """Where its file cannot be used, it lasts for the session."""
+    """If the history file cannot be read or written, history is kept only in memory."""
 
     def __init__(self) -> None:
         super().__init__(user_state_path("cdot", appauthor=False) / "history")

@@ -1,4 +1,4 @@
-"""Where typed text ends, and which of its lines are not statements."""
+"""Decides whether typed text is complete, and splits dot commands from statements."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def _continues(text: str) -> bool:
 
 
 def parts(text: str) -> Iterator[str]:
-    """Pasted text may hold the prompt's own words among its statements."""
+    """Split pasted text into dot commands and runs of statements."""
     waiting: list[str] = []
     for line in text.split("\n"):
         if OWN_WORD.fullmatch(line) and not _continues("\n".join(waiting)):

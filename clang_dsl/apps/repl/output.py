@@ -12,7 +12,7 @@ from prompt_toolkit import print_formatted_text
 from prompt_toolkit.formatted_text import FormattedText
 
 from clang_dsl.apps.console import harmless, show
-from clang_dsl.messages import Message
+from clang_dsl.messages import Message, Table
 
 Line = list[tuple[str, str]]  # pieces of text, each after its style
 FAINT = "#8b949e"
@@ -30,12 +30,12 @@ def say(text: str, style: str = "") -> None:
 
 
 def remark(message: Message) -> None:
-    """A statement's own message, broken between words. Tables are left as they are."""
-    show(wrapped(message) if isinstance(message, str) else message)
+    """Print a message, wrapped between words. Tables are left as they are."""
+    show(message if isinstance(message, Table) else wrapped(str(message)))
 
 
 def wrapped(text: str) -> str:
-    """A line that ends in a column of its own goes on under that column."""
+    """Wrap to the terminal's width. In a line of two columns, the second wraps under itself."""
     width = shutil.get_terminal_size().columns - 1
 
     def wrap(line: str) -> str:

@@ -29,7 +29,7 @@ from clang_dsl import __version__
 from clang_dsl.apps.repl import terminal
 from clang_dsl.apps.repl.history import History
 from clang_dsl.apps.repl.output import FAINT, put, say
-from clang_dsl.catalog.commands import CLUSTER
+from clang_dsl.catalog.commands.cluster import CLUSTER
 
 if TYPE_CHECKING:
     from clang_dsl.apps.repl.shell import Shell
@@ -37,10 +37,10 @@ if TYPE_CHECKING:
 PROMPT, CONTINUATION = "cdot> ", "  ... "
 LOOK = Style.from_dict({"prompt": "bold", "bottom-toolbar": "noreverse bg:#30363d #e8ecf1"})
 #: Loaded while the user types the first line.
-WARMED = (
+PRELOADED = (
     "interpreter.commands.loading",
     "data.results.preview",
-    "interpreter.commands.cluster",
+    "interpreter.commands.clustering.cluster",
     "interpreter.commands.figure",
     "views.terminal.sketch",
     "views.scatter.view",
@@ -94,7 +94,7 @@ class _Prompt:
         # The first picture comes before the first prompt, which would have heard the reply.
         app = self._editor.app
         with suppress(KeyboardInterrupt), app.input.raw_mode():
-            self._await_warmth()
+            self._await_imports()
             keys = app.input.read_keys()
             store_typeahead(app.input, keys)
             self.shell.display.hear("".join(key.data for key in keys))
@@ -102,7 +102,7 @@ class _Prompt:
 
     def take_line(self) -> None:
         text = self._editor.prompt()
-        self._await_warmth()
+        self._await_imports()
         self.shell.enter(text)
 
     def close(self) -> None:
@@ -116,7 +116,7 @@ class _Prompt:
             output.flush()
 
     def _get_ready(self) -> None:
-        """Once, and while the terminal is raw, so that it does not echo its own reply."""
+        """Runs once, while the terminal is in raw mode and so does not echo its own reply."""
         if self._warming.ident is None:
             self._ask_terminal()
             from clang_dsl.apps.repl.editing import Completions, Highlighter
@@ -125,8 +125,8 @@ class _Prompt:
             self._editor.completer = Completions(self.shell.session)
             self._warming.start()
 
-    def _await_warmth(self) -> None:
-        """Ctrl-C during numpy's import would leave it broken; it cannot reach a thread."""
+    def _await_imports(self) -> None:
+        """Wait for the importing thread. Ctrl-C cannot reach it, so numpy is never half loaded."""
         self._get_ready()
         self._warming.join()
 
@@ -184,7 +184,7 @@ class _Prompt:
 
 
 def _warm() -> None:
-    for name in WARMED:
+    for name in PRELOADED:
         import_module(f"clang_dsl.{name}")
 
 

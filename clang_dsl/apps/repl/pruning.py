@@ -1,38 +1,38 @@
-"""Which of the actions that ran the current figure depends on."""
+"""Finds the statements that the current figure depends on, for `.script`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from clang_dsl.apps.repl.session import STYLE, Executed, hushed, is_look, is_step
-from clang_dsl.catalog.commands import AUTO, CLUSTER, COMMANDS, VIEW
-from clang_dsl.errors import CdotError, Source, Span
-from clang_dsl.interpreter.check import check
+from clang_dsl.apps.repl.session import Executed, captured, is_look, is_step
+from clang_dsl.catalog.commands import COMMANDS
+from clang_dsl.catalog.commands.cluster import AUTO, CLUSTER
+from clang_dsl.catalog.commands.distance import DISTANCE
+from clang_dsl.catalog.commands.looks import STYLE, VIEW
+from clang_dsl.errors import CdotError, Span
 from clang_dsl.interpreter.outputs import dot_of
-from clang_dsl.interpreter.plan import Action, DotBlock, Let, Step
+from clang_dsl.interpreter.plan import Action, AutoChoice, DotBlock, Let, Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.lexing.lexer import tokens
 from clang_dsl.syntax.resolve import extend
 from clang_dsl.syntax.values import Name
 from clang_dsl.syntax.written import WrittenGraph
 
-DISTANCE = COMMANDS["distance"]
 CURRENT = "cluster"
 OF_CURRENT = frozenset({CURRENT, "membership", "silhouette", "medoid"})
-AUTO_CHOSE = "auto chose:\n"
 
 
 def needed(records: Sequence[Executed], state: State) -> list[Action]:
     """`state` is the one that `records` led to."""
     records = _since_data(records, state)
-    with hushed(state.host):
+    with captured(state.host):
         records = _without_unseen_looks(records, state)
     return _without_unused_lets(_without_replaced_steps(records))
 
 
 def _since_data(records: Sequence[Executed], state: State) -> list[Executed]:
-    """`let` and DOT statements outlive `data`; reports, saves and earlier views leave no trace."""
+    """Drop outputs, replaced views, and commands before the last `data`. `let` and DOT stay."""
     start = next((at for at, it in enumerate(records) if it.action is state.loaded), 0)
 
     # `cluster auto` builds a tree if the view in force needs one, so then those views count too.
@@ -69,8 +69,8 @@ def _without_unseen_looks(records: list[Executed], state: State) -> list[Execute
 
 def _with_looks(state: State, records: Sequence[Executed]) -> State:
     written = WrittenGraph(state.written.name, state.written.directed, state.written.strict)
-    for writing in (it.action for it in records if isinstance(it.action, DotBlock)):
-        written = extend(written, writing.statements, writing.directed)
+    for block in (it.action for it in records if isinstance(it.action, DotBlock)):
+        written = extend(written, block.statements, block.directed)
     styles = tuple(it.after.styles[-1] for it in records if is_step(it.action, STYLE))
     return replace(state, written=written, styles=styles, earlier_nodes=len(written.nodes))
 
@@ -109,16 +109,14 @@ def _without_replaced_steps(records: list[Executed]) -> list[Action]:
 
 
 def _lasting_part(record: Executed) -> list[Executed] | None:
-    """What a replaced `cluster` did to the data, as steps; None if only it can do that again."""
+    """The steps that repeat a replaced `cluster`'s changes to the data; None if it must stay."""
     before, after = record.before.geometry, record.after.geometry
     if before is None or before is after:
         return []
-    if not (isinstance(record.action, Step) and record.action.variant is AUTO):
+    choice = next((it for it in record.events if isinstance(it, AutoChoice)), None)
+    if choice is None:
         return None
-    told = next(it for it in map(str, record.said) if it.startswith(AUTO_CHOSE))
-    source = Source("cluster auto", told.removeprefix(AUTO_CHOSE))
-    *shaping, _ = check(source, record.after.host).programs[0].actions
-    return [record._replace(action=action) for action in shaping] or None
+    return [record._replace(action=step) for step in choice.steps[:-1]] or None
 
 
 def _labelings_read(action: Action) -> set[str]:

@@ -41,7 +41,7 @@ def script_of(turn: Turn, folder: Path) -> str:
 
 
 def _is_directed(lines: list[str]) -> bool:
-    """As their first edge decides."""
+    """Whether the lines make a digraph when they have no header. Their first edge decides."""
     return parse(Source("<script>", "\n".join(lines)), COMMANDS).graphs[0].directed
 
 

@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from clang_dsl.catalog.commands import CLUSTER, COMMANDS, VIEW
-from clang_dsl.errors import CdotError, Source
+from clang_dsl.catalog.commands import COMMANDS
+from clang_dsl.catalog.commands.cluster import CLUSTER
+from clang_dsl.catalog.commands.looks import STYLE, VIEW
+from clang_dsl.errors import CdotError, NotClusteredError, Source
 from clang_dsl.host import Host
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.formats import is_pure_dot
@@ -16,10 +18,9 @@ from clang_dsl.interpreter.outputs import dot_of
 from clang_dsl.interpreter.plan import Action, DotBlock, Step
 from clang_dsl.interpreter.run import first_state, reserve_inputs, run_actions
 from clang_dsl.interpreter.state import State
-from clang_dsl.messages import Message
+from clang_dsl.messages import Event
 from clang_dsl.syntax.lexing.lexer import Lexer
 
-STYLE = COMMANDS["style"]
 MOST_UNASKED = 1000  # nodes and edges; a larger graph takes long to lay out before it is clustered
 
 
@@ -29,11 +30,11 @@ class Executed(NamedTuple):
     action: Action
     before: State
     after: State
-    said: Sequence[Message] = ()
+    events: Sequence[Event] = ()
 
 
 class Turn(NamedTuple):
-    """Where things stand after one line."""
+    """The state after one line, and the actions that led to it."""
 
     text: str
     state: State
@@ -41,7 +42,7 @@ class Turn(NamedTuple):
     fresh: tuple[Executed, ...] = ()  # those of this line
     has_figure: bool = False
     problem: CdotError | None = None  # why a clustering has no figure
-    notes: Sequence[Message] = ()  # what drawing the figure said
+    notes: Sequence[Event] = ()  # what drawing the figure said
 
 
 class Session:
@@ -58,7 +59,7 @@ class Session:
     def attempt(self, source: Source, answer: Callable[[Executed], None] = lambda _: None) -> Turn:
         """A graph with a header stands alone, as in a file; other statements add to the state."""
         host, state, records = self.host, self.state, self.turns[-1].records
-        host.messages.clear()
+        host.events.clear()
         plan = check(source, host, lets=state.lets)
         reserve_inputs(plan, host)
         stands_alone = not Lexer(source.text, COMMANDS, is_pure_dot(source.name)).headerless
@@ -71,9 +72,9 @@ class Session:
                 records = tuple(filter(_is_let, (*records, *fresh)))
                 fresh = []
             for action in program.actions:
-                before, start = state, len(host.messages)
+                before, start = state, len(host.events)
                 state = run_actions(before, [action])
-                fresh.append(Executed(action, before, state, host.messages[start:]))
+                fresh.append(Executed(action, before, state, host.events[start:]))
                 answer(fresh[-1])
         if state is self.state:
             return self.turns[-1]
@@ -84,15 +85,15 @@ class Session:
             self.turns.append(turn)
 
     def _drawn(self, turn: Turn) -> Turn:
-        """Looks that cannot be drawn are refused; a clustering that does not suit them is not."""
+        """Draw the figure. If that fails, a view or style is refused, but a `cluster` stands."""
         state, actions = turn.state, [record.action for record in turn.fresh]
         if not state.is_clustered and _graph_size(state) > MOST_UNASKED:
             return turn
         try:
-            with hushed(self.host) as notes:
+            with captured(self.host) as notes:
                 dot_of(state)
         except CdotError as error:
-            if _awaits_cluster(state, error):
+            if isinstance(error, NotClusteredError):
                 return turn
             looks = list(filter(is_look, actions))
             is_own = any(error.span and error.span.source is it.span.source for it in looks)
@@ -105,9 +106,9 @@ class Session:
 
 
 @contextmanager
-def hushed(host: Host) -> Iterator[list[Message]]:
-    """Collects what is said, in place of showing it."""
-    said: list[Message] = []
+def captured(host: Host) -> Iterator[list[Event]]:
+    """Collect the host's events instead of showing them."""
+    said: list[Event] = []
     listener, host.listener = host.listener, said.append
     try:
         yield said
@@ -120,6 +121,7 @@ def is_step(action: Action, *commands: object) -> bool:
 
 
 def is_look(action: Action) -> bool:
+    """Whether it is a view, a style or DOT: the statements that set how the figure looks."""
     return isinstance(action, DotBlock) or is_step(action, VIEW, STYLE)
 
 
@@ -130,13 +132,7 @@ def _is_let(record: Executed) -> bool:
 def _graph_size(state: State) -> int:
     if state.geometry is None:
         return len(state.written.nodes) + len(state.written.edges)
+    from clang_dsl.data.payloads import Edges
+
     dataset = state.geometry.dataset
-    return dataset.n + len(dataset.edges.weights) if dataset.edges else 0
-
-
-def _awaits_cluster(state: State, error: CdotError) -> bool:
-    try:
-        _ = state.current
-    except CdotError as lack:
-        return lack.message == error.message
-    return False
+    return dataset.n + len(dataset.edges.weights) if dataset.holds(Edges) else 0

@@ -1,4 +1,4 @@
-"""What a typed line does: it runs statements, asks for help, or is one of the prompt's words."""
+"""What a typed line does: it runs statements, asks for help, or is a dot command."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ from clang_dsl.apps.repl.answers import answer, next_step, status
 from clang_dsl.apps.repl.display import Display
 from clang_dsl.apps.repl.lines import OWN_WORD, parts
 from clang_dsl.apps.repl.output import FAINT, remark, say, wrapped
-from clang_dsl.apps.repl.session import STYLE, Session, Turn, is_step
+from clang_dsl.apps.repl.session import Session, Turn, is_step
 from clang_dsl.apps.repl.terminal import checked
 from clang_dsl.catalog.commands import COMMANDS
+from clang_dsl.catalog.commands.looks import STYLE
 from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.errors import CdotError, Source, unknown
 from clang_dsl.host import Host, locate
@@ -199,7 +200,7 @@ WORDS = {
 
 
 def _meant(line: str) -> str | None:
-    """`undo`, `iris` and `kmeans c=3` are DOT, but more likely lack their first part."""
+    """The likely intent of `undo`, `iris` or `kmeans c=3`, which would otherwise parse as DOT."""
     if line in WORDS:
         return f".{line}"
     found = re.fullmatch(r"(\w+)(\s+\w+\s*=.*)?", line)

@@ -11,7 +11,7 @@ from PIL import Image
 COLOURS = 64
 BAND = 6  # the rows of pixels that one character holds
 BLANK = ord("?")
-RUNS = re.compile(rb"\?\?\?\?\?\?\?\?+")  # only empty runs are long; spelled out, it is found fast
+RUNS = re.compile(rb"\?\?\?\?\?\?\?\?+")  # only empty runs are long; a literal matches fastest
 
 
 def sixels(png: bytes) -> bytes:

@@ -94,7 +94,7 @@ def _sixel(png: bytes, columns: int) -> bytes:
     return sixels(png)
 
 
-#: Each spells a PNG picture that is so many columns wide.
+#: Each encodes a PNG picture for the terminal, at a given width in columns.
 PROTOCOLS: dict[str, Callable[[bytes, int], bytes]] = {
     "kitty": _kitty,
     "iterm2": _iterm2,

@@ -53,6 +53,7 @@ METHODS = (
         takes=Input.VECTORS,
         gives=frozenset({Output.MEMBERSHIPS, Output.CENTRES, Output.STEPS}),
         chooser=BY_VARIANCE,
+        fuzzifier="m",
     ),
     Method(
         "isodata",
@@ -106,6 +107,7 @@ METHODS = (
         takes=Input.RELATION,
         gives=frozenset({Output.MEMBERSHIPS, Output.STEPS}),
         chooser=BY_VARIANCE,
+        fuzzifier="m",
     ),
     Method(
         "nerfcm",
@@ -116,6 +118,7 @@ METHODS = (
         takes=Input.RELATION,
         gives=frozenset({Output.MEMBERSHIPS, Output.STEPS}),
         chooser=BY_VARIANCE,
+        fuzzifier="m",
         scores=("beta",),
     ),
     Method(

@@ -16,9 +16,15 @@ ALPHA = Option(
     0.5,
     least=0,
     most=1,
+    for_fit=False,
 )
 SIDE = Option(
-    "side", Type.CHOICE, "The end of a link whose types count.", "object", ("object", "subject")
+    "side",
+    Type.CHOICE,
+    "The end of a link whose types count.",
+    "object",
+    ("object", "subject"),
+    for_fit=False,
 )
 
 METHODS = (

@@ -11,6 +11,7 @@ NEIGHBORS = Option(
     "For data that is not a graph: how many nearest objects each one is joined to.",
     10,
     least=1,
+    for_fit=False,
 )
 RESOLUTION = Option(
     "resolution", Type.NUMBER, "Higher values give more and smaller clusters.", 1.0, above=0

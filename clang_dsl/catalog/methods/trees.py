@@ -9,7 +9,8 @@ BY_VARIANCE_OF_CUTS = "clang_dsl.core.validity.choose:by_variance_of_cuts"
 HEIGHT = Option(
     "height", Type.NUMBER, "Cut the tree at this height, in place of c.", least=0, instead_of="c"
 )
-L = Option("l", Type.INTEGER, "How many clusters of columns.", least=1)
+#: `cluster` runs the same method again, on the columns.
+L = Option("l", Type.INTEGER, "How many clusters of columns.", least=1, for_fit=False)
 MIN_SIZE = Option("min_size", Type.INTEGER, "Smaller groups go to cluster 0.", 1, least=1)
 
 

@@ -56,5 +56,5 @@ def _origin(source: DataSource) -> Origin:
     if form == "block":
         opens_on_its_own_line = not span.text[3:].partition("\n")[0].strip()
         return Origin(form, source.content, span.source.name, span.line + opens_on_its_own_line)
-    names = {"list": "the list", "object": span.text.partition(" = ")[0]}
+    names = {"list": "the list", "object": source.name or span.text}
     return Origin(form, source.content, names.get(form) or source.content)

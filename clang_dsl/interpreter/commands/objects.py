@@ -13,7 +13,7 @@ from clang_dsl.syntax.written import object_id
 
 
 def with_objects(state: State) -> tuple[State, Geometry]:
-    """With no `data`, the written graph is the data."""
+    """The state and its objects. With no `data`, they are made from the written graph."""
     if state.geometry:
         return state, state.geometry
     if not state.written.nodes:
@@ -31,12 +31,11 @@ def with_objects(state: State) -> tuple[State, Geometry]:
 
 
 def restated(state: State, span: Span) -> State:
-    """Written nodes or edges got new attributes: those are columns, and may be weights."""
+    """Read the written graph again after its attributes changed. New weights end a clustering."""
     before = dataset_of(state).edges
     state, geometry = with_objects(replace(state, geometry=None))
     after = geometry.dataset.edges
-    is_same = before and after and (before.weights == after.weights).all()
-    return state if is_same else ending(state, span)
+    return state if (before.weights == after.weights).all() else ending(state, span)
 
 
 def dataset_of(state: State) -> Dataset:
@@ -48,7 +47,7 @@ def scope_of(state: State) -> Scope:
 
 
 def id_meant(state: State, name: str) -> str:
-    """No string can end in one backslash, so a backslash may be typed twice, as in DOT."""
+    """The id for a typed name, in which a backslash may be doubled, as in DOT."""
     return name if name in dataset_of(state).rows_by_id else object_id(name)
 
 
@@ -61,5 +60,5 @@ def row_named(state: State, name: str) -> int:
 
 
 def ending(state: State, span: Span) -> State:
-    """The clustering no longer describes the data, though its labels can still be read."""
+    """End the current clustering, as the data has changed. Its labels can still be read."""
     return replace(state, ended=span) if state.is_clustered else state

@@ -1,4 +1,4 @@
-"""`report`: each kind is a function from the state to a table."""
+"""The kinds of report. Each is a function from the state to a table."""
 
 from __future__ import annotations
 
@@ -6,45 +6,15 @@ from itertools import combinations
 
 import numpy as np
 
-from clang_dsl.catalog.entries import load
-from clang_dsl.catalog.usage import require_output
 from clang_dsl.core.validity.agreement import adjusted_rand
-from clang_dsl.data.columns import as_text
-from clang_dsl.data.dataset import Column, texts
 from clang_dsl.data.expressions.scopes import CURRENT
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.scores import Scores, mean_of_known
 from clang_dsl.errors import CdotError
-from clang_dsl.host import locate
 from clang_dsl.interpreter.commands.objects import dataset_of
-from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.messages import Table
-
-SEPARATORS = {".csv": ",", ".tsv": "\t"}
-
-
-def report(state: State, step: Step) -> State:
-    if step.entry.needs:
-        require_output(step.entry, state.current.clustering.method, step.span)
-    table, host = load(step.entry.run)(state), state.host
-    if step.options["to"] is None:
-        host.say(table)
-        return state
-    path = locate(step.folder, step.options["to"])
-    suffix = path.suffix.lower()
-    if suffix not in (*SEPARATORS, ".txt"):
-        raise CdotError("a report is saved as .csv, .tsv or .txt", step.given["to"])
-    if host.admit_output(path, state.home):
-        from clang_dsl.data.export import write_table
-
-        with host.writing(path) as file:
-            if suffix in SEPARATORS:
-                write_table(_columns(table), file, SEPARATORS[suffix])
-            else:
-                file.write(f"{table}\n".encode())
-        host.say(f"saved {path}")
-    return state
 
 
 def scores(state: State) -> Table:
@@ -110,8 +80,8 @@ def profiles(state: State) -> Table:
 
 def links(state: State) -> Table:
     clustering = state.current.clustering
-    ids, labels, edges = clustering.dataset.ids, clustering.labels, clustering.dataset.edges
-    if edges is not None:
+    ids, labels, edges = clustering.dataset.ids, clustering.labels, clustering.dataset.payload
+    if isinstance(edges, Edges):
         title, sources, targets, weights = "links", edges.sources, edges.targets, edges.weights
     else:
         title, (_, sources, targets, weights) = "links between nearest neighbours", clustering.graph
@@ -161,11 +131,3 @@ def comparison(state: State) -> Table:
 
 def _sampling(clustering: Clustering) -> str:
     return " (silhouettes are measured against a sample)" if clustering.cohesion.sampled else ""
-
-
-def _columns(table: Table) -> dict[str, Column]:
-    columns: dict[str, Column] = {}
-    for at, (name, numeric) in enumerate(zip(table.header, table.numeric(), strict=True)):
-        cells = [row[at] for row in table.rows]
-        columns[name] = np.array(cells, float) if numeric else texts(list(map(as_text, cells)))
-    return columns

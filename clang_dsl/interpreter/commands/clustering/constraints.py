@@ -1,4 +1,4 @@
-"""`mustlink` and `cannotlink`, and their way to a method and back."""
+"""`mustlink` and `cannotlink`: turns ids into rows for a method, and back for its errors."""
 
 from __future__ import annotations
 

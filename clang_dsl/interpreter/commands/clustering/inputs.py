@@ -11,6 +11,7 @@ from clang_dsl.catalog.entries import Input, Method
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.distances.space import Space
 from clang_dsl.data.geometry import Geometry
+from clang_dsl.data.payloads import Features, LinkTypes
 from clang_dsl.errors import CdotError, listing
 
 
@@ -20,10 +21,10 @@ class Prepared(NamedTuple):
 
 
 def objects_for(method: Method, geometry: Geometry, options: Mapping[str, Any]) -> Geometry:
-    """RDF has no objects of its own: the method's options say what the links are related to."""
+    """The objects to cluster. For RDF, `side=` and `alpha=` decide the links and their features."""
     if method.takes is not Input.LINKS:
         return geometry
-    if geometry.dataset.triples is None:
+    if not geometry.dataset.holds(LinkTypes):
         raise CdotError(
             f"{method.title} needs RDF triples, which {geometry.dataset.name} does not hold",
             hints=[f"load a .nt or .ttl file; for counts use {_taking(Input.COUNTS)}"],
@@ -53,7 +54,7 @@ def prepare(method: Method, geometry: Geometry, options: Mapping[str, Any]) -> P
 def _require_vectors(method: Method, geometry: Geometry) -> None:
     dataset, distance = geometry.dataset, geometry.distance_for()
     hints = ["use nerhcm or kmedoids, which need only distances (nerfcm for memberships)"]
-    if dataset.values is None or distance is None:
+    if not dataset.holds(Features) or distance is None:
         message = f"{method.title} needs features, and {dataset.name} ({dataset.kind}) has none"
         raise CdotError(message, hints=hints)
     if not distance.has_mean:
@@ -68,7 +69,7 @@ def _counts(method: Method, geometry: Geometry) -> Any:
     from clang_dsl.data.readers.infer.counts import as_counts
 
     dataset = geometry.dataset
-    if dataset.values is None:
+    if not dataset.holds(Features):
         raise CdotError(
             f"{method.title} needs counts, and {dataset.name} ({dataset.kind}) has none",
             hints=[f"use {_taking(Input.GRAPH)} or kmedoids, or read it with kind=counts"],

@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.catalog.entries import Output
-from clang_dsl.core.arrays import is_sparse
 from clang_dsl.data.dataset import Dataset
-from clang_dsl.data.geometry import GLANCE, Geometry, column_spreads, moments
+from clang_dsl.data.geometry import GLANCE, Geometry, column_spreads
+from clang_dsl.data.moments import moments
+from clang_dsl.data.payloads import Dissimilarities, Edges, Features, LinkTypes, Strings
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.commands.objects import with_objects
 from clang_dsl.interpreter.options import AUTO
-from clang_dsl.interpreter.plan import Step
+from clang_dsl.interpreter.plan import AutoChoice, Step
 from clang_dsl.interpreter.run import run_actions
 from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.values import quoted
@@ -34,24 +35,28 @@ class Advice(NamedTuple):
 
 def auto(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
-    *first, last = _advise(state, geometry, wants_count=step.options["c"] != AUTO)
-    text = "\n".join([*(it.statement for it in first), last.statement + _passed_on(step)])
+    advice = _advise(state, geometry, wants_count=step.options["c"] != AUTO)
+    statements = [it.statement for it in advice]
+    text = "\n".join(statements) + _passed_on(step)
     try:
-        (program,) = check(Source("cluster auto", text), state.host).programs
-        state = run_actions(state, program.actions)
+        state = run_actions(state, _compiled(text, state))
     except CdotError as error:
         hints = [*error.hints, f"auto chose: {'; '.join(text.splitlines())}"]
         raise CdotError(error.message, step.span, hints) from None
+    # The steps that are reported give the c that was found, so that they can be run as they are.
     clustering = state.current.clustering
     count = clustering.options["c"] if clustering.fit.choice else None
-    chosen = [*first, last._replace(statement=last.statement + _passed_on(step, count))]
-    width = max(len(it.statement) for it in chosen)
-    lines = [f"  {it.statement:{width}}  // {it.reason}" for it in chosen]
-    state.host.say("\n".join(["auto chose:", *lines]))
+    steps = _compiled("\n".join(statements) + _passed_on(step, count), state)
+    state.host.say(AutoChoice(steps, [it.reason for it in advice]))
     return state
 
 
+def _compiled(text: str, state: State) -> list[Step]:
+    return check(Source("cluster auto", text), state.host).programs[0].steps
+
+
 def _passed_on(step: Step, count: int | None = None) -> str:
+    """The options and alias of `cluster auto`, as text to append to the chosen `cluster`."""
     options, words = step.options, [""]
     if isinstance(c := count or options["c"], range):
         words.append(f"c={c.start}..{c.stop - 1}")
@@ -67,23 +72,23 @@ def _passed_on(step: Step, count: int | None = None) -> str:
 
 def _advise(state: State, geometry: Geometry, wants_count: bool) -> list[Advice]:
     dataset, distance = geometry.dataset, geometry.distance
-    is_table = dataset.values is not None and not is_sparse(dataset.values)
+    is_table = dataset.holds(Features) and not dataset.is_sparse
     shaping = _for_table(geometry) if is_table else []
-    has_mean = dataset.values is not None and (distance is None or distance.has_mean)
+    has_mean = dataset.holds(Features) and (distance is None or distance.has_mean)
     if state.constraints:
         is_soft = any(it.weight is not None for it in state.constraints)
-        method = "cosc" if is_soft or dataset.edges else "kmeans" if has_mean else "nerhcm"
+        method = "cosc" if is_soft or dataset.holds(Edges) else "kmeans" if has_mean else "nerhcm"
         return [*shaping, Advice(f"cluster {method}", "it honours the constraints")]
-    if state.view and Output.LINKAGE in state.view.entry.needs and dataset.strings is None:
+    if state.view and Output.LINKAGE in state.view.entry.needs and not dataset.holds(Strings):
         method = "ward" if is_table and distance is None else "average"
         return [*shaping, Advice(f"cluster {method}", "the view needs a tree")]
-    if dataset.edges is not None:
+    if dataset.holds(Edges):
         if wants_count:
             return [Advice("cluster spectral", "a graph, in a given number of parts")]
         return [Advice("cluster leiden", "a graph; this finds the number of modules itself")]
-    if dataset.matrix is not None:
+    if dataset.holds(Dissimilarities):
         return [Advice("cluster nerhcm square=true", "k-means for a matrix of distances")]
-    if dataset.strings is not None:
+    if dataset.holds(Strings):
         return _for_strings(dataset.strings.tolist(), distance is None, wants_count)
     if not is_table and distance is None:
         return [_for_counts(dataset)]
@@ -93,20 +98,20 @@ def _advise(state: State, geometry: Geometry, wants_count: bool) -> list[Advice]
 
 
 def _for_counts(dataset: Dataset) -> Advice:
-    assert dataset.values is not None
-    if dataset.triples is not None and not dataset.scalings:
+    if dataset.holds(LinkTypes) and not dataset.scalings:
         return Advice("cluster linktype", "RDF links, with the types that they reach")
     if dataset.values.min() < 0:
         return Advice("cluster kmeans", "sparse, signed features, by their cosine")
     return Advice("cluster itcc", "counts: rows and columns are grouped together")
 
 
-def _for_strings(strings: Sequence[str], free: bool, wants_count: bool) -> list[Advice]:
-    glance = strings[:FEW_NAMES]
-    letters, lengths = set("".join(glance)), {len(string) for string in strings}
+def _for_strings(
+    strings: Sequence[str], may_choose_distance: bool, wants_count: bool
+) -> list[Advice]:
+    letters, lengths = set("".join(strings[:FEW_NAMES])), {len(string) for string in strings}
     is_sequence = min(lengths) > 20 and len(letters) <= SEQUENCE_LETTERS and " " not in letters
     tree = Advice("cluster average", "a tree of the strings")
-    if not free:
+    if not may_choose_distance:
         return [tree]
     if is_sequence and len(lengths) == 1:
         return [Advice("distance hamming", "aligned sequences"), tree]
@@ -164,13 +169,12 @@ def _unevenness(dataset: Dataset) -> str:
 
 
 def _long_tailed(dataset: Dataset) -> list[str]:
-    """Amounts such as income: never negative, far from symmetric, and nearly so as logarithms."""
+    """Columns such as income: never negative, strongly skewed, and symmetric after a log."""
 
     def skewness(values: np.ndarray) -> np.ndarray:
         mean, spread = moments(values, axis=0)
         return moments(((values - mean) / np.where(spread, spread, 1)) ** 3, axis=0)[0]
 
-    assert dataset.values is not None
     values = dataset.values[:: dataset.n // GLANCE + 1]
     least = np.fmin.reduce(dataset.values, axis=0)
     logarithms = np.log(np.maximum(values, 0) + (least <= 0))

@@ -11,14 +11,15 @@ import numpy as np
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.catalog.entries import ConstraintSupport, Entry, Input, Method, Output, load
 from clang_dsl.catalog.methods import METHODS
-from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
+from clang_dsl.data.payloads import Features
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError
-from clang_dsl.interpreter.commands.inputs import prepare
+from clang_dsl.interpreter.commands.clustering.inputs import prepare
 from clang_dsl.interpreter.options import AUTO
 
 COLUMN_TREE = "average"  # orders a heat map's columns when the method builds no tree
@@ -42,7 +43,7 @@ def fitted(
 
 
 def known(entry: Entry, geometry: Geometry, options: Mapping[str, Any], fit: Fit) -> Clustering:
-    """Groups that the user gave. Pictures and scores measure them by whatever the data has."""
+    """The clustering of `cluster by`. Data with only categories gets Gower's distance."""
     if geometry.distance is None and geometry.dataset.categories and not geometry.dataset.features:
         geometry = Geometry(geometry.dataset, geometry.say, DISTANCES[ON_CATEGORIES])
     columns = cache(partial(_columns, METHODS[COLUMN_TREE], geometry, options, fit))
@@ -50,8 +51,8 @@ def known(entry: Entry, geometry: Geometry, options: Mapping[str, Any], fit: Fit
 
 
 def _require_distinct(dataset: Dataset, c: object) -> None:
-    """A graph of neighbours forgets which rows are equal, and a cut would part them at random."""
-    if isinstance(c, int) and dataset.values is not None and not dataset.categories:
+    """Refuse more clusters than distinct rows: a graph cut would split equal rows at random."""
+    if isinstance(c, int) and dataset.holds(Features) and not dataset.categories:
         from clang_dsl.core.cmeans.prepare import count_distinct, too_few
 
         if (distinct := count_distinct(dataset.values, c)) < c:
@@ -85,7 +86,7 @@ def _columns(
     method: Method, geometry: Geometry, options: Mapping[str, Any], fit: Fit
 ) -> Clustering | None:
     dataset, count = geometry.dataset, options.get("l")
-    if dataset.values is None or not dataset.values.shape[1]:
+    if not dataset.features:
         if count:
             raise CdotError(f"l= cuts the columns, and {dataset.name} ({dataset.kind}) has none")
         return None
@@ -95,7 +96,7 @@ def _columns(
     if Output.LINKAGE not in method.gives and not count:
         method = METHODS[COLUMN_TREE]
     cut = method.defaults() | {"c": count or 1, "seed": options["seed"]}
-    if count or (columns.dataset.n <= COLUMN_TREE_LIMIT and not is_sparse(dataset.values)):
+    if count or (columns.dataset.n <= COLUMN_TREE_LIMIT and not dataset.is_sparse):
         try:
             return _fitted_around_empty(method, columns, cut)
         except CdotError as error:
@@ -110,7 +111,7 @@ def _columns(
 def _fitted_around_empty(
     method: Method, columns: Geometry, options: Mapping[str, Any]
 ) -> Clustering:
-    """Columns with no values, which `keep` often leaves behind, go to cluster 0."""
+    """Cluster the columns. Empty ones, which `keep` often leaves behind, go to cluster 0."""
     rows, usable = columns.usable
     found = fitted(method, usable, options)
     if usable is columns:

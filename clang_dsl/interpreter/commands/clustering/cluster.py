@@ -16,12 +16,18 @@ from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.expressions.evaluate import evaluate
 from clang_dsl.data.expressions.operands import each, numbers
 from clang_dsl.data.expressions.scopes import CURRENT, Scope
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.errors import CdotError, at, counted, listing
-from clang_dsl.interpreter.commands.constraints import as_pairs, in_force, naming_conflicts, spelled
-from clang_dsl.interpreter.commands.fitting import fitted, known
-from clang_dsl.interpreter.commands.inputs import objects_for
+from clang_dsl.interpreter.commands.clustering.constraints import (
+    as_pairs,
+    in_force,
+    naming_conflicts,
+    spelled,
+)
+from clang_dsl.interpreter.commands.clustering.fitting import fitted, known
+from clang_dsl.interpreter.commands.clustering.inputs import objects_for
 from clang_dsl.interpreter.commands.objects import dataset_of, row_named, scope_of, with_objects
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
@@ -34,7 +40,7 @@ def cluster(state: State, step: Step) -> State:
     if not isinstance(method, Method):
         return load(method.run)(state, step)
     state, geometry = with_objects(state)
-    if "neighbors" in step.given and method.takes is Input.GRAPH and geometry.dataset.edges:
+    if "neighbors" in step.given and method.takes is Input.GRAPH and geometry.dataset.holds(Edges):
         raise CdotError("neighbors= builds a graph, and this data is one", step.given["neighbors"])
     if (objects := objects_for(method, geometry, step.options)) is not geometry:
         same = np.array_equal(objects.dataset.ids, geometry.dataset.ids)
@@ -45,7 +51,7 @@ def cluster(state: State, step: Step) -> State:
     with naming_conflicts(constraints):
         clustering = fitted(method, usable, options, as_pairs(constraints, usable.dataset))
     if options.get("l"):
-        _ = clustering.columns  # asked for, so its errors belong to this statement
+        _ = clustering.columns  # compute it now, so that its errors point to this statement
     state = _adopt(state, step, clustering, rows)
     if broken := [constraints[place] for place in clustering.broken()]:
         state.host.say(f"broke {counted(len(broken), 'soft constraint')}: {spelled(broken)}")
@@ -68,7 +74,7 @@ def by(state: State, step: Step) -> State:
 
 
 def _adopt(state: State, step: Step, clustering: Clustering, rows: Ints) -> State:
-    """Make `clustering`, of the objects at `rows`, the current one, and say how it went."""
+    """Make `clustering`, of the objects at `rows`, the current one, and print its summary."""
     total = dataset_of(state).n
     places = np.full(total, -1)
     places[rows] = np.arange(len(rows))
@@ -106,7 +112,7 @@ def _options(state: State, step: Step, rows: Ints, dataset: Dataset) -> dict[str
                 options[option.name] = _weights(value, scope_of(state), rows, dataset)
             elif option.type is Type.NAMING:
                 for member in value or ():
-                    row_named(state, member)  # a slip shows now, not after a long run
+                    row_named(state, member)  # a mistyped id fails now, not after a long run
     return options
 
 
@@ -158,7 +164,7 @@ def _names(by_member: Mapping[str, str], state: State, labeling: Labeling) -> di
 def _choices(choice: Choice) -> Table:
     counts = sorted(choice.scores[choice.criterion])
     rows = [[c, *(scores.get(c) for scores in choice.scores.values())] for c in counts]
-    return Table("scores by c", ["c", *choice.scores], rows, asked=False)
+    return Table("scores by c", ["c", *choice.scores], rows, is_essential=False)
 
 
 def _outcome(clustering: Clustering) -> str:

@@ -1,0 +1,33 @@
+"""`keep` and its forms."""
+
+from clang_dsl.catalog.commands.common import CONDITION, RUN
+from clang_dsl.catalog.entries import Entry, Option, Type, by_name
+
+KEEPS = by_name(
+    Entry(
+        "where",
+        "Keep the objects for which an expression holds.",
+        f"{RUN}.keep:where",
+        values=(CONDITION,),
+        example="data iris; keep where (petal_length > 2); cluster kmeans c=2",
+    ),
+    Entry(
+        "top",
+        "Keep the N objects with the largest values.",
+        f"{RUN}.keep:top",
+        values=(
+            Option("n", Type.INTEGER, "How many.", least=1, required=True),
+            Option(
+                "column",
+                Type.MEASURE,
+                "A column, variance, degree, or an expression.",
+                choices=("variance", "degree"),
+                names="column",
+                lead="by",
+                required=True,
+            ),
+        ),
+        example="data iris; keep top 100 by variance; cluster ward c=3",
+    ),
+)
+KEEP = Entry("keep", "Keep some objects.", f"{RUN}.keep:keep", variants=KEEPS, noun="form of keep")

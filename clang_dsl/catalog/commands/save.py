@@ -1,0 +1,16 @@
+"""`save`."""
+
+from clang_dsl.catalog.commands.common import AXES
+from clang_dsl.catalog.entries import Entry, Option, Type
+
+SAVE = Entry(
+    "save",
+    "Write the figure, the table (.csv, .tsv), the result (.json) or the tree (.nwk).",
+    "clang_dsl.interpreter.outputs:save",
+    values=(Option("path", Type.PATH, "Its ending gives the format.", required=True),),
+    options=(
+        Option("axis", Type.CHOICE, "Save the rows, or the columns.", "rows", choices=AXES),
+        Option("columns", Type.NAMES, "Save only these columns of the table.", names="column"),
+    ),
+    is_output=True,
+)

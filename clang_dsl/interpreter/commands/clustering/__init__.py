@@ -1,0 +1,1 @@
+"""`cluster`, and the constraints that it honours."""

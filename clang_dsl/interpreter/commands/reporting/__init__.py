@@ -1,0 +1,1 @@
+"""`report`, and the tables that it prints or saves."""

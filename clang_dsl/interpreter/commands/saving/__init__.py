@@ -1,0 +1,1 @@
+"""The saved forms other than pictures. `interpreter/formats.py` lists their writers."""

@@ -1,0 +1,90 @@
+"""The saved table, with a row for each object or each column."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from clang_dsl.catalog.commands.common import AXES
+from clang_dsl.data.dataset import Column, Dataset, find_column
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.results.labeling import Labeling, medoid_rows
+from clang_dsl.errors import CdotError, unknown
+from clang_dsl.interpreter.commands.objects import dataset_of
+from clang_dsl.interpreter.state import State
+
+
+def table(
+    state: State, axis: str = "rows", columns: Sequence[str] | None = None, *, quick: bool = False
+) -> dict[str, Column]:
+    """A row per object, in the data's order. Columns that are not wanted are not computed.
+
+    `quick` leaves row numbers as numbers, which are written far faster than ids.
+    """
+    if axis == "rows":
+        labeling = state.current
+        dataset = dataset_of(state)
+        lazy = _table(dataset, labeling, partial(_places, state))
+        if quick and dataset.given_ids is None and not labeling.clustering.hidden:
+            lazy["id"] = lambda: np.arange(1, dataset.n + 1)
+            lazy["medoid"] = lambda: (medoid_rows(labeling.clustering) + 1)[labeling.labels()]
+    else:
+        side = side_of(state, axis)
+        labeling = Labeling(side, np.arange(side.dataset.n))
+        lazy = _table(side.dataset, labeling, lambda: np.argsort(side.order) + 1)
+    names = list(lazy) if columns is None else [find_column(name, lazy) for name in columns]
+    found = {name: lazy[name]() for name in names}
+    if "silhouette" in found and labeling.clustering.cohesion.sampled:
+        state.host.say("silhouettes and medoids are measured against a sample of each cluster")
+    return found
+
+
+def _write_table(separator: str, state: State, file: BinaryIO, **part: Any) -> None:
+    from clang_dsl.data.export import write_table
+
+    write_table(table(state, **part, quick=True), file, separator)
+
+
+write_csv = partial(_write_table, ",")
+write_tsv = partial(_write_table, "\t")
+
+
+def _places(state: State) -> Column:
+    from clang_dsl.interpreter.commands.figure import figure_of  # the views are slow to import
+
+    return figure_of(state).places
+
+
+def _table(
+    dataset: Dataset, labeling: Labeling, places: Callable[[], Column]
+) -> dict[str, Callable[[], Column]]:
+    added: dict[str, Callable[[], Column]] = {
+        "cluster": labeling.labels,
+        "order": places,
+        "medoid": labeling.medoids,
+        "silhouette": labeling.silhouettes,
+    }
+    if (memberships := labeling.clustering.fit.memberships) is not None:
+        for number, column in enumerate(memberships.T, 1):
+            added[f"membership_{number}"] = partial(labeling.spread, column, 0)
+    lazy: dict[str, Callable[[], Column]] = {"id": lambda: dataset.ids}
+    for name in dataset.columns:
+        title = name
+        while title in lazy or title in added or (title != name and title in dataset.columns):
+            title += "_input"
+        lazy[title] = partial(dataset.columns.__getitem__, name)
+    return lazy | added
+
+
+def side_of(state: State, axis: str) -> Clustering:
+    """The current clustering of the rows, or that of the columns."""
+    if axis not in AXES:
+        raise unknown("axis", axis, AXES)
+    clustering = state.current.clustering
+    side = clustering if axis == "rows" else clustering.columns
+    if side is None:
+        raise CdotError(f"{clustering.dataset.name} ({clustering.dataset.kind}) has no columns")
+    return side
