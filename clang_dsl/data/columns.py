@@ -29,10 +29,17 @@ def levels(column: Column) -> Levels:
     return Levels([as_text(value) for value in values.tolist()], codes)
 
 
-def as_text(value: object) -> str:
-    """A cell as a person would write it: `3`, not `3.0`; nothing for a gap."""
+def as_text(value: object, exact: bool = False) -> str:
+    """A cell as a person would write it: `3`, not `3.0`; nothing for a gap.
+
+    A fraction is rounded to 15 digits, which hides the noise of arithmetic, unless `exact`.
+    """
+    if isinstance(value, str):
+        return str(value)
+    if value is None or (isinstance(value, float | np.floating) and value != value):
+        return ""
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
-    if isinstance(value, float):
-        return "" if value != value else f"{value + 0.0:.15g}"
-    return "" if value is None else str(value)
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0") if exact else f"{value + 0.0:.15g}"
+    return str(value).removesuffix(" 00:00:00")

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
+from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, Dataset, find_column, is_text
-from clang_dsl.data.readers import sources
+from clang_dsl.data.readers import tabular
 from clang_dsl.data.readers.infer import roles, tables
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
-from clang_dsl.data.readers.sheet.cells import spelled
 from clang_dsl.data.readers.sheet.sheet import Sheet, distinct_names
 from clang_dsl.errors import CdotError, closest, counted, listing
 from clang_dsl.host import Host
@@ -44,7 +44,7 @@ def join(
         else JoinedAxis("row", dataset.ids.tolist(), dataset.columns)
     )
     with np.errstate(all="ignore"):
-        sheet = sources.read_sheet(request, set(side.ids))
+        sheet = tabular.read_sheet(request, set(side.ids))
         key, ids = _keys(sheet, side, dataset.id_column)
         if not by_columns and dataset.given_ids is None and ids is side.ids:
             _refuse_positions(sheet, key, dataset.name)
@@ -75,7 +75,7 @@ def _keys(sheet: Sheet, side: JoinedAxis, id_column: str | None) -> tuple[int, S
     if on is not None:
         key = sheet.find(on)
         shared = [name for name in side.columns if name.casefold() == sheet.names[key].casefold()]
-        return key, list(map(spelled, side.columns[shared[0]].tolist())) if shared else side.ids
+        return key, list(map(as_text, side.columns[shared[0]].tolist())) if shared else side.ids
     known = set(side.ids)
     named = [
         c for c, name in enumerate(sheet.names) if name.casefold() == (id_column or "").casefold()
@@ -120,7 +120,7 @@ def _matching_rows(sheet: Sheet, key: int, ids: Sequence[str], side: JoinedAxis,
 def _require_same(sheet: Sheet, key: int, first: int, again: int) -> None:
     for column in range(sheet.width):
         cells = sheet.cells[column]
-        if spelled(cells[first]) != spelled(cells[again]):
+        if as_text(cells[first]) != as_text(cells[again]):
             raise CdotError(
                 f'{sheet.place(again)}: "{sheet.text(key)[again]}" comes a second time,'
                 f" with another {sheet.names[column]}",

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from clang_dsl.data.join import join
-from clang_dsl.data.readers.formats.constraints import read_pairs
+from clang_dsl.data.readers.constraints import read_pairs
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host
 from tests.data.reading import load, written

@@ -173,7 +173,7 @@ def test_a_dot_file():
         [2] * 3,
         [None, None, "x"],
     )
-    assert len(data.written.edges) == 2
+    assert len(data.edges.dot.edges) == 2
     assert 'weight "heavy"' in refusal("graph { a -- b [weight=heavy] }", "g.dot")
     assert "id= does not apply" in refusal("graph { a }", "g.dot", id="x")
 

@@ -32,7 +32,7 @@ def load(body, host=None):
 
 
 def cut(matrix, c):
-    return gpcc.fit(matrix, c=c, rng=np.random.default_rng(0))
+    return gpcc.fit(matrix, c=c, rng=np.random.default_rng(0), restarts=6)
 
 
 def test_the_worked_example():

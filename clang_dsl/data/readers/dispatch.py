@@ -1,4 +1,4 @@
-"""Each source to its reader."""
+"""Chooses the reader for a source."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from clang_dsl.catalog.data import DATA_SUFFIXES, LAYOUT_OPTIONS, SAMPLES
 from clang_dsl.core.arrays import is_sparse
 from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.payloads import Edges, Strings
-from clang_dsl.data.readers import sources
+from clang_dsl.data.readers import sources, tabular
 from clang_dsl.data.readers.delimited.reader import read_delimited
 from clang_dsl.data.readers.infer import kinds, matrices, tables
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.sheet import Sheet
-from clang_dsl.data.readers.sources import Format
+from clang_dsl.data.readers.tabular import Format
 from clang_dsl.errors import CdotError, Source, unknown
 from clang_dsl.host import locate
 
@@ -43,18 +43,18 @@ def load(request: Request) -> Dataset | Sheet:
         return _value(request)
     if form == "path" and (documents := _documents(request)):
         return documents
-    format_ = sources.format_of(request)
+    format_ = tabular.format_of(request)
     if format_ is Format.MATRIX_MARKET:
         from clang_dsl.data.readers.infer.counts import from_matrix_market
 
         request.refuse([*SHEET_ONLY, "encoding"], format_.value)
         return kinds.from_sparse(from_matrix_market(request), request)
-    if format_ in sources.SHEET_OPTIONS and format_ is not Format.TEXT:
-        return sources.read_sheet(request)
+    if format_ in tabular.SHEET_OPTIONS and format_ is not Format.TEXT:
+        return tabular.read_sheet(request)
     data = sources.utf8_of(request)
     if format_ is Format.TEXT:
         format_ = _sniffed(data[:SNIFFED_BYTES].removeprefix(b"\xef\xbb\xbf"), request)
-    sources.refuse_layout(request, format_)
+    tabular.refuse_layout(request, format_)
     if format_ is Format.TEXT:
         return read_delimited(data, request)
     return _structured(data.decode("utf-8-sig"), format_, request)
@@ -63,7 +63,7 @@ def load(request: Request) -> Dataset | Sheet:
 def _sniffed(start: bytes, request: Request) -> Format:
     """Blocks and files with a vague ending are known by how they start."""
     origin = request.origin
-    if origin.form == "path" and sources.suffix_of(origin.content) in sources.TABLE_SUFFIXES:
+    if origin.form == "path" and sources.suffix_of(origin.content) in tabular.TABLE_SUFFIXES:
         return Format.TEXT
     if request.option("kind") == "triples":
         return Format.TRIPLES
@@ -175,7 +175,7 @@ def _value(request: Request) -> Dataset | Sheet:
         request.refuse([*TABULAR, "encoding"], "a list of strings")
         strings = texts(list(map(str, value)))
         return Dataset(request.name, Strings(strings), len(strings), strings)
-    return sources.read_sheet(request)
+    return tabular.read_sheet(request)
 
 
 def _sample(request: Request) -> Dataset | Sheet:

@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Dataset, find_column, gaps
 from clang_dsl.data.payloads import Features, LinkTypes
-from clang_dsl.data.readers import dispatch as formats
+from clang_dsl.data.readers import dispatch
 from clang_dsl.data.readers.infer import kinds, roles
 from clang_dsl.data.readers.infer.names import axis_names
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
-from clang_dsl.data.readers.sheet.cells import Spelling, read_cells, spelled
+from clang_dsl.data.readers.sheet.cells import Spelling, read_cells
 from clang_dsl.data.readers.sheet.sheet import Sheet, column_views, distinct_names
 from clang_dsl.data.readers.summary import summary
 from clang_dsl.data.transforms.fitted import GapFill
@@ -65,7 +66,7 @@ def _finished(request: Request) -> Dataset:
 
 def _loaded(request: Request) -> tuple[Dataset, dict[str, str]]:
     """The data, and for a table to transpose, the row that `truth=` names."""
-    source = formats.load(request)
+    source = dispatch.load(request)
     if isinstance(source, Dataset):
         return source, {}
     sheet = _named(source)
@@ -109,7 +110,7 @@ def _without_truth_row(sheet: Sheet) -> tuple[Sheet, dict[str, str]]:
     names = sheet.text(key or 0)
     row = names.index(find_column(truth, names))
     classes = {
-        name: spelled(cells[row]) for name, cells in zip(sheet.names, sheet.cells, strict=True)
+        name: as_text(cells[row]) for name, cells in zip(sheet.names, sheet.cells, strict=True)
     }
     rest = [
         np.delete(cells, row)

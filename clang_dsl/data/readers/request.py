@@ -1,4 +1,4 @@
-"""One request to read something, and what there is to say about it."""
+"""A source to read, the options for it, and the notes made while reading it."""
 
 from __future__ import annotations
 

@@ -1,7 +1,8 @@
 """The body of a large delimited file, split and converted by Arrow.
 
-Arrow takes only even rows, and converts only bare numbers. Any other column comes back as text
-for the cell reader, and any other file is left to `grid`.
+Nothing is judged here. Arrow converts only the columns that hold bare numbers from top to bottom;
+any other column goes to `cells.read_cells` as text, as in a small file. A file with a row that may
+not be data is handed back.
 """
 
 from __future__ import annotations
@@ -17,11 +18,22 @@ import pyarrow as pa
 from pyarrow import csv
 
 from clang_dsl.data.readers.delimited import grid, records
-from clang_dsl.data.readers.delimited.layout import Layout
+from clang_dsl.data.readers.delimited.layout import (
+    COMMENT_STARTS,
+    LINE_CHARACTERS,
+    Layout,
+    is_remark,
+)
 from clang_dsl.data.readers.delimited.records import Record
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.arrow import float_block
-from clang_dsl.data.readers.sheet.cells import NUMBER_GAPS, Spelling, has_codes
+from clang_dsl.data.readers.sheet.cells import (
+    CODE_DIGITS,
+    NUMBER_GAPS,
+    Spelling,
+    bare_numbers,
+    has_codes,
+)
 from clang_dsl.data.readers.sheet.sheet import Cells, Sheet
 from clang_dsl.limits import require_memory
 from clang_dsl.progress import track
@@ -29,6 +41,7 @@ from clang_dsl.progress import track
 PIECE_BYTES = 1 << 24  # Arrow holds no more than this at a time
 BLOCK_BYTES = 1 << 19  # what one of its threads takes
 WIDE = 300  # columns
+NO_MARK = "\x7f"  # a decimal mark that no file uses, so that Arrow takes only whole numbers
 
 
 class Uneven(Exception):
@@ -56,27 +69,31 @@ def read_bulk(
     if len(widths) != 1 or min(widths) < layout.least or len(spelling.separator.encode()) != 1:
         return None
     columns = list(zip(*(row.cells for row in rows), strict=True))
-    text = {c for c, cells in enumerate(columns) if not _is_bare(cells, c, spelling)}
+    header = [*(layout.header or ()), *[""] * len(columns)][: len(columns)]
+    text = {c for c, cells in enumerate(columns) if _starts_as_text(cells, c, header[c], spelling)}
     row_bytes = sum(len(",".join(row.cells)) + 1 for row in rows) / len(rows)
-    needed = len(data) * (1 + (16 * len(columns) + 60 * len(text)) / row_bytes)
-    require_memory(needed, f"reading {request.name}")
+
+    def read(text: set[int]) -> list[Cells]:
+        needed = len(data) * (1 + (16 * len(columns) + 60 * len(text)) / row_bytes)
+        require_memory(needed, f"reading {request.name}")
+        return _cells(body, text, request.name)
+
     try:
         lines_above = rows[0].line - request.origin.first_line
         body = Body(_pieces(data, lines_above, spelling.separator), len(columns), spelling)
         try:
-            cells = _cells(body, text, request.name)
-        except pa.ArrowInvalid:  # some cell further down is not bare
-            cells = _cells(body, text | set(_late_text(body)), request.name)
-        _require_data(cells)
+            cells = read(text)
+        except pa.ArrowInvalid:  # some cell further down is no bare number
+            cells = read(text := text | set(_late_text(body)))
+        if doubtful := _may_be_codes(body, cells):
+            cells = read(text | doubtful)
+        _require_data(cells, layout)
     except (pa.ArrowInvalid, Uneven):
         return None
     finally:
         pa.default_memory_pool().release_unused()
 
-    header = [*(layout.header or ()), *[""] * body.width][: body.width]
-    kept = [
-        c for c in range(body.width) if header[c] or any(columns[c]) or not _gaps(cells[c]).all()
-    ]
+    kept = [c for c in range(body.width) if header[c] or any(columns[c]) or any(cells[c])]
     if kept and kept[-1] >= layout.width:
         return None
 
@@ -105,15 +122,31 @@ def _pieces(data: bytes, lines_above: int, separator: str) -> list[memoryview]:
     return [memoryview(data)[a:b] for a, b in pairwise(cuts)]
 
 
-def _is_bare(cells: Sequence[str], column: int, spelling: Spelling) -> bool:
-    """Whether the column starts with numbers that need no judgement."""
-    joined = "\n".join([cell for cell in cells if cell not in NUMBER_GAPS])
-    mark = spelling.mark or ("" if spelling.separator == ";" else ".")
-    if joined.strip(f"0123456789+-eE\n{mark}") or has_codes(joined):
-        return False
-    serial = "".join(cells).isdigit() and len(set(cells)) == len(cells)
-    likely_ids = column == 0 and (serial or not joined)
-    return not likely_ids and not ("." not in joined and re.search(r"\d-", joined))
+def _starts_as_text(cells: Sequence[str], column: int, name: str, spelling: Spelling) -> bool:
+    """Ids and padding are read as text too, since their text will be asked for."""
+    serial = column == 0 and "".join(cells).isdigit() and len(set(cells)) == len(cells)
+    padding = not name and not any(cells)
+    return serial or padding or has_codes("\n".join(cells)) or bare_numbers(cells, spelling) is None
+
+
+def _may_be_codes(body: Body, cells: Sequence[Cells]) -> set[int]:
+    """The columns of whole numbers in which Arrow may have dropped leading zeros or last digits."""
+    numeric = ((c, column) for c, column in enumerate(cells) if isinstance(column, np.ndarray))
+    whole = {c: column for c, column in numeric if not (column[:100] % 1 > 0).any()}
+    zeros = sum(_leading_zeros(piece, body) for piece in body.pieces) if whole else 0
+    texts = ("\n".join(column).encode() for column in cells if isinstance(column, list))
+    if zeros and zeros != sum(_leading_zeros(text, body) for text in texts):
+        return set(whole)
+    return {c for c, column in whole.items() if np.fmax.reduce(column) >= 10 ** (CODE_DIGITS - 1)}
+
+
+def _leading_zeros(text: bytes | memoryview, body: Body) -> int:
+    """How many cells and words start with a 0 and another digit."""
+    codes = np.frombuffer(text, np.uint8)
+    places = np.flatnonzero((codes[:-1] == ord("0")) & (codes[1:] - np.uint8(ord("0")) < 10))
+    starts = np.zeros(256, bool)
+    starts[list(f'\n\r\t "{body.spelling.separator}'.encode())] = True
+    return int(np.count_nonzero(starts[codes[places - 1]] | (places == 0)))
 
 
 def _cells(body: Body, text: Collection[int], name: str) -> list[Cells]:
@@ -193,7 +226,7 @@ def _parse(
             column_types={str(column): type_ for column, type_ in types.items()},
             include_columns=list(map(str, types)) if only else [],
             null_values=sorted(NUMBER_GAPS | body.spelling.na),
-            decimal_point=body.spelling.mark or ".",
+            decimal_point=body.spelling.bare_mark or NO_MARK,
         ),
     )
 
@@ -210,20 +243,19 @@ def _text(column: Any) -> list[str]:
     return list(map(shared.setdefault, cells, cells))
 
 
-def _require_data(cells: Sequence[Cells]) -> None:
-    """No row may be blank, a comment or a drawn line."""
-    starts = "" if isinstance(cells[0], np.ndarray) else "\n".join(cells[0])
-    if any(mark[0] in starts and f"\n{mark}" in starts for mark in ("# ", "##", "---", "===")):
-        raise Uneven
-    blank = np.ones(len(cells[0]), bool)
-    for column in cells:
-        blank &= _gaps(column)
-        if not blank.any():
+def _require_data(cells: Sequence[Cells], layout: Layout) -> None:
+    """Raise if a row is a comment, or may be blank or a drawn line."""
+    starts = "" if isinstance(cells[0], np.ndarray) else "\n" + "\n".join(cells[0])
+    if any(mark in starts for mark in COMMENT_STARTS):
+        marked = set(re.findall(f"\n([{COMMENT_STARTS}].*)", starts))
+        if any(is_remark([cell] * len(cells), layout.width) for cell in marked):
+            raise Uneven
+    empty = np.arange(len(cells[0]))
+    for column in sorted(cells, key=lambda column: isinstance(column, list)):
+        if isinstance(column, np.ndarray):
+            empty = empty[np.isnan(column[empty])]
+        else:
+            empty = empty[[not column[row].strip(LINE_CHARACTERS) for row in empty.tolist()]]
+        if not len(empty):
             return
     raise Uneven
-
-
-def _gaps(cells: Cells) -> Any:
-    if isinstance(cells, np.ndarray):
-        return np.isnan(cells)
-    return ~np.fromiter(map(bool, cells), bool, len(cells))

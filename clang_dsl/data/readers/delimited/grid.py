@@ -8,10 +8,10 @@ from itertools import zip_longest
 from clang_dsl.data.readers.delimited import footers
 from clang_dsl.data.readers.delimited.headers import Row, filled
 from clang_dsl.data.readers.delimited.layout import (
+    REMARK_STARTS,
     Layout,
     extent,
-    is_comment,
-    is_rule,
+    is_remark,
     triangle_start,
 )
 from clang_dsl.data.readers.delimited.records import SPACES, Record
@@ -21,8 +21,10 @@ from clang_dsl.data.readers.sheet.sheet import Sheet
 from clang_dsl.errors import CdotError, counted, listing
 
 
-def to_sheet(body: Iterable[Record], layout: Layout, spelling: Spelling, request: Request) -> Sheet:
-    """`body` is the records from `layout.start` on."""
+def to_sheet(
+    body: Iterable[Record], layout: Layout, spelling: Spelling, request: Request, reason: str = ""
+) -> Sheet:
+    """`body` is the records from `layout.start` on. `reason` is why the separator was guessed."""
     remarks: list[int] = []
     rows = list(data_rows(body, layout, remarks))
     triangular = layout.triangular and triangle_start([row.cells for row in rows]) == 0
@@ -30,7 +32,7 @@ def to_sheet(body: Iterable[Record], layout: Layout, spelling: Spelling, request
         end = footers.footer_start(rows, layout, spelling)
         remarks += [row.line for row in rows[end:]]
         del rows[end:]
-        _check_widths(rows, layout, spelling.separator, request)
+        _check_widths(rows, layout, spelling.separator, reason, request)
     note_remarks(remarks, request)
 
     columns: list[Sequence[str]] = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
@@ -56,8 +58,7 @@ def data_rows(records: Iterable[Record], layout: Layout, remarks: list[int]) -> 
         cells = record.cells
         if not any(cells):
             continue
-        marked = cells[0][:1] in "#!-=:+─`"
-        if marked and (is_comment(cells, layout.width) or is_rule(cells)):
+        if cells[0][:1] in REMARK_STARTS and is_remark(cells, layout.width):
             remarks.append(record.line)
         else:
             yield record
@@ -73,7 +74,9 @@ def may_be_footer(cells: Row) -> bool:
     return filled(cells) < 2 or footers.label(cells) is not None
 
 
-def _check_widths(rows: Sequence[Record], layout: Layout, separator: str, request: Request) -> None:
+def _check_widths(
+    rows: Sequence[Record], layout: Layout, separator: str, reason: str, request: Request
+) -> None:
     for line, cells in rows:
         if len(cells) < layout.least:
             hint = "a gap needs its separator too"
@@ -84,8 +87,9 @@ def _check_widths(rows: Sequence[Record], layout: Layout, separator: str, reques
         if separator == SPACES:
             hint = 'where blanks part the cells, write NA for a gap, and quote "New York"'
         other = "the header has" if layout.header else "most rows have"
+        guess = [f"the separator was taken to be {separator!r}: {reason}"] if reason else []
         raise CdotError(
             f"{request.origin.name}, line {line}: {counted(len(cells), 'cell')},"
             f" where {other} {layout.width:,}",
-            hints=[hint, "sep=, skip= and header= overrule the layout that was found"],
+            hints=[hint, *guess, "sep=, skip= and header= overrule the layout that was found"],
         )

@@ -6,16 +6,20 @@ from collections.abc import Container, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from clang_dsl.data.readers.infer import vocabulary
-from clang_dsl.data.readers.infer.vocabulary import is_heading
+from clang_dsl.data.readers import vocabulary
+from clang_dsl.data.readers.delimited.rules import Rule, decide
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.numerals import is_number, value_of
+from clang_dsl.data.readers.vocabulary import is_heading, names_pair
 from clang_dsl.errors import CdotError, listing
 
 Row = Sequence[str]
 Known = Container[str] | None  # the ids, where a file refers to data that is loaded already
 YEARS = range(1800, 2201)
-JUDGED_COLUMNS = 60
+JUDGED_COLUMNS, JUDGED_ROWS = 60, 30
+LONG_SERIES = 8  # so many numbers are hardly in order by chance
+MANY_ROWS = 10  # enough to show what a row usually holds
+LEAST_NAMES = 5  # enough to show the usual letter case
 
 
 def filled(cells: Row) -> int:
@@ -23,7 +27,7 @@ def filled(cells: Row) -> int:
 
 
 class Shape(NamedTuple):
-    """What the rows of data look like."""
+    """Which columns hold numbers, and how a gap among them is written."""
 
     numeric: frozenset[int]
     gaps: frozenset[str]
@@ -33,7 +37,7 @@ class Shape(NamedTuple):
         cells = (row[column] for column in sorted(self.numeric) if column < len(row))
         return [cell for cell in cells if cell not in self.gaps]
 
-    def is_wordy(self, row: Row) -> bool:
+    def has_words(self, row: Row) -> bool:
         return not all(map(is_number, self.measures(row)))
 
     def heads(self, row: Row, below: Sequence[Row]) -> bool:
@@ -43,7 +47,7 @@ class Shape(NamedTuple):
             return vocabulary.names_ends(names[:2]) or is_heading(names[0])
         measures = self.measures(row)
         worded = len(measures) >= len(self.numeric) - 1 and not any(map(is_number, measures))
-        return bool(measures) and worded and not self.is_wordy(below[0])
+        return bool(measures) and worded and not self.has_words(below[0])
 
     def could_hold(self, row: Row, below: Row) -> bool:
         """Whether a row with few cells belongs to the table that `below` is in."""
@@ -52,129 +56,170 @@ class Shape(NamedTuple):
         return filled(row) > 1 or any(map(is_number, self.measures(row)))
 
 
-def is_header(
-    first: Row, body: Sequence[Row], shape: Shape, request: Request, known: Known, place: str
-) -> bool:
-    verdict: bool | None
-    if not shape.numeric:
-        verdict = _heads_text(first, body, request, known)
-    elif shape.is_wordy(first):
-        verdict = not _is_row_with_stray(first, shape)
-    elif not body or (known is not None and first[0] in known):
-        verdict = False
-    else:
-        verdict = _heads_numbers(first, body, shape)
-    if verdict is None:
+class FirstRow:
+    """The row in question, and the rows under it."""
+
+    def __init__(self, cells: Row, body: Sequence[Row], shape: Shape, request: Request, ids: Known):
+        self.cells, self.body, self.shape, self.ids = cells, body, shape, ids
+        self.option = request.option
+        self.names = [cell for cell in cells if cell]
+        self.numbers = _numbers(cells, shape)
+        self.rows = [_numbers(row, shape) for row in body[:JUDGED_ROWS]]
+        self.below = [number for row in self.rows for number in row]
+        used = (c for c in range(len(cells)) if any(row[c : c + 1] != [""] for row in body))
+        self.corner = next(used, 0)
+        self.row_names = ["".join(row[self.corner : self.corner + 1]) for row in body]
+
+    def is_loaded_id(self, cells: Row) -> bool:
+        return self.ids is not None and any(cell in self.ids for cell in cells)
+
+    def is_named_by_option(self) -> bool:
+        asked = [*map(self.option, ("id", "text", "truth")), *(self.option("columns") or ())]
+        return any(name and name.casefold() in map(str.casefold, self.names) for name in asked)
+
+    def stands_alone(self) -> bool:
+        return len(self.names) == 1 and all(filled(row) == 1 for row in self.body)
+
+    def heads_list(self) -> bool:
+        """A list of names often has no header, so a header must stand out from the names."""
+        first, names = self.names[0], ["".join(row) for row in self.body]
+        if self.option("kind") == "documents":
+            return bool(names) and (first.isidentifier() or is_heading(first))
+        if first.lower() in vocabulary.LABELS:
+            return True
+        if is_heading(first):
+            return vocabulary.last_word(first) not in map(vocabulary.last_word, names)
+        if len(names) < LEAST_NAMES or first.lower() in map(str.lower, names):
+            return False
+        if first.islower():
+            return first.isidentifier() and not any(map(str.islower, names))
+        return first.isidentifier() and first.istitle() and all(map(str.islower, names))
+
+    def is_edge(self) -> bool:
+        recurs = (cell in row for row in self.body for cell in self.names[:2])
+        return self.option("kind") == "edges" and any(recurs)
+
+    def recurs_in_column(self) -> bool:
+        rows = (zip(self.cells, row, strict=False) for row in self.body if row != self.cells)
+        return any(name and name == cell for row in rows for name, cell in row)
+
+    def has_stray_word(self) -> bool:
+        """One word, among numbers that are too irregular to be names."""
+        first, numbers = self.cells[0], self.numbers
+        one_word = len(self.shape.measures(self.cells)) == len(numbers) + 1
+        irregular = not _is_sorted(numbers) and not self.is_whole()
+        return one_word and irregular and bool(first) and not is_heading(first)
+
+    def lacks_corner(self) -> bool:
+        return all(len(row) == len(self.cells) + 1 and row[-1] for row in self.body)
+
+    def heads_row_names(self) -> bool:
+        return is_heading(self.cells[self.corner]) and not any(map(is_heading, self.row_names))
+
+    def repeats_row_names(self) -> bool:
+        pairs = list(zip(self.cells[self.corner + 1 :], self.row_names, strict=False))
+        same = len(pairs) > 1 and all(name == row_name for name, row_name in pairs)
+        return same and not is_number(self.cells[self.corner])
+
+    def has_blank_corner(self) -> bool:
+        could_name = self.corner not in self.shape.numeric or all(map(str.isdigit, self.row_names))
+        could_name |= len(self.numbers) >= LONG_SERIES and _is_sorted(self.numbers)
+        distinct = len(set(self.row_names) - {""}) == len(self.body)
+        return not self.cells[self.corner] and could_name and distinct
+
+    def is_series(self) -> bool:
+        return len(self.numbers) > 1 and _is_sorted(self.numbers) and bool(self.below)
+
+    def starts_symmetric_matrix(self) -> bool:
+        rows = (_numbers(row, self.shape) for row in [self.cells, *self.body])
+        column = [row[0] for row in rows if row]
+        return self.numbers[: len(column)] == column[: len(self.numbers)]
+
+    def alone_holds_years(self) -> bool:
+        years_below = any(min(row, default=0) in YEARS for row in self.rows)
+        return all(number in YEARS for number in self.numbers) and not years_below
+
+    def is_whole(self) -> bool:
+        return all(number.is_integer() for number in self.numbers)
+
+    def counts_from(self, start: int) -> bool:
+        return self.numbers == list(range(start, start + len(self.numbers)))
+
+    def is_over_fractions(self) -> bool:
+        return 2 * sum(not number.is_integer() for number in self.below) > len(self.below)
+
+    def counts_over_many_fractions(self) -> bool:
+        counts = self.counts_from(0) or self.counts_from(1)
+        return counts and self.is_over_fractions() and len(self.rows) >= MANY_ROWS
+
+    def is_sorted_by_chance(self) -> bool:
+        return len(self.numbers) < 3 or 2 * sum(map(_is_sorted, self.rows)) > len(self.rows)
+
+    def numbers_an_array(self) -> bool:
+        larger = len(self.numbers) > 3 and max(self.below) > 2 * len(self.numbers)
+        return self.counts_from(0) and (self.is_over_fractions() or larger)
+
+    def stands_out(self) -> bool:
+        counts = self.counts_from(0) or (self.counts_from(1) and len(self.numbers) > 3)
+        return (
+            len(self.numbers) >= LONG_SERIES
+            or min(self.numbers) > 2 * max(map(abs, self.below))
+            or (counts and len(self.rows) >= MANY_ROWS)
+            or (self.is_whole() and self.is_over_fractions())
+        )
+
+
+HeaderRule = Rule[FirstRow, bool | None]  # None: only the user can tell
+#: For a table with no column of numbers.
+TEXT_RULES: list[HeaderRule] = [
+    Rule(False, "it names a loaded object", lambda row: row.is_loaded_id(row.names[:2])),
+    Rule(True, "it names no loaded object", lambda row: row.ids is not None),
+    Rule(True, "an option names one of its cells", FirstRow.is_named_by_option),
+    Rule(True, "it heads a list", lambda row: row.stands_alone() and row.heads_list()),
+    Rule(False, "it is like the names under it", FirstRow.stands_alone),
+    Rule(True, "it names the ends of edges", lambda row: vocabulary.names_ends(row.names[:2])),
+    Rule(False, "it names a node of another edge", FirstRow.is_edge),
+    Rule(True, "it names a pair", lambda row: _of_edges(row) and names_pair(row.names[:2])),
+    Rule(None, "no other edge has these nodes", lambda row: _of_edges(row)),
+    Rule(True, "it has a usual heading", lambda row: any(map(is_heading, row.names))),
+    Rule(False, "one of its cells comes again in its column", FirstRow.recurs_in_column),
+    Rule(True, "none of its cells comes again"),
+]
+#: For a table with numbers, whose header may be numbers too: years, doses or 0, 1, 2.
+NUMBER_RULES: list[HeaderRule] = [
+    Rule(False, "it has one word among irregular numbers", FirstRow.has_stray_word),
+    Rule(True, "it has words over numbers", lambda row: row.shape.has_words(row.cells)),
+    Rule(False, "it is the only row", lambda row: not row.body),
+    Rule(False, "it names a loaded object", lambda row: row.is_loaded_id(row.cells[:1])),
+    Rule(True, "it is one cell short, as R writes a header", FirstRow.lacks_corner),
+    Rule(True, "its first cell heads the names of the rows", FirstRow.heads_row_names),
+    Rule(True, "it repeats the names of the rows", FirstRow.repeats_row_names),
+    Rule(False, "it has gaps", lambda r: r.has_blank_corner() and "" in r.cells[r.corner + 1 :]),
+    Rule(True, "its corner is blank, as pandas writes a header", FirstRow.has_blank_corner),
+    Rule(False, "its numbers are in no order", lambda row: not row.is_series()),
+    Rule(False, "it equals the first column", FirstRow.starts_symmetric_matrix),
+    Rule(True, "it alone holds years", FirstRow.alone_holds_years),
+    Rule(None, "it is just 1, 2", lambda r: r.numbers == [1, 2] and r.counts_over_many_fractions()),
+    Rule(True, "it counts columns of fractions", FirstRow.counts_over_many_fractions),
+    Rule(False, "its numbers may be in order by chance", FirstRow.is_sorted_by_chance),
+    Rule(True, "it counts from 0, as pandas names an array's columns", FirstRow.numbers_an_array),
+    Rule(None, "its numbers are in order, and unlike those below", FirstRow.stands_out),
+    Rule(False, "its numbers are like those below"),
+]
+
+
+def is_header(row: FirstRow, place: str) -> bool:
+    rule = decide(NUMBER_RULES if row.shape.numeric else TEXT_RULES, row)
+    if rule.verdict is None:
         raise CdotError(
-            f"{place}: {listing([c for c in first if c], 4)} may be a header or the first row",
+            f"{place}: {listing(row.names, 4)} may be a header or the first row: {rule.reason}",
             hints=["add header=true or header=false"],
         )
-    return verdict
+    return rule.verdict
 
 
-def _heads_text(first: Row, body: Sequence[Row], request: Request, known: Known) -> bool | None:
-    names = [cell for cell in first if cell]
-    if known is not None:
-        return not any(cell in known for cell in names[:2])
-    asked = [request.option(option) for option in ("id", "text", "truth")]
-    asked += request.option("columns") or ()
-    if any(name and name.casefold() in map(str.casefold, names) for name in asked):
-        return True
-    if len(names) == 1 and all(filled(row) == 1 for row in body):
-        if request.option("kind") == "documents":
-            return bool(body) and (names[0].isidentifier() or is_heading(names[0]))
-        return _heads_names(names[0], ["".join(row) for row in body])
-    if vocabulary.names_ends(names[:2]):
-        return True
-    if request.option("kind") != "edges":
-        return any(map(is_heading, names)) or not _recurs(first, body)
-    if any(cell in row for row in body for cell in names[:2]):
-        return False
-    return vocabulary.names_pair(names[:2]) or None
-
-
-def _recurs(first: Row, body: Sequence[Row]) -> bool:
-    """Whether a cell comes again in its own column, as a value does and a name does not."""
-    rows = (zip(first, row, strict=False) for row in body if row != first)
-    return any(name and name == cell for row in rows for name, cell in row)
-
-
-def _heads_names(first: str, names: Sequence[str]) -> bool:
-    """A list of names often has no header, so one must stand out."""
-    if first.lower() in vocabulary.LABELS:
-        return True
-    if is_heading(first):
-        ending = vocabulary.last_word(first)
-        return all(vocabulary.last_word(name) != ending for name in names)
-    if not first.isidentifier() or len(names) < 5 or first.lower() in map(str.lower, names):
-        return False
-    if first.islower():
-        return not any(map(str.islower, names))
-    return first.istitle() and all(map(str.islower, names))
-
-
-def _is_row_with_stray(first: Row, shape: Shape) -> bool:
-    """One word among numbers that are too irregular to be names."""
-    numbers = [value_of(cell) for cell in shape.measures(first)]
-    rest = [number for number in numbers if number is not None]
-    if len(rest) < 2 or len(rest) < len(numbers) - 1 or not first[0] or is_heading(first[0]):
-        return False
-    return not _is_sorted(rest) and not all(number.is_integer() for number in rest)
-
-
-def _heads_numbers(first: Row, body: Sequence[Row], shape: Shape) -> bool | None:
-    """Years, doses and column numbers are headers too."""
-    corner = next((c for c in range(len(first)) if any(row[c : c + 1] != [""] for row in body)), 0)
-    row_names = ["".join(row[corner : corner + 1]) for row in body]
-    names, labels = first[corner + 1 :], _numbers(first, shape)
-    if all(len(row) == len(first) + 1 and row[-1] for row in body):
-        return True  # as R writes it
-    if is_heading(first[corner]) and not any(map(is_heading, row_names)):
-        return True
-    shared = min(len(names), len(body))
-    if shared > 1 and list(names[:shared]) == row_names[:shared] and not is_number(first[corner]):
-        return True  # a matrix whose objects are numbered
-    could_name = corner not in shape.numeric or all(name.isdigit() for name in row_names)
-    could_name |= len(labels) > 7 and _is_sorted(labels)
-    if not first[corner] and could_name and len(set(row_names) - {""}) == len(body):
-        return all(names)  # a blank corner, as pandas writes it
-    if len(labels) < 2 or not _is_sorted(labels) or _starts_matrix(first, body, shape):
-        return False
-    return _are_labels(labels, [_numbers(row, shape) for row in body[:30]])
-
-
-def _are_labels(labels: list[float], rows: list[list[float]]) -> bool | None:
-    """Whether sorted numbers are unlike the rows under them; None if it cannot be told."""
-    below = [number for row in rows for number in row]
-    if not below:
-        return False
-    whole = all(label.is_integer() for label in labels)
-    if all(label in YEARS for label in labels) and not any(
-        min(r, default=0) in YEARS for r in rows
-    ):
-        return True
-    counting = labels == list(range(len(labels))) or labels == list(range(1, len(labels) + 1))
-    fractions = 2 * sum(not number.is_integer() for number in below) > len(below)
-    if whole and fractions and counting and len(rows) > 9:
-        return labels[0] == 0 or len(labels) > 2 or None
-    if 2 * sum(map(_is_sorted, rows)) > len(rows) or len(labels) < 3:
-        return False
-    if (
-        counting
-        and labels[0] == 0
-        and (fractions or (len(labels) > 3 and max(below) > 2 * len(labels)))
-    ):
-        return True  # as pandas names the columns of an array
-    outside = min(labels) > 2 * max(map(abs, below))
-    unusual = len(labels) > 7 or (counting and labels != [1, 2, 3] and len(rows) > 9)
-    return None if outside or unusual or (whole and fractions) else False
-
-
-def _starts_matrix(first: Row, body: Sequence[Row], shape: Shape) -> bool:
-    """Whether the row is also the first column, as in a symmetric matrix."""
-    column = [row[0] for row in (_numbers(row, shape) for row in [first, *body]) if row]
-    labels = _numbers(first, shape)
-    return labels[: len(column)] == column[: len(labels)]
+def _of_edges(row: FirstRow) -> bool:
+    return bool(row.option("kind") == "edges")
 
 
 def _numbers(row: Row, shape: Shape) -> list[float]:

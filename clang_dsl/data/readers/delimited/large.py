@@ -8,7 +8,7 @@ from itertools import islice
 
 from clang_dsl.data.readers.delimited import footers, grid, records
 from clang_dsl.data.readers.delimited.bulk import read_bulk
-from clang_dsl.data.readers.delimited.layout import Layout, is_comment
+from clang_dsl.data.readers.delimited.layout import COMMENT_STARTS, Layout
 from clang_dsl.data.readers.delimited.records import Record
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import Spelling
@@ -43,10 +43,11 @@ def read_large(
             yield from records.split([text], spelling.separator, place + shift, request.name)
 
     places = range(sample[0].line - shift, len(lines))
-    suspect = re.compile(rb"[#!]|[\s%s]+$" % re.escape(spelling.separator.encode())).match
+    suspect = re.compile(rf'[\s"]*[{COMMENT_STARTS}]|\W+$'.encode()).match
     unusual = list(read(place for place in places if suspect(lines[place])))
-    remarks = [line for line, cells in unusual if is_comment(cells, layout.width)]
-    blanks = [line for line, cells in unusual if not any(cells)]
+    remarks: list[int] = []
+    kept = {row.line for row in grid.data_rows(unusual, layout, remarks)}
+    blanks = [line for line, _ in unusual if line not in kept]
     tail = list(grid.data_rows(read(places[-TAIL_LINES:]), layout, []))
     footnotes = footers.footnotes_start(tail, layout)
     end = footers.summaries_start(tail[:footnotes])

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clang_dsl.data.readers.delimited import stacked_headers as tiers
+from clang_dsl.data.readers.delimited import stacked_headers
 from clang_dsl.data.readers.delimited.headers import (
     JUDGED_COLUMNS,
+    FirstRow,
     Known,
     Row,
     Shape,
@@ -16,13 +17,17 @@ from clang_dsl.data.readers.delimited.headers import (
     is_header,
 )
 from clang_dsl.data.readers.delimited.records import Record
-from clang_dsl.data.readers.infer.vocabulary import is_heading
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import NUMBER_GAPS
 from clang_dsl.data.readers.sheet.numerals import is_number
+from clang_dsl.data.readers.vocabulary import is_heading
 
 MOST_TITLES = 40
 REMARKS = ("# ", "##", "!Series_", "!Sample_", "!series_")  # the last three are GEO's
+FENCE = "```"
+LINE_CHARACTERS = "-=:+─ "
+COMMENT_STARTS = "#!`"
+REMARK_STARTS = COMMENT_STARTS + LINE_CHARACTERS
 
 
 class Layout(NamedTuple):
@@ -35,8 +40,12 @@ class Layout(NamedTuple):
 
 
 def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layout:
-    usual = _commonest([len(r.cells) for r in head if any(r.cells) and not _hashed(r.cells)])
-    places = [i for i, r in enumerate(head) if any(r.cells) and not _is_remark(r.cells, usual)]
+    usual = _commonest(
+        [len(r.cells) for r in head if any(r.cells) and not _starts_with_hash(r.cells)]
+    )
+    places = [
+        i for i, r in enumerate(head) if any(r.cells) and not _is_remark_in_head(r.cells, usual)
+    ]
     if not places:
         return Layout(None, len(head), 0, 0, frozenset())
     rows = [head[i].cells for i in places]
@@ -56,7 +65,7 @@ def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layou
         headed = top < triangle
     elif headed is None:
         place = f"{request.origin.name}, line {head[places[top]].line}"
-        headed = is_header(rows[top], rows[top + 1 :], shape, request, known, place)
+        headed = is_header(FirstRow(rows[top], rows[top + 1 :], shape, request, known), place)
     header = rows[top] if headed else None
     first, start = places[top], places[top] + bool(headed)  # of the header, and after it
     if headed and triangle is None:
@@ -70,26 +79,22 @@ def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layou
     if header is None and request.option("header") is None and known is None:
         request.notes.append(_no_header(rows[top], shape))
     body = [head[i].cells for i in places if i >= start]
-    if header and (units := tiers.unit_rows(body, shape)):
+    if header and (units := stacked_headers.unit_rows(body, shape)):
         start = places[units - 1 - len(body)] + 1
         what = "units on line" if units == 1 else "descriptions down to line"
         request.notes.append(f"passed over the {what} {head[start - 1].line}")
     return _sized(header, body, start, shape, triangle is not None)
 
 
-def is_comment(cells: Row, width: int) -> bool:
-    """`#1` and `#ff0000` are names, when they stand in a whole row."""
-    if cells and cells[0].startswith(REMARKS):
+def is_remark(cells: Row, width: int) -> bool:
+    """A comment, a Markdown fence or a drawn line. In a full row, `#1` or `#ff0000` is a name."""
+    if cells[0].startswith((*REMARKS, FENCE)):
         return True
-    return _hashed(cells) and width > 1 and len(cells) != width
-
-
-def is_rule(cells: Row) -> bool:
-    """A drawn line, as under the header of a Markdown table, or its fence."""
+    if _starts_with_hash(cells):
+        return width > 1 and len(cells) != width
     drawn = "".join(cells)
-    if drawn.startswith("```"):
-        return True
-    return len(drawn) > 5 and not drawn.strip("-=:+─ ") and all(len(c) > 2 for c in cells if c)
+    long_enough = len(drawn) > 5 and all(len(cell) > 2 for cell in cells if cell)  # "--" is a gap
+    return long_enough and not drawn.strip(LINE_CHARACTERS)
 
 
 def extent(cells: Row) -> int:
@@ -115,13 +120,13 @@ def _are_titles(rows: Sequence[Row]) -> bool:
     return not any(is_number(cell) for row in rows for cell in row[:3])
 
 
-def _hashed(cells: Row) -> bool:
+def _starts_with_hash(cells: Row) -> bool:
     return bool(cells) and cells[0].startswith("#")
 
 
-def _is_remark(cells: Row, width: int) -> bool:
-    lone_hash = _hashed(cells) and width > 1 and filled(cells) == 1
-    return lone_hash or is_comment(cells, width) or is_rule(cells)
+def _is_remark_in_head(cells: Row, width: int) -> bool:
+    lone_hash = _starts_with_hash(cells) and width > 1 and filled(cells) == 1
+    return lone_hash or is_remark(cells, width)
 
 
 def _commonest(sizes: Sequence[int]) -> int:
@@ -143,25 +148,25 @@ def _titles(rows: Sequence[Row], spaced: Sequence[bool], shape: Shape) -> int:
     used = {column for row in rows[len(rows) // 2 :] for column, cell in enumerate(row) if cell}
     usual = _commonest(list(map(len, rows)))
 
-    def is_slight(row: Row) -> bool:
+    def is_title(row: Row) -> bool:
         if len(used) == 2 and filled(row) == 1 and extent(row) > max(used):
             return False  # the header of one column with row names
         few = filled(row) <= 1 or 2 * filled(row) <= len(used) or len(row) < usual - 1
         return (few and len(used) > 1) or row[0].endswith(":")
 
     if used == {0, 1} and len(rows[0]) == 1 and rows[0][0].isidentifier() and not spaced[1]:
-        is_row = not shape.is_wordy(rows[1]) if shape.numeric else rows[0] == ["x"]
+        is_row = not shape.has_words(rows[1]) if shape.numeric else rows[0] == ["x"]
         if len(rows[1]) == 2 and is_row and not is_heading(rows[1][0]):
-            return 0  # the same as R writes it, which calls a vector x
+            return 0  # R writes a named vector under the lone header x
     last = min(MOST_TITLES, len(rows) - 1)
-    top = next((i for i in range(last) if not is_slight(rows[i])), last)
+    top = next((i for i in range(last) if not is_title(rows[i])), last)
     for i in range(top + 1, last):  # remarks such as "Author,Ann" may be as wide as a row
         if filled(rows[i - 1]) > 2 or rows[i] == rows[top]:
             break
         wider = all(filled(row) < filled(rows[i]) for row in rows[:i])
         if shape.heads(rows[i], rows[i + 1 :]) and (spaced[i] or wider):
             return i
-    if shape.numeric and not shape.is_wordy(rows[top]):  # no header, so those may be rows of data
+    if shape.numeric and not shape.has_words(rows[top]):  # no header, so those may be rows of data
         while top and len(rows[top - 1]) == usual and shape.could_hold(rows[top - 1], rows[top]):
             top -= 1
     return top
@@ -178,16 +183,20 @@ def _whole_header(
         top
         and repeats
         and filled(rows[top - 1]) > 1
-        and tiers.are_tiers(rows[top - 1], header, shape)
+        and stacked_headers.spans(rows[top - 1], header, shape)
     ):
         top -= 1
-    elif classes_below or len(rows) < top + 3 or not tiers.are_tiers(header, rows[top + 1], shape):
+    elif (
+        classes_below
+        or len(rows) < top + 3
+        or not stacked_headers.spans(header, rows[top + 1], shape)
+    ):
         return header, top, top + 1
     request.notes.append("a header of two rows")
-    header, end = tiers.joined(rows[top], rows[top + 1]), top + 2
+    header, end = stacked_headers.joined(rows[top], rows[top + 1]), top + 2
     if (
         end < len(rows)
-        and tiers.names_index(rows[end])
+        and stacked_headers.names_index(rows[end])
         and not (rows[top + 1][0] and not rows[top][0])
     ):
         return [rows[end][0], *header[1:]], top, end + 1
@@ -195,7 +204,7 @@ def _whole_header(
 
 
 def _no_header(first: Row, shape: Shape) -> str:
-    """Among words a header can pass for a row, so the note shows which was taken for one."""
+    """A header of words can pass for a row of words, so the note quotes the first cell."""
     if shape.numeric:
         return "no header"
     return f'no header (if "{next(filter(None, first))[:40]}" is one, add header=true)'
@@ -203,11 +212,11 @@ def _no_header(first: Row, shape: Shape) -> str:
 
 def _commented_header(cells: Row, width: int, shape: Shape) -> list[str] | None:
     """`# x y z`, as numpy writes a header."""
-    if not _hashed(cells):
+    if not _starts_with_hash(cells):
         return None
     first = cells[0].lstrip("# ")
     names = [first, *cells[1:]] if first else list(cells[1:])
-    return names if len(names) == width > 1 and shape.is_wordy(names) else None
+    return names if len(names) == width > 1 and shape.has_words(names) else None
 
 
 def _sized(

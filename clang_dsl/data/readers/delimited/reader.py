@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from clang_dsl.data.readers.delimited import grid, printed, records
+from clang_dsl.data.readers.delimited import grid, printed, records, separators
 from clang_dsl.data.readers.delimited.headers import Known
 from clang_dsl.data.readers.delimited.layout import REMARKS, find_layout
 from clang_dsl.data.readers.delimited.records import Record
@@ -26,18 +26,19 @@ def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
     """`data` is UTF-8."""
     skip = request.option("skip") or 0
     top = list(islice(_lines(data, skip), HEAD_RECORDS))
-    free = request.option("sep") is None and request.option("kind") not in ("strings", "documents")
+    free = request.option("sep") is None and request.option("kind") not in separators.PROSE_KINDS
     if free and (plain := printed.delimited(top, _lines(data, skip))):
         data, top = "\n".join([""] * skip + plain).encode(), plain[:HEAD_RECORDS]
     declared = re.fullmatch(r'"?sep=(.)"?[,;\s]*', top[0]) if top else None
     if declared:
         skip += 1
+    reason = ""
     if request.option("sep") is not None:
-        separator = records.given_separator(request.option("sep"))
+        separator = separators.given_separator(request.option("sep"))
     elif declared:
-        separator = records.given_separator(declared[1])
+        separator = separators.given_separator(declared[1])
     else:
-        separator = records.find_separator(top, request.option("kind"))
+        separator, reason = separators.find_separator(top, request.option("kind"))
 
     def all_records() -> Iterator[Record]:
         origin = request.origin
@@ -59,7 +60,7 @@ def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
         cells = data.count(b"\n") * max(layout.width, 1)
         hint = "with even rows, and no line break inside a cell, it is read in far less"
         require_memory(cells * BYTES_PER_CELL, f"reading {request.name}", [hint])
-    return grid.to_sheet(chain(sample, rest), layout, spelling, request)
+    return grid.to_sheet(chain(sample, rest), layout, spelling, request, reason)
 
 
 def take_head(rest: Iterable[Record]) -> list[Record]:

@@ -8,7 +8,7 @@ from clang_dsl.data.readers.delimited.headers import JUDGED_COLUMNS, YEARS, Row,
 from clang_dsl.data.readers.sheet.numerals import is_number, value_of
 
 
-def are_tiers(groups: Row, parts: Row, shape: Shape) -> bool:
+def spans(groups: Row, parts: Row, shape: Shape) -> bool:
     """Whether each name in `groups` spans some in `parts`, as Sales spans 2023 and 2024."""
     if len(groups) != len(parts):
         return False

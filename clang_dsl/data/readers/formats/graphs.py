@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, Dataset, texts
 from clang_dsl.data.payloads import Edges
-from clang_dsl.data.readers.sheet.cells import Spelling, read_cells, spelled
+from clang_dsl.data.readers.sheet.cells import Spelling, read_cells
 from clang_dsl.errors import CdotError, Span
 from clang_dsl.syntax.written import WrittenGraph, object_id
 
@@ -75,7 +76,6 @@ def _columns(attributes: Attributes, without: str | None = None) -> dict[str, Co
 
 
 def _column(values: Sequence[Any]) -> Column:
-    # `str` turns DOT's own kinds of string into plain text.
     return read_cells(
-        [str(spelled(value)) for value in values], Spelling(mark=".", given=True)
+        [as_text(value, exact=True) for value in values], Spelling(mark=".", given=True)
     ).values

@@ -113,7 +113,7 @@ def _matrix(lines: Sequence[Line], n: int, split: Splitter, shape: Columns) -> S
         values[row, columns.start : columns.stop] = numbers
         ids.append(name)
         place += 1
-    return Square(values, ids, meant=True) if place == len(lines) else place
+    return Square(values, ids, certain=True) if place == len(lines) else place
 
 
 def _name_to_blank(line: str) -> tuple[str, list[str]]:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from clang_dsl.data.columns import as_text
 from clang_dsl.data.readers.delimited import grid
 from clang_dsl.data.readers.delimited.headers import Known
 from clang_dsl.data.readers.delimited.layout import find_layout
@@ -17,7 +18,6 @@ from clang_dsl.data.readers.delimited.reader import BYTES_PER_CELL, take_head
 from clang_dsl.data.readers.delimited.records import Record, tidied
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet import frames
-from clang_dsl.data.readers.sheet.cells import spelled
 from clang_dsl.data.readers.sheet.sheet import Sheet, find_spelling
 from clang_dsl.errors import CdotError, listing, missing_extra, unknown
 from clang_dsl.limits import require_memory
@@ -40,7 +40,8 @@ def read_excel(data: bytes, request: Request, known: Known) -> Sheet:
     mark = request.option("decimal") or "."
 
     def text(cell: object) -> str:
-        return spelled(cell).replace(".", mark) if isinstance(cell, float) else spelled(cell)
+        typed = as_text(cell, exact=True)
+        return typed.replace(".", mark) if isinstance(cell, float) else typed
 
     skip = request.option("skip") or 0
     rest = (Record(line, tidied(map(text, row))) for line, row in enumerate(rows[skip:], skip + 1))
@@ -58,9 +59,9 @@ def _worksheet(book: Any, request: Request) -> Any:
     if asked is not None:
         numbered = {str(number): name for number, name in enumerate(names, 1)}
         choices = numbered | {name.casefold(): name for name in names}
-        if spelled(asked).casefold() not in choices:
-            raise unknown("sheet", spelled(asked), names)
-        return book.get_sheet_by_name(choices[spelled(asked).casefold()], load_merged_cells=False)
+        if as_text(asked).casefold() not in choices:
+            raise unknown("sheet", as_text(asked), names)
+        return book.get_sheet_by_name(choices[as_text(asked).casefold()], load_merged_cells=False)
     if not names:
         raise CdotError(f"{request.name} has no sheets")
     shown = [
@@ -119,9 +120,9 @@ def _table_in(value: Any, request: Request) -> Any:
     if {"columns", "data"} <= value.keys() and all(isinstance(part, list) for part in parts):
         index = value.get("index")  # as pandas writes with orient="split"
         if index is None or not all(isinstance(row, list) for row in value["data"]):
-            return [list(map(spelled, value["columns"])), *value["data"]]
+            return [list(map(as_text, value["columns"])), *value["data"]]
         rows = ([key, *row] for key, row in zip(index, value["data"], strict=False))
-        return [["", *map(spelled, value["columns"])], *rows]
+        return [["", *map(as_text, value["columns"])], *rows]
     lists = [k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
     if len(lists) == 1:
         request.notes.append(f'records from "{lists[0]}"')

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
-from clang_dsl.data.readers.infer import vocabulary
+from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.sheet.sheet import Sheet
 
 LEAST_PHONE = 1e6  # a smaller number under "phone" counts calls, or says yes or no
@@ -28,7 +28,7 @@ def is_code(sheet: Sheet, column: int) -> bool:
     return not (values % 1 > 0).any() and not (is_phone and (values < LEAST_PHONE).mean() > 0.05)
 
 
-def is_moment(sheet: Sheet, column: int) -> bool:
+def is_date(sheet: Sheet, column: int) -> bool:
     """A date that was saved as a count of days or seconds, or as 20240131."""
     values = sheet.content(column).values
     if values.dtype == object or values[0] < LEAST_DAY:

@@ -1,4 +1,4 @@
-"""Square matrices as dissimilarities or similarities, and what keeps one from being either."""
+"""Square matrices as dissimilarities or similarities, with the checks that each must pass."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def from_square(square: Square, request: Request) -> Dataset | None:
     kind = request.option("kind")
     if kind is None:
         _refuse_adjacency(square, request.name)
-        if not square.meant and not _resembles_matrix(square.values):
+        if not square.certain and not _resembles_matrix(square.values):
             return None
     return as_kind(square, kind, request)
 

@@ -10,7 +10,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.payloads import Edges
-from clang_dsl.data.readers.infer import vocabulary
+from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.sheet.cells import Holds
 from clang_dsl.data.readers.sheet.sheet import Sheet
@@ -134,7 +134,7 @@ def to_square(sheet: Sheet, pairs: PairList) -> Square:
         row = clashes[0]
         pair = f"{ids[rows[row]]} to {ids[columns[row]]}"
         raise CdotError(f"{sheet.place(row)}: {pair} is given again later, with another distance")
-    return Square(values, ids, meant=True)
+    return Square(values, ids, certain=True)
 
 
 def to_counts(sheet: Sheet, pairs: PairList) -> Dataset:

@@ -8,7 +8,7 @@ from collections.abc import Collection
 import numpy as np
 
 from clang_dsl.data.dataset import Column, texts
-from clang_dsl.data.readers.infer import vocabulary
+from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.infer.codes import is_code
 from clang_dsl.data.readers.sheet.cells import Holds
 from clang_dsl.data.readers.sheet.sheet import Sheet

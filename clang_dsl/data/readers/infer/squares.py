@@ -21,7 +21,7 @@ NUMERIC = (Holds.NUMBERS, Holds.NOTHING, Holds.FAULT)
 class Square(NamedTuple):
     values: Floats  # n × n, with the columns in the rows' order and NaN for a gap
     ids: Sequence[str] | None
-    meant: bool  # its names or its shape show that it relates objects to each other
+    certain: bool  # its names or its shape show that it relates objects to each other
     key: int | None = None  # the sheet's column of names
     others: Sequence[int] = ()  # its columns beside the matrix
 
@@ -108,15 +108,15 @@ def _from_block(
     if len(block) != block.shape[1]:
         return None
     if rows is None or columns is None:
-        return Square(block, rows or columns, meant=False)
+        return Square(block, rows or columns, certain=False)
     for ours, theirs in ((rows, columns), (map(_key, rows), map(_key, columns))):
         ours, theirs = list(ours), list(theirs)
         place = {name: column for column, name in enumerate(theirs)}
         if ours != theirs and (len(place) < len(theirs) or set(ours) != place.keys()):
             continue
         ordered = block if ours == theirs else block[:, [place[name] for name in ours]]
-        return Square(ordered, rows, meant=len(rows) > 1 and not _are_numbers(set(ours)))
-    return None if alike else Square(block, rows, meant=False)
+        return Square(ordered, rows, certain=len(rows) > 1 and not _are_numbers(set(ours)))
+    return None if alike else Square(block, rows, certain=False)
 
 
 def _from_triangle(
@@ -124,7 +124,7 @@ def _from_triangle(
     rows: Sequence[str] | None,
     columns: Sequence[str] | None,
     sheet: Sheet,
-    meant: bool,
+    certain: bool,
 ) -> Square | None:
     """Lower or upper, with or without its diagonal, however its rows are aligned."""
     if len(block) > 1 and not np.isnan(block[[0, -1]]).any():
@@ -136,7 +136,7 @@ def _from_triangle(
     rising = counts if lower else counts[::-1]
     unrelated = rows and columns and set(rows).isdisjoint(columns)  # then gaps may be a coincidence
     if (
-        len(counts) < (2 if meant else 4 if unrelated else 3)
+        len(counts) < (2 if certain else 4 if unrelated else 3)
         or rising[0] > 1
         or (np.diff(rising) != 1).any()
     ):
@@ -159,7 +159,7 @@ def _from_triangle(
     values = np.full((n, n), np.nan)
     half = np.tri(n, k=0 if with_diagonal else -1, dtype=bool)
     values[half if lower else half.T] = numbers
-    return Square(values, _triangle_ids(rows, columns, n, lower, sheet), meant=True)
+    return Square(values, _triangle_ids(rows, columns, n, lower, sheet), certain=True)
 
 
 def _from_condensed(numbers: Floats) -> Square | None:
@@ -169,7 +169,7 @@ def _from_condensed(numbers: Floats) -> Square | None:
         return None
     values = np.full((n, n), np.nan)
     values[~np.tri(n, dtype=bool)] = numbers
-    return Square(values, None, meant=True)
+    return Square(values, None, certain=True)
 
 
 def _triangle_ids(

@@ -9,12 +9,12 @@ from dataclasses import replace
 from clang_dsl.data.dataset import NO_FEATURES, Column, Dataset, gaps, is_text, texts
 from clang_dsl.data.payloads import Features, Strings
 from clang_dsl.data.readers.infer import codes, roles
-from clang_dsl.data.readers.sheet.cells import Holds, as_text
+from clang_dsl.data.readers.sheet.cells import Holds, text_column
 from clang_dsl.data.readers.sheet.sheet import Sheet, column_views
 from clang_dsl.errors import CdotError, counted, listing
 
 MOST_WORDS = 12  # on average, in a text that is short
-FEW_VALUES = 12  # or more in a long table
+FEW_VALUES = 12  # in a category; a long table may have more
 
 
 def to_table(sheet: Sheet) -> Dataset:
@@ -57,7 +57,7 @@ def loaded_columns(
 ) -> dict[str, Column]:
     """Every column but the id."""
     return {
-        name: as_text(sheet.text(column), sheet.spelling)
+        name: text_column(sheet.text(column), sheet.spelling)
         if column in as_words and sheet.content(column).holds is not Holds.FLAGS
         else sheet.content(column).values
         for column, name in enumerate(sheet.names)
@@ -69,7 +69,7 @@ def lone_text(sheet: Sheet) -> int | None:
     """The column of text, if the sheet holds nothing else but ids and classes."""
     if sheet.named_by("categorical"):
         return None
-    left = _offered(sheet)
+    left = _candidates(sheet)
     if len(left) == 2 and roles.find_id(sheet, left[1:]) == left[0]:
         left = _strings_among(sheet, *left)
     if len(left) == 1 and sheet.content(left[0]).holds in (Holds.TEXT, Holds.CODES):
@@ -125,11 +125,11 @@ def _rows(sheet: Sheet, key: int | None, columns: dict[str, Column]) -> Dataset:
 
 
 def _set_aside(sheet: Sheet) -> dict[int, str]:
-    """Columns that the options give another use. The user needs no reminder of why."""
+    """The columns in ignore= and truth=. Their reason is empty, so the summary omits them."""
     return dict.fromkeys(sheet.named_by("ignore", "truth"), "")
 
 
-def _offered(sheet: Sheet) -> list[int]:
+def _candidates(sheet: Sheet) -> list[int]:
     """The columns in `columns=`, or else all that have no other use."""
     unused = {*_set_aside(sheet), *roles.saved_columns(sheet)}
     return sheet.named_by("columns") or [c for c in range(sheet.width) if c not in unused]
@@ -162,7 +162,7 @@ def _features(sheet: Sheet, columns: Sequence[int], left_out: dict[int, str]) ->
             left_out[column] = holds.value
         elif codes.is_code(sheet, column) or (holds is Holds.FAULT and roles.is_key(sheet, column)):
             left_out[column] = Holds.CODES.value
-        elif codes.is_moment(sheet, column):
+        elif codes.is_date(sheet, column):
             left_out[column] = Holds.DATES.value
         elif roles.identifies(sheet, column):
             counters.append(column)
@@ -205,7 +205,7 @@ def _strings_among(sheet: Sheet, key: int, other: int) -> list[int]:
 def _strings_column(sheet: Sheet) -> int:
     if len(sheet.named_by("columns")) > 1:
         raise CdotError("strings come from one column", hints=["name only one in columns="])
-    left = _offered(sheet)
+    left = _candidates(sheet)
     if len(left) > 1:
         left = [
             c for c in left if not roles.is_key(sheet, c) and c not in sheet.named_by("id")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, texts
 from clang_dsl.data.readers.sheet import numerals
 
@@ -20,14 +21,15 @@ GAPS = frozenset(["", *"NA N/A n/a #N/A #NA <NA> NaN nan NaT NULL null \\N ?".sp
 NUMBER_GAPS = GAPS | frozenset(
     "na Na N/a N.A. n.a. NAN Null None none NONE nil missing Missing . .. - -- --- – — −".split()
 )
-MANY_WORDS = 10  # distinct ones, which are then no strays among numbers
+MANY_WORDS = 10  # so many different words make a column text, not numbers with typing errors
 SAMPLE = 200  # distinct cells that show whether a column is worth parsing
-_CODE = r"(?m)^(?:0\d+|\d{16,})$"  # a leading zero, or more digits than a float holds
+CODE_DIGITS = 16  # more than a float holds
+_CODE = rf"(?m)^(?:0\d+|\d{{{CODE_DIGITS},}})$"
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?!\d)|\d\d?:\d\d|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d\d"
 
 
 class Holds(Enum):
-    """The value is the reason for which such a column is no feature."""
+    """What a column holds, as the summary words it."""
 
     NUMBERS = "numbers"
     TEXT = "text"
@@ -45,6 +47,11 @@ class Spelling(NamedTuple):
     mark: str | None = None  # the decimal mark, if it was given or the table shows it
     given: bool = False
     separator: str = ""
+
+    @property
+    def bare_mark(self) -> str | None:
+        """The decimal mark that needs no evidence. Among semicolons, 1.234 may be 1234."""
+        return self.mark or (None if self.separator == ";" else ".")
 
 
 class BadCell(NamedTuple):
@@ -68,23 +75,24 @@ def read_cells(cells: Sequence[str], spelling: Spelling, codes: bool = True) -> 
     present = list(filterfalse(absent.__contains__, cells))
     if not present:
         return Content(np.full(len(cells), np.nan), Holds.NOTHING)
-    joined = "\n".join(present)
-    if codes and has_codes(joined):
-        return Content(as_text(cells, spelling), Holds.CODES)
-    if (numbers := _plain(cells, joined, absent, spelling)) is not None:
+    if codes and has_codes("\n".join(present)):
+        return Content(text_column(cells, spelling), Holds.CODES)
+    if (numbers := bare_numbers(cells, spelling)) is not None:
         return read_numbers(numbers, spelling)
     sample = list(dict.fromkeys(present[:: len(present) // (10 * SAMPLE) + 1]))[:SAMPLE]
-    if any(map(numerals.is_number, sample)) and (content := _dressed(cells, present, spelling)):
+    if any(map(numerals.is_number, sample)) and (
+        content := _formatted_numbers(cells, present, spelling)
+    ):
         return content
-    if {cell.lower() for cell in sample} <= {"true", "false"}:
+    if all({cell.lower() for cell in set(some)} <= {"true", "false"} for some in (sample, present)):
         lowered = [cell.lower() if cell.lower() in ("true", "false") else cell for cell in cells]
-        return Content(as_text(lowered, spelling), Holds.FLAGS)
-    dated = sample[0][0].isdigit() and all(re.match(_DATE, cell) for cell in sample)
-    return Content(as_text(cells, spelling), Holds.DATES if dated else Holds.TEXT)
+        return Content(text_column(lowered, spelling), Holds.FLAGS)
+    dated = 2 * sum(bool(re.match(_DATE, cell)) for cell in sample) > len(sample)
+    return Content(text_column(cells, spelling), Holds.DATES if dated else Holds.TEXT)
 
 
 def read_numbers(numbers: Column, spelling: Spelling) -> Content:
-    """Blank out stand-ins such as na=[-999], however they were rounded."""
+    """Turn the numbers in na= into gaps: -999 matches -999.0 too."""
     for cell in spelling.na:
         if stand_in := numerals.parse(cell, spelling.mark or "."):
             numbers[numbers == stand_in.value] = np.nan
@@ -98,45 +106,30 @@ def has_codes(lines: str) -> bool:
     return re.search(_CODE, lines) is not None
 
 
-def as_text(cells: Sequence[str], spelling: Spelling) -> Column:
+def text_column(cells: Sequence[str], spelling: Spelling) -> Column:
     absent = GAPS | spelling.na
     if absent.isdisjoint(cells):
         return texts(cells)
     return texts([None if cell in absent else cell for cell in cells])
 
 
-def spelled(value: object) -> str:
-    """A typed value as the text that a CSV file would hold for it."""
-    if isinstance(value, str):
-        return value
-    if value is None:
-        return ""
-    if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
-    if isinstance(value, float | np.floating):
-        return "" if value != value else str(value).removesuffix(".0")
-    return str(value).removesuffix(" 00:00:00")
-
-
-def _plain(
-    cells: Sequence[str], joined: str, absent: frozenset[str], spelling: Spelling
-) -> Column | None:
+def bare_numbers(cells: Sequence[str], spelling: Spelling) -> Column | None:
     """The column's numbers, if they are bare ones that can be read in only one way."""
-    if "_" in joined:
+    absent, mark = NUMBER_GAPS | spelling.na, spelling.bare_mark
+    joined = "".join(cells if mark == "." else filterfalse(absent.__contains__, cells))
+    if "_" in joined or (mark != "." and "." in joined):
         return None
-    if spelling.mark == ",":
-        if "." in joined:
-            return None
+    if mark == ",":
         cells = [cell if cell in absent else cell.replace(",", ".") for cell in cells]
-    elif spelling.mark is None and spelling.separator == ";" and "." in joined:
-        return None
     try:
         return np.array([np.nan if cell in absent else float(cell) for cell in cells])
     except ValueError:
         return None
 
 
-def _dressed(cells: Sequence[str], present: list[str], spelling: Spelling) -> Content | None:
+def _formatted_numbers(
+    cells: Sequence[str], present: list[str], spelling: Spelling
+) -> Content | None:
     """Numbers with separators, signs or stray text among them; None if text prevails."""
     counts = Counter(present)
     mark = spelling.mark if spelling.given else numerals.evident_mark(counts) or spelling.mark
@@ -152,7 +145,7 @@ def _dressed(cells: Sequence[str], present: list[str], spelling: Spelling) -> Co
 
     def faulty(cell: str, problem: str, hint: str) -> Content:
         fault = BadCell(cells.index(cell), f'"{cell}" {problem}', hint)
-        return Content(as_text(cells, spelling), Holds.FAULT, fault)
+        return Content(text_column(cells, spelling), Holds.FAULT, fault)
 
     if words:
         return faulty(words[0], "is not a number", f'if it marks a gap, add na=["{words[0]}"]')
@@ -168,7 +161,7 @@ def _dressed(cells: Sequence[str], present: list[str], spelling: Spelling) -> Co
     note = ""
     if mark is None and (unclear := next(filter(numerals.is_ambiguous, found), None)):
         if "," in unclear and spelling.separator == ",":
-            note = f"{unclear} read as {spelled(found[unclear].value)}"
+            note = f"{unclear} read as {as_text(found[unclear].value)}"
         elif "," in unclear or spelling.separator == ";":
             problem = "may have a decimal mark or a thousands separator"
             return faulty(unclear, problem, 'name the decimal mark: decimal="." or decimal=","')

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
+from clang_dsl.data.columns import as_text
 from clang_dsl.data.readers.request import Request
-from clang_dsl.data.readers.sheet.cells import spelled
 from clang_dsl.data.readers.sheet.sheet import Cells, Sheet
 from clang_dsl.errors import CdotError
 from clang_dsl.limits import NESTING
@@ -60,7 +60,7 @@ def _sheet(
 
 def _from_pandas(frame: Any) -> Named:
     if _has_index(frame):
-        yield spelled(frame.index.name), [_label(key) for key in frame.index.tolist()]
+        yield as_text(frame.index.name), [_label(key) for key in frame.index.tolist()]
     for name, series in frame.items():
         if series.dtype.kind not in "iuf" or not isinstance(series.dtype, np.dtype):
             series = series.astype(object).where(series.notna(), None)
@@ -75,7 +75,7 @@ def _has_index(frame: Any) -> bool:
 
 
 def _label(key: object) -> str:
-    return " ".join(map(spelled, key)).strip() if isinstance(key, tuple) else spelled(key)
+    return " ".join(map(as_text, key)).strip() if isinstance(key, tuple) else as_text(key)
 
 
 def _from_arrow(source: Any, key: str | None) -> Named:
@@ -93,7 +93,7 @@ def _from_arrow(source: Any, key: str | None) -> Named:
     )
     if key is not None:
         name = "" if key.startswith("__index") else key
-        yield name, list(map(spelled, table.column(key).to_pylist()))
+        yield name, list(map(as_text, table.column(key).to_pylist()))
     for column, name in enumerate(names):
         if name == key:
             continue
@@ -168,7 +168,7 @@ def _column(name: str, values: Any, depth: int = 0) -> Named:
             parts = [None if value is None else value[place] for value in values]
             yield from _column(f"{name}_{place + 1}", parts, depth + 1)
     else:
-        yield name, [spelled(value).strip() for value in values]
+        yield name, [as_text(value, exact=True).strip() for value in values]
 
 
 def _is_list(value: object) -> bool:

@@ -28,7 +28,7 @@ def parse(cell: str, mark: str) -> Numeral | None:
             pass
     if not cell or (cell[0].isalpha() and not re.match(r"\D{1,4}[-\d]", cell)):
         return None
-    found = _dressed(mark).fullmatch(cell.translate(_LOOKALIKES))
+    found = _number_pattern(mark).fullmatch(cell.translate(_LOOKALIKES))
     if not found or bool(found["open"]) != bool(found["close"]):
         return None
     signs = "".join(found[part] or "" for part in ("open", "sign", "inner", "trailing"))
@@ -73,7 +73,7 @@ def evident_mark(cells: Iterable[str]) -> str | None:
 
 
 @cache
-def _dressed(mark: str) -> re.Pattern[str]:
+def _number_pattern(mark: str) -> re.Pattern[str]:
     group = "[,' ]" if mark == "." else "[.' ]"
     whole = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}|\d+"
     return re.compile(

@@ -9,10 +9,11 @@ from typing import TypeAlias
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
+from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, find_column
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet import numerals
-from clang_dsl.data.readers.sheet.cells import Content, Spelling, read_cells, read_numbers, spelled
+from clang_dsl.data.readers.sheet.cells import Content, Spelling, read_cells, read_numbers
 from clang_dsl.errors import CdotError
 
 Cells: TypeAlias = "Sequence[str] | Floats"
@@ -84,8 +85,11 @@ class Sheet:
         if not isinstance(cells, np.ndarray):
             return cells
         if column not in self._texts:
-            typed = self._retype(column) if self._retype else list(map(spelled, cells.tolist()))
-            self._texts[column] = typed
+            self._texts[column] = (
+                self._retype(column)
+                if self._retype
+                else [as_text(number, exact=True) for number in cells.tolist()]
+            )
         return self._texts[column]
 
     def numbers(self, column: int, hints: Iterable[str] = ()) -> Floats:
@@ -107,7 +111,7 @@ class Sheet:
 
     def block(self, columns: Sequence[int]) -> Floats:
         """These columns side by side, all finite or gaps."""
-        block = _stack([self.numbers(c, self._ways_out(c)) for c in columns], self.n)
+        block = _stack([self.numbers(c, self._role_hints(c)) for c in columns], self.n)
         infinite = np.isinf(block)
         if infinite.any():
             row, place = divmod(int(infinite.argmax()), len(columns))
@@ -124,14 +128,14 @@ class Sheet:
     def error(self, row: int, column: int, problem: str, hints: Iterable[str] = ()) -> CdotError:
         return CdotError(f"{self.place(row)}, column {self.names[column]}: {problem}", None, hints)
 
-    def _ways_out(self, column: int) -> Iterable[str]:
+    def _role_hints(self, column: int) -> Iterable[str]:
         ignore = f'ignore=["{self.names[column]}"]'
         yield f"if the column measures nothing, add {ignore}, or name it in categorical= or id="
 
 
 def find_spelling(request: Request, sample: Iterable[str], separator: str = "") -> Spelling:
     given = request.option("decimal")
-    na = frozenset(map(spelled, request.option("na") or ()))
+    na = frozenset(map(as_text, request.option("na") or ()))
     return Spelling(na, given or numerals.evident_mark(sample), bool(given), separator)
 
 

@@ -1,4 +1,4 @@
-"""What the names of columns give away."""
+"""What the name of a column says about its role."""
 
 from __future__ import annotations
 
