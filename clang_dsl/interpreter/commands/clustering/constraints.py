@@ -48,7 +48,7 @@ cannotlink = partial(_link, False)
 
 
 def _from_file(state: State, step: Step, dataset: Dataset, together: bool) -> Iterator[Constraint]:
-    from clang_dsl.data.readers.formats.constraints import read_pairs
+    from clang_dsl.data.readers.constraints import read_pairs
     from clang_dsl.data.readers.origin import Origin
 
     path = step.options["from"]
