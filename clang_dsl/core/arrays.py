@@ -1,4 +1,4 @@
-"""Names for the arrays that the core takes and gives."""
+"""Type aliases for the arrays that the core takes and returns."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What every method gives back."""
+"""`Fit`, the result of every clustering method, and the types that it holds."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ class Fit(NamedTuple):
     paired: bool = False  # column cluster k belongs with row cluster k
     replay: Callable[[], Sequence[Round]] | None = None  # reruns the winner, keeping each round
     choice: Choice | None = None
-    used: Mapping[str, object] = MappingProxyType({})  # options that the method settled itself
+    used: Mapping[str, object] = MappingProxyType({})  # option values that the method chose
     notes: tuple[str, ...] = ()
 
     def renumbered(self) -> Fit:

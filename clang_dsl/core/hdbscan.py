@@ -22,7 +22,7 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
         )
     tree = spanning_tree(space, core=min_size)
     # Edges tie all the time here, and their order places a few objects on the borders.
-    # This is scikit-learn's sort.
+    # The default, unstable sort gives the same order as scikit-learn.
     order = np.argsort(tree.lengths)
     joins = zip(*(part[order].tolist() for part in tree), strict=True)
     labels = _most_stable(as_linkage(joins, space.n), min_size)
@@ -38,7 +38,7 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
 
 
 def _most_stable(linkage: Floats, min_size: int) -> Ints:
-    """Label the clusters that outlast their parts. The whole of the data is never one."""
+    """Select clusters by excess of mass: those more stable than their parts, but never the root."""
     homes, parents, stabilities = _condensed(linkage, min_size)
     of_parts = [0.0] * len(parents)
     for cluster in range(len(parents) - 1, ROOT, -1):
@@ -52,9 +52,9 @@ def _most_stable(linkage: Floats, min_size: int) -> Ints:
 
 
 def _condensed(linkage: Floats, min_size: int) -> tuple[list[int], list[int], list[float]]:
-    """The last cluster that each object is in, and each cluster's parent and stability.
+    """The condensed tree: each object's last cluster, and each cluster's parent and stability.
 
-    Going down the tree, a cluster sheds small parts, and ends when it parts into two large ones.
+    Going down the tree, a cluster loses small parts, and ends when it splits into two large ones.
     """
     n = len(linkage) + 1
     sizes = [1.0] * n + linkage[:, 3].tolist()
@@ -66,7 +66,7 @@ def _condensed(linkage: Floats, min_size: int) -> tuple[list[int], list[int], li
         if size < min_size:
             continue
         density = 1 / height if height else np.inf
-        # Nothing tells identical objects apart, however many there are.
+        # A join at height 0 holds identical objects, which are never split.
         large = [part for part in parts if height and sizes[part] >= min_size]
         leaving = size - sizes[large[0]] if len(large) == 1 else size
         stabilities[home] += leaving * (density - births[home])

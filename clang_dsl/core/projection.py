@@ -24,7 +24,7 @@ class Axes(NamedTuple):
     variances: Floats  # along each axis
     total: float  # the variance along all axes, drawn or not
     name: str  # "PC" or "MDS"
-    project: Callable[[Floats], Floats] | None  # places more of the space's points
+    project: Callable[[Floats], Floats] | None  # projects further points; None for MDS
 
 
 def principal_axes(space: Space, dimensions: int) -> Axes:
@@ -62,7 +62,7 @@ def _principal_components(points: Floats | Sparse, dimensions: int) -> Axes:
 
 
 def _mean(points: Sparse, parts: list[slice]) -> Floats:
-    """Exact in a constant column, which rounding would otherwise give an axis."""
+    """The column means, exact in a constant column so that rounding gives it no variance."""
     if is_sparse(points):
         return np.asarray(points.mean(axis=0)).ravel()
     return points[0] + sum((points[part] - points[0]).sum(axis=0) for part in parts) / len(points)
@@ -80,7 +80,7 @@ def _scatter(points: Floats | Sparse, mean: Floats) -> Floats:
 def _through_inner_products(
     points: Floats | Sparse, mean: Floats, dimensions: int
 ) -> tuple[Floats, Floats, float]:
-    """Eigenvalues, directions and total scatter, for more columns than a covariance can have."""
+    """PCA through the Gram matrix, for wide data. Returns eigenvalues, axes and total scatter."""
     n = points.shape[0]
     # Centring would fill a sparse matrix, so there the products are centred instead.
     rows, shift = (points, mean) if is_sparse(points) else (points - mean, 0 * mean)
@@ -104,7 +104,7 @@ def _through_inner_products(
 
 
 def _classical_scaling(space: Space, dimensions: int) -> Axes:
-    """Torgerson (1952) on landmarks, the others placed as by de Silva and Tenenbaum (2004)."""
+    """Landmark MDS (de Silva and Tenenbaum 2004): classical scaling of a sample places the rest."""
     affordable = max(int(2 * space.pairs_per_second / space.n), LEAST_LANDMARKS)
     count = min(space.n, LANDMARKS, affordable)
     landmarks = np.sort(np.random.default_rng(0).choice(space.n, count, replace=False))
@@ -142,7 +142,7 @@ def _inverse_roots(values: Floats) -> Floats:
 
 
 def _signs(coordinates: Floats) -> Floats:
-    """Of objects equally far out, but for rounding, the first decides."""
+    """The sign for each axis that makes its farthest object positive. Ties go to the first."""
     farthest = [
         (sizes >= sizes.max() * (1 - 1e-9)).argmax() for sizes in map(np.abs, coordinates.T)
     ]

@@ -54,7 +54,7 @@ def slices(stop: int, step: int, start: int = 0) -> list[slice]:
 
 @lru_cache(maxsize=1)
 def _native_pools(modules_loaded: int) -> Any:
-    """Finding the libraries is slow, and only an import can bring a new one."""
+    """The BLAS controller. It is slow to build, so it is rebuilt only after new imports."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()

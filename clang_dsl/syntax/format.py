@@ -57,7 +57,7 @@ def _printable(text: str, tokens: Iterable[Token]) -> list[Token]:
             start = templates.pop()
             token = Token("STRING", text[start : token.end], start, token.end)
         elif token.kind == "_END" and kept[last].kind == ",":
-            del kept[last]  # without a `;` after it, it would draw in the next line
+            del kept[last]  # once its `;` is dropped, a trailing comma would continue the command
         if token.text and not templates:
             last = last if token.kind == "COMMENT" else len(kept)
             kept.append(token)
@@ -65,7 +65,7 @@ def _printable(text: str, tokens: Iterable[Token]) -> list[Token]:
 
 
 def _inline_braces(text: str, tokens: list[Token], *, has_header: bool) -> set[int]:
-    """Where the braces stand of the subgraphs that are written on one line, and stay so."""
+    """The offsets of the braces of one-line subgraphs, which stay on one line."""
     inline, openers = set(), []
     for token in tokens:
         if token.kind in _BODY_OPENERS:

@@ -162,7 +162,7 @@ class _Draft:
                 self.nodes[node.name] = written._replace(own=_merged(written.own, own))
 
     def add_subgraph(self, subgraph: Subgraph, parent: _Scope) -> Collection[str]:
-        """Returns its members, which grow if it is opened again."""
+        """Add a subgraph. Return a live view of its members, which grows if it is reopened."""
         name, inherited = subgraph.name, parent.own["graph"]
         path = (*parent.written.path, len(self.subgraphs) if name is None else name)
         if path not in self.opened:
@@ -196,7 +196,7 @@ class _Draft:
             tails = heads
 
     def read_end(self, end: End, scope: _Scope) -> Collection[Any]:
-        """Its nodes, or the names of a subgraph's members."""
+        """Declare one end of an edge. Return its nodes, or the names of a subgraph's members."""
         if isinstance(end, NodeId):
             self.mention(end, scope)
             return (end,)

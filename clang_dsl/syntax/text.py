@@ -1,4 +1,4 @@
-"""The two kinds of string in DOT. A plain `str` is neither: it is text, still to be escaped."""
+"""DOT's two kinds of string. A plain `str` is neither: it is raw text that must be escaped."""
 
 from __future__ import annotations
 

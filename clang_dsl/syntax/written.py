@@ -57,7 +57,9 @@ class WrittenGraph(NamedTuple):
     edges: Sequence[WrittenEdge] = ()
     subgraphs: Sequence[WrittenSubgraph] = ()  # each before those inside it
     has_direction: bool = False  # whether a header or an edge has settled `directed`
-    edge_places: Mapping[EdgeIdentity, int] = MappingProxyType({})  # of edges that can be restated
+    edge_places: Mapping[EdgeIdentity, int] = MappingProxyType(
+        {}
+    )  # indices of strict or keyed edges
 
 
 def object_id(name: str) -> str:

@@ -8,9 +8,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
+from clang_dsl.catalog.entries import load
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core import threads
-from clang_dsl.core.cmeans.hard import hcm
 from clang_dsl.core.constraints.pairs import Conflict, Pair
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import MatrixSpace
@@ -57,10 +57,11 @@ def test_iris_with_the_defaults(seed):
     assert (fit.replay()[-1].labels == fit.labels).all()
 
 
-def test_the_defaults_that_other_methods_get_are_the_catalogs():
-    parameters = inspect.signature(hcm).parameters
-    for name in ("init", "rounds", "epsilon", "refine"):
-        assert parameters[name].default == METHODS["hcm"].defaults()[name]
+def test_the_defaults_of_options_stand_only_in_the_catalog():
+    for method in METHODS.values():
+        parameters = inspect.signature(load(method.run)).parameters
+        for name in method.fit_options:
+            assert parameters[name].default is inspect.Parameter.empty, (method.run, name)
 
 
 @pytest.mark.parametrize("n", [300, 6000])  # the larger skips objects by their bounds

@@ -5,7 +5,6 @@ import pytest
 from scipy import sparse
 from scipy.io import mmread
 from scipy.optimize import linear_sum_assignment
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score, mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
@@ -13,8 +12,7 @@ from clang_dsl.catalog.entries import load
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.coclustering import spectrum
 from clang_dsl.core.coclustering.choose import by_modularity
-from clang_dsl.core.coclustering.joint import Joint
-from clang_dsl.core.coclustering.weighting import tfidf
+from clang_dsl.core.coclustering.joint import JointDistribution
 from clang_dsl.core.coclustering.words import distinctive
 from clang_dsl.core.fit import NO_CLUSTER, FirstLabels, Seeds
 from clang_dsl.errors import CdotError, RowError
@@ -141,10 +139,10 @@ def test_the_spectrum_is_lapacks(shape, shared_work, monkeypatch):
     p /= p.sum()
     a, b = np.sqrt(p.sum(axis=1))[:, None], np.sqrt(p.sum(axis=0))[:, None]
     u, values, v = np.linalg.svd(p / a / b.T)
-    found = spectrum.spectrum(Joint(csr(p)), 2)
+    found = spectrum.spectrum(JointDistribution(csr(p)), 2)
     assert found.values == pytest.approx(values[1:3])
     expected = np.vstack([u[:, 1:3] / a, v[1:3].T / b])
-    assert found.places * np.sign(found.places[0] * expected[0]) == pytest.approx(
+    assert found.coordinates * np.sign(found.coordinates[0] * expected[0]) == pytest.approx(
         expected, abs=1e-5
     )
 
@@ -270,14 +268,6 @@ def test_auto_chooses_on_a_sample_and_labels_every_row(monkeypatch):
     monkeypatch.setattr("clang_dsl.core.coclustering.choose.SAMPLE_ENTRIES", 1000)
     matrix, rows, _ = planted(3, n=1500)
     assert same(choose(matrix, range(2, 5)).labels, rows)
-
-
-def test_tfidf_is_scikit_learns():
-    counts = csr(np.pad(planted(3)[0], 1))
-    expected = TfidfTransformer().fit_transform(counts).toarray()
-    assert tfidf(counts).toarray() == pytest.approx(expected)
-    assert tfidf(counts * 1e300).toarray() == pytest.approx(expected)
-    assert tfidf(csr(np.zeros((2, 2)))).nnz == 0
 
 
 def test_distinctive_words_are_frequent_there_and_rare_elsewhere():

@@ -13,11 +13,11 @@ from threadpoolctl import threadpool_limits
 from clang_dsl.core.constraints.pairs import Conflict, Pair
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.graphs import leiden, spectral
-from clang_dsl.core.graphs.chance import beats_chance, rewired
 from clang_dsl.core.graphs.choose import by_modularity
 from clang_dsl.core.graphs.cosc import method as cosc
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.core.graphs.neighbours import neighbour_graph
+from clang_dsl.core.graphs.null_model import beats_chance, rewired
 from clang_dsl.errors import CdotError
 from tests.core.graph_cases import from_networkx, graph_of, planted, sets, to_networkx
 
@@ -41,7 +41,7 @@ def by_cosc(graph, c, pairs=()):
 
 
 def by_leiden(graph, c=None, resolution=1.0):
-    return leiden.fit(graph, rng=rng(), resolution=resolution)
+    return leiden.fit(graph, rng=rng(), resolution=resolution, restarts=None)
 
 
 def choose(graph, counts=None, method=by_spectral):

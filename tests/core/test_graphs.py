@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import silhouette_score
 
-from clang_dsl.core.distances import nearest, screens
+from clang_dsl.core.distances import bounds, nearest
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.graphs import quality
@@ -52,7 +52,7 @@ def test_components_agree_with_networkx():
     ids=["distinct", "tied", "identical"],
 )
 def test_neighbour_graph_follows_its_definition(route, points, monkeypatch):
-    monkeypatch.setattr(screens, "FEW_OBJECTS", 0)
+    monkeypatch.setattr(bounds, "FEW_OBJECTS", 0)
     monkeypatch.setattr(nearest, "TREE_CELL", 1)
     monkeypatch.setattr(nearest, "TREE_OBJECTS", 0 if route == "tree" else 10**6)
     distances = cdist(points, points)

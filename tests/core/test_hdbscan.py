@@ -6,7 +6,7 @@ from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from clang_dsl.core import hdbscan
-from clang_dsl.core.distances import screens, vectors
+from clang_dsl.core.distances import bounds, vectors
 from clang_dsl.core.distances.nearest import nearest
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.fit import NO_CLUSTER
@@ -44,8 +44,8 @@ def test_takes_any_distance_with_or_without_its_matrix(monkeypatch):
     values = SAMPLES["moons"]
     expected = HDBSCAN(metric="manhattan", copy=True).fit_predict(values)
     assert_same(fit(MatrixSpace(squareform(pdist(values, "cityblock")))).labels, expected)
-    monkeypatch.setattr(screens, "FEW_OBJECTS", 0)
-    monkeypatch.setattr(spanning, "HANDY_MATRIX", 0)
+    monkeypatch.setattr(bounds, "FEW_OBJECTS", 0)
+    monkeypatch.setattr(spanning, "STORED_MATRIX", 0)
     assert_same(fit(vectors.manhattan(values)).labels, expected)
 
 
@@ -90,7 +90,7 @@ def plain_prim(distances, core):
 @pytest.mark.parametrize(("columns", "digits"), [(1, 9), (1, 1), (2, 9), (2, 1), (3, 0), (9, 0)])
 @pytest.mark.parametrize("route", ["matrix", "blocks", "tree"])
 def test_the_spanning_tree_breaks_ties_like_plain_prim(route, columns, digits, core, monkeypatch):
-    monkeypatch.setattr(screens, "FEW_OBJECTS", 10**6 if route == "matrix" else 0)
+    monkeypatch.setattr(bounds, "FEW_OBJECTS", 10**6 if route == "matrix" else 0)
     monkeypatch.setattr(spanning, "ROWS_AT_ONCE", 20)
     if route == "tree":
         monkeypatch.setattr("clang_dsl.core.distances.nearest.TREE_OBJECTS", 0)

@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from clang_dsl.catalog.entries import load
 from clang_dsl.catalog.methods import METHODS
-from clang_dsl.core.distances import screens, strings, vectors
+from clang_dsl.core.distances import bounds, strings, vectors
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.core.trees import spanning
@@ -197,8 +197,8 @@ def test_single_holds_no_matrix():
     ],
 )
 def test_single_without_a_matrix_on_awkward_scales(distance, metric, monkeypatch):
-    monkeypatch.setattr(screens, "FEW_OBJECTS", 0)
-    monkeypatch.setattr(spanning, "HANDY_MATRIX", 0)
+    monkeypatch.setattr(bounds, "FEW_OBJECTS", 0)
+    monkeypatch.setattr(spanning, "STORED_MATRIX", 0)
     values = RNG.normal(size=(400, 5))
     values[:150] += 1e5
     values[-1] = 1e40

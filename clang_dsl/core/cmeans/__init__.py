@@ -1,1 +1,1 @@
-"""Hard and fuzzy c-means, on vectors and on relations."""
+"""Hard and fuzzy c-means, on vectors and on matrices of dissimilarities (relations)."""

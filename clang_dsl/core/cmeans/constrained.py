@@ -13,8 +13,8 @@ from clang_dsl.core.cmeans.partition import Partition
 from clang_dsl.core.constraints.pairs import Pair
 
 
-class Apart:
-    """Pairs of objects that must differ. Blocks of costs here are c × len(`rows`)."""
+class CannotLinks:
+    """Pairs that may not share a cluster. `costs` has a column for each object in `rows`."""
 
     def __init__(self, pairs: Ints, c: int) -> None:
         from clang_dsl.core.constraints.groups import hard_groups
@@ -26,37 +26,37 @@ class Apart:
         self._groups = hard_groups(self._size, links, c)
 
     def colour(self, costs: Floats) -> Ints:
-        """Cheap labels that keep every pair apart."""
+        """Low-cost labels that break no cannot-link, found by graph colouring."""
         padded = np.zeros((self._size, len(costs)))
         padded[: len(self.rows)] = costs.T
         return self._groups.colour(padded)[: len(self.rows)]
 
     def recolour(self, costs: Floats, labels: Ints, margin: float) -> Ints:
-        """`colour`, unless it gains no more than `margin` on the present labels."""
+        """New labels from `colour` if they save more than `margin`; otherwise `labels`."""
         places = np.arange(len(labels))
         fresh = self.colour(costs)
         gain = (costs[labels, places] - costs[fresh, places]).sum()
         return fresh if gain > margin else labels
 
     def forbid(self, costs: Floats, labels: Ints) -> None:
-        """Make it infinitely dear to join a partner's cluster."""
+        """Set to infinity each object's cost of joining a cannot-link partner's cluster."""
         costs[labels[self._a], self._b] = np.inf
         costs[labels[self._b], self._a] = np.inf
 
-    def yielding(self, targets: Ints, gains: Floats) -> Bools:
-        """Of two partners that want the same cluster, the one that gains less."""
+    def losing(self, targets: Ints, gains: Floats) -> Bools:
+        """Where two partners would move to the same cluster, mark the one that gains less."""
         a, b = self._a, self._b
         losers = np.where(gains[a] < gains[b], a, b)[targets[a] == targets[b]]
         return np.bincount(losers, minlength=len(targets)) > 0
 
 
 class Grouping(NamedTuple):
-    """The objects, and the form in which each set of must-linked ones is a single object."""
+    """The data as given, and with each group of must-linked objects merged into one object."""
 
     whole: Form
     merged: Form
     groups: Ints | None = None  # None where nothing is merged
-    apart: Apart | None = None
+    apart: CannotLinks | None = None
 
     @classmethod
     def of(cls, form: Form, pairs: Sequence[Pair] = (), c: int = 1) -> Grouping:
@@ -65,7 +65,7 @@ class Grouping(NamedTuple):
         from clang_dsl.core.constraints.groups import hard_groups
 
         found = hard_groups(form.n, pairs, c)
-        apart = Apart(found.apart, c) if len(found.apart) else None
+        apart = CannotLinks(found.apart, c) if len(found.apart) else None
         if found.count == form.n:
             return cls(form, form, None, apart)
         return cls(form, form.merged(found.of, found.count), found.of, apart)

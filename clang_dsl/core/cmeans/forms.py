@@ -1,7 +1,7 @@
-"""The two forms of c-means data, vectors and a relation, behind one set of operations.
+"""One interface to the two forms of c-means data: vectors, and a matrix of dissimilarities.
 
-In both, a centre is the weighted mean of its members' rows of `data`, and the squared distances
-to it follow from that mean and one number. Everything else is written once, on top of this.
+In both, a centre is stored as the weighted mean of its members' rows of `data` plus one offset, and
+squared distances follow from those. So each algorithm is written once for both forms.
 """
 
 from __future__ import annotations
@@ -41,9 +41,9 @@ class Centres(NamedTuple):
 
 
 class Form(ABC):
-    """Objects as the rows of `data`. One that stands for several has their number as its mass."""
+    """Objects as the rows of `data`. A row's `mass` is the number of objects that it represents."""
 
-    euclidean = False  # known to be so: no distance is negative, and triangles close
+    euclidean = False  # if True, no distance is negative and the triangle inequality holds
 
     def __init__(self, data: Floats | Sparse, mass: Floats | None = None) -> None:
         self.data = data
@@ -64,11 +64,11 @@ class Form(ABC):
 
     @abstractmethod
     def soft_centres(self, means: Floats, weights: Callable[[], Floats]) -> Centres:
-        """The same for fuzzy clusters; their c × n weights are built only if needed."""
+        """The centres of fuzzy clusters. `weights` builds their c × n weights if needed."""
 
     @abstractmethod
     def soft_objective(self, centres: Centres, weights: Floats) -> float:
-        """The weighted sum of squared distances to the centres of these weights."""
+        """The fuzzy objective: the sum of squared distances to `centres`, times `weights`."""
 
     @abstractmethod
     def objective(self, centres: Centres, labels: Ints, sizes: Floats) -> float:
@@ -76,7 +76,7 @@ class Form(ABC):
 
     @abstractmethod
     def take(self, rows: Ints, mass: Floats) -> Form:
-        """These objects alone."""
+        """The form that holds only `rows`, with new masses."""
 
     @abstractmethod
     def merged(self, groups: Ints, count: int) -> Form:
@@ -87,7 +87,7 @@ class Form(ABC):
         """How many objects to work on at a time."""
 
     def drift(self, before: Centres, after: Centres) -> Floats | None:
-        """How far each centre moved, where that bounds the change in any distance to it."""
+        """How far each centre moved, or None if that gives no useful bound on distances."""
         return None
 
     def among(self, centres: Centres, rows: Ints) -> Centres:
@@ -95,18 +95,18 @@ class Form(ABC):
         return centres
 
     def place(self, centres: Centres) -> Floats | None:
-        """The centres among the user's points, where there are any."""
+        """The centres in the user's coordinates, or None for a relation."""
         return None
 
     def in_blocks(self, work: Callable[[slice], T], count: int, c: int) -> list[T]:
-        """`work` on each block of `count` objects. Threads never change the blocks."""
+        """Call `work` on each block of `count` objects. The blocks are the same on any machine."""
         blocks = slices(count, self.block_rows(c))
         if len(blocks) < THREADED_BLOCKS:
             return [work(block) for block in blocks]
         return parallel_map(work, blocks)
 
     def sums(self, members: Members, leaving: Ints | None = None) -> Floats:
-        """The weighted sum of each cluster's rows, less those of the clusters being left."""
+        """Each cluster's weighted sum of rows. Each is subtracted from its `leaving` cluster."""
         rows, labels, mass, c = members
         whole = len(rows) == self.n and bool((rows[1:] > rows[:-1]).all())
 
@@ -138,7 +138,7 @@ class Vectors(Form):
     euclidean = True
     CANCELLED = 1e-5  # a difference below this share of its terms has lost too many digits
     CROWDED = 1e-9
-    WORTH_BOUNDING = 20_000  # distances in a round
+    WORTH_BOUNDING = 20_000  # with fewer distances in a round, bounds cost more than they save
 
     def __init__(
         self, data: Floats | Sparse, mass: Floats | None = None, origin: Floats | float = 0.0
@@ -218,7 +218,7 @@ class Vectors(Form):
 
 
 class Relation(Form):
-    """A matrix R that plays the part of squared distances."""
+    """A matrix R of dissimilarities, which relational c-means treats as squared distances."""
 
     def __init__(self, data: Floats, mass: Floats | None = None, euclidean: bool = False) -> None:
         super().__init__(data, mass)

@@ -7,31 +7,37 @@ from collections import deque
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.cmeans.descent import Rules, descend, states
+from clang_dsl.core.cmeans.beta_spread import require_euclidean
+from clang_dsl.core.cmeans.descent import INNER_RUN, descend, states
 from clang_dsl.core.cmeans.forms import Form
-from clang_dsl.core.cmeans.hard import unsettled
-from clang_dsl.core.cmeans.memberships import Blend, Fuzziness, blends, collapsed, weighted
+from clang_dsl.core.cmeans.hard import unconverged_note
+from clang_dsl.core.cmeans.memberships import (
+    FuzzySettings,
+    FuzzyState,
+    collapsed,
+    fuzzy_states,
+    weighted,
+)
 from clang_dsl.core.cmeans.partition import smallest
 from clang_dsl.core.cmeans.prepare import (
-    quickest,
+    relation_if_wide,
     relation_of,
     require_clusters,
     vectors_of,
-    with_own_threads,
+    with_one_blas_thread,
 )
-from clang_dsl.core.cmeans.search import best_opening, sample_size
-from clang_dsl.core.cmeans.spread import require_euclidean
+from clang_dsl.core.cmeans.search import best_start, sample_size
 from clang_dsl.core.cmeans.starts import given
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.limits import require_memory
 
-EXPONENTS = (2.0, 1.5, 1.2, 1.1)  # tried in turn, until the clusters stay apart
-WATCH_EVERY = 10  # rounds
-ROUGH = 1e-4  # a change in membership that is small enough for a trial
+EXPONENTS = (2.0, 1.5, 1.2, 1.1)  # values of m, tried in turn until the clusters do not collapse
+WATCH_EVERY = 10  # rounds between checks for collapse
+ROUGH = 1e-4  # the tolerance on memberships in a trial on a sample
 
 
-@with_own_threads
+@with_one_blas_thread
 def fcm(
     space: Space,
     *,
@@ -43,10 +49,10 @@ def fcm(
     rounds: int,
     epsilon: float,
 ) -> Fit:
-    return _cluster(vectors_of(space), c, m, init, restarts, Rules(rounds, epsilon), rng)
+    return _cluster(vectors_of(space), c, m, init, restarts, rounds, epsilon, rng)
 
 
-@with_own_threads
+@with_one_blas_thread
 def rfcm(
     space: Space,
     *,
@@ -59,12 +65,12 @@ def rfcm(
     epsilon: float,
     square: bool,
 ) -> Fit:
-    form, rules = relation_of(space, square), Rules(rounds, epsilon, cure="nerfcm")
-    require_euclidean(form, rules.cure)
-    return _cluster(form, c, m, init, restarts, rules, rng)
+    form, alternative = relation_of(space, square), "nerfcm"
+    require_euclidean(form, alternative)
+    return _cluster(form, c, m, init, restarts, rounds, epsilon, rng, alternative)
 
 
-@with_own_threads
+@with_one_blas_thread
 def nerfcm(
     space: Space,
     *,
@@ -77,8 +83,8 @@ def nerfcm(
     epsilon: float,
     square: bool,
 ) -> Fit:
-    form, rules = relation_of(space, square), Rules(rounds, epsilon)
-    return _cluster(form, c, m, init, restarts, rules, rng, shows_beta=True)
+    form = relation_of(space, square)
+    return _cluster(form, c, m, init, restarts, rounds, epsilon, rng, shows_beta=True)
 
 
 def _cluster(
@@ -87,8 +93,10 @@ def _cluster(
     m: float | None,
     init: Start,
     restarts: int,
-    rules: Rules,
+    rounds: int,
+    epsilon: float,
     rng: np.random.Generator,
+    alternative: str = "",
     shows_beta: bool = False,
 ) -> Fit:
     require_clusters(whole, c)
@@ -97,32 +105,32 @@ def _cluster(
         f"the memberships of {whole.n:,} objects in {c:,} clusters",
         ["lower c, or use kmeans or nerhcm"],
     )
-    form = quickest(whole)
-    labels = _first_labels(form, c, init, restarts, rules.cure, rng)
+    form = relation_if_wide(whole)
+    labels = _first_labels(form, c, init, restarts, alternative, rng)
     exponents = EXPONENTS if m is None else (m,)
-    options = [Fuzziness(each, rules.rounds, rules.epsilon, rules.cure) for each in exponents]
+    options = [FuzzySettings(each, rounds, epsilon, alternative) for each in exponents]
     if len(options) > 1 and form.n > 4 * sample_size(c):
         options = options[_first_promising(form, labels, c, options, rng) :]
-    fuzziness, end = _first_apart(form, labels, c, options)
+    fuzziness, end = _first_uncollapsed(form, labels, c, options)
 
-    def place(blend: Blend) -> Floats | None:
+    def place(state: FuzzyState) -> Floats | None:
         if form is whole:
-            return whole.place(blend.centres)
-        weights = weighted(blend.memberships, fuzziness.m)
+            return whole.place(state.centres)
+        weights = weighted(state.memberships, fuzziness.m)
         means = weights @ whole.data / weights.sum(axis=1)[:, None]
         return whole.place(whole.soft_centres(means, lambda: weights))
 
-    def objective(blend: Blend) -> float:
-        return form.soft_objective(blend.centres, weighted(blend.memberships, fuzziness.m))
+    def objective(state: FuzzyState) -> float:
+        return form.soft_objective(state.centres, weighted(state.memberships, fuzziness.m))
 
     def replay() -> list[Round]:
         steps: list[Round] = []
         before, centres = labels, None
-        for blend in blends(form, labels, c, fuzziness):
-            after, placed = _hardened(blend), place(blend)
-            moves, beta = int((after != before).sum()), blend.beta if shows_beta else None
+        for state in fuzzy_states(form, labels, c, fuzziness):
+            after, placed = _hardened(state), place(state)
+            moves, beta = int((after != before).sum()), state.beta if shows_beta else None
             phase, centres = ("round", centres) if steps else ("start", placed)
-            steps.append(Round(phase, after, objective(blend), moves, centres, beta))
+            steps.append(Round(phase, after, objective(state), moves, centres, beta))
             before, centres = after, placed
         return steps
 
@@ -140,32 +148,32 @@ def _cluster(
 
 
 def _first_labels(
-    form: Form, c: int, init: Start, restarts: int, cure: str, rng: np.random.Generator
+    form: Form, c: int, init: Start, restarts: int, alternative: str, rng: np.random.Generator
 ) -> Ints:
     """The user's start as it is, or else the result of hard c-means."""
-    rules = Rules(cure=cure)
+    settings = INNER_RUN._replace(alternative=alternative)
     if isinstance(init, Seeds | FirstLabels):
-        return next(states(form, given(form, c, init), rules)).partition.labels
-    opening = best_opening(form, c, init, restarts, rules, rng)
+        return next(states(form, given(form, c, init), settings)).partition.labels
+    start = best_start(form, c, init, restarts, settings, rng)
     if form.n > sample_size(c):  # the fuzzy rounds will move the centres anyway
-        rules = rules._replace(rounds=3, refine=False)
-    return descend(form, opening, rules).partition.labels
+        settings = settings._replace(rounds=3, refine=False)
+    return descend(form, start, settings).partition.labels
 
 
-def _first_apart(
-    form: Form, labels: Ints, c: int, options: list[Fuzziness]
-) -> tuple[Fuzziness, Blend]:
-    """The first of the options whose clusters do not collapse, or else the last."""
+def _first_uncollapsed(
+    form: Form, labels: Ints, c: int, options: list[FuzzySettings]
+) -> tuple[FuzzySettings, FuzzyState]:
+    """Run with each m in turn. Return the first run that does not collapse, or else the last."""
     for fuzziness in options[:-1]:
         if end := _unless_collapsed(form, labels, c, fuzziness):
             return fuzziness, end
-    return options[-1], deque(blends(form, labels, c, options[-1]), maxlen=1)[0]
+    return options[-1], deque(fuzzy_states(form, labels, c, options[-1]), maxlen=1)[0]
 
 
 def _first_promising(
-    form: Form, labels: Ints, c: int, options: list[Fuzziness], rng: np.random.Generator
+    form: Form, labels: Ints, c: int, options: list[FuzzySettings], rng: np.random.Generator
 ) -> int:
-    """How many of the options collapse even on a sample, which holds some of every cluster."""
+    """The index of the first m that does not collapse on a sample drawn from every cluster."""
     chosen = rng.random(form.n) < sample_size(c) / form.n
     chosen[np.unique(labels.astype(np.min_scalar_type(c)), return_index=True)[1]] = True
     rows = np.flatnonzero(chosen)
@@ -176,18 +184,20 @@ def _first_promising(
     return len(options) - 1
 
 
-def _unless_collapsed(form: Form, labels: Ints, c: int, fuzziness: Fuzziness) -> Blend | None:
-    for blend in blends(form, labels, c, fuzziness):
-        if blend.rounds % WATCH_EVERY == WATCH_EVERY - 1 and collapsed(blend.memberships):
+def _unless_collapsed(
+    form: Form, labels: Ints, c: int, fuzziness: FuzzySettings
+) -> FuzzyState | None:
+    for state in fuzzy_states(form, labels, c, fuzziness):
+        if state.rounds % WATCH_EVERY == WATCH_EVERY - 1 and collapsed(state.memberships):
             return None
-    return None if collapsed(blend.memberships) else blend
+    return None if collapsed(state.memberships) else state
 
 
-def _hardened(blend: Blend) -> Ints:
-    return smallest(-blend.memberships)[1]
+def _hardened(state: FuzzyState) -> Ints:
+    return smallest(-state.memberships)[1]
 
 
-def _notes(end: Blend, fuzziness: Fuzziness, lowered: bool) -> tuple[str, ...]:
+def _notes(end: FuzzyState, fuzziness: FuzzySettings, lowered: bool) -> tuple[str, ...]:
     notes = []
     if lowered:
         notes.append(f"clusters collapsed into each other at m=2, so m={fuzziness.m:g} was used")
@@ -197,5 +207,5 @@ def _notes(end: Blend, fuzziness: Fuzziness, lowered: bool) -> tuple[str, ...]:
             " lower m or c"
         )
     elif end.change >= fuzziness.epsilon > 0:
-        notes.append(unsettled(end.rounds))
+        notes.append(unconverged_note(end.rounds))
     return tuple(notes)

@@ -1,4 +1,4 @@
-"""Genetic c-means: sets of centres compete, mix and mutate."""
+"""A genetic algorithm for the k-means objective, in which an individual is a set of c centres."""
 
 from __future__ import annotations
 
@@ -6,24 +6,24 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.cmeans.constrained import Grouping
-from clang_dsl.core.cmeans.descent import USUAL, Opening, Rules, descend
+from clang_dsl.core.cmeans.descent import INNER_RUN, Initialisation, descend
 from clang_dsl.core.cmeans.forms import Vectors
 from clang_dsl.core.cmeans.hard import fit_from
 from clang_dsl.core.cmeans.partition import Partition, nearest
-from clang_dsl.core.cmeans.prepare import require_clusters, vectors_of, with_own_threads
-from clang_dsl.core.cmeans.search import lifted, sample_size, telling_sample
+from clang_dsl.core.cmeans.prepare import require_clusters, vectors_of, with_one_blas_thread
+from clang_dsl.core.cmeans.search import importance_sample, sample_size, start_for_all
 from clang_dsl.core.cmeans.starts import around, draw, drawn, given
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import FirstLabels, Fit, Seeds, Start
 from clang_dsl.progress import track
 
-UPBRINGING = Rules(rounds=3, refine=False)
+LOCAL_SEARCH = INNER_RUN._replace(rounds=3, refine=False)
 ELITE = 2
 MUTATION = 0.3
 PATIENCE = 10  # generations without gain
 
 
-@with_own_threads
+@with_one_blas_thread
 def genetic(
     space: Space,
     *,
@@ -39,15 +39,15 @@ def genetic(
     require_clusters(whole, c)
     rows = np.arange(whole.n)
     if whole.n > 4 * sample_size(c):
-        rows, mass = telling_sample(whole, whole.norms, 2 * sample_size(c), rng)
+        rows, mass = importance_sample(whole, whole.norms, 2 * sample_size(c), rng)
         form = whole.take(rows, mass)
     kind = init if isinstance(init, str) else "plusplus"
-    openings = [drawn(form, c, kind, rng) for _ in range(restarts)]
+    starts = [drawn(form, c, kind, rng) for _ in range(restarts)]
     if isinstance(init, Seeds | FirstLabels):
-        openings[0] = around(form, whole.centres_of(given(whole, c, init).members))
-    population = [_raised(form, opening) for opening in openings]
+        starts[0] = around(form, whole.centres_of(given(whole, c, init).members))
+    population = [_improved(form, start) for start in starts]
     best, generations = _evolve(form, population, rounds, epsilon, rng)
-    fit = fit_from(lifted(best, rows), Grouping.of(whole), USUAL)
+    fit = fit_from(start_for_all(best, rows), Grouping.of(whole), INNER_RUN)
     return fit._replace(rounds=generations, notes=())
 
 
@@ -62,7 +62,7 @@ def _evolve(
     record, last_gain = population[0].objective, 0
     elite = min(ELITE, max(len(population) - 1, 1))
     for generation in track("generations", range(1, rounds + 1)):
-        # In a ranked population, the better of two is the earlier.
+        # Tournament selection: the population is sorted, so the lower index of two wins.
         parents = rng.integers(len(population), size=(max(len(population) - elite, 1), 2, 2))
         children = [_child(form, population[a], population[b], rng) for a, b in parents.min(axis=2)]
         population = _ranked(population[:elite] + children)[: len(population)]
@@ -84,11 +84,11 @@ def _child(
         means[rng.integers(len(means))] = form.rows(draw(errors, 1, rng))[0]
     elif np.array_equal(means, mother.centres.means):
         return mother
-    return _raised(form, around(form, form.at(means)))
+    return _improved(form, around(form, form.at(means)))
 
 
 def _pairing(left: Floats, right: Floats) -> Ints:
-    """A row of `right` for each of `left`, closest pairs first."""
+    """Match each row of `left` to a row of `right`, greedily, closest pairs first."""
     gaps = (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1) - 2 * left @ right.T
     partners, free = np.empty(len(left), int), np.arange(len(left))
     while len(free):
@@ -100,8 +100,8 @@ def _pairing(left: Floats, right: Floats) -> Ints:
     return partners
 
 
-def _raised(form: Vectors, opening: Opening) -> Partition:
-    return descend(form, opening, UPBRINGING).partition
+def _improved(form: Vectors, start: Initialisation) -> Partition:
+    return descend(form, start, LOCAL_SEARCH).partition
 
 
 def _ranked(population: list[Partition]) -> list[Partition]:

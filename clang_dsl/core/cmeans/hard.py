@@ -6,18 +6,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from clang_dsl.core.cmeans.beta_spread import require_euclidean
 from clang_dsl.core.cmeans.constrained import Grouping
-from clang_dsl.core.cmeans.descent import USUAL, Iterate, Opening, Rules, descend, states
+from clang_dsl.core.cmeans.descent import (
+    INNER_RUN,
+    Initialisation,
+    Iterate,
+    RunSettings,
+    descend,
+    states,
+)
 from clang_dsl.core.cmeans.forms import Form
 from clang_dsl.core.cmeans.prepare import (
-    quickest,
+    relation_if_wide,
     relation_of,
     require_clusters,
     vectors_of,
-    with_own_threads,
+    with_one_blas_thread,
 )
-from clang_dsl.core.cmeans.search import best_opening, is_large
-from clang_dsl.core.cmeans.spread import require_euclidean
+from clang_dsl.core.cmeans.search import best_start, is_large
 from clang_dsl.core.cmeans.starts import given
 from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
@@ -25,25 +32,37 @@ from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.errors import counted
 
 
-@with_own_threads
+@with_one_blas_thread
 def hcm(
     space: Space,
     *,
     c: int,
     rng: np.random.Generator,
+    init: Start,
     restarts: int,
-    init: Start = None,
-    rounds: int = USUAL.rounds,
-    epsilon: float = USUAL.epsilon,
-    refine: bool = USUAL.refine,
+    rounds: int,
+    epsilon: float,
+    refine: bool,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
-    """The defaults are for other methods, which end by clustering points of their own."""
-    rules = Rules(rounds, epsilon, refine)
-    return _cluster(vectors_of(space), c, init, restarts, rules, pairs, rng)
+    settings = RunSettings(rounds, epsilon, refine)
+    return _cluster(vectors_of(space), c, init, restarts, settings, pairs, rng)
 
 
-@with_own_threads
+@with_one_blas_thread
+def inner_kmeans(
+    space: Space,
+    c: int,
+    rng: np.random.Generator,
+    restarts: int,
+    init: Start = None,
+    settings: RunSettings = INNER_RUN,
+) -> Fit:
+    """K-means as one step of another method, such as spectral clustering."""
+    return _cluster(vectors_of(space), c, init, restarts, settings, (), rng)
+
+
+@with_one_blas_thread
 def rhcm(
     space: Space,
     *,
@@ -57,12 +76,13 @@ def rhcm(
     square: bool,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
-    form, rules = relation_of(space, square), Rules(rounds, epsilon, refine, cure="nerhcm")
-    require_euclidean(form, rules.cure)
-    return _cluster(form, c, init, restarts, rules, pairs, rng)
+    form = relation_of(space, square)
+    settings = RunSettings(rounds, epsilon, refine, alternative="nerhcm")
+    require_euclidean(form, settings.alternative)
+    return _cluster(form, c, init, restarts, settings, pairs, rng)
 
 
-@with_own_threads
+@with_one_blas_thread
 def nerhcm(
     space: Space,
     *,
@@ -76,8 +96,8 @@ def nerhcm(
     square: bool,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
-    form, rules = relation_of(space, square), Rules(rounds, epsilon, refine)
-    return _cluster(form, c, init, restarts, rules, pairs, rng, shows_beta=True)
+    form, settings = relation_of(space, square), RunSettings(rounds, epsilon, refine)
+    return _cluster(form, c, init, restarts, settings, pairs, rng, shows_beta=True)
 
 
 def _cluster(
@@ -85,33 +105,35 @@ def _cluster(
     c: int,
     init: Start,
     restarts: int,
-    rules: Rules,
+    settings: RunSettings,
     pairs: Sequence[Pair],
     rng: np.random.Generator,
     shows_beta: bool = False,
 ) -> Fit:
     require_clusters(form, c)
     grouping = Grouping.of(form, pairs, c)
-    rules = rules._replace(apart=grouping.apart)
+    settings = settings._replace(apart=grouping.apart)
     if isinstance(init, Seeds | FirstLabels):
-        opening = given(grouping.merged, c, init, grouping.groups)
+        start = given(grouping.merged, c, init, grouping.groups)
     else:
-        opening = best_opening(quickest(grouping.merged), c, init, restarts, rules, rng)
-    return fit_from(opening, grouping, rules, shows_beta)
+        start = best_start(relation_if_wide(grouping.merged), c, init, restarts, settings, rng)
+    return fit_from(start, grouping, settings, shows_beta)
 
 
-def fit_from(opening: Opening, grouping: Grouping, rules: Rules, shows_beta: bool = False) -> Fit:
-    """Run one start to its end, on all the objects."""
+def fit_from(
+    start: Initialisation, grouping: Grouping, settings: RunSettings, shows_beta: bool = False
+) -> Fit:
+    """Run c-means from `start` on all the objects, and return the result as a `Fit`."""
     form = grouping.merged
-    if is_large(form, opening.members.c):  # one object hardly moves a centre
-        rules = rules._replace(refine=False)
+    if is_large(form, start.members.c):  # exchange moves gain nothing: centres hardly move
+        settings = settings._replace(refine=False)
 
     def step(state: Iterate) -> Round:
         partition, beta = grouping.unmerged(state.partition), state.beta if shows_beta else None
         centres = form.place(state.centres)
         return Round(state.phase, partition.labels, partition.objective, state.moves, centres, beta)
 
-    end = descend(form, opening, rules)
+    end = descend(form, start, settings)
     partition = grouping.unmerged(end.partition)
     return Fit(
         partition.labels,
@@ -119,10 +141,10 @@ def fit_from(opening: Opening, grouping: Grouping, rules: Rules, shows_beta: boo
         end.rounds,
         scores={"beta": end.beta} if shows_beta else {},
         centres=form.place(partition.centres),
-        replay=lambda: [step(state) for state in states(form, opening, rules)],
-        notes=(unsettled(end.rounds),) if end.cut_short else (),
+        replay=lambda: [step(state) for state in states(form, start, settings)],
+        notes=(unconverged_note(end.rounds),) if end.cut_short else (),
     )
 
 
-def unsettled(rounds: int) -> str:
+def unconverged_note(rounds: int) -> str:
     return f"the clusters were still changing after {counted(rounds, 'round')}; rounds= allows more"

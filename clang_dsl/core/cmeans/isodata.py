@@ -9,16 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
-from clang_dsl.core.cmeans.descent import USUAL, Opening, Rules, descend
+from clang_dsl.core.cmeans.descent import INNER_RUN, Initialisation, RunSettings, descend
 from clang_dsl.core.cmeans.forms import Vectors
 from clang_dsl.core.cmeans.partition import Partition
 from clang_dsl.core.cmeans.prepare import (
     count_distinct,
     require_clusters,
     vectors_of,
-    with_own_threads,
+    with_one_blas_thread,
 )
-from clang_dsl.core.cmeans.search import best_opening, sample_size, telling_sample
+from clang_dsl.core.cmeans.search import best_start, importance_sample, sample_size
 from clang_dsl.core.cmeans.starts import around, given
 from clang_dsl.core.distances.blocks import dense
 from clang_dsl.core.distances.points import PointSpace
@@ -28,10 +28,10 @@ from clang_dsl.errors import counted
 from clang_dsl.progress import track
 
 SPLIT, MERGE = 2.0, 3.5  # the default thresholds, in typical spreads
-EXCHANGED = 10_000  # objects; among more, one hardly moves a centre
+EXCHANGED = 10_000  # objects; above this, exchange moves are skipped
 
 
-class Limits(NamedTuple):
+class IsodataLimits(NamedTuple):
     split: float
     merge: float
     min_size: int
@@ -39,7 +39,7 @@ class Limits(NamedTuple):
     most: int
 
 
-@with_own_threads
+@with_one_blas_thread
 def isodata(
     space: Space,
     *,
@@ -55,27 +55,27 @@ def isodata(
 ) -> Fit:
     form = vectors_of(space)
     require_clusters(form, c)
-    rules = Rules(epsilon=epsilon, refine=form.n <= EXCHANGED)
+    settings = INNER_RUN._replace(epsilon=epsilon, refine=form.n <= EXCHANGED)
     most = count_distinct(form.data, 2 * c)
     if split is None or merge is None:
         spread = _typical_spread(form, most, restarts, rng)
         split = SPLIT * spread if split is None else split
         merge = MERGE * spread if merge is None else merge
-    limits = Limits(split, merge, min_size or max(2, form.n // (10 * c)), -(-c // 2), most)
+    limits = IsodataLimits(split, merge, min_size or max(2, form.n // (10 * c)), -(-c // 2), most)
     if isinstance(init, Seeds | FirstLabels):
-        opening = given(form, c, init)
+        start = given(form, c, init)
     else:
-        opening = best_opening(form, c, init, restarts, Rules(epsilon=epsilon), rng)
+        start = best_start(form, c, init, restarts, settings._replace(refine=True), rng)
 
     def replay() -> list[Round]:
         steps: list[Round] = []
-        for phase, partition in _history(form, opening, limits, rounds, rules):
+        for phase, partition in _history(form, start, limits, rounds, settings):
             moves = int((partition.labels != steps[-1].labels).sum()) if steps else 0
             centres = form.place(partition.centres)
             steps.append(Round(phase, partition.labels, partition.objective, moves, centres))
         return steps
 
-    *earlier, (_, end) = _history(form, opening, limits, rounds, rules)
+    *earlier, (_, end) = _history(form, start, limits, rounds, settings)
     changed = f"isodata began with {counted(c, 'cluster')} and ended with {end.c}"
     return Fit(
         end.labels,
@@ -89,45 +89,45 @@ def isodata(
 
 
 def _typical_spread(form: Vectors, c: int, restarts: int, rng: np.random.Generator) -> float:
-    """The median spread of c clusters, which are more than the data should need."""
+    """The median spread of a c-means fit. Callers pass a c high enough to part all groups."""
     if form.n > 2 * sample_size(c):
-        form = form.take(*telling_sample(form, form.norms, sample_size(c), rng))
-    opening = best_opening(form, c, None, restarts, USUAL, rng)
-    spreads = _deviations(descend(form, opening, USUAL).partition).max(axis=1)
+        form = form.take(*importance_sample(form, form.norms, sample_size(c), rng))
+    start = best_start(form, c, None, restarts, INNER_RUN, rng)
+    spreads = _deviations(descend(form, start, INNER_RUN).partition).max(axis=1)
     return float(np.sort(spreads)[[(c - 1) // 2, c // 2]].mean())
 
 
 def _history(
-    form: Vectors, opening: Opening, limits: Limits, rounds: int, rules: Rules
+    form: Vectors, start: Initialisation, limits: IsodataLimits, rounds: int, settings: RunSettings
 ) -> Iterator[tuple[str, Partition]]:
     """The first clusters, and those after each round, until two rounds change nothing."""
 
     def settled(partition: Partition, means: Floats) -> Partition:
         if len(means) == partition.c:
             return partition
-        return descend(form, around(form, form.at(means)), rules).partition
+        return descend(form, around(form, form.at(means)), settings).partition
 
-    earlier = partition = descend(form, opening, rules).partition
+    earlier = partition = descend(form, start, settings).partition
     yield "start", partition
     for done in track("isodata", range(rounds)):
         phase, change = ("merge", _merged) if done % 2 else ("split", _split)
         partition = settled(partition, _without_small(partition, limits))
         partition = settled(partition, change(partition, limits))
         yield phase, partition
-        if phase == "merge":  # which may just have undone the split
+        if phase == "merge":  # a merge may only have undone the last split
             if partition.c == earlier.c and isclose(partition.objective, earlier.objective):
                 return
             earlier = partition
 
 
-def _without_small(partition: Partition, limits: Limits) -> Floats:
+def _without_small(partition: Partition, limits: IsodataLimits) -> Floats:
     kept = partition.sizes >= limits.min_size
     kept[np.argsort(-partition.sizes, kind="stable")[: limits.fewest]] = True
     return partition.centres.means[kept]
 
 
-def _split(partition: Partition, limits: Limits) -> Floats:
-    """Widest first, a centre becomes two, a spread to either side along its widest feature."""
+def _split(partition: Partition, limits: IsodataLimits) -> Floats:
+    """Split wide clusters: two centres, one standard deviation each way on the widest feature."""
     means, deviations = partition.centres.means.copy(), _deviations(partition)
     spreads = deviations.max(axis=1)
     wide = np.flatnonzero((spreads > limits.split) & (partition.sizes >= 2 * limits.min_size))
@@ -139,8 +139,8 @@ def _split(partition: Partition, limits: Limits) -> Floats:
     return np.concatenate([means, added])
 
 
-def _merged(partition: Partition, limits: Limits) -> Floats:
-    """Closest first, two centres become their weighted mean; each merges at most once."""
+def _merged(partition: Partition, limits: IsodataLimits) -> Floats:
+    """Merge close pairs of centres into their weighted mean, closest first and each only once."""
     means, sizes = partition.centres.means.copy(), partition.sizes
     gaps = PointSpace(means).new_matrix()
     np.fill_diagonal(gaps, np.inf)
@@ -154,7 +154,7 @@ def _merged(partition: Partition, limits: Limits) -> Floats:
 
 
 def _deviations(partition: Partition) -> Floats:
-    """Clusters × features: the standard deviation."""
+    """The standard deviation of each feature in each cluster, as clusters × features."""
     form, variances = partition.form, np.empty_like(partition.sums)
     for cluster, mean in enumerate(partition.centres.means):
         rows = np.flatnonzero(partition.labels == cluster)

@@ -1,4 +1,4 @@
-"""The rounds of fuzzy c-means, in either form."""
+"""The rounds of fuzzy c-means (Bezdek 1981), on vectors or on a relation."""
 
 from __future__ import annotations
 
@@ -9,66 +9,70 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.cmeans.beta_spread import required_beta
 from clang_dsl.core.cmeans.forms import Centres, Form
 from clang_dsl.core.cmeans.partition import Partition
-from clang_dsl.core.cmeans.spread import widened
 from clang_dsl.progress import track
 
-NOTHING = 1e-300  # a distance; clusters this near share the object equally
-LIGHTEST = 1e-200  # a weight, so that every cluster has a centre whatever m is
-ALIKE = 0.01
-GLANCE = 256  # objects
+LEAST_DISTANCE = 1e-300  # distances are raised to this, to avoid dividing by zero
+LEAST_WEIGHT = 1e-200  # the least weight, so that every cluster has a centre whatever m is
+ALIKE = 0.01  # clusters whose memberships all differ by less have collapsed
+PROBED = 256  # objects compared first, to rule out a collapse quickly
 
 
-class Fuzziness(NamedTuple):
+class FuzzySettings(NamedTuple):
     m: float
     rounds: int
     epsilon: float
-    cure: str = ""  # if set, a negative distance is an error that names this method
+    alternative: str = ""  # if set, a negative distance is an error that suggests this method
 
 
-class Blend(NamedTuple):
+class FuzzyState(NamedTuple):
     """The state after a round."""
 
     memberships: Floats  # c × n
-    centres: Centres  # of those memberships
+    centres: Centres  # computed from those memberships
     beta: float = 0.0
     rounds: int = 0
-    change: float = np.inf  # the largest, in any membership
+    change: float = np.inf  # the largest change of any membership in this round
 
 
-def blends(form: Form, labels: Ints, c: int, fuzziness: Fuzziness) -> Iterator[Blend]:
+def fuzzy_states(
+    form: Form, labels: Ints, c: int, fuzziness: FuzzySettings
+) -> Iterator[FuzzyState]:
     """The hard start, and the state after each round."""
-    blend = Blend(1.0 * (np.arange(c)[:, None] == labels), Partition(form, labels, c).centres)
-    yield blend
+    state = FuzzyState(1.0 * (np.arange(c)[:, None] == labels), Partition(form, labels, c).centres)
+    yield state
     for _ in track("fuzzy rounds", range(fuzziness.rounds)):
-        blend = _round(form, blend, fuzziness)
-        yield blend
-        if blend.change < fuzziness.epsilon or not blend.change:
+        state = _round(form, state, fuzziness)
+        yield state
+        if state.change < fuzziness.epsilon or not state.change:
             return
 
 
 def weighted(memberships: Floats, m: float) -> Floats:
     weights = np.square(memberships) if m == 2 else memberships**m
-    return np.maximum(weights, LIGHTEST, out=weights)
+    return np.maximum(weights, LEAST_WEIGHT, out=weights)
 
 
 def collapsed(memberships: Floats) -> bool:
     """Whether two clusters have nearly the same membership for every object."""
-    glance = memberships[:, :: max(1, memberships.shape[1] // GLANCE)]
+    probe = memberships[:, :: max(1, memberships.shape[1] // PROBED)]
     return any(
         np.abs(memberships[cluster] - memberships[other]).max() < ALIKE
-        for cluster in range(1, len(glance))
-        for other in np.flatnonzero(np.abs(glance[:cluster] - glance[cluster]).max(axis=1) < ALIKE)
+        for cluster in range(1, len(probe))
+        for other in np.flatnonzero(np.abs(probe[:cluster] - probe[cluster]).max(axis=1) < ALIKE)
     )
 
 
-def _round(form: Form, before: Blend, fuzziness: Fuzziness) -> Blend:
+def _round(form: Form, before: FuzzyState, fuzziness: FuzzySettings) -> FuzzyState:
     m, beta, spread = fuzziness.m, before.beta, None
     if not form.euclidean:
-        reach = _reach(weighted(before.memberships, m))
-        beta = widened(form, form.distances(before.centres), lambda: reach, beta, fuzziness.cure)
-        spread = beta / 2 * reach
+        factors = _spread_factors(weighted(before.memberships, m))
+        beta = required_beta(
+            form, form.distances(before.centres), lambda: factors, beta, fuzziness.alternative
+        )
+        spread = beta / 2 * factors
     memberships = np.empty_like(before.memberships)
 
     def update(block: slice) -> tuple[float, Floats, Floats]:
@@ -83,19 +87,19 @@ def _round(form: Form, before: Blend, fuzziness: Fuzziness) -> Blend:
     changes, sums, sizes = zip(*form.in_blocks(update, form.n, len(memberships)), strict=True)
     means = np.sum(sums, axis=0) / np.sum(sizes, axis=0)[:, None]
     centres = form.soft_centres(means, lambda: weighted(memberships, m))
-    return Blend(memberships, centres, beta, before.rounds + 1, max(changes))
+    return FuzzyState(memberships, centres, beta, before.rounds + 1, max(changes))
 
 
 def _shares_and_weights(distances: Floats, m: float) -> tuple[Floats, Floats]:
-    """Memberships, and their m-th powers in place of the distances."""
-    np.maximum(distances, NOTHING, out=distances)
+    """Return the memberships and their m-th powers. The powers overwrite `distances`."""
+    np.maximum(distances, LEAST_DISTANCE, out=distances)
     ratios = np.divide(distances.min(axis=0), distances, out=distances)  # these cannot overflow
     shares = _power(ratios, 1 / (m - 1))
     scales = 1 / shares.sum(axis=0)
     shares = shares * scales
-    ratios *= scales ** (m - 1)  # now the shares to the power m - 1, with no slow power of each
+    ratios *= scales ** (m - 1)  # now shares ** (m - 1), without a slow power of each entry
     ratios *= shares
-    return shares, np.maximum(ratios, LIGHTEST, out=ratios)
+    return shares, np.maximum(ratios, LEAST_WEIGHT, out=ratios)
 
 
 def _power(values: Floats, exponent: float) -> Floats:
@@ -109,7 +113,7 @@ def _power(values: Floats, exponent: float) -> Floats:
     return np.multiply(result, values, out=result) if whole % 2 else result
 
 
-def _reach(weights: Floats) -> Floats:
-    """What a β of 2 adds to the distance from each centre to each object."""
+def _spread_factors(weights: Floats) -> Floats:
+    """The β-spread adds β/2 times this to the distance from each centre to each object."""
     parts = weights / weights.sum(axis=1)[:, None]
     return np.einsum("ik,ik->i", parts, parts)[:, None] - 2 * parts + 1

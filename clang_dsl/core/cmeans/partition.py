@@ -1,4 +1,4 @@
-"""A hard partition that keeps its centres up to date, and the search for nearer ones."""
+"""A hard partition with its centres and objective, and the search for nearest centres."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from clang_dsl.core.cmeans.forms import Centres, Form, Members
 
 Adjust = Callable[[Floats, Rows], None]  # changes a block of distances in place
 
-COLLAPSE = 1e-4  # a fall in the objective that leaves running sums with too few digits
+COLLAPSE = 1e-4  # if the objective falls to this share, running sums have too few digits left
 
 
 class Partition:
@@ -41,7 +41,7 @@ class Partition:
 
 
 class Rivals(NamedTuple):
-    """For some objects: the distance to their own centre, and the nearest of the others."""
+    """Each object's distance to its own centre and to the nearest other, which is `rival`."""
 
     own: Floats
     other: Floats
@@ -68,7 +68,7 @@ def rivals(
 
 
 def nearest(form: Form, centres: Centres) -> tuple[Ints, Floats, Floats]:
-    """Each object's nearest centre, the distance to it, and that to the next."""
+    """Each object's nearest centre, the distance to it, and the distance to the second nearest."""
 
     def measure(block: slice) -> tuple[Ints, Floats, Floats]:
         distances = form.distances(centres, block)
@@ -102,7 +102,7 @@ def fill_empty(labels: Ints, c: int, own: Callable[[], Floats]) -> Ints:
 
 
 def _withdraw(distances: Floats, labels: Ints) -> Floats:
-    """Take each column's own distance out of the block, leaving infinity."""
+    """Return each object's distance to its own centre, and set that entry to infinity."""
     cells = labels * len(labels) + np.arange(len(labels))
     flat = distances.reshape(-1)
     own = flat[cells]

@@ -1,4 +1,4 @@
-"""From a space to the form that c-means works on, with the checks that come first."""
+"""Converts a `Space` to the form that c-means works on, and checks that it can be clustered."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Sparse, is_sparse
 from clang_dsl.core.cmeans.forms import Form, Relation, Vectors
-from clang_dsl.core.distances.blocks import middle, spread_out
+from clang_dsl.core.distances.blocks import evenly_spaced, sample_median
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.threads import one_blas_thread
@@ -20,16 +20,16 @@ from clang_dsl.limits import require_memory
 P = ParamSpec("P")
 
 LARGEST, SMALLEST = 1e280, 1e-280  # squared distances that can be summed and told apart
-GLANCE = 101  # rows that show where the data lies
-WIDEST_RELATION = 2000  # objects
-UNTHREADED = 5000  # numbers, so few that BLAS would use no threads anyway
+PROBED = 101  # rows sampled to estimate the data's spread
+WIDEST_RELATION = 2000  # the most objects that are converted to a relation for speed
+UNTHREADED = 5000  # on this few numbers, BLAS would use no threads anyway
 
 
 class TooFewObjects(CdotError):
     """c is above the number of distinct objects."""
 
 
-def with_own_threads(method: Callable[P, Fit]) -> Callable[P, Fit]:
+def with_one_blas_thread(method: Callable[P, Fit]) -> Callable[P, Fit]:
     """Hold BLAS to one thread: on thousands of small products its threads only wait."""
 
     @wraps(method)
@@ -49,20 +49,20 @@ def vectors_of(space: Space) -> Vectors:
 
 
 def relation_of(space: Space, square: bool) -> Form:
-    """R is never built where it is the squared distance between points."""
+    """The relation R, or the points themselves if R would be their squared distances."""
     if space.points is not None and space.power * (2 if square else 1) == 2:
         return vectors_of(space)
     return space.remember(("c-means relation", square), lambda: _relation(space, square))
 
 
 def vectors(points: Floats | Sparse) -> Vectors:
-    """Distances come from dot products, which need the origin to lie among the points."""
+    """Centre points that lie far from the origin, or their dot products would lose digits."""
     origin: Floats | float = 0.0
     with np.errstate(over="ignore", invalid="ignore"):
         if not is_sparse(points):
             points = np.ascontiguousarray(points, float)
-            centre = middle(points)
-            spread = middle(np.abs(points[spread_out(len(points), GLANCE)] - centre))
+            centre = sample_median(points)
+            spread = sample_median(np.abs(points[evenly_spaced(len(points), PROBED)] - centre))
             if np.abs(centre).max() > 4 * spread.max():
                 origin, points = centre, points - centre
         form = Vectors(points, origin=origin)
@@ -70,8 +70,8 @@ def vectors(points: Floats | Sparse) -> Vectors:
     return form
 
 
-def quickest(form: Form) -> Form:
-    """The same objects as a relation, if they have more columns than R would."""
+def relation_if_wide(form: Form) -> Form:
+    """Convert very wide vectors to their matrix of squared distances, which is smaller."""
     if not isinstance(form, Vectors) or form.sparse:
         return form
     if form.n > min(form.data.shape[1] // 2, WIDEST_RELATION):

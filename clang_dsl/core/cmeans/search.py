@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.cmeans.descent import Iterate, Opening, Rules, descend
+from clang_dsl.core.cmeans.descent import Initialisation, Iterate, RunSettings, descend
 from clang_dsl.core.cmeans.forms import Centres, Form, Members, Vectors
 from clang_dsl.core.cmeans.partition import Partition, nearest, rivals
 from clang_dsl.core.cmeans.starts import around, draw, drawn, labelled
@@ -15,20 +15,20 @@ from clang_dsl.progress import track
 
 SAMPLE = 2000  # objects on which restarts compete
 SAMPLE_PER_CLUSTER = 20
-WIDER_SAMPLE = 8  # times as many, on which the winner is improved
+WIDER_SAMPLE = 8  # the winner is then improved on a sample this many times larger
 TINY = 500  # objects; on more, random labels are a slow and poor start
-ROUGH = 1e-4  # the relative gain at which a trial has shown its worth
+ROUGH = 1e-4  # a trial stops once a round's relative gain is below this
 ROUNDING = 1e-9
 MOST_RELOCATED = 5
-WORTH_MORE = 0.02  # a relocation must gain this share of a cluster for the next to be as bold
-OVERLAPPING = 0.1  # the share of the scatter that is left inside the clusters
+WORTH_MORE = 0.02  # if a relocation gains less of a cluster's cost, the next moves fewer centres
+OVERLAPPING = 0.1  # clusters overlap if more than this share of the scatter lies inside them
 
 
-class Found(NamedTuple):
-    opening: Opening
+class Trial(NamedTuple):
+    start: Initialisation
     end: Iterate
 
-    def beats(self, other: Found, by: float = ROUNDING) -> bool:
+    def beats(self, other: Trial, by: float = ROUNDING) -> bool:
         return self.end.objective < (1 - by) * other.end.objective
 
 
@@ -36,10 +36,10 @@ class Search(NamedTuple):
     c: int
     init: str | None
     restarts: int
-    rules: Rules
+    settings: RunSettings
     rng: np.random.Generator
 
-    def afresh(self, form: Form) -> Found:
+    def from_scratch(self, form: Form) -> Trial:
         """The best of the restarts, improved by relocation unless half of them agree."""
         best, agreeing = self._tried(form, self._drawn(form, 0)), 1
         for attempt in track("restarts", range(1, self.restarts)):
@@ -52,31 +52,32 @@ class Search(NamedTuple):
             return best
         return self._relocated(best, MOST_RELOCATED)
 
-    def onward(self, form: Form, opening: Opening) -> Found:
-        """A start that did well on fewer objects, mended where they hid something."""
-        return self._relocated(self._tried(form, opening), 1 + self.c // 16)
+    def from_sample(self, form: Form, start: Initialisation) -> Trial:
+        """Run a start that won on a sample, and relocate centres to groups that it missed."""
+        return self._relocated(self._tried(form, start), 1 + self.c // 16)
 
-    def _drawn(self, form: Form, attempt: int) -> Opening:
-        if self.init is None and attempt % 2 and form.n <= TINY and self.rules.refine:
+    def _drawn(self, form: Form, attempt: int) -> Initialisation:
+        if self.init is None and attempt % 2 and form.n <= TINY and self.settings.refine:
             return drawn(form, self.c, "random", self.rng)._replace(exchange_only=True)
         return drawn(form, self.c, self.init or "plusplus", self.rng)
 
-    def _tried(self, form: Form, opening: Opening) -> Found:
-        rules = self.rules if form.n <= TINY else self.rules._replace(refine=False)
-        return Found(opening, descend(form, opening, rules))
+    def _tried(self, form: Form, start: Initialisation) -> Trial:
+        settings = self.settings if form.n <= TINY else self.settings._replace(refine=False)
+        return Trial(start, descend(form, start, settings))
 
-    def _relocated(self, best: Found, most: int) -> Found:
+    def _relocated(self, best: Trial, most: int) -> Trial:
         """Split the loosest clusters and drop as many of the least useful, while that helps.
 
-        Restarts seldom put one centre in each of many groups; this does (after Fritzke 2020).
+        This is breathing k-means (after Fritzke 2020). With many groups, restarts alone seldom put
+        one centre in each.
         """
         form, c = best.end.partition.form, self.c
-        count = min(most, MOST_RELOCATED, c - 1, form.n - c) if self.rules.refine else 0
-        hasty = self.rules._replace(epsilon=10 * ROUGH, refine=False, apart=None)
+        count = min(most, MOST_RELOCATED, c - 1, form.n - c) if self.settings.refine else 0
+        rough = self.settings._replace(epsilon=10 * ROUGH, refine=False, apart=None)
         for _ in track("relocating centres", range((self.restarts - 1) * -(-c // 20))):
             if count < 1 or best.end.objective <= 0:
                 break
-            grown = descend(form, _split(best.end.partition, count, self.rng), hasty)
+            grown = descend(form, _split(best.end.partition, count, self.rng), rough)
             found = self._tried(form, _dropped(grown.partition, c))
             if not found.beats(best, by=WORTH_MORE / c):
                 count -= 1
@@ -90,43 +91,48 @@ def sample_size(c: int) -> int:
 
 
 def is_large(form: Form, c: int) -> bool:
-    """Whether only the last rounds see every object."""
+    """Whether the search must stay on samples, so that only the final run sees every object."""
     return form.n > 2 * WIDER_SAMPLE * sample_size(c)
 
 
-def best_opening(
-    form: Form, c: int, init: str | None, restarts: int, rules: Rules, rng: np.random.Generator
-) -> Opening:
-    """The start that ends lowest, of those tried."""
+def best_start(
+    form: Form,
+    c: int,
+    init: str | None,
+    restarts: int,
+    settings: RunSettings,
+    rng: np.random.Generator,
+) -> Initialisation:
+    """The start that reached the lowest objective. On large data, starts compete on samples."""
     if c == 1:
         return drawn(form, c, "random", rng)
     if restarts == 1 and not is_large(form, c):
         return drawn(form, c, init or "plusplus", rng)
     if form.n > TINY:
-        rules = rules._replace(epsilon=max(rules.epsilon, ROUGH))
-    search = Search(c, init, restarts, rules, rng)
+        settings = settings._replace(epsilon=max(settings.epsilon, ROUGH))
+    search = Search(c, init, restarts, settings, rng)
     size = sample_size(c)
     if form.n <= 2 * size:
-        return search.afresh(form).opening
+        return search.from_scratch(form).start
 
-    unbound = search._replace(rules=rules._replace(apart=None))
+    unconstrained = search._replace(settings=settings._replace(apart=None))
     rows = np.sort(rng.choice(form.n, size, replace=False))
-    first = unbound.afresh(form.take(rows, form.mass[rows])).end.partition
-    opening = lifted(first, rows)
+    first = unconstrained.from_scratch(form.take(rows, form.mass[rows])).end.partition
+    start = start_for_all(first, rows)
     if not is_large(form, c):
-        return search.onward(form, opening).opening
+        return search.from_sample(form, start).start
 
-    centres = form.centres_of(opening.members)
-    rows, mass = telling_sample(form, _errors(form, centres, first), WIDER_SAMPLE * size, rng)
+    centres = form.centres_of(start.members)
+    rows, mass = importance_sample(form, _errors(form, centres, first), WIDER_SAMPLE * size, rng)
     sample = form.take(rows, mass)
-    found = unbound.onward(sample, around(sample, form.among(centres, rows)))
-    return lifted(found.end.partition, rows)
+    found = unconstrained.from_sample(sample, around(sample, form.among(centres, rows)))
+    return start_for_all(found.end.partition, rows)
 
 
-def telling_sample(
+def importance_sample(
     form: Form, errors: Floats, size: int, rng: np.random.Generator
 ) -> tuple[Ints, Floats]:
-    """Rows and their masses. Objects with large errors are likelier, so a rare group shows."""
+    """Sample rows, favouring large errors so that rare groups appear. Masses undo the bias."""
     errors = np.maximum(errors, 0) * form.mass
     chances = form.mass / form.mass.sum() + errors / (errors.sum() or 1)
     chances *= size / chances.sum()
@@ -134,13 +140,13 @@ def telling_sample(
     return rows, form.mass[rows] / np.minimum(chances[rows], 1)
 
 
-def lifted(partition: Partition, rows: Ints) -> Opening:
-    """A start for all the objects, from where a sample of them ended."""
-    return Opening(partition.members._replace(rows=rows))
+def start_for_all(partition: Partition, rows: Ints) -> Initialisation:
+    """A start for all the objects, from the final partition of the sample `rows`."""
+    return Initialisation(partition.members._replace(rows=rows))
 
 
 def _errors(form: Form, centres: Centres, sampled: Partition) -> Floats:
-    """Distances to the nearest centre. Where clusters overlap, those to the origin will do."""
+    """Distances to the nearest centre or, where clusters overlap, cheaper ones to the origin."""
     sample = sampled.form
     overlap = isinstance(sample, Vectors) and sampled.objective > OVERLAPPING * sample.total
     if overlap and isinstance(form, Vectors):
@@ -148,7 +154,7 @@ def _errors(form: Form, centres: Centres, sampled: Partition) -> Floats:
     return nearest(form, centres)[1]
 
 
-def _split(partition: Partition, count: int, rng: np.random.Generator) -> Opening:
+def _split(partition: Partition, count: int, rng: np.random.Generator) -> Initialisation:
     """Halve up to `count` loose clusters, each between two members that lie far apart."""
     form, labels, c = partition.form, partition.labels.copy(), partition.c
     errors = np.maximum(rivals(form, partition.centres, labels).own, 0) * form.mass
@@ -165,8 +171,8 @@ def _split(partition: Partition, count: int, rng: np.random.Generator) -> Openin
     return labelled(form, labels, c)
 
 
-def _dropped(partition: Partition, c: int) -> Opening:
-    """Keep c centres. Those dropped are the least missed, but never one and its stand-in."""
+def _dropped(partition: Partition, c: int) -> Initialisation:
+    """Keep c centres. Drop the least useful, but never the one that inherits a dropped cluster."""
     form, labels = partition.form, partition.labels
     own, other, rival = rivals(form, partition.centres, labels)
     missed = np.bincount(labels, (other - own) * form.mass, partition.c)
@@ -176,4 +182,4 @@ def _dropped(partition: Partition, c: int) -> Opening:
         kept[cluster] = False
         missed[np.bincount(rival[labels == cluster]).argmax()] = np.inf
     rows = np.flatnonzero(kept[labels])
-    return Opening(Members(rows, (kept.cumsum() - 1)[labels[rows]], form.mass[rows], c))
+    return Initialisation(Members(rows, (kept.cumsum() - 1)[labels[rows]], form.mass[rows], c))

@@ -1,26 +1,28 @@
-"""Where a run of c-means begins."""
+"""Initialisations for c-means: k-means++, random labels, or the user's own."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.cmeans.descent import Opening
+from clang_dsl.core.cmeans.descent import Initialisation
 from clang_dsl.core.cmeans.forms import Centres, Form, Members
 from clang_dsl.core.cmeans.partition import fill_empty, nearest
 from clang_dsl.core.fit import FirstLabels, Seeds
 from clang_dsl.errors import CdotError, RowError, counted
 
 
-def drawn(form: Form, c: int, kind: str, rng: np.random.Generator) -> Opening:
+def drawn(form: Form, c: int, kind: str, rng: np.random.Generator) -> Initialisation:
     """A `plusplus` or a `random` start."""
     if kind == "random":
         return labelled(form, rng.permutation(form.n) % c, c)
     return at_objects(plusplus(form, c, rng))
 
 
-def given(form: Form, c: int, init: Seeds | FirstLabels, groups: Ints | None = None) -> Opening:
-    """The user's own start. Where `form` holds `groups`, each follows one of its members."""
+def given(
+    form: Form, c: int, init: Seeds | FirstLabels, groups: Ints | None = None
+) -> Initialisation:
+    """The start from `init=`. A must-link group takes the label of its first member."""
     if isinstance(init, Seeds):
         rows = checked_seeds(init, c)
         return at_objects(rows if groups is None else groups[rows])
@@ -31,19 +33,19 @@ def given(form: Form, c: int, init: Seeds | FirstLabels, groups: Ints | None = N
     return labelled(form, labels, c)
 
 
-def labelled(form: Form, labels: Ints, c: int) -> Opening:
-    return Opening(form.everyone(labels, c), labelled=True)
+def labelled(form: Form, labels: Ints, c: int) -> Initialisation:
+    return Initialisation(form.everyone(labels, c), labelled=True)
 
 
-def around(form: Form, centres: Centres) -> Opening:
-    """Each object labelled by the nearest of these centres."""
+def around(form: Form, centres: Centres) -> Initialisation:
+    """A start that labels each object by the nearest of these centres."""
     labels, own, _ = nearest(form, centres)
     fill_empty(labels, len(centres.means), lambda: own)
     return labelled(form, labels, len(centres.means))
 
 
-def at_objects(rows: Ints) -> Opening:
-    return Opening(Members(rows, np.arange(len(rows)), np.ones(len(rows)), len(rows)))
+def at_objects(rows: Ints) -> Initialisation:
+    return Initialisation(Members(rows, np.arange(len(rows)), np.ones(len(rows)), len(rows)))
 
 
 def plusplus(form: Form, c: int, rng: np.random.Generator) -> Ints:
@@ -62,7 +64,7 @@ def plusplus(form: Form, c: int, rng: np.random.Generator) -> Ints:
 
 
 def draw(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
-    """Places drawn in proportion to their weights, or evenly if all are zero."""
+    """Indices drawn in proportion to their weights, or uniformly if all are zero."""
     totals = weights.cumsum()
     if not totals[-1] > 0:
         return rng.integers(len(weights), size=count)

@@ -7,9 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from clang_dsl.core.arrays import Sparse
+from clang_dsl.core.coclustering.embedding import embed
 from clang_dsl.core.coclustering.gpcc import cut
-from clang_dsl.core.coclustering.joint import Joint, require_distinct
-from clang_dsl.core.coclustering.pieces import embed
+from clang_dsl.core.coclustering.joint import JointDistribution, require_distinct
 from clang_dsl.core.fit import Choice, Fit
 from clang_dsl.progress import track
 
@@ -17,9 +17,9 @@ MOST = 10
 SAMPLE_ENTRIES = 1_000_000
 LEAST_GAIN = 0.01  # of the highest modularity: what each further cluster must add
 FEWEST_COPIES, MOST_COPIES = 2, 19
-SHUFFLED_ENTRIES = 500_000  # in all the shuffled copies: the larger a copy, the less they vary
-MARGIN = 1.1  # over the copies: the data's score is the best of several
-WIDE_MARGIN = 1.5  # needs no more copies
+SHUFFLED_ENTRIES = 500_000  # over all shuffled copies; large copies vary less, so fewer will do
+MARGIN = 1.1  # the data must beat the copies by this factor, as its c was the best of several
+WIDE_MARGIN = 1.5  # a lead by this factor ends the test early
 
 
 def by_modularity(
@@ -30,7 +30,7 @@ def by_modularity(
     rng: np.random.Generator,
     may_sample: bool,
 ) -> Fit:
-    joint = Joint(_sample(matrix, rng) if may_sample else matrix)
+    joint = JointDistribution(_sample(matrix, rng) if may_sample else matrix)
     if counts is None:
         counts = range(2, max(2, min(MOST, len(joint.rows) // 2)) + 1)
     else:
@@ -68,12 +68,12 @@ def _sample(matrix: Sparse, rng: np.random.Generator) -> Sparse:
     return matrix if size >= n else matrix[np.sort(rng.choice(n, size, replace=False))]
 
 
-def _by_chance(joint: Joint, c: int, score: float, rng: np.random.Generator) -> float:
-    """The highest modularity of c co-clusters in shuffled copies, enough to judge `score`."""
+def _by_chance(joint: JointDistribution, c: int, score: float, rng: np.random.Generator) -> float:
+    """The highest modularity in shuffled copies. It stops once the verdict on `score` is clear."""
     highest = 0.0
     copies = min(MOST_COPIES, max(FEWEST_COPIES, SHUFFLED_ENTRIES // joint.p.nnz))
     for made in track("shuffled copies", range(1, copies + 1)):
-        copy = Joint(_shuffled(joint, rng))
+        copy = JointDistribution(_shuffled(joint, rng))
         most = min(c, copy.distinct_rows, copy.distinct_columns)
         highest = max(highest, cut(embed(copy, most), most, rng).scores["modularity"])
         if score <= MARGIN * highest or (made >= FEWEST_COPIES and score > WIDE_MARGIN * highest):
@@ -81,13 +81,13 @@ def _by_chance(joint: Joint, c: int, score: float, rng: np.random.Generator) -> 
     return highest
 
 
-def _shuffled(joint: Joint, rng: np.random.Generator) -> Sparse:
+def _shuffled(joint: JointDistribution, rng: np.random.Generator) -> Sparse:
     """A matrix with much the same sums, in which a row says nothing about its columns."""
     from scipy.sparse import csr_array
 
     p = joint.p
     if p.nnz > p.shape[0] * p.shape[1] / 2:
-        # Entries that moved would mostly collide, so each column deals out its shares instead.
+        # In a dense matrix, moved entries would collide, so shuffle shares within each column.
         sums = joint.row_sums[:, None]
         return csr_array(rng.permuted(p.toarray() / sums, axis=0) * sums)
     entries = p.tocoo()

@@ -30,7 +30,7 @@ class Hierarchy:
         return [term for term in terms if self._node.get(term) not in above]
 
     def spread(self, weights: Floats, terms: Sequence[str]) -> Floats:
-        """`weights`, which has a column per term, times the terms' matrix of relevance."""
+        """Multiply `weights`, which has a column per term, by the terms' Wu–Palmer similarities."""
         related = [place for place, term in enumerate(terms) if term in self._node]
         spread = weights.copy()  # any other term is relevant to itself alone
         if related:

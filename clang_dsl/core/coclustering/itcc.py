@@ -10,7 +10,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
 from clang_dsl.core.coclustering.joint import (
-    Joint,
+    JointDistribution,
     cluster_masses,
     filled,
     require_distinct,
@@ -26,11 +26,11 @@ from clang_dsl.progress import track
 
 FLOOR = 1e-300  # stands for a probability of 0 under a logarithm
 TIE = 1e-12
-AT_ONCE = 4  # starts that run side by side, each with its own tables
+AT_ONCE = 4  # starts that run in parallel; each needs its own tables
 
 
 class ClusteredAxis(NamedTuple):
-    """The rows of the distribution, or its columns as rows."""
+    """One axis of the distribution: `p` for the rows, or its transpose for the columns."""
 
     p: Sparse
     sums: Floats
@@ -56,7 +56,7 @@ def fit(
     epsilon: float,
     rng: np.random.Generator,
 ) -> Fit:
-    joint = Joint(counts)
+    joint = JointDistribution(counts)
     require_distinct("c", c, joint.distinct_rows, "row")
     notes = []
     if l and l > len(joint.columns):
@@ -125,21 +125,21 @@ def _descend(
     epsilon: float,
     rival: float = 0.0,
 ) -> Iterator[CoPartition]:
-    """The start, and the state after each round, while there is hope of keeping `rival` bits."""
+    """Yield the start and each round's state. Give up early if it cannot reach `rival` bits."""
     labels = list(start)
-    # For each side: the mass that each of its clusters has in each line of the other side.
+    # For each axis: the mass of each of its clusters in each row or column of the other axis.
     masses = [
         cluster_masses(side.p, own, side.clusters) for side, own in zip(sides, labels, strict=True)
     ]
     shorter = int(len(labels[1]) < len(labels[0]))
 
     def blocks_for(this: int) -> Floats:
-        """The mass in each pair of clusters, with a column for each of this side's."""
+        """The mass in each co-cluster, with a column for each cluster of axis `this`."""
         count = sides[shorter].clusters
         blocks = np.array([np.bincount(labels[shorter], row, count) for row in masses[1 - shorter]])
         return blocks if this == shorter else blocks.T
 
-    state = CoPartition(*start, _kept(blocks_for(0)))
+    state = CoPartition(*start, _mutual_information(blocks_for(0)))
     yield state
     for number in track("rounds", range(1, rounds + 1)):
         for this, side in enumerate(sides):
@@ -151,7 +151,7 @@ def _descend(
                 moved = np.where(old != new, own, NO_CLUSTER)
                 masses[this] += sign * cluster_masses(side.p, moved, side.clusters)
             labels[this] = new
-        kept = _kept(blocks_for(0))
+        kept = _mutual_information(blocks_for(0))
         gain, earlier_gain = kept - state.kept, state.gain
         state = CoPartition(labels[0], labels[1], kept, number, gain)
         yield state
@@ -161,7 +161,7 @@ def _descend(
 
 
 def _reassigned(side: ClusteredAxis, labels: Ints, mass: Floats, blocks: Floats) -> Ints:
-    """Each line goes to the cluster under which its mass is likeliest. Ties stay."""
+    """Move each row of `side` to the cluster of least KL divergence. On a tie it stays."""
     logs = _log2(blocks / np.maximum(blocks.sum(axis=0), FLOOR)).T
     labels, fits = labels.copy(), np.empty(len(labels))
     for lines in slices(len(labels), CACHED // side.clusters):
@@ -179,11 +179,11 @@ def _reassigned(side: ClusteredAxis, labels: Ints, mass: Floats, blocks: Floats)
     return filled(labels, side.clusters, alone - fits)
 
 
-def _kept(blocks: Floats) -> float:
+def _mutual_information(blocks: Floats) -> float:
     return _entropy(blocks.sum(axis=0)) + _entropy(blocks.sum(axis=1)) - _entropy(blocks.ravel())
 
 
-def _information(joint: Joint) -> float:
+def _information(joint: JointDistribution) -> float:
     return _entropy(joint.row_sums) + _entropy(joint.column_sums) - _entropy(joint.p.data)
 
 

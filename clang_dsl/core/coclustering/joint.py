@@ -13,7 +13,7 @@ from clang_dsl.errors import CdotError, counted
 NEGLIGIBLE = 1e-150  # a smaller share of the total would underflow in a product
 
 
-class Joint:
+class JointDistribution:
     """`p` sums to 1. It holds the `rows` and `columns` of the counts that are not empty."""
 
     def __init__(self, counts: Sparse) -> None:
@@ -48,9 +48,9 @@ class Joint:
     def distinct_columns(self) -> int:
         return _distinct(self.p.T, self.column_sums)
 
-    def only(self, rows: Bools, columns: Bools) -> Joint:
+    def only(self, rows: Bools, columns: Bools) -> JointDistribution:
         """The distribution over some of the rows and columns of `p`."""
-        part = Joint(self.p[np.flatnonzero(rows)][:, np.flatnonzero(columns)])
+        part = JointDistribution(self.p[np.flatnonzero(rows)][:, np.flatnonzero(columns)])
         part.rows, part.columns = self.rows[rows][part.rows], self.columns[columns][part.columns]
         part.shape, part.notes = self.shape, self.notes
         return part
@@ -59,7 +59,7 @@ class Joint:
         return _spread(labels, self.rows, self.shape[0])
 
     def restored(self, fit: Fit) -> Fit:
-        """A fit of `p` as a fit of the counts."""
+        """Extend a fit of `p` to the original matrix. Rows and columns left out get no cluster."""
         assert fit.column_labels is not None
         return fit._replace(
             labels=self.all_rows(fit.labels),
@@ -82,19 +82,19 @@ def require_distinct(option: str, wanted: int, distinct: int, noun: str) -> None
 
 def cluster_sums(matrix: Sparse, labels: Ints, count: int) -> Sparse:
     """The sum of each cluster's rows."""
-    sums = _end_to_end(matrix, labels, count).tocsc()  # which sorts in one pass
+    sums = _concatenated(matrix, labels, count).tocsc()  # the conversion sorts in one pass
     sums.sum_duplicates()
     sums.eliminate_zeros()
     return sums.tocsr()
 
 
 def cluster_masses(matrix: Sparse, labels: Ints, count: int) -> Floats:
-    """`cluster_sums`, dense."""
-    return _end_to_end(matrix, labels, count).toarray()
+    """The sum of each cluster's rows, as a dense array."""
+    return _concatenated(matrix, labels, count).toarray()
 
 
-def _end_to_end(matrix: Sparse, labels: Ints, count: int) -> Sparse:
-    """Each cluster's rows as one row, in which columns repeat. Other rows cost nothing."""
+def _concatenated(matrix: Sparse, labels: Ints, count: int) -> Sparse:
+    """Concatenate each cluster's rows into one sparse row, whose repeated columns add up."""
     from scipy.sparse import csr_array
 
     rows = np.flatnonzero(labels != NO_CLUSTER)
@@ -116,12 +116,12 @@ def filled(labels: Ints, count: int, misfit: Floats) -> Ints:
 
 
 def rounded(score: float) -> float:
-    """Without the residue of sums, so that a perfect cut or a loss of nothing reads 0."""
+    """Round off floating-point error, so that a perfect score reads exactly 0."""
     return round(float(score), 12) + 0.0
 
 
 def _distinct(p: Sparse, sums: Floats) -> int:
-    """Rows with different proportions differ along a random direction."""
+    """Count the rows with different proportions, by projecting them on a random direction."""
     along = np.sort(p @ np.random.default_rng(0).random(p.shape[1]) / sums)
     return 1 + int((np.diff(along) > 1e-13).sum())
 

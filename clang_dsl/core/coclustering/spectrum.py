@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Sparse
-from clang_dsl.core.coclustering.joint import Joint
+from clang_dsl.core.coclustering.joint import JointDistribution
 from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
 from clang_dsl.limits import require_memory
 from clang_dsl.progress import track
@@ -21,17 +21,17 @@ PARTS = 4
 
 
 class Spectrum(NamedTuple):
-    joint: Joint
+    joint: JointDistribution
     values: Floats  # the singular values, largest first, without the trivial 1 and without zeros
-    places: Floats  # for the rows and then the columns: u / √(row sum), v / √(column sum)
+    coordinates: Floats  # rows, then columns: u / √(row sum), v / √(column sum)
 
     def points(self, c: int) -> Floats:
-        """What c-means clusters: a constant and c − 1 coordinates, scaled to length 1."""
-        points = np.column_stack([np.ones(len(self.places)), self.places[:, : c - 1]])
+        """The points to cluster: a constant and c − 1 coordinates, scaled to length 1."""
+        points = np.column_stack([np.ones(len(self.coordinates)), self.coordinates[:, : c - 1]])
         return points / np.sqrt(np.einsum("ij,ij->i", points, points))[:, None]
 
 
-def spectrum(joint: Joint, count: int) -> Spectrum:
+def spectrum(joint: JointDistribution, count: int) -> Spectrum:
     """Up to `count` singular pairs of p_ij / √(a_i b_j) − √(a_i b_j), for sums a and b."""
     p, a, b = joint.p, joint.row_sums[:, None], joint.column_sums[:, None]
     require_memory(
@@ -50,35 +50,35 @@ def spectrum(joint: Joint, count: int) -> Spectrum:
     root = np.sqrt(b)
 
     def centred(vectors: Floats) -> Floats:
-        """This removes the trivial pair, even where the graph is not connected."""
+        """Project out the trivial singular pair, even where the graph is not connected."""
         return vectors / root - root.T @ vectors
 
-    def there_and_back(vectors: Floats) -> Floats:
+    def gram_product(vectors: Floats) -> Floats:
         columns = centred(vectors)
         return sum(parallel_map(lambda part: part[0].T @ _means(part, columns), parts)) / root
 
     with one_blas_thread():
-        squares, vectors, images = _leading(there_and_back, len(b), count)
+        squares, vectors, images = _leading(gram_product, len(b), count)
     kept = squares > ROUNDING
     values = np.sqrt(squares[kept])
-    # Both sides come from a product, so that equal rows, or columns, get equal places.
+    # Compute both sides by a product, so that equal rows or columns get equal coordinates.
     first = centred(vectors[:, kept] / values)
     rows = np.vstack(parallel_map(lambda part: _means(part, first), parts))
     columns = images[:, kept] / root / values**2
     return Spectrum(joint, values, np.vstack([columns, rows] if wide else [rows, columns]))
 
 
-def _means(part: tuple[Sparse, Floats], places: Floats) -> Floats:
-    """Each row's weighted mean of the places of its columns."""
+def _means(part: tuple[Sparse, Floats], coordinates: Floats) -> Floats:
+    """Each row's weighted mean of the coordinates of its columns."""
     p, sums = part
-    return p @ places / sums
+    return p @ coordinates / sums
 
 
 def _leading(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[Floats, ...]:
-    """The top eigenvalues, from 0 to 1, of a symmetric operator; their vectors; and their images.
+    """The top eigenvalues (0 to 1) of a symmetric operator A, their vectors V, and A V.
 
-    This is block Lanczos with restarts. A block finds repeated eigenvalues, which equal
-    clusters give and a single vector misses.
+    This is block Lanczos with restarts. A block finds repeated eigenvalues, which equal clusters
+    give and a single vector misses.
     """
     basis = images = np.empty((size, 0))
     values = np.empty(0)

@@ -1,13 +1,13 @@
-"""Where `itcc` starts from."""
+"""Initial row and column labels for `itcc`."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.coclustering.embedding import embed
 from clang_dsl.core.coclustering.gpcc import group
-from clang_dsl.core.coclustering.joint import Joint, cluster_masses, filled
-from clang_dsl.core.coclustering.pieces import embed
+from clang_dsl.core.coclustering.joint import JointDistribution, cluster_masses, filled
 from clang_dsl.core.fit import NO_CLUSTER, FirstLabels, Seeds, Start
 from clang_dsl.errors import CdotError, RowError
 
@@ -15,7 +15,7 @@ Labels = tuple[Ints, Ints]  # of the rows and of the columns
 
 
 def starts(
-    joint: Joint, c: int, l: int, init: Start, restarts: int, rng: np.random.Generator
+    joint: JointDistribution, c: int, l: int, init: Start, restarts: int, rng: np.random.Generator
 ) -> list[Labels]:
     """By default, one start from the spectral cut, and the others random."""
     if isinstance(init, Seeds | FirstLabels):
@@ -32,7 +32,9 @@ def starts(
     ]
 
 
-def _given(joint: Joint, c: int, init: Seeds | FirstLabels, rng: np.random.Generator) -> Ints:
+def _given(
+    joint: JointDistribution, c: int, init: Seeds | FirstLabels, rng: np.random.Generator
+) -> Ints:
     if isinstance(init, FirstLabels):
         labels = init.labels[joint.rows]
         if labels.max() >= c:
@@ -45,8 +47,8 @@ def _given(joint: Joint, c: int, init: Seeds | FirstLabels, rng: np.random.Gener
     return group(_row_points(joint, c), c, rng, Seeds(places))[0]
 
 
-def _row_points(joint: Joint, c: int) -> Floats:
-    """The rows' spectral points. Strays wait at the origin, as far from one cluster as another."""
+def _row_points(joint: JointDistribution, c: int) -> Floats:
+    """The rows' spectral points. Stray components get the origin, which favours no cluster."""
     found = embed(joint, c)
     points = found.points(c)[: len(found.joint.rows)]
     every = np.zeros((joint.shape[0], points.shape[1]))
@@ -54,8 +56,8 @@ def _row_points(joint: Joint, c: int) -> Floats:
     return every[joint.rows]
 
 
-def _with_columns(joint: Joint, rows: Ints, l: int, rng: np.random.Generator) -> Labels:
-    """The columns are grouped by how they spread over the row clusters."""
+def _with_columns(joint: JointDistribution, rows: Ints, l: int, rng: np.random.Generator) -> Labels:
+    """Add column labels, by k-means on each column's distribution over the row clusters."""
     mass = cluster_masses(joint.p, rows, rows.max() + 1)
     profiles = (mass / joint.column_sums).T.round(6)
     distinct = len(np.unique((profiles * rng.random(len(mass))).sum(axis=1)))

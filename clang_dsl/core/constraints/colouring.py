@@ -1,4 +1,4 @@
-"""Giving neighbours different colours: whether it can be done, and how to do it cheaply."""
+"""Graph colouring for cannot-links: whether c colours suffice, and a low-cost way to use them."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from clang_dsl.core.arrays import Floats, Ints
 
 Neighbours = Mapping[int, Sequence[int]]
 Colours = dict[int, int]
-STEPS = 20_000  # colourings that a search may take back
-TABU_ROUNDS = 2  # for each such step
+STEPS = 20_000  # the most times that a search may backtrack
+TABU_ROUNDS = 2  # rounds of tabu search for each backtracking step allowed
 
 
 class Undecided(Exception):
@@ -29,7 +29,7 @@ def neighbours_of(edges: Iterable[Sequence[int]]) -> Neighbours:
 
 
 def reachable(neighbours: Neighbours, start: int, within: set[int]) -> list[int]:
-    """Takes `start`, and all that it leads to, out of `within`."""
+    """Remove the connected component of `start` from `within`, and return it."""
     within.remove(start)
     found = [start]
     for vertex in found:
@@ -40,7 +40,7 @@ def reachable(neighbours: Neighbours, start: int, within: set[int]) -> list[int]
 
 
 def peel(neighbours: Neighbours, c: int) -> tuple[list[int], list[list[int]]]:
-    """The vertices that can always be coloured last, and the connected cores that remain."""
+    """The vertices outside the c-core, which can be coloured last, and the core's components."""
     degree = {vertex: len(others) for vertex, others in neighbours.items()}
     peeled = [vertex for vertex in neighbours if degree[vertex] < c]
     for vertex in peeled:
@@ -89,7 +89,7 @@ def backtrack(neighbours: Neighbours, core: list[int], c: int, steps: int) -> In
     used = 0
     while len(trail) < len(core):
         vertex = int(urgency.argmax())
-        # Colours that nothing has yet are all alike, so one of them is enough to try.
+        # Unused colours are interchangeable, so only one of them is tried.
         options = np.flatnonzero(blocked[: used + 1, vertex] == 0).tolist()
         while not options:
             if not trail:
@@ -106,7 +106,7 @@ def backtrack(neighbours: Neighbours, core: list[int], c: int, steps: int) -> In
 
 
 def _tabu_search(around: list[Ints], c: int, rounds: int) -> Ints:
-    """TabuCol (Hertz and de Werra 1987): finds colourings in cores too large to try out."""
+    """TabuCol (Hertz and de Werra 1987): local search, for cores too large for backtracking."""
     rng = np.random.default_rng(0)
     vertices = np.arange(len(around))
     colours = rng.integers(c, size=len(around))
@@ -130,13 +130,13 @@ def _tabu_search(around: list[Ints], c: int, rounds: int) -> Ints:
 
 
 def _around(neighbours: Neighbours, core: list[int]) -> list[Ints]:
-    """Each core vertex's neighbours in the core, by their places in it."""
+    """Each core vertex's neighbours in the core, as indices into `core`."""
     place = {vertex: index for index, vertex in enumerate(core)}
     return [np.array([place[v] for v in neighbours[vertex] if v in place]) for vertex in core]
 
 
-class Bargain:
-    """Turns each vertex's cheapest colour into a proper colouring that costs little more."""
+class ColouringRepair:
+    """Starts from each vertex's cheapest colour, and removes the clashes at little extra cost."""
 
     def __init__(self, neighbours: Neighbours, costs: Floats, cheapest: Ints) -> None:
         self._neighbours = neighbours
@@ -144,8 +144,8 @@ class Bargain:
         self._costs = dict(zip(vertices, costs[vertices].tolist(), strict=True))
         self.colours: Colours = dict(zip(vertices, cheapest[vertices].tolist(), strict=True))
 
-    def settle(self, clashing: Iterable[int]) -> list[int]:
-        """In each clash, whoever has most to lose stays. Returns those left without a colour."""
+    def resolve_clashes(self, clashing: Iterable[int]) -> list[int]:
+        """In a clash, the vertex with most to lose keeps its colour. Returns those left stuck."""
         colours, neighbours = self.colours, self._neighbours
         open_costs: dict[int, list[float]] = {}
         settled: set[int] = set()
@@ -176,7 +176,7 @@ class Bargain:
         return stuck
 
     def fall_back(self, stuck: Iterable[int], proper: Colours) -> None:
-        """Gives the components of these vertices the colours that are known to work."""
+        """Copy the valid colouring `proper` to every component that holds a stuck vertex."""
         rest = set(self._neighbours)
         for vertex in stuck:
             if vertex in rest:
@@ -184,7 +184,7 @@ class Bargain:
                 self.colours.update((member, proper[member]) for member in component)
 
     def improve(self) -> None:
-        """Swaps two colours along a Kempe chain, which keeps neighbours apart, while that pays."""
+        """Swap two colours along Kempe chains, which causes no clash, while the cost falls."""
         colours, improved = self.colours, True
         while improved:
             improved = False

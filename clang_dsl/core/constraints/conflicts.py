@@ -1,4 +1,4 @@
-"""Why hard constraints cannot be met, told with as few of them as possible."""
+"""Explains why hard constraints cannot be met, by listing as few of them as possible."""
 
 from __future__ import annotations
 
@@ -23,17 +23,19 @@ SEARCH_STEPS = 300_000  # spent on finding a shorter conflict than the one at ha
 PRUNING_STEPS = 300  # for each of the many colourings that shorten a conflict
 HINT_STEPS = 2000
 
-Edge = tuple[int, int]
-State = tuple[int, bool]  # an object, and whether it is apart from where the walk began
+GroupPair = tuple[int, int]
+PathState = tuple[
+    int, bool
+]  # an object, and whether the path to it has an odd number of cannot-links
 
 
-class Explainer:
-    """Builds the error for each way in which hard pairs can fail. `group` merges must-links."""
+class ConflictExplainer:
+    """Builds the error for each kind of conflict. `group` holds each object's must-link group."""
 
     def __init__(self, pairs: Sequence[Pair], group: Sequence[int]) -> None:
         self._pairs = pairs
         self._group = group
-        self._links: dict[int, list[tuple[int, int]]] = {}  # the other object, and the pair's place
+        self._links: dict[int, list[tuple[int, int]]] = {}  # (other object, index of the pair)
         self._cannot: list[int] = []
         self._steps = 0
         for place, pair in enumerate(pairs):
@@ -72,7 +74,9 @@ class Explainer:
             suspects = [place for place in self._cannot if members.issuperset(self._groups(place))]
             culprits = self._shortest_cycle(suspects, through_cannot_links=True)
         else:
-            culprits = self._spell_out(_clique(neighbours, core, c) or _prune(neighbours, core, c))
+            culprits = self._pairs_behind(
+                _clique(neighbours, core, c) or _prune(neighbours, core, c)
+            )
         message = f"these constraints cannot be met with {counted(c, 'cluster')}"
         return Conflict(message, culprits, [_larger_c(neighbours, c), SOFTEN])
 
@@ -83,12 +87,12 @@ class Explainer:
             [_larger_c(neighbours, c), "or make them soft with weight= (cosc honours that)"],
         )
 
-    def _groups(self, place: int) -> Edge:
+    def _groups(self, place: int) -> GroupPair:
         pair = self._pairs[place]
         return self._group[pair.a], self._group[pair.b]
 
     def _shortest_cycle(self, closers: Iterable[int], through_cannot_links: bool) -> list[int]:
-        """A chain that puts two objects together, and last the cannot-link between them."""
+        """The shortest chain of pairs that forces two objects together, then their cannot-link."""
         best: list[int] = []
         for place in closers:
             pair = self._pairs[place]
@@ -101,11 +105,11 @@ class Explainer:
         return list(dict.fromkeys(best))
 
     def _walk(
-        self, start: int, goal: State | None, through_cannot_links: bool
-    ) -> dict[State, tuple[State, int] | None]:
-        """Breadth first, as far as the goal. Gives the state and pair that led to each state."""
+        self, start: int, goal: PathState | None, through_cannot_links: bool
+    ) -> dict[PathState, tuple[PathState, int] | None]:
+        """Breadth-first search up to `goal`. Maps each state to the state and pair before it."""
         queue = [(start, False)]
-        tree: dict[State, tuple[State, int] | None] = {queue[0]: None}
+        tree: dict[PathState, tuple[PathState, int] | None] = {queue[0]: None}
         for item, apart in queue:
             if goal in tree:
                 break
@@ -118,8 +122,8 @@ class Explainer:
                     queue.append(state)
         return tree
 
-    def _spell_out(self, edges: list[Edge]) -> list[int]:
-        """A cannot-link for each edge between groups, after the must-links that tie their ends."""
+    def _pairs_behind(self, edges: list[GroupPair]) -> list[int]:
+        """The user's pairs behind these edges: must-links within groups, then cannot-links."""
         first = {frozenset(self._groups(place)): place for place in reversed(self._cannot)}
         cannot = sorted(first[frozenset(edge)] for edge in edges)
         roots: dict[int, int] = {}
@@ -132,7 +136,7 @@ class Explainer:
         return [*sorted(must), *cannot]
 
 
-def _path(tree: dict[State, tuple[State, int] | None], state: State) -> list[int]:
+def _path(tree: dict[PathState, tuple[PathState, int] | None], state: PathState) -> list[int]:
     places = []
     while step := tree[state]:
         state, place = step
@@ -149,8 +153,8 @@ def _failing_core(neighbours: Neighbours, c: int, steps: int) -> list[int]:
     return []
 
 
-def _clique(neighbours: Neighbours, core: list[int], c: int) -> list[Edge]:
-    """c + 1 groups that must all differ, if a greedy search finds them: no conflict is smaller."""
+def _clique(neighbours: Neighbours, core: list[int], c: int) -> list[GroupPair]:
+    """The edges of a clique of c + 1 groups, the smallest conflict, if greedy search finds one."""
     around = {vertex: set(neighbours[vertex]) for vertex in core}
     for vertex in core:
         clique, common = [vertex], around[vertex] & around.keys()
@@ -162,7 +166,7 @@ def _clique(neighbours: Neighbours, core: list[int], c: int) -> list[Edge]:
     return []
 
 
-def _prune(neighbours: Neighbours, core: list[int], c: int) -> list[Edge]:
+def _prune(neighbours: Neighbours, core: list[int], c: int) -> list[GroupPair]:
     """Drops edges, in ever smaller batches, while the rest still cannot be coloured."""
     members = set(core)
     edges = [(a, b) for a in core for b in neighbours[a] if a < b and b in members]

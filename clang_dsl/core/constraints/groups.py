@@ -8,30 +8,30 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.components import components
 from clang_dsl.core.constraints.colouring import (
-    Bargain,
+    ColouringRepair,
     Colours,
     Neighbours,
     Undecided,
     any_colouring,
     neighbours_of,
 )
-from clang_dsl.core.constraints.conflicts import Explainer
+from clang_dsl.core.constraints.conflicts import ConflictExplainer
 from clang_dsl.core.constraints.pairs import Pair
-from clang_dsl.core.graphs.graph import components
 from clang_dsl.errors import CdotError, counted
 
-DEAREST = 1e290  # colouring keeps infinity for "forbidden", and adds costs up
+LARGEST_COST = 1e290  # costs are capped: the repair adds them up, and infinity means "forbidden"
 
 
 class Groups(NamedTuple):
-    """What `hard_groups` found. Some labelling with c clusters is known to satisfy it."""
+    """Must-link groups and the cannot-links between them, known to be feasible for c clusters."""
 
     of: Ints  # each object's group, numbered by first member
     count: int  # type: ignore[assignment]
     apart: Ints  # k × 2: groups that must differ, each pair once and the lower first
-    neighbours: Neighbours  # the same, by group; unconstrained groups are absent
-    proof: Colours  # labels for those groups that keep them apart
+    neighbours: Neighbours  # `apart` as adjacency lists; unconstrained groups are absent
+    feasible: Colours  # one labelling of those groups that breaks no cannot-link
 
     def colour(self, costs: Floats) -> Ints:
         """A label per group that breaks no constraint, and is cheap by `costs` (count × c).
@@ -41,10 +41,10 @@ class Groups(NamedTuple):
         labels = costs.argmin(axis=1)
         clashes = self.apart[labels[self.apart[:, 0]] == labels[self.apart[:, 1]]]
         if len(clashes):
-            bargain = Bargain(self.neighbours, np.fmin(costs, DEAREST), labels)
-            bargain.fall_back(bargain.settle(set(clashes.ravel().tolist())), self.proof)
-            bargain.improve()
-            labels[list(bargain.colours)] = list(bargain.colours.values())
+            repair = ColouringRepair(self.neighbours, np.fmin(costs, LARGEST_COST), labels)
+            repair.fall_back(repair.resolve_clashes(set(clashes.ravel().tolist())), self.feasible)
+            repair.improve()
+            labels[list(repair.colours)] = list(repair.colours.values())
         return labels
 
 
@@ -57,18 +57,18 @@ def hard_groups(n: int, pairs: Sequence[Pair], c: int) -> Groups:
     count = int(group.max()) + 1
     ends = np.sort(group[cannot], axis=1)
     if (ends[:, 0] == ends[:, 1]).any():
-        raise Explainer(pairs, group.tolist()).contradiction()
+        raise ConflictExplainer(pairs, group.tolist()).contradiction()
     if count < c:
-        raise Explainer(pairs, group.tolist()).too_few_groups(count, c)
+        raise ConflictExplainer(pairs, group.tolist()).too_few_groups(count, c)
     apart = np.array(sorted(set(map(tuple, ends.tolist()))), int).reshape(-1, 2)
     neighbours = neighbours_of(apart.tolist())
     try:
-        proof = any_colouring(neighbours, c)
+        feasible = any_colouring(neighbours, c)
     except Undecided:
-        raise Explainer(pairs, group.tolist()).undecided(neighbours, c) from None
-    if proof is None:
-        raise Explainer(pairs, group.tolist()).too_few_clusters(neighbours, c)
-    return Groups(group, count, apart, neighbours, proof)
+        raise ConflictExplainer(pairs, group.tolist()).undecided(neighbours, c) from None
+    if feasible is None:
+        raise ConflictExplainer(pairs, group.tolist()).too_few_clusters(neighbours, c)
+    return Groups(group, count, apart, neighbours, feasible)
 
 
 def require_objects(n: int, c: int) -> None:

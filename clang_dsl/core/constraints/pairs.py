@@ -20,4 +20,4 @@ class Conflict(CdotError):
 
     def __init__(self, message: str, culprits: Sequence[int], hints: Iterable[str] = ()) -> None:
         super().__init__(message, None, hints)
-        self.culprits = culprits  # positions among the pairs given, in an order that reads well
+        self.culprits = culprits  # indices into the pairs given, in the order to list them

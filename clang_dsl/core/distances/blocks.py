@@ -10,8 +10,8 @@ from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
 from clang_dsl.core.threads import slices
 from clang_dsl.limits import require_memory
 
-CACHED = 1 << 17  # numbers
-#: Past this n² × s, scipy's loop over differences repays its import.
+CACHED = 1 << 17  # how many numbers fit in the processor's cache
+#: Above this much work (rows² × columns), SciPy's faster loop is worth the time to import it.
 WORTH_SCIPY = 5e8
 #: A squared distance below this share of the squared lengths has lost too many digits.
 CANCELLED = 1e-6
@@ -20,7 +20,7 @@ Term = Callable[[Floats], Floats]  # may overwrite the differences that it is gi
 
 
 def fold(left: Floats, right: Floats, term: Term, combine: np.ufunc = np.add) -> Floats:
-    """For each pair of rows, `term` of their differences, combined in the columns' order."""
+    """For each pair of rows, apply `term` to their differences and reduce them by `combine`."""
     if len(left) > len(right):  # numpy is quick only along a long last axis
         return np.ascontiguousarray(fold(right, left, term, combine).T)
     block = np.empty((len(left), len(right)))
@@ -49,7 +49,7 @@ FOLDS: dict[str, tuple[Term, np.ufunc]] = {
 
 
 def from_differences(metric: str, table: Floats) -> Callable[[Floats, Floats], Floats]:
-    """SciPy's `metric` between rows of `table`. Small jobs get the same bits from numpy."""
+    """A function for SciPy's `metric`. On a small `table` numpy gives the same bits, sooner."""
     if len(table) * table.size <= WORTH_SCIPY:
         return lambda left, right: fold(left, right, *FOLDS[metric])
     from scipy.spatial.distance import cdist
@@ -80,7 +80,9 @@ def paired_squares(left: Floats | Sparse, right: Floats | Sparse, a: Ints, b: In
     return squares
 
 
-def repair(squares: Floats, left: Floats | Sparse, right: Floats | Sparse, lengths: Floats) -> None:
+def recompute_close(
+    squares: Floats, left: Floats | Sparse, right: Floats | Sparse, lengths: Floats
+) -> None:
     """Recompute the close pairs, which a matrix product leaves with few correct digits.
 
     `lengths` are the squared lengths of the left rows as they went into the product.
@@ -92,15 +94,15 @@ def repair(squares: Floats, left: Floats | Sparse, right: Floats | Sparse, lengt
         squares[rows[a], b] = paired_squares(left, right, rows[a], b)
 
 
-def spread_out(n: int, most: int) -> Ints:
+def evenly_spaced(n: int, most: int) -> Ints:
     """At most `most` of the numbers below n, evenly spaced."""
     count = min(n, most)
     return np.arange(count) * n // max(count, 1)
 
 
-def middle(values: Floats) -> Floats:
-    """A central value that each column really holds, so that whole numbers stay whole."""
-    sample = np.sort(values[spread_out(len(values), 101)], axis=0)  # gaps sort last
+def sample_median(values: Floats) -> Floats:
+    """Each column's median in a sample. It is a value of the column, so integers stay exact."""
+    sample = np.sort(values[evenly_spaced(len(values), 101)], axis=0)  # gaps sort last
     present = np.count_nonzero(~np.isnan(sample), axis=0)
     return np.nan_to_num(sample[present // 2, np.arange(values.shape[1])])
 

@@ -1,4 +1,4 @@
-"""Distances between rows with gaps: each pair is compared on the columns that both have."""
+"""Distances with missing values (gaps): each pair is compared on the columns that both have."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from clang_dsl.core.distances.blocks import (
     CACHED,
     Term,
     dots,
+    evenly_spaced,
     fold,
-    middle,
-    repair,
-    spread_out,
+    recompute_close,
+    sample_median,
     squared_lengths,
 )
 from clang_dsl.core.distances.space import Measure, MeasuredSpace, Space
@@ -32,15 +32,15 @@ def require_values(present: Bools) -> None:
 
 
 def in_common(left: Bools, right: Bools) -> Floats:
-    """How many columns are true in both rows; NaN for none, so that it can be divided by."""
+    """For each pair of rows, the number of columns true in both. Zero becomes NaN, for division."""
     counts = dots(left.astype(np.float32), right.astype(np.float32)).astype(float)
     counts[counts == 0] = np.nan
     return counts
 
 
-def or_typical(measure: Measure, table: Floats) -> Measure:
-    """Give a pair with nothing in common, for which `measure` is NaN, the mean distance."""
-    sample = table[spread_out(len(table), 128)]
+def with_mean_fallback(measure: Measure, table: Floats) -> Measure:
+    """Wrap `measure` so that rows with no column in common get the mean distance, not NaN."""
+    sample = table[evenly_spaced(len(table), 128)]
     known = measure(sample, sample)[np.triu_indices(len(sample), 1)]
     known = known[~np.isnan(known)]
     typical = known.mean() if len(known) else 1.0
@@ -68,7 +68,7 @@ def folded(values: Floats, term: Term, combine: np.ufunc = np.add, mean: bool = 
             return np.where(np.isnan(counts), np.nan, block)
         return block / (counts if mean else counts / s)
 
-    return MeasuredSpace(values, or_typical(measure, values), 1 / (4e-9 + 1.2e-9 * s))
+    return MeasuredSpace(values, with_mean_fallback(measure, values), 1 / (4e-9 + 1.2e-9 * s))
 
 
 class SquaresSpace(MeasuredSpace):
@@ -85,15 +85,17 @@ class SquaresSpace(MeasuredSpace):
 
 def squares(values: Floats) -> Space:
     require_values(~np.isnan(values))
-    origin = middle(values)
+    origin = sample_median(values)
 
     def measure(left: Floats, right: Floats) -> Floats:
         (a, in_a), (b, in_b) = _filled(left - origin), _filled(right - origin)
         block = dots(np.hstack([a * a, in_a, -2 * a]), np.hstack([in_b, b * b, b]))
-        repair(block, left, right, squared_lengths(a))
+        recompute_close(block, left, right, squared_lengths(a))
         return block / (in_common(in_a, in_b) / len(origin))
 
-    return SquaresSpace(values, or_typical(measure, values), 1 / (8e-9 + 2e-10 * len(origin)))
+    return SquaresSpace(
+        values, with_mean_fallback(measure, values), 1 / (8e-9 + 2e-10 * len(origin))
+    )
 
 
 def angles(values: Floats, centred: bool) -> Space:
@@ -111,12 +113,12 @@ def angles(values: Floats, centred: bool) -> Space:
     return MeasuredSpace(values, measure, 1 / (2e-8 + 3e-10 * values.shape[1]))
 
 
-def rank_angles(standings: Ints) -> Space:
-    """1 − r of ranks that are taken afresh among each pair's common columns.
+def rank_angles(rank_counts: Ints) -> Space:
+    """Spearman distance with gaps: each pair of rows is ranked on the columns that both have.
 
-    `standings` is n × 4 × s: whether a value is present, then what `ranks.standings` gives.
+    `rank_counts` is n × 4 × s: whether a value is present, then the arrays of `ranks.rank_counts`.
     """
-    s = standings.shape[2]
+    s = rank_counts.shape[2]
 
     def measure(left: Ints, right: Ints) -> Floats:
         in_left, in_right = left[:, 0].astype(bool), right[:, 0].astype(bool)
@@ -128,12 +130,12 @@ def rank_angles(standings: Ints) -> Space:
             block[rows] = _one_less_cosine(ab, aa, bb)
         return block
 
-    return MeasuredSpace(standings, measure, 1 / (1e-8 + 1.5e-8 * s))
+    return MeasuredSpace(rank_counts, measure, 1 / (1e-8 + 1.5e-8 * s))
 
 
-def _ranks_among(standings: Ints, others: Bools) -> Floats:
+def _ranks_among(rank_counts: Ints, others: Bools) -> Floats:
     """Rows × s × others: twice each centred rank among the columns shared with another row."""
-    present, order, below, through = standings.transpose(1, 0, 2)
+    present, order, below, through = rank_counts.transpose(1, 0, 2)
     shared = np.ascontiguousarray(others.T)
     passed = np.zeros((len(order), order.shape[1] + 1, len(others)), np.int32)
     np.cumsum(shared[order], axis=1, out=passed[:, 1:])
@@ -155,7 +157,7 @@ def _scatter(sum_of_squares: Floats, total: Floats, counts: Floats) -> Floats:
 
 
 def _one_less_cosine(ab: Floats, aa: Floats, bb: Floats) -> Floats:
-    """Where the common columns define no angle, the rows count as unrelated: 1."""
+    """1 − cos from dot products. Where the shared columns define no angle, the distance is 1."""
     lengths = np.sqrt(aa * bb)
     block = 1 - np.divide(ab, lengths, out=np.zeros_like(ab), where=lengths > 0)
     block[block < ROUNDING] = 0

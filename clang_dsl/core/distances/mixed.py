@@ -6,10 +6,10 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
 from clang_dsl.core.distances.blocks import absolute, dense, dots
-from clang_dsl.core.distances.gaps import folded, in_common, or_typical, require_values
+from clang_dsl.core.distances.gaps import folded, in_common, require_values, with_mean_fallback
 from clang_dsl.core.distances.space import MeasuredSpace, Space
 
-FEW_LETTERS = 32  # up to here, a matrix product for each is quicker than differences
+FEW_LETTERS = 32  # up to this many distinct values, one matrix product per value is quickest
 GAP = 0
 
 
@@ -17,7 +17,7 @@ def hamming(values: Floats | Sparse, category_codes: Ints) -> Space:
     def differs(differences: Floats) -> Floats:
         return np.greater(absolute(differences), 0, out=differences)
 
-    table = _side_by_side(dense(values) / 2, category_codes)  # halves' differences cannot overflow
+    table = _side_by_side(dense(values) / 2, category_codes)  # halved, so no difference overflows
     present = ~np.isnan(table)
     alphabet = np.unique(table[present])
     if len(alphabet) > FEW_LETTERS:
@@ -41,11 +41,11 @@ def differing_letters(letters: Ints) -> Space:
         return differing / compared
 
     speed = 1 / (len(alphabet) * (1e-9 + 3e-11 * letters.shape[1]))
-    return MeasuredSpace(letters, or_typical(measure, letters), speed)
+    return MeasuredSpace(letters, with_mean_fallback(measure, letters), speed)
 
 
 def gower(values: Floats | Sparse, category_codes: Ints) -> Space:
-    """Gower (1971). With numbers scaled to 0..1, only different codes can be over 1 apart."""
+    """Gower (1971). Numbers are scaled to 0..1, so capping differences at 1 affects only codes."""
 
     def capped(differences: Floats) -> Floats:
         return np.minimum(absolute(differences), 1, out=differences)

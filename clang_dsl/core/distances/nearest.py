@@ -1,4 +1,4 @@
-"""Each object's nearest objects, exactly, and without a matrix of distances."""
+"""Exact k-nearest-neighbour search, without a matrix of distances."""
 
 from __future__ import annotations
 
@@ -7,43 +7,43 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.distances.screens import PointScreen, Screen, places, screen
+from clang_dsl.core.distances.bounds import DistanceBounds, PointBounds, bounds_for, true_cells
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.threads import cores, parallel_map, slices
 from clang_dsl.limits import require_memory
 
-BUNDLE = 32  # floors whose minimum stands for them in the first pass
+BUNDLE = 32  # columns that the first pass reduces to their minimum
 TREE_OBJECTS = 4000  # below this, comparing all pairs is quicker than importing a tree
-TREE_CELL = 200  # a tree pays with this many objects for each corner of the space
+TREE_CELL = 200  # a k-d tree pays from this many objects times 2 ** dimensions
 BYTES_PER_NEIGHBOUR = 64
 
 
 class Nearest(NamedTuple):
-    """n × k each, in the order of the objects. An object counts as near to itself."""
+    """Both are n × k, with neighbours in order of index. An object is its own neighbour."""
 
     objects: Ints
     distances: Floats
 
 
 def nearest(space: Space, k: int, tolerance: float = 0.0) -> Nearest:
-    """Ties, which are distances within a share of `tolerance`, go to the earlier object."""
+    """The k nearest objects to each. Distances within a relative `tolerance` go by lower index."""
     job = f"the {k:,} nearest of each of {space.n:,} objects"
     require_memory(BYTES_PER_NEIGHBOUR * space.n * k, job, ["ask for fewer"])
     points = space.points
     if not isinstance(points, np.ndarray):
-        return _by_screen(screen(space), space.n, k, tolerance)
+        return _by_bounds(bounds_for(space), space.n, k, tolerance)
     kept, stand_ins = _first_copies(points, k)
     if len(kept) < space.n:
         space, points = space.take(kept), points[kept]
     if space.n >= TREE_OBJECTS and space.n // TREE_CELL >= 2 ** points.shape[1]:
         found = _by_tree(points, space.power, k, tolerance)
     else:
-        found = _by_screen(screen(space), space.n, k, tolerance)
+        found = _by_bounds(bounds_for(space), space.n, k, tolerance)
     return Nearest(kept[found.objects[stand_ins]], found.distances[stand_ins])
 
 
 def _first_copies(points: Floats, k: int) -> tuple[Ints, Ints]:
-    """Only the first k of equal points can be near to any. Those, and each point's among them."""
+    """Drop duplicates past the k-th. Return the rows kept, and each point's copy among them."""
     along = np.einsum("ij,j->i", points, np.sin(np.arange(1, points.shape[1] + 1)))
     order = np.argsort(along, kind="stable")
     repeats = np.flatnonzero(along[order[1:]] == along[order[:-1]]) + 1
@@ -56,16 +56,16 @@ def _first_copies(points: Floats, k: int) -> tuple[Ints, Ints]:
     return kept, stand_ins
 
 
-def _by_screen(search: Screen, n: int, k: int, tolerance: float) -> Nearest:
+def _by_bounds(search: DistanceBounds, n: int, k: int, tolerance: float) -> Nearest:
     def of(rows: slice) -> Nearest:
-        floors = search.floors(rows, slice(None))
-        a, b = np.arange(len(floors)).repeat(k), _low_columns(floors, k).ravel()
-        far_enough = search.exact(a + rows.start, b, floors[a, b]).reshape(-1, k).max(axis=1)
-        a, b = places(floors <= search.level(far_enough * (1 + tolerance))[:, None])
+        lower = search.lower(rows, slice(None))
+        a, b = np.arange(len(lower)).repeat(k), _low_columns(lower, k).ravel()
+        far_enough = search.exact(a + rows.start, b, lower[a, b]).reshape(-1, k).max(axis=1)
+        a, b = true_cells(lower <= search.as_bound(far_enough * (1 + tolerance))[:, None])
         counts = np.bincount(a)
         filled = np.arange(counts.max()) < counts[:, None]
         objects, distances = np.zeros(filled.shape, int), np.full(filled.shape, np.inf)
-        objects[filled], distances[filled] = b, search.exact(a + rows.start, b, floors[a, b])
+        objects[filled], distances[filled] = b, search.exact(a + rows.start, b, lower[a, b])
         return _first(Nearest(objects, distances), k, tolerance)
 
     found = parallel_map(of, slices(n, search.rows_at_once), "nearest neighbours")
@@ -73,7 +73,7 @@ def _by_screen(search: Screen, n: int, k: int, tolerance: float) -> Nearest:
 
 
 def _low_columns(block: Floats, k: int) -> Ints:
-    """k columns for each row that are nearly its least: the least of each of k bundles."""
+    """For each row, k columns with low values: the minima of the k lowest bundles of columns."""
     count, n = block.shape
     size = min(BUNDLE, n // (8 * k) + 1)
     bundled = block[:, : n - n % size].reshape(count, size, -1)
@@ -83,11 +83,11 @@ def _low_columns(block: Floats, k: int) -> Ints:
 
 
 def _by_tree(points: Floats, power: int, k: int, tolerance: float) -> Nearest:
-    """Where the last place is tied, it looks further."""
+    """Search a k-d tree, asking for more neighbours wherever the k-th is tied."""
     from scipy.spatial import KDTree
 
     n = len(points)
-    tree, measure = KDTree(points), PointScreen(points, power)
+    tree, measure = KDTree(points), PointBounds(points, power)
     found = Nearest(np.empty((n, k), int), np.empty((n, k)))
     unsure, width = tree.indices, k + 1  # in the tree's order, which suits the cache
     while len(unsure):

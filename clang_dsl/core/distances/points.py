@@ -8,8 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse, is_sparse
-from clang_dsl.core.distances.blocks import dots, from_differences, middle, repair, squared_lengths
-from clang_dsl.core.distances.space import Space, picked
+from clang_dsl.core.distances.blocks import (
+    dots,
+    from_differences,
+    recompute_close,
+    sample_median,
+    squared_lengths,
+)
+from clang_dsl.core.distances.space import Space, take_rows
 
 # Matrix products are quicker than differences, but round differently. On rounded measurements in
 # few columns the last bit decides which of two equally near pairs joins first, so the matrix for
@@ -34,10 +40,10 @@ class PointSpace(Space):
 
     @cached_property
     def origin(self) -> Floats:
-        return middle(self.points)
+        return sample_median(self.points)
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
-        left, right = picked(self.points, rows), picked(self.points, columns)
+        left, right = take_rows(self.points, rows), take_rows(self.points, columns)
         if is_sparse(left):
             squares = _sparse_squares(left, right)
         elif self._by_differences:
@@ -61,31 +67,31 @@ class PointSpace(Space):
 
 
 class AngleSpace(PointSpace):
-    """1 − cos, which is the squared distance between rows of length √½ but is shown as it is."""
+    """1 − cos, as the squared distance between rows of length √½. `unsquared` takes no root."""
 
     def unsquared(self) -> Space:
         return self
 
 
-def lifted(points: Floats, origin: Floats) -> Floats:
-    """Rows (x, ‖x‖², 1) about `origin`. A product with `mirrored` ones is a squared distance."""
+def augmented(points: Floats, origin: Floats) -> Floats:
+    """Rows (x, ‖x‖², 1) about `origin`. Their product with `partners` gives squared distances."""
     rows = np.empty((len(points), points.shape[1] + 2))
     rows[:, -2] = squared_lengths(np.subtract(points, origin, out=rows[:, :-2]))
     rows[:, -1] = 1
     return rows
 
 
-def mirrored(rows: Floats) -> Floats:
-    """(−2x, 1, ‖x‖²) for each of the `lifted` rows."""
+def partners(rows: Floats) -> Floats:
+    """Turn each `augmented` row into (−2x, 1, ‖x‖²)."""
     mirror = -2 * rows
     mirror[:, -2], mirror[:, -1] = rows[:, -1], rows[:, -2]
     return mirror
 
 
 def _dense_squares(left: Floats, right: Floats, origin: Floats) -> Floats:
-    rows = lifted(left, origin)
-    squares = dots(mirrored(rows), lifted(right, origin))
-    repair(squares, left, right, rows[:, -2])
+    rows = augmented(left, origin)
+    squares = dots(partners(rows), augmented(right, origin))
+    recompute_close(squares, left, right, rows[:, -2])
     return squares
 
 
@@ -93,5 +99,5 @@ def _sparse_squares(left: Sparse, right: Sparse) -> Floats:
     lengths = squared_lengths(left)
     squares = dots(-2.0 * left, right)
     squares += lengths[:, None] + squared_lengths(right)
-    repair(squares, left, right, lengths)
+    recompute_close(squares, left, right, lengths)
     return squares

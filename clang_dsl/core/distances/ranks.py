@@ -7,8 +7,8 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 
 
-def standings(values: Floats) -> tuple[Ints, Ints, Ints]:
-    """Each row's sorting order and, for each value, how many are below it and not above it."""
+def rank_counts(values: Floats) -> tuple[Ints, Ints, Ints]:
+    """Each row's argsort and, for each value, how many in its row are < it and ≤ it."""
     order = np.argsort(values, axis=1)
     ordered = np.take_along_axis(values, order, axis=1)
     below, through = np.empty_like(order), np.empty_like(order)

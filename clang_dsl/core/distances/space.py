@@ -15,7 +15,7 @@ from clang_dsl.limits import memory_limit, require_memory
 
 T = TypeVar("T")
 
-TILE = 600  # a block's side: it stays in the cache, where a power of two would collide
+TILE = 600  # a block's side: it fits the cache, and avoids the cache conflicts of a power of two
 SLOW = 1e7  # pairs a second
 LARGEST_DISTANCE = 1e150  # sums of squares of these do not overflow
 WITHOUT_A_MATRIX = (
@@ -30,7 +30,7 @@ class Space(ABC):
     #: Where not None, the dissimilarity is ‖a − b‖ ** `power` between these rows (no gaps).
     points: Floats | Sparse | None = None
     power: int = 1
-    #: About how many distances cost a second; callers size their samples by it.
+    #: Roughly how many distances are computed in a second. Callers size their samples by it.
     pairs_per_second: float = 1e8
 
     def __init__(self, n: int) -> None:
@@ -46,11 +46,11 @@ class Space(ABC):
         """The space of these objects alone."""
 
     def towards(self, targets: Ints) -> Callable[[Rows, slice], Floats]:
-        """`between` some objects and a range of `targets`, for a caller that asks many times."""
+        """Like `between`, with columns as ranges of `targets`. It is quicker for repeated calls."""
         return lambda rows, columns: self.between(rows, targets[columns])
 
     def unsquared(self) -> Space:
-        """What silhouettes and pictures measure: `euclidean` in place of `sqeuclidean`."""
+        """The space for silhouettes and pictures: `euclidean` in place of `sqeuclidean`."""
         return self
 
     def tile(self) -> int:
@@ -80,7 +80,7 @@ class Space(ABC):
         return matrix
 
     def working_matrix(self) -> Floats:
-        """`new_matrix`, but a copy stays for the scores if computing it again would be slow."""
+        """Like `new_matrix`, but slow distances are also cached, for the scores to reuse."""
         if self.pairs_per_second < SLOW and 8 * self.n**2 < memory_limit() / 8:
             self.matrix()
         return self.new_matrix()
@@ -101,14 +101,14 @@ class Space(ABC):
         return self.remember("matrix", self.new_matrix)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Work derived from this space, such as its tree, is done once."""
+        """Cache work derived from this space, such as its tree, under `key`."""
         if key not in self._remembered:
             self._remembered[key] = compute()
         return self._remembered[key]
 
 
 class MatrixSpace(Space):
-    """Dissimilarities that the user gave."""
+    """Dissimilarities stored as a full matrix."""
 
     pairs_per_second = 3e8
 
@@ -140,8 +140,8 @@ class MatrixSpace(Space):
         return np.array(self._matrix, dtype=float, order="C")
 
 
-def picked(table: Any, rows: Rows) -> Any:
-    """`table[rows]`, which numpy's `take` finds several times sooner."""
+def take_rows(table: Any, rows: Rows) -> Any:
+    """`table[rows]`, through numpy's `take` where possible, which is several times faster."""
     by_take = (
         isinstance(table, np.ndarray) and isinstance(rows, np.ndarray) and table.flags.c_contiguous
     )
@@ -161,11 +161,11 @@ class MeasuredSpace(Space):
         self.pairs_per_second = pairs_per_second
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
-        return self.measure(picked(self.table, rows), picked(self.table, columns))
+        return self.measure(take_rows(self.table, rows), take_rows(self.table, columns))
 
     def towards(self, targets: Ints) -> Callable[[Rows, slice], Floats]:
-        gathered = picked(self.table, targets)
-        return lambda rows, columns: self.measure(picked(self.table, rows), gathered[columns])
+        gathered = take_rows(self.table, targets)
+        return lambda rows, columns: self.measure(take_rows(self.table, rows), gathered[columns])
 
     def take(self, rows: Ints) -> Space:
         return type(self)(self.table[rows], self.measure, self.pairs_per_second)

@@ -16,7 +16,7 @@ from clang_dsl.errors import RowError, counted
 Strings: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 
 ALIGNMENT_GAPS = "-."
-#: Apostrophes do not end a word, and Unicode does not take these letters apart.
+#: Apostrophes are dropped. The letters are those that Unicode normalisation does not simplify.
 RESPELLED = {"'": "", "’": "", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 ACCENTS = range(0x300, 0x370)
 
@@ -31,9 +31,9 @@ def edit(strings: Strings) -> Space:
 
 
 def fuzzy(strings: Strings) -> Space:
-    """Edits over the longer length, with the words sorted or run together: whichever is less.
+    """Normalised edit distance, with the words sorted or run together: whichever is less.
 
-    Sorting alone would part "Wal-Mart" from "Walmart", and a name from one whose typo moves a word.
+    Sorting alone would separate "Wal-Mart" from "Walmart", and two names if a typo reorders words.
     """
     from rapidfuzz import distance, process
 
@@ -85,6 +85,6 @@ def _common_length(strings: Strings) -> int:
 
 
 def _speed(strings: Strings) -> float:
-    """rapidfuzz compares 64 characters of one string with one of the other at a time."""
+    """Estimate pairs per second. rapidfuzz handles 64 characters of one string in each step."""
     length = sum(map(len, strings)) / max(len(strings), 1)
     return 1 / (3e-9 + 2e-9 * length * max(length / 64, 0.25))

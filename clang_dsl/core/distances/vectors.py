@@ -15,7 +15,7 @@ from clang_dsl.core.distances.blocks import (
     squared_lengths,
 )
 from clang_dsl.core.distances.points import AngleSpace, PointSpace
-from clang_dsl.core.distances.ranks import standings
+from clang_dsl.core.distances.ranks import rank_counts
 from clang_dsl.core.distances.space import MeasuredSpace, Space
 from clang_dsl.core.threads import slices
 from clang_dsl.errors import CdotError, RowError
@@ -62,7 +62,7 @@ def pearson(values: Floats | Sparse) -> Space:
 def spearman(values: Floats | Sparse) -> Space:
     values = dense(values)
     _require_varying(values)
-    order, below, through = standings(values)
+    order, below, through = rank_counts(values)
     if gaps.has_gaps(values):
         return gaps.rank_angles(np.stack([~np.isnan(values), order, below, through], axis=1))
     return pearson((below + through).astype(float))
@@ -91,7 +91,7 @@ def jaccard(values: Floats | Sparse) -> Space:
     if not gaps.has_gaps(marks):
         return MeasuredSpace(marks, _jaccard, speed)
     gaps.require_values(~np.isnan(marks))
-    return MeasuredSpace(marks, gaps.or_typical(_jaccard_with_gaps, marks), speed / 4)
+    return MeasuredSpace(marks, gaps.with_mean_fallback(_jaccard_with_gaps, marks), speed / 4)
 
 
 def _dense_if_gaps(values: Sparse) -> Floats | Sparse:
@@ -122,7 +122,7 @@ def _share_apart(both: Floats, either: Floats) -> Floats:
 
 
 def _sparse_manhattan(left: Sparse, right: Sparse) -> Floats:
-    """Both rows' sizes, less what the columns that they share save."""
+    """‖a‖₁ + ‖b‖₁, corrected in the columns where both rows are non-zero."""
     sizes_left, sizes_right = (np.asarray(abs(part).sum(axis=1)).ravel() for part in (left, right))
     sizes = sizes_left[:, None] + sizes_right
     block = sizes.copy()
@@ -151,7 +151,7 @@ def _row_peaks(values: Sparse) -> Floats:
 
 
 def _divided(values: Sparse, divisors: Floats) -> Floats | Sparse:
-    """Each row over its divisor."""
+    """Divide each row by its divisor."""
     if not is_sparse(values):
         return values / divisors[:, None]
     rows = values.astype(float)
@@ -160,7 +160,7 @@ def _divided(values: Sparse, divisors: Floats) -> Floats | Sparse:
 
 
 def _near_one(values: Floats | Sparse) -> Floats | Sparse:
-    """Each row over a power of two, which loses no digit, so that its squares cannot overflow."""
+    """Scale each row by a power of two, which is exact, so that its squares cannot overflow."""
     return _divided(values, np.ldexp(0.5, np.frexp(_row_peaks(values))[1]))
 
 

@@ -1,4 +1,4 @@
-"""Choosing c for a cut: by modularity, or for nearest neighbours by where the cut jumps."""
+"""Choosing c for a graph cut: by modularity, or by the c after which the normalised cut jumps."""
 
 from __future__ import annotations
 
@@ -10,32 +10,32 @@ from clang_dsl.core.constraints.groups import require_objects
 from clang_dsl.core.constraints.pairs import Conflict
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Choice, Fit
-from clang_dsl.core.graphs.chance import beats_chance
+from clang_dsl.core.graphs.disconnected import whole_components
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.graphs.neighbours import NeighbourGraph
-from clang_dsl.core.graphs.parts import whole_components
+from clang_dsl.core.graphs.null_model import beats_chance
 from clang_dsl.core.graphs.quality import cut_scores
-from clang_dsl.core.graphs.spectral import by_direction
+from clang_dsl.core.graphs.spectral import normalised_kmeans
 from clang_dsl.core.validity.structure import beats_noise, mean_silhouette
 from clang_dsl.progress import track
 
 MOST_CLUSTERS = 10  # for c=auto
 FULL_SEARCH = 200_000  # the sum of c × edges, up to which the method itself runs at every c
 FIT_EDGES = 1000  # a run's fixed cost, in edges
-PLATEAU = 0.95  # of the best modularity
-JUMP = 2.5  # in the cut for each cluster after the first
-MODULAR = 0.3
+PLATEAU = 0.95  # no clear peak if the last c has this share of the best modularity
+JUMP = 2.5  # the growth in ncut / (c − 1) that counts as a jump
+MODULAR = 0.3  # the least modularity at which a jump counts
 SAMPLE = 1500  # objects, for silhouettes
 
-Method = Callable[[Graph, int], Fit]
+FitAtC = Callable[[Graph, int], Fit]
 Fits = Mapping[int, Fit]  # by c
 
 
 def by_modularity(
-    fit: Method, graph: Graph, counts: range | None, *, rng: np.random.Generator, may_sample: bool
+    fit: FitAtC, graph: Graph, counts: range | None, *, rng: np.random.Generator, may_sample: bool
 ) -> Fit:
-    """Skips each c that the constraints rule out. A graph is never sampled: that would cut it."""
+    """Fit at the best c that the constraints allow. It never samples, as that would cut edges."""
     if counts is None:
         counts = range(min(2, graph.n), max(min(MOST_CLUSTERS, graph.n // 2), 2) + 1)
     require_objects(graph.n, counts[0])
@@ -63,7 +63,7 @@ def by_modularity(
 class _Runs:
     """The method's result at each c, found once."""
 
-    def __init__(self, fit: Method, graph: Graph) -> None:
+    def __init__(self, fit: FitAtC, graph: Graph) -> None:
         self._fit, self._graph = fit, graph
         self._fits: dict[int, Fit] = {}
         self.conflicts: dict[int, Conflict] = {}
@@ -82,7 +82,7 @@ def _spectral_cuts(graph: Graph, counts: range, rng: np.random.Generator) -> dic
     fits = {}
     for c in track("choosing c", counts):
         labels = whole_components(graph, c)
-        labels = by_direction(vectors[:, :c], rng, 3) if labels is None else labels
+        labels = normalised_kmeans(vectors[:, :c], rng, 3) if labels is None else labels
         fits[c] = Fit(labels, scores=cut_scores(graph, labels))
     return fits
 
@@ -103,7 +103,7 @@ def _for_edges(fits: Fits, graph: Graph, rng: np.random.Generator) -> tuple[int,
 
 
 def _for_neighbours(fits: Fits, space: Space, rng: np.random.Generator) -> tuple[int, Choice]:
-    """Any cloud of points, noise too, slices into parts of high modularity. So that says little."""
+    """Choose by the cut's jump or by silhouette: in a neighbour graph even noise is modular."""
     scores = _scores(fits)
     if c := _last_jump(fits):
         return c, Choice("ncut", scores, f"after c={c} the cut jumps")

@@ -1,4 +1,4 @@
-"""The smoothest vectors on a graph: the first solutions of L v = λ D v."""
+"""The spectral embedding of a graph: the lowest eigenvectors of L v = λ D v."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from clang_dsl.limits import require_memory
 DENSE_NODES = 600  # up to here, a dense solver is quicker than importing a sparse one
 TOLERANCE = 1e-5
 SHIFT = 1e-10  # makes the Laplacian invertible
-THIN = 30  # a squared band width of up to this many times n: as thin as a surface
+THIN = 30  # a graph is thin, like a planar mesh, if its mean squared bandwidth is under THIN × n
 
 
 def embedding(graph: Graph, count: int, rng: np.random.Generator) -> Floats:
-    """n × count, smoothest first. The first are constant on each component, largest first."""
+    """n × count eigenvectors, lowest first. Those of λ = 0 mark the components, largest first."""
     graph = graph.rescaled()
     degrees = graph.degrees()
     component = graph.components()
@@ -53,9 +53,9 @@ def _dense(scaled: Graph, known: Floats, count: int) -> Floats:
 
 
 def _sparse(matrix: Sparse, known: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """Lanczos, on the Laplacian's inverse where that is cheap.
+    """Lanczos iteration, on the Laplacian's inverse (shift-invert) if the graph is thin.
 
-    Thin graphs have tiny gaps between eigenvalues, but also sparse factors. Others have neither.
+    Thin graphs have close eigenvalues, which slow plain Lanczos, but are cheap to factorise.
     """
     from scipy.sparse import identity
     from scipy.sparse.linalg import splu
@@ -81,7 +81,7 @@ def _sparse(matrix: Sparse, known: Floats, count: int, rng: np.random.Generator)
 def _lanczos(
     apply: Callable[[Floats], Floats], known: Floats, count: int, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """The largest eigenvalues and their vectors, at right angles to the known ones."""
+    """The largest eigenvalues and their vectors, orthogonal to the `known` vectors."""
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     def deflated(vector: Floats) -> Floats:

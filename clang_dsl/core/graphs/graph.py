@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
+from clang_dsl.core.components import components
 
 FAINTEST = 1e-100  # of the heaviest edge; products of two weights stay above zero
 
@@ -66,18 +67,6 @@ class Graph(NamedTuple):
         weights, columns, starts = self.rows()
         indices = columns.astype(np.int32), starts.astype(np.int32)  # as SciPy's graph code needs
         return csr_array((weights, *indices), shape=(self.n, self.n))
-
-
-def components(n: int, sources: Ints, targets: Ints) -> Ints:
-    """Each node's connected component, numbered by first member."""
-    root = np.arange(n)
-    while len(sources):
-        np.minimum.at(root, np.maximum(sources, targets), np.minimum(sources, targets))
-        while not np.array_equal(above := root[root], root):
-            root = above
-        apart = root[sources] != root[targets]
-        sources, targets = root[sources[apart]], root[targets[apart]]
-    return (np.cumsum(root == np.arange(n)) - 1)[root]
 
 
 def _summed(n: int, sources: Ints, targets: Ints, weights: Floats) -> Graph:

@@ -1,4 +1,4 @@
-"""Positions in the plane for a graph's nodes: neighbours close, and communities apart.
+"""Force-directed layout, which keeps neighbours close and communities apart.
 
 Edges pull, and all nodes push one another in proportion to their degrees (Noack 2007). Positions
 are complex numbers, which makes the push from z to w just 1 / conj(w − z).
@@ -28,7 +28,7 @@ GAP = 3.0  # between components
 
 
 def force_layout(graph: Graph, rng: np.random.Generator) -> Floats:
-    """n × 2. Components lie side by side, largest first. The unit is about one node's width."""
+    """Positions, n × 2, in units of about a node's width. Components are packed largest first."""
     component = graph.components()
     sizes = np.bincount(component)
     order = np.argsort(component, kind="stable")
@@ -43,7 +43,7 @@ def force_layout(graph: Graph, rng: np.random.Generator) -> Floats:
 
 
 def _with_even_weights(graph: Graph) -> Graph:
-    """A faint edge would fling its node far out, and shrink the rest of the picture."""
+    """Compress the range of weights, or a weak edge would leave its node far from the rest."""
     if not len(graph.weights):
         return graph
     roots = np.sqrt(graph.rescaled().weights)
@@ -73,7 +73,7 @@ def _component_layout(graph: Graph, rng: np.random.Generator) -> Floats:
 
 
 def _pivot_mds(graph: Graph, rng: np.random.Generator) -> Floats:
-    """Scales the hop counts from a few nodes (Brandes and Pich 2007), which untangles the start."""
+    """Pivot MDS (Brandes and Pich 2007): a start from the hop counts to a few nodes."""
     from scipy.sparse.csgraph import dijkstra
 
     pivots = rng.choice(graph.n, min(PIVOTS, graph.n), replace=False)
@@ -86,7 +86,7 @@ def _pivot_mds(graph: Graph, rng: np.random.Generator) -> Floats:
 
 
 def _relaxed(graph: Graph, z: Floats) -> Floats:
-    """An edge pulls with the root of its length: communities part, and meshes stay regular."""
+    """Simulate the forces. Edges pull by √length, so communities part and meshes stay even."""
     n, low, high, weights = graph
     masses = graph.degrees() + 1
     masses /= masses.sum()
@@ -118,7 +118,7 @@ def _exact_push(z: Floats, masses: Floats) -> Floats:
 
 
 def _grid_push() -> Callable[[Floats, Floats], Floats]:
-    """Spreads the masses over a grid, and convolves them with the push of a unit mass."""
+    """Approximate repulsion by FFT: bin the masses on a grid and convolve with one mass's force."""
     from scipy.fft import fft2, fftfreq, ifft2
 
     side = 2 * GRID  # padded, so that nothing wraps around
@@ -133,8 +133,8 @@ def _grid_push() -> Callable[[Floats, Floats], Floats]:
         corners = (row * side + column).astype(int) + np.array([[0], [1], [side], [side + 1]])
         shares = np.array([(1 - x) * (1 - y), (1 - x) * y, x * (1 - y), x * y])
         density = np.bincount(corners.ravel(), (shares * masses).ravel(), side**2)
-        field = ifft2(fft2(density.reshape(side, side).astype(np.float32)) * kernel).ravel()
-        return (field[corners] * shares).sum(axis=0) / cell
+        candidates = ifft2(fft2(density.reshape(side, side).astype(np.float32)) * kernel).ravel()
+        return (candidates[corners] * shares).sum(axis=0) / cell
 
     return push
 
@@ -156,7 +156,7 @@ def _spread(z: Floats, rng: np.random.Generator) -> Floats:
 
 
 def _packed(parts: list[Floats], order: Ints) -> list[Floats]:
-    """Fills columns from the left, in a frame as high as the first part or a 4:3 page needs."""
+    """Pack components in columns, as high as the largest one or a 4:3 page, whichever is more."""
     boxes = [(np.ptp(z.real) + GAP, np.ptp(z.imag) + GAP) for z in parts]
     area = sum(width * height for width, height in boxes)
     frame = max(sqrt(0.75 * area), boxes[order[0]][1])

@@ -7,29 +7,25 @@ from graspologic_native import leiden_csr
 
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.fit import Fit
+from clang_dsl.core.graphs.disconnected import isolated_note
 from clang_dsl.core.graphs.graph import Graph
-from clang_dsl.core.graphs.parts import stray_note
 from clang_dsl.core.graphs.quality import cut_scores
 
 MOST_TRIALS = 10
 TRIAL_EDGES = 4000  # over all trials: small graphs can afford several
 
 
-def fit(
-    graph: Graph, *, rng: np.random.Generator, resolution: float, restarts: int | None = None
-) -> Fit:
+def fit(graph: Graph, *, rng: np.random.Generator, resolution: float, restarts: int | None) -> Fit:
     trials = restarts or min(max(TRIAL_EDGES // max(len(graph.weights), 1), 1), MOST_TRIALS)
     labels = communities(graph, rng, resolution, trials)
     scores = cut_scores(graph, labels)
-    strays = graph.isolated()
-    notes = (stray_note(strays, "a cluster for each"),) if strays.any() else ()
+    isolated = graph.isolated()
+    notes = (isolated_note(isolated, "a cluster for each"),) if isolated.any() else ()
     used = {"restarts": trials}
     return Fit(labels, scores["modularity"], scores=scores, used=used, notes=notes)
 
 
-def communities(
-    graph: Graph, rng: np.random.Generator, resolution: float = 1.0, trials: int = 1
-) -> Ints:
+def communities(graph: Graph, rng: np.random.Generator, resolution: float, trials: int) -> Ints:
     if not len(graph.weights):
         return np.arange(graph.n)
     weights, columns, starts = graph.rescaled().rows()

@@ -16,7 +16,7 @@ FARTHEST = 5.0  # in units of σ: an outlier's edges are faint, but they stay
 
 
 class NeighbourGraph(Graph):
-    """It remembers its objects' distances, which say more about their number of clusters."""
+    """A nearest-neighbour graph. It keeps its `space`, so that choosing c can use silhouettes."""
 
     space: Space | None = None
 

@@ -1,4 +1,4 @@
-"""From a linkage to clusters."""
+"""Cuts a linkage into flat clusters."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def cut(linkage: Floats, c: int | None, height: float | None, min_size: int) -> 
     else:
         assert c is not None
         fit = _cut_after(linkage, _joins_kept(linkage, c, min_size))
-    return without_strays(fit._replace(linkage=linkage), min_size)
+    return without_small(fit._replace(linkage=linkage), min_size)
 
 
 def labels_of(linkage: Floats, kept: Bools) -> Ints:
@@ -27,17 +27,17 @@ def labels_of(linkage: Floats, kept: Bools) -> Ints:
     n = len(linkage) + 1
     parents = np.arange(2 * n - 1)
     parents[linkage[kept, :2].astype(int)] = n + np.flatnonzero(kept)[:, None]
-    return np.unique(tops(parents)[:n], return_inverse=True)[1]
+    return np.unique(roots(parents)[:n], return_inverse=True)[1]
 
 
-def tops(parents: Ints) -> Ints:
-    """Where each node's line of parents ends, at a node that is its own parent."""
+def roots(parents: Ints) -> Ints:
+    """Each node's root in a forest, where a root is its own parent."""
     while not np.array_equal(grandparents := parents[parents], parents):
         parents = grandparents
     return parents
 
 
-def without_strays(fit: Fit, min_size: int) -> Fit:
+def without_small(fit: Fit, min_size: int) -> Fit:
     """Dissolve the clusters that are smaller than `min_size`."""
     large = np.bincount(fit.labels) >= min_size
     if large.all():
@@ -65,7 +65,7 @@ def too_few_groups(c: int, min_size: int, most: int) -> CdotError:
 
 
 def _joins_kept(linkage: Floats, c: int, min_size: int) -> int:
-    """The most joins that leave c large clusters. Each changes their number by at most one."""
+    """The most joins that leave exactly c clusters of at least `min_size` members."""
     n = len(linkage) + 1
     large = (np.concatenate([np.ones(n), linkage[:, 3]]) >= min_size).astype(int)
     changes = large[n:] - large[linkage[:, :2].astype(int)].sum(axis=1)

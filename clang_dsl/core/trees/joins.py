@@ -1,4 +1,4 @@
-"""Which clusters a linkage joins, and at what height (Müllner 2011).
+"""Agglomerative clustering by the nearest-neighbour chain algorithm (Müllner 2011).
 
 Updates and ties follow SciPy to the last bit, because on rounded data they decide the tree.
 """
@@ -14,8 +14,8 @@ from clang_dsl.core.distances.blocks import CACHED
 from clang_dsl.core.threads import slices
 from clang_dsl.progress import track
 
-LEAST_COMPACTED = 400  # clusters
-COMPACTED_AT = 0.6  # the share of rows still in use
+LEAST_COMPACTED = 400  # with fewer clusters, the matrix is not worth compacting
+COMPACTED_AT = 0.6  # compact it when only this share of its rows is in use
 
 Join = tuple[int, int, float]  # a member of each cluster, and the height
 #: Lance and Williams (1967): the distances to the union of a and b, from the distances to a and
@@ -41,7 +41,7 @@ def ward(a: Floats, b: Floats, ab: float, n_a: float, n_b: float, sizes: Floats)
 
 
 class _LiveClusters:
-    """The distances between the clusters so far; infinite to itself and to one that is gone.
+    """The distances between the current clusters. The diagonal and merged clusters are infinite.
 
     Writing a column would miss the cache in every row. So a join writes only its own row, and
     another row fetches what it has missed when it is next read.
@@ -51,7 +51,7 @@ class _LiveClusters:
         n = len(matrix)
         np.fill_diagonal(matrix, np.inf)
         self.matrix, self.update = matrix, update
-        self.members = np.arange(n)  # one of each cluster's
+        self.members = np.arange(n)  # one member of each cluster
         self.sizes = np.ones(n)
         self.gone = np.zeros(n)  # 0 or infinity, to add to a row
         self.joins: list[Join] = []
@@ -97,8 +97,8 @@ class _LiveClusters:
         return place
 
 
-def by_chains(matrix: Floats, update: Update) -> list[Join]:
-    """Follow nearest neighbours until two are each other's. Only for heights that never fall."""
+def nearest_neighbour_chain(matrix: Floats, update: Update) -> list[Join]:
+    """Follow nearest neighbours until two are mutual, and join them. Heights must be monotone."""
     clusters = _LiveClusters(matrix, update)
     chain: list[int] = []
     for left in track("linkage", range(len(matrix), 1, -1)):

@@ -7,12 +7,12 @@ from collections.abc import Callable
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.distances.blocks import spread_out
+from clang_dsl.core.distances.blocks import evenly_spaced
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.projection import double_centred
 from clang_dsl.core.trees import joins
-from clang_dsl.core.trees.cut import cut, tops
+from clang_dsl.core.trees.cut import cut, roots
 from clang_dsl.core.trees.spanning import spanning_tree
 
 Build = Callable[[Space], Floats]
@@ -53,11 +53,13 @@ def _along_spanning_tree(space: Space) -> Floats:
 
 
 def _chained(update: joins.Update) -> Build:
-    return lambda space: joins.as_linkage(joins.by_chains(space.working_matrix(), update), space.n)
+    return lambda space: joins.as_linkage(
+        joins.nearest_neighbour_chain(space.working_matrix(), update), space.n
+    )
 
 
 def _by_scipy(method: str) -> Build:
-    """Chains of nearest neighbours cannot serve a linkage whose heights may fall."""
+    """Use SciPy for a linkage whose heights may fall, where the chain algorithm is not valid."""
 
     def build(space: Space) -> Floats:
         from scipy.cluster.hierarchy import linkage
@@ -75,7 +77,7 @@ def _is_euclidean(space: Space) -> bool:
     """Whether some points lie at these distances, judged on a sample (Schoenberg 1935)."""
     if space.points is not None:
         return space.power == 1
-    rows = spread_out(space.n, EUCLIDEAN_SAMPLE)
+    rows = evenly_spaced(space.n, EUCLIDEAN_SAMPLE)
     values = np.linalg.eigvalsh(-double_centred(space.quickest().between(rows, rows) ** 2))
     return bool(values[0] >= -NEARLY_EUCLIDEAN * values[-1])
 
@@ -99,8 +101,8 @@ def ward(
 
 
 def _sum_of_squares(linkage: Floats, labels: Ints) -> float:
-    """Each join inside a cluster adds half its squared height."""
+    """The sum of squares within clusters: half the squared heights of Ward's joins inside them."""
     members = np.arange(2 * len(labels) - 1)  # following first children ends at a member
     members[len(labels) :] = linkage[:, 0]
-    a, b = labels[tops(members)[linkage[:, :2].astype(int)]].T
+    a, b = labels[roots(members)[linkage[:, :2].astype(int)]].T
     return float((linkage[(a == b) & (a != NO_CLUSTER), 2] ** 2).sum() / 2)

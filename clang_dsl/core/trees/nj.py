@@ -51,8 +51,9 @@ def neighbor_joining(matrix: Floats) -> Phylogeny:
 class _Nodes:
     """The p nodes still to be joined, in the matrix's top left corner.
 
-    With u the row sums over p − 2, the pair to join has the least D_ij − u_i − u_j. A join moves
-    u only a little, so a floor under each row's least D_ij − u_j spares reading most rows.
+    With u the row sums divided by p − 2, the pair to join has the least D_ij − u_i − u_j. A join
+    changes u little, so a lower bound on each row's least D_ij − u_j lets the search skip most
+    rows.
     """
 
     def __init__(self, matrix: Floats) -> None:
@@ -60,27 +61,27 @@ class _Nodes:
         self.ids = np.arange(self.p)
         self.sums = matrix.sum(axis=1)
         self.shares = self.sums / max(self.p - 2, 1)
-        self.floors = np.full(self.p, -np.inf)
+        self.lower_bounds = np.full(self.p, -np.inf)
         self.tolerance = ROUNDING * matrix.max()
         np.fill_diagonal(matrix, np.inf)
 
     def neighbours(self) -> tuple[int, int]:
-        shares, floors = self.shares, self.floors
-        hopes = floors - shares
-        i = int(hopes.argmin())
+        shares, lower_bounds = self.shares, self.lower_bounds
+        pair_bounds = lower_bounds - shares
+        i = int(pair_bounds.argmin())
         self._scan(np.array([i]))
-        rivals = (hopes < floors[i] - shares[i] - self.tolerance).nonzero()[0]
+        rivals = (pair_bounds < lower_bounds[i] - shares[i] - self.tolerance).nonzero()[0]
         if len(rivals):
             for part in slices(len(rivals), SCANNED // self.p):
                 self._scan(rivals[part])
-            i = int(rivals[(floors[rivals] - shares[rivals]).argmin()])
+            i = int(rivals[(lower_bounds[rivals] - shares[rivals]).argmin()])
         j = int((self.matrix[i, : self.p] - shares).argmin())
         return min(i, j), max(i, j)
 
     def _scan(self, rows: Ints) -> None:
         block = self.matrix[rows, : self.p]
         block -= self.shares
-        self.floors[rows] = block.min(axis=1)
+        self.lower_bounds[rows] = block.min(axis=1)
 
     def join(self, i: int, j: int, new: int) -> None:
         """The new node takes i's place, and the last node takes j's."""
@@ -92,7 +93,7 @@ class _Nodes:
         sums -= row + between
         sums[i], self.ids[i] = row.sum(), new
         row[i] = np.inf
-        for values in (row, sums, self.ids, self.floors, self.shares):
+        for values in (row, sums, self.ids, self.lower_bounds, self.shares):
             values[j] = values[p]
         matrix[j, :p] = matrix[:p, j] = matrix[p, :p].copy()
         matrix[i, :p] = matrix[:p, i] = row = row[:p]
@@ -101,6 +102,6 @@ class _Nodes:
         shares = sums[:p] / max(p - 2, 1)
         growth = shares - self.shares[:p]
         growth[i] = -np.inf
-        self.floors = np.minimum(self.floors[:p] - growth.max(), row - shares[i])
-        self.floors[i] = (row - shares).min()
+        self.lower_bounds = np.minimum(self.lower_bounds[:p] - growth.max(), row - shares[i])
+        self.lower_bounds[i] = (row - shares).min()
         self.p, self.sums, self.shares = p, sums[:p], shares

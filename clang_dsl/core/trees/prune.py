@@ -1,4 +1,4 @@
-"""The tree of some leaves alone. They are renumbered by their place in `rows`."""
+"""Prunes a tree to the leaves in `rows`, which are renumbered by their position there."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from clang_dsl.core.trees.rooted import from_phylogeny
 
 
 def prune_linkage(linkage: Floats, rows: Ints) -> Floats:
-    """Heights and the order of the leaves are kept."""
+    """The linkage of `rows` alone, with the same heights and order of leaves."""
     becomes = {row: place for place, row in enumerate(np.asarray(rows).tolist())}
     sizes, joins = [1] * len(rows), []
     for node, (first, second, height, _) in enumerate(linkage.tolist(), len(linkage) + 1):
@@ -25,11 +25,11 @@ def prune_linkage(linkage: Floats, rows: Ints) -> Floats:
 
 
 def prune_phylogeny(phylogeny: Phylogeny, rows: Ints) -> Phylogeny:
-    """The paths between the leaves keep their lengths."""
+    """The unrooted tree of `rows` alone, with the same path lengths between them."""
     ends, lengths = [], []
     if len(rows) > 1:
         tree = from_phylogeny(phylogeny, int(rows[0]))
-        # For each node with kept leaves under it: the new node that stands for it, and how far up.
+        # For each node above a kept leaf: the nearest new node below it, and the distance to that.
         below = {row: (place, 0.0) for place, row in enumerate(np.asarray(rows).tolist())}
         inner = len(rows)
         for node in tree.preorder[::-1].tolist():

@@ -13,13 +13,13 @@ NO_PARENT = -1
 
 
 class Rooted(NamedTuple):
-    """Nodes below `leaves` are the objects."""
+    """A rooted tree. Nodes numbered below `leaves` are the objects."""
 
     parents: Ints  # NO_PARENT for the root
     lengths: Floats  # of the branch above each node; 0 for the root, and may be negative
     leaves: int
     children: list[list[int]]
-    preorder: Ints  # each node before its children, so every subtree is a run
+    preorder: Ints  # each node before its children, so every subtree is contiguous
 
     @property
     def root(self) -> int:
@@ -45,32 +45,32 @@ class Rooted(NamedTuple):
 
 
 def from_linkage(linkage: Floats) -> Rooted:
-    """Nodes keep SciPy's numbers. The path between two leaves is as long as their join is high."""
+    """A linkage as a tree with SciPy's node numbers. Two leaves are their join's height apart."""
     n = len(linkage) + 1
     children = linkage[:, :2].astype(int).ravel()
     parents = np.repeat(np.arange(n, 2 * n - 1), 2)
     levels = np.concatenate([np.zeros(n), linkage[:, 2] / 2])
     branches = Phylogeny(n, np.stack([parents, children], 1), levels[parents] - levels[children])
-    return _hung_from(branches, 2 * n - 2)
+    return _rooted_at(branches, 2 * n - 2)
 
 
 def from_phylogeny(phylogeny: Phylogeny, root: int | Literal["midpoint"] | None = None) -> Rooted:
-    """Root halfway along a leaf's branch or the longest path, or else at a central inner node.
+    """Root on leaf `root`'s branch, at the longest path's midpoint, or (None) at a central node.
 
     A root on a branch is one more node, numbered last.
     """
     if not len(phylogeny.ends):
-        return _hung_from(phylogeny, 0)
+        return _rooted_at(phylogeny, 0)
     if root is None and phylogeny.leaves > 2:
-        return _hung_from(phylogeny, _central_node(phylogeny))
+        return _rooted_at(phylogeny, _central_node(phylogeny))
     if root is None or root == "midpoint":
-        return _hung_from_midpoint(phylogeny)
+        return _rooted_at_midpoint(phylogeny)
     branch = int(np.flatnonzero((phylogeny.ends == root).any(axis=1))[0])
-    return _hung_from_branch(phylogeny, branch, int(root), phylogeny.lengths[branch] / 2)
+    return _rooted_on_branch(phylogeny, branch, int(root), phylogeny.lengths[branch] / 2)
 
 
 def to_phylogeny(linkage: Floats) -> Phylogeny:
-    """The same paths without a root: the top join's two branches become one."""
+    """A linkage as an unrooted tree: the top join's two branches become one."""
     tree = from_linkage(linkage)
     if not len(linkage):
         return Phylogeny(1, np.empty((0, 2), int), np.empty(0))
@@ -80,8 +80,8 @@ def to_phylogeny(linkage: Floats) -> Phylogeny:
     return Phylogeny(tree.leaves, ends, np.append(tree.lengths[lower], tree.lengths[top].sum()))
 
 
-def _hung_from(phylogeny: Phylogeny, root: int) -> Rooted:
-    """Children come in the order of their branches."""
+def _rooted_at(phylogeny: Phylogeny, root: int) -> Rooted:
+    """Root the tree at the node `root`. Children come in the order of their branches."""
     count = len(phylogeny.ends) + 1
     neighbours: list[list[tuple[int, float]]] = [[] for _ in range(count)]
     for (a, b), length in zip(phylogeny.ends.tolist(), phylogeny.lengths.tolist(), strict=True):
@@ -102,18 +102,18 @@ def _hung_from(phylogeny: Phylogeny, root: int) -> Rooted:
     )
 
 
-def _hung_from_branch(phylogeny: Phylogeny, branch: int, end: int, along: float) -> Rooted:
-    """With a new root on `branch`, at `along` from its `end`."""
+def _rooted_on_branch(phylogeny: Phylogeny, branch: int, end: int, along: float) -> Rooted:
+    """Root the tree at a new node on `branch`, at distance `along` from its `end`."""
     root, other = len(phylogeny.ends) + 1, phylogeny.ends[branch].sum() - end
     ends = np.vstack([np.delete(phylogeny.ends, branch, 0), [root, end], [root, other]])
     halves = [along, phylogeny.lengths[branch] - along]
     lengths = np.append(np.delete(phylogeny.lengths, branch), halves)
-    return _hung_from(Phylogeny(phylogeny.leaves, ends, lengths), root)
+    return _rooted_at(Phylogeny(phylogeny.leaves, ends, lengths), root)
 
 
-def _hung_from_midpoint(phylogeny: Phylogeny) -> Rooted:
-    start = int(_hung_from(phylogeny, 0).depths()[: phylogeny.leaves].argmax())
-    tree = _hung_from(phylogeny, start)
+def _rooted_at_midpoint(phylogeny: Phylogeny) -> Rooted:
+    start = int(_rooted_at(phylogeny, 0).depths()[: phylogeny.leaves].argmax())
+    tree = _rooted_at(phylogeny, start)
     depths = tree.depths()
     others = np.delete(np.arange(phylogeny.leaves), start)
     node = int(others[depths[others].argmax()])
@@ -121,11 +121,11 @@ def _hung_from_midpoint(phylogeny: Phylogeny) -> Rooted:
     while depths[tree.parents[node]] > half:
         node = int(tree.parents[node])
     branch = np.isin(phylogeny.ends, (node, tree.parents[node])).all(axis=1).argmax()
-    return _hung_from_branch(phylogeny, int(branch), node, depths[node] - half)
+    return _rooted_on_branch(phylogeny, int(branch), node, depths[node] - half)
 
 
 def _central_node(phylogeny: Phylogeny) -> int:
     """The inner node that has at most half of the leaves on any side."""
-    tree = _hung_from(phylogeny, phylogeny.leaves)
+    tree = _rooted_at(phylogeny, phylogeny.leaves)
     heavy = tree.sizes()[tree.preorder] > phylogeny.leaves / 2
     return int(tree.preorder[heavy][-1])

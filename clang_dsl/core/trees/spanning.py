@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.distances.bounds import bounds_for, is_narrow, true_cells
 from clang_dsl.core.distances.nearest import Nearest, nearest
-from clang_dsl.core.distances.screens import is_narrow, places, screen
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
 from clang_dsl.limits import memory_limit
 from clang_dsl.progress import track
 
-NEIGHBOURS = 12  # beyond those that set the core distance
-HANDY_MATRIX = 1e9  # bytes
+NEIGHBOURS = 12  # neighbours found for each object, beyond those that set its core distance
+STORED_MATRIX = 1e9  # the largest distance matrix, in bytes, that is stored for speed
 LEAST_COMPACTED = 256
 ROWS_AT_ONCE = 256
 
 
 class SpanningTree(NamedTuple):
-    """Edge i brings `targets[i]` into a tree that starts from object 0."""
+    """Edges in the order that Prim's algorithm adds them from object 0; `targets` are new."""
 
     sources: Ints
     targets: Ints
@@ -29,11 +29,12 @@ class SpanningTree(NamedTuple):
 
 
 def spanning_tree(space: Space, core: int = 1) -> SpanningTree:
-    """No edge counts as shorter than the distance from either end to its `core`-th nearest.
+    """The minimum spanning tree under HDBSCAN's mutual reachability; `core` = 1 is plain distance.
 
-    Of tied edges, the tree takes the one to the earliest object, from its oldest member.
+    An edge is at least as long as the distance from either end to its `core`-th nearest object.
+    Ties go to the earliest object outside the tree, and then to the member that was added first.
     """
-    handy = 8 * space.n**2 <= min(HANDY_MATRIX, memory_limit() / 2)
+    handy = 8 * space.n**2 <= min(STORED_MATRIX, memory_limit() / 2)
     if handy and not is_narrow(space):
         space.matrix()  # the search reads most distances thrice
     frontier = _Frontier(space, core)
@@ -47,7 +48,7 @@ def spanning_tree(space: Space, core: int = 1) -> SpanningTree:
 
 
 def _neighbourhoods(space: Space, core: int) -> Nearest:
-    """Where no core distance needs them, neighbours must be cheap to repay their search."""
+    """Each object's nearest neighbours, if core distances need them or they are cheap to find."""
     cheap = isinstance(space.points, np.ndarray) or isinstance(space.quickest(), MatrixSpace)
     if core > 1 or cheap:
         return nearest(space, min(core + NEIGHBOURS, space.n))
@@ -57,34 +58,34 @@ def _neighbourhoods(space: Space, core: int) -> Nearest:
 class _Frontier:
     """The objects outside the tree, each with its shortest edge into it.
 
-    A new member offers edges only to its neighbours. Its other edges wait until one of them could
-    be the shortest, and by then many members can be scanned in one matrix product.
+    A new member updates only its nearest neighbours. Its other edges are deferred until one of them
+    could be the shortest; by then many members can be scanned in one matrix product.
     """
 
     def __init__(self, space: Space, core: int) -> None:
         n = space.n
         self.neighbours, distances = _neighbourhoods(space, core)
         self.cores = np.partition(distances, core - 1, axis=1)[:, core - 1].copy()
-        self.reaches = distances.max(axis=1).tolist()  # no other edge is shorter
+        self.reaches = distances.max(axis=1).tolist()  # a lower bound on edges to non-neighbours
         self.offers = self._reachability(np.arange(n)[:, None], self.neighbours, distances)
         self.copies_add_nothing = space.points is not None
         self.waiting: list[int] = []
-        self.horizon = np.inf  # no waiting edge is shorter
+        self.horizon = np.inf  # a lower bound on all deferred edges
 
-        self.screen, self.tile = screen(space), space.tile() ** 2
+        self.bounds, self.tile = bounds_for(space), space.tile() ** 2
         self.ids, self.place_of, self.inside = np.arange(n), np.arange(n), bytearray(n)
         self.outside = n
-        # By place: the shortest edges known, and the shortest from the members scanned so far.
+        # Indexed like `ids`: the shortest edge known, and the shortest from fully scanned members.
         self.lengths, self.sources = np.full(n, np.inf), np.zeros(n, int)
         self.scanned = self.lengths.copy()
-        self.levels = self.screen.level(self.lengths.copy())  # a higher floor gives no better edge
+        self.cutoffs = self.bounds.as_bound(self.lengths.copy())  # bounds above these cannot help
 
     def absorb(self, member: int, length: float) -> None:
         # Single numbers come several times quicker through a memoryview.
         lengths: Any = self.lengths.data
         inside, place_of = self.inside, self.place_of.data
         inside[member] = True
-        lengths[place_of[member]], self.levels[place_of[member]] = np.inf, -np.inf
+        lengths[place_of[member]], self.cutoffs[place_of[member]] = np.inf, -np.inf
         self.outside -= 1
         if length == 0 and self.copies_add_nothing:
             return
@@ -115,31 +116,31 @@ class _Frontier:
         parallel_map(scan, slices(len(self.ids), self.tile // min(len(members), ROWS_AT_ONCE)))
 
     def _scan(self, members: Ints, columns: slice) -> None:
-        floors = self.screen.floors(members, columns)
-        near = np.flatnonzero(floors.min(axis=0) < self.levels[columns])
+        lower = self.bounds.lower(members, columns)
+        near = np.flatnonzero(lower.min(axis=0) < self.cutoffs[columns])
         if not len(near):
             return
-        floors, near = floors.take(near, axis=1), near + columns.start
+        lower, near = lower.take(near, axis=1), near + columns.start
         targets = self.ids[near]
-        lengths, rows = self._best_edges(members, targets, floors)
+        lengths, rows = self._best_edges(members, targets, lower)
         shorter = lengths < self.scanned[near]
         near, lengths = near[shorter], lengths[shorter]
         self.lengths[near] = self.scanned[near] = lengths
         self.sources[near] = members[rows[shorter]]
         improvable = lengths > self.cores[targets[shorter]]
-        self.levels[near] = np.where(improvable, self.screen.level(lengths), -np.inf)
+        self.cutoffs[near] = np.where(improvable, self.bounds.as_bound(lengths), -np.inf)
 
-    def _best_edges(self, members: Ints, targets: Ints, floors: Floats) -> tuple[Floats, Ints]:
-        """For each target, its shortest edge, and the first row of `floors` that gives it."""
+    def _best_edges(self, members: Ints, targets: Ints, lower: Floats) -> tuple[Floats, Ints]:
+        """For each target, its shortest edge's length and the first of `members` that has it."""
 
         def measured(a: Ints, b: Ints) -> Floats:
             ends = members[a], targets[b]
-            return self._reachability(*ends, self.screen.exact(*ends, floors[a, b]))
+            return self._reachability(*ends, self.bounds.exact(*ends, lower[a, b]))
 
-        rows = floors.argmin(axis=0)
+        rows = lower.argmin(axis=0)
         lengths = measured(rows, np.arange(len(targets)))
-        if len(members) > 1:  # a higher floor may hide a better edge
-            a, b = places(floors <= self.screen.level(lengths))
+        if len(members) > 1:  # the lowest bound need not be the shortest edge
+            a, b = true_cells(lower <= self.bounds.as_bound(lengths))
             found = measured(a, b)
             np.minimum.at(lengths, b, found)
             rows.fill(len(members))
@@ -151,7 +152,8 @@ class _Frontier:
 
     def _compact(self) -> None:
         kept = np.flatnonzero(~np.frombuffer(self.inside, bool)[self.ids])
-        self.ids, self.levels, self.scanned = self.ids[kept], self.levels[kept], self.scanned[kept]
-        self.lengths, self.sources = self.lengths[kept], self.sources[kept]
+        self.ids, self.cutoffs = self.ids[kept], self.cutoffs[kept]
+        self.lengths, self.scanned = self.lengths[kept], self.scanned[kept]
+        self.sources = self.sources[kept]
         self.place_of[self.ids] = np.arange(len(kept))
-        self.screen = self.screen.towards(self.ids)
+        self.bounds = self.bounds.towards(self.ids)

@@ -1,4 +1,7 @@
-"""From an unrooted tree to clusters, by removing one branch at a time."""
+"""Cuts an unrooted tree into clusters, by removing one branch at a time.
+
+K is a cluster's scatter: the sum of squared distances between pairs of members, over its size.
+"""
 
 from __future__ import annotations
 
@@ -10,17 +13,17 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Fit, Phylogeny
-from clang_dsl.core.trees.cut import too_few_groups, without_strays
+from clang_dsl.core.trees.cut import too_few_groups, without_small
 from clang_dsl.core.trees.rooted import from_phylogeny
 
 
 class _Group(NamedTuple):
     """Some connected leaves, and the best branch to remove among them."""
 
-    change: float  # in K, by removing it; infinite for a single leaf
+    change: float  # what removing that branch adds to K; infinite for a single leaf
     first: int  # settles ties
-    scatter: float  # K: the squared distances within, over the size
-    places: Ints  # in the leaf order
+    scatter: float  # K
+    places: Ints  # the members' positions in the leaf order
     parted: slice  # those of `places` that are under the branch
 
 
@@ -44,11 +47,11 @@ def split(space: Space, phylogeny: Phylogeny, c: int, min_size: int) -> Fit:
     for label, group in enumerate(groups):
         labels[splitter.order[group.places]] = label
     objective = sum(group.scatter for group in groups if len(group.places) >= min_size)
-    return without_strays(Fit(labels, objective, phylogeny=phylogeny), min_size)
+    return without_small(Fit(labels, objective, phylogeny=phylogeny), min_size)
 
 
 class _Splitter:
-    """In the leaf order each branch has a run of leaves under it, so running sums give its K."""
+    """Scores every branch by prefix sums: in leaf order, the leaves under it are contiguous."""
 
     def __init__(self, matrix: Floats, phylogeny: Phylogeny) -> None:
         tree = from_phylogeny(phylogeny)
@@ -68,7 +71,7 @@ class _Splitter:
         size, rows = len(places), self.order[places]
         if size == 1:
             return _Group(np.inf, int(places[0]), 0.0, places, slice(0))
-        sums = np.zeros((size + 1, size + 1))  # of the squares above and left of each corner
+        sums = np.zeros((size + 1, size + 1))  # 2-D prefix sums of the squared distances
         for place, row in enumerate(rows):
             np.add(sums[place, 1:], np.cumsum(self.matrix[row][rows] ** 2), out=sums[place + 1, 1:])
         runs = np.searchsorted(places, self.runs)

@@ -42,7 +42,7 @@ def adjusted_rand(first: Ints, second: Ints) -> float:
 
 
 def normalized_mutual_information(first: Ints, second: Ints) -> float:
-    """Over the arithmetic mean of the two entropies."""
+    """Mutual information, divided by the arithmetic mean of the two entropies."""
 
     def entropy(counts: Ints) -> float:
         shares = counts / len(first)

@@ -17,18 +17,18 @@ from clang_dsl.core.validity.structure import beats_noise, mean_silhouette
 from clang_dsl.errors import CdotError
 from clang_dsl.progress import track
 
-Method = Callable[[Space, int], Fit]
+FitAtC = Callable[[Space, int], Fit]
 Skipped = tuple[type[CdotError], ...]
 
 MOST = 10  # clusters that c=auto tries
 SAMPLE = 1500  # objects
 SAMPLE_PER_CLUSTER = 20
 SHARP_ELBOW = 2.5
-CLEARLY_WIDER = 1.1  # times another silhouette
-FAR_WIDER = 1.3  # what a weak silhouette needs instead
-TELLING_SILHOUETTE = 0.18
+CLEARLY_WIDER = 1.1  # the factor by which a silhouette must beat that of the index's c
+FAR_WIDER = 1.3  # the same factor, for a weak silhouette
+LEAST_SILHOUETTE = 0.18  # a lower silhouette never overrules the index
 WEAK_SILHOUETTE = 0.25  # Kaufman and Rousseeuw (1990)
-PERFECT = 1e-12  # of the total scatter
+PERFECT = 1e-12  # less than this share of the scatter inside clusters counts as none
 INDEX, SILHOUETTE, ELBOW = "calinski_harabasz", "silhouette", "elbow"
 
 
@@ -36,27 +36,27 @@ class Scored(NamedTuple):
     """One partition of the sample."""
 
     labels: Ints
-    left: float  # the share of the scatter that lies inside the clusters
+    within: float  # the share of the scatter that lies inside the clusters
     variance_ratio: float  # the index of Caliński and Harabasz (1974)
     silhouette: float
 
 
 def by_variance(
-    fit: Method, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
+    fit: FitAtC, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
 ) -> Fit:
     """The fit at the best of `counts`, or of 2 to 10 if that is None."""
     return _choose(fit, space, counts, rng, may_sample, nested=False)
 
 
 def by_variance_of_cuts(
-    fit: Method, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
+    fit: FitAtC, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
 ) -> Fit:
-    """The same for a tree, which is built once on all the objects and may lack some cuts."""
+    """`by_variance` for a tree, which is built once on all objects and may lack some cuts."""
     return _choose(fit, space, counts, rng, may_sample=False, nested=True)
 
 
 def _choose(
-    fit: Method,
+    fit: FitAtC,
     space: Space,
     counts: range | None,
     rng: np.random.Generator,
@@ -82,11 +82,11 @@ def _choose(
         c: _scored(found.labels[rows] if scope is space else found.labels, distances, squares, rng)
         for c, found in track("scoring", list(fits.items()))
     }
-    # A tree's next cut often just peels off a stray, which would pass for an elbow.
-    # So would the repeats of a method that takes c as a mere guess.
-    exact = {c: each.left for c, each in scored.items() if fits[c].labels.max() + 1 == c}
+    # Trees get no elbows: their next cut often just removes an outlier, which looks like one.
+    # Fits that ended with another number of clusters, as isodata's may, are left out too.
+    exact = {c: each.within for c, each in scored.items() if fits[c].labels.max() + 1 == c}
     elbows = {} if nested else _elbows(exact | {1: 1.0})
-    # With every object alone there is nothing to score, and a false peak just before it.
+    # At c = n every object is alone, so that c is not a candidate.
     scored = {c: each for c, each in scored.items() if c < space.n} or scored
     c, choice = _verdict(scored, elbows, sample, rng)
     if size < space.n:
@@ -95,9 +95,9 @@ def _choose(
 
 
 def _first_fits(
-    fit: Method, attempts: list[tuple[Space, Iterable[int]]], skipped: Skipped
+    fit: FitAtC, attempts: list[tuple[Space, Iterable[int]]], skipped: Skipped
 ) -> tuple[Space, dict[int, Fit]]:
-    """The fits of the first attempt that gives any. Failing that, the fault in the range."""
+    """The fits of the first attempt that gives any. If none does, raise the first one's error."""
     errors: list[CdotError] = []
     for scope, counts in attempts:
         fits, failures = {}, []
@@ -118,9 +118,9 @@ def _scored(labels: Ints, distances: Space, squares: Floats, rng: np.random.Gene
     c, n = len(sizes), sizes.sum()
     if c < 2 or not sums.any():
         return Scored(labels, 1.0, 0.0, 0.0)
-    left = max(float((sums.diagonal() / sizes).sum() / (sums.sum() / n)), PERFECT)
-    index = (1 - left) / (c - 1) / left * (n - c)
-    return Scored(labels, left, float(index), mean_silhouette(distances, labels, rng))
+    within = max(float((sums.diagonal() / sizes).sum() / (sums.sum() / n)), PERFECT)
+    index = (1 - within) / (c - 1) / within * (n - c)
+    return Scored(labels, within, float(index), mean_silhouette(distances, labels, rng))
 
 
 def _verdict(
@@ -144,7 +144,9 @@ def _verdict(
             c, reason = 1, f"c=1, as {doubt}"
         else:
             reason = f"{reason}, but {doubt}"
-    elif c == max(several) and len(several) > 2 and 4 * c <= sample.n and scored[c].left > PERFECT:
+    elif (
+        c == max(several) and len(several) > 2 and 4 * c <= sample.n and scored[c].within > PERFECT
+    ):
         reason += f"; it is the largest tried, so try c={c}..{2 * c} too"
     return c, Choice(criterion, scores, reason, clear)
 
@@ -152,10 +154,10 @@ def _verdict(
 def _pick(
     indices: Mapping[int, float], silhouettes: Mapping[int, float], elbows: Mapping[int, float]
 ) -> tuple[int, str, str]:
-    """c, the score that decided, and why.
+    """Return the chosen c, the name of the score that decided, and the reason.
 
-    The index leans to too few clusters in many dimensions, and to too many where they are
-    stretched, so a sharp elbow or a clearly wider silhouette overrules it.
+    The Caliński–Harabasz index picks too few clusters in many dimensions and too many where they
+    are elongated, so a sharp elbow or a clearly higher silhouette overrules it.
     """
     by_index, by_silhouette = _best(indices), _best(silhouettes)
     if len(indices) == 1:
@@ -169,15 +171,15 @@ def _pick(
     if by_index == max(indices):
         return by_silhouette, SILHOUETTE, f"{wide}, and the Caliński–Harabasz index has no peak"
     margin = FAR_WIDER if silhouettes[by_silhouette] < WEAK_SILHOUETTE else CLEARLY_WIDER
-    to_beat = max(margin * silhouettes[by_index], TELLING_SILHOUETTE)
+    to_beat = max(margin * silhouettes[by_index], LEAST_SILHOUETTE)
     if by_silhouette > by_index and silhouettes[by_silhouette] > to_beat:
         return by_silhouette, SILHOUETTE, f"{wide}, clearly above that of c={by_index}"
     return by_index, INDEX, f"c={by_index} has the best Caliński–Harabasz index"
 
 
-def _elbows(left: Mapping[int, float]) -> dict[int, float]:
-    """What the c-th cluster gains, over the most that any later one does."""
-    gains = {c: log(left[c - 1] / left[c]) for c in left if c - 1 in left}
+def _elbows(within: Mapping[int, float]) -> dict[int, float]:
+    """For each c, its gain in log scatter divided by the largest gain of any later c."""
+    gains = {c: log(within[c - 1] / within[c]) for c in within if c - 1 in within}
     later = {c: max(gains[k] for k in gains if k > c) for c in gains if c + 1 in gains}
     return {c: gains[c] / max(gain, 1e-3) for c, gain in later.items()}
 

@@ -1,4 +1,4 @@
-"""How well each object sits in its cluster (Rousseeuw 1987)."""
+"""Silhouettes (Rousseeuw 1987): how much nearer an object is to its own cluster than the next."""
 
 from __future__ import annotations
 
@@ -12,20 +12,20 @@ from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.core.threads import parallel_map, slices
 
 EXACT_OBJECTS = 20_000
-#: Budgets, in the seconds that `Space.pairs_per_second` promises; no clock is read.
+#: Time budgets, estimated from `Space.pairs_per_second`. No clock is read, so results repeat.
 EXACT_SECONDS = 60
 SAMPLED_SECONDS = 1.5
 OWN_SECONDS = 0.3
 LEAST_SAMPLE = 16  # of each cluster
-POOL = 400  # members, of which a few are picked to stand for their cluster
+POOL = 400  # members drawn from a cluster, from which herding picks a few
 PICKED_WORTH = 3  # one picked member does at least as well as this many drawn at random
 LEAST_PICKED, MOST_PICKED = 8, 40
-REPAYS_PICKING = 40_000  # objects measured against each cluster
-MOST_SUMS = 1e7  # n × c
+REPAYS_PICKING = 40_000  # herding pays once this many objects are measured against each cluster
+MOST_SUMS = 1e7  # the largest n × c table of sums that is held at once
 
 
 class Cohesion(NamedTuple):
-    """For each object; NaN or NO_CLUSTER where there is no answer."""
+    """Arrays with an entry per object, which is NaN or NO_CLUSTER where it is undefined."""
 
     silhouettes: Floats
     own: Floats  # the mean distance to the rest of its cluster
@@ -45,16 +45,16 @@ class _ReferenceMembers(NamedTuple):
         rows = np.flatnonzero(labels != NO_CLUSTER)
         sizes = np.bincount(labels[rows])
         names = np.flatnonzero(sizes)
-        keys = labels[rows].astype(np.min_scalar_type(len(sizes)))  # short ones sort sooner
+        keys = labels[rows].astype(np.min_scalar_type(len(sizes)))  # small types sort faster
         return cls(rows[np.argsort(keys, kind="stable")], names, sizes[names])
 
     def references(
-        self, space: Space, seconds: float, askers: Ints | int, rng: np.random.Generator
+        self, space: Space, seconds: float, queries: Ints | int, rng: np.random.Generator
     ) -> tuple[Bools, Ints]:
-        """Marks among `rows` the members to measure against, and counts those of each cluster."""
-        quota = self._quota(seconds * space.pairs_per_second, askers)
+        """Choose the members to measure against. Returns a mask on `rows`, and cluster counts."""
+        quota = self._quota(seconds * space.pairs_per_second, queries)
         few = max(quota // PICKED_WORTH, LEAST_PICKED)
-        if few > MOST_PICKED or np.sum(askers) < REPAYS_PICKING * max(np.size(askers), 1):
+        if few > MOST_PICKED or np.sum(queries) < REPAYS_PICKING * max(np.size(queries), 1):
             return self._sample(quota, rng), np.minimum(self.sizes, quota)
         chosen = self._sample(POOL, rng)
         for pool in np.split(np.flatnonzero(chosen), np.minimum(self.sizes, POOL).cumsum()[:-1]):
@@ -71,12 +71,12 @@ class _ReferenceMembers(NamedTuple):
             chosen[starts[large] + rng.choice(self.sizes[large], quota, replace=False)] = True
         return chosen
 
-    def _quota(self, pairs: float, askers: Ints | int) -> int:
-        """The largest sample of each cluster that its `askers` can be measured against."""
+    def _quota(self, pairs: float, queries: Ints | int) -> int:
+        """The largest sample per cluster that keeps its `queries` within `pairs` distances."""
         low, high = LEAST_SAMPLE, int(self.sizes.max(initial=0))
         while low < high:
             middle = (low + high + 1) // 2
-            fits = (np.minimum(self.sizes, middle) * askers).sum() <= pairs
+            fits = (np.minimum(self.sizes, middle) * queries).sum() <= pairs
             low, high = (middle, high) if fits else (low, middle - 1)
         return low
 
@@ -147,9 +147,9 @@ def own_distances(space: Space, labels: Ints, rng: np.random.Generator) -> Float
 
 
 def _representatives(distances: Floats, count: int) -> Bools:
-    """Marks objects to which everyone's mean distance is nearly that to all of them.
+    """Herding (after Welling 2009): mark objects whose mean distances match the whole set's.
 
-    Each is the one that best cancels the errors of those before it (after Welling 2009).
+    Each pick is the object that best cancels the errors of the earlier picks.
     """
     errors = distances - distances.sum(axis=0) / (len(distances) - 1)
     np.fill_diagonal(errors, 0)
@@ -167,7 +167,7 @@ def _rows_at_once(space: Space, references: Ints) -> int:
 
 
 def _sums(space: Space, rows: Ints, references: Ints, homes: Ints) -> Floats:
-    """Rows × clusters: the total distance to the references, whose `homes` are sorted."""
+    """Each row's total distance to each cluster's references. `homes` are their sorted labels."""
     sums = np.zeros((len(rows), homes[-1] + 1))
     for part in slices(len(references), space.tile()):
         clusters, starts = _runs(homes[part])
@@ -176,7 +176,7 @@ def _sums(space: Space, rows: Ints, references: Ints, homes: Ints) -> Floats:
 
 
 def _all_sums(space: Space, rows: Ints, homes: Ints) -> Floats:
-    """`_sums` of `rows` against themselves. Each block serves its rows and its columns."""
+    """`_sums` of `rows` against themselves, using symmetry to compute each distance once."""
     n, tile = len(rows), space.tile()
     sums = np.zeros((n, homes[-1] + 1))
 

@@ -1,11 +1,12 @@
-"""Whether a partition is any better than one of noise."""
+"""A Monte Carlo test of whether a partition is better than partitions of uniform noise."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.cmeans.hard import hcm
+from clang_dsl.core.cmeans.descent import INNER_RUN
+from clang_dsl.core.cmeans.hard import inner_kmeans
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.fit import NO_CLUSTER
@@ -14,7 +15,7 @@ from clang_dsl.core.validity.silhouette import cohesion
 from clang_dsl.progress import track
 
 DRAWS = 19  # beating them all is a test at the 5% level
-ENOUGH_DRAWS = 5  # to stop at, if the data is far ahead
+ENOUGH_DRAWS = 5  # the test may stop after this many, if the data is far ahead
 FAR_AHEAD = 8  # standard deviations
 OBJECTS = 500
 OBJECTS_PER_CLUSTER = 10
@@ -40,9 +41,10 @@ def beats_noise(space: Space, labels: Ints, rng: np.random.Generator) -> bool:
     placed = placed / np.abs(placed).max()
     deviations = placed.std(axis=0)
     silhouette, noise = mean_silhouette(PointSpace(placed), labels, rng), []
+    settings = INNER_RUN._replace(epsilon=1e-3, refine=space.n <= 100)
     for _ in track("comparing with noise", range(DRAWS)):
         points = PointSpace(rng.random((space.n, len(deviations))) * deviations)
-        found = hcm(points, c=c, rng=rng, restarts=2, epsilon=1e-3, refine=space.n <= 100)
+        found = inner_kmeans(points, c, rng, restarts=2, settings=settings)
         noise.append(mean_silhouette(points, found.labels, rng))
         if noise[-1] >= silhouette:
             return False

@@ -1,1 +1,1 @@
-"""Messages for syntax errors, and recovery from them."""
+"""Messages for syntax errors and likely typos."""

@@ -1,4 +1,4 @@
-"""Says why a token does not fit, and what to write instead."""
+"""Turns an unexpected token into a message that says what is wrong and what to write instead."""
 
 from __future__ import annotations
 

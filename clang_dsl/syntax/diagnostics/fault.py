@@ -1,4 +1,4 @@
-"""A token that does not fit: its statement, and where reading can go on after it."""
+"""The context of a syntax error: its statement, and where parsing can resume."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from clang_dsl.syntax.lexing.lexer import Lexer
 
 
 class Fault(NamedTuple):
-    """A token that does not fit, and what is known of its statement."""
+    """An unexpected token, and what is known of its statement."""
 
     source: Source
     lexer: Lexer
@@ -20,7 +20,7 @@ class Fault(NamedTuple):
     expected: Collection[str]
     depth: int  # how many bodies are open
     before: list[Token]  # the statement up to the token
-    unclosed: Token | None  # a bracket among those that never closes
+    unclosed: Token | None  # a bracket in `before` that is never closed
     resume: int  # where the next statement may start
 
     def span(self, token: Token) -> Span:
@@ -42,7 +42,7 @@ class Fault(NamedTuple):
 def examine(
     source: Source, lexer: Lexer, token: Token, expected: Collection[str], start: int, depth: int
 ) -> Fault:
-    """Read the statement that begins at `start` again, to its end."""
+    """Collect the context of `token` by lexing its statement again from `start`."""
     text = source.text
     before: list[Token] = []
     brackets: list[Token] = []
@@ -87,7 +87,7 @@ def _line_end(text: str, position: int) -> int:
 
 
 def runaway_string(lexer: Lexer, start: int, depth: int, limit: int) -> Token | None:
-    """A string before `limit` that seems to end at the opening quote of a later line's string."""
+    """Find a string before `limit` that lacks its closing quote and ran on to a later line's."""
     for token, following in pairwise(lexer.resume(start, depth)):
         if token.start >= limit:
             break

@@ -1,4 +1,4 @@
-"""Valid DOT that, in a script, is far more likely a command gone wrong."""
+"""Finds valid DOT that, in a script, is far more likely a mistyped command."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from clang_dsl.syntax.values import Command
 
 
 def find_typos(graph: GraphBlock, words: Collection[str]) -> Iterator[CdotError]:
-    """Lone command words and names side by side. In a subgraph, `{a b}` is left alone."""
+    """Report command words with no argument, and adjacent names outside subgraphs."""
     statements = graph.statements
     if not graph.headerless and not any(isinstance(each, Command) for each in statements):
         return
@@ -57,7 +57,7 @@ _SEPARATE = "put `;` between two statements, and quotes around a name with space
 
 
 def _lone_name(statement: Statement) -> str:
-    """The unquoted name that is all of a statement, but for a port: `data`, `data: "x.csv"`."""
+    """The name, if the statement is one unquoted node with at most a port: `data: "x.csv"`."""
     if not isinstance(statement, NodeStatement):
         return ""
     name, _, span = statement.nodes[0]

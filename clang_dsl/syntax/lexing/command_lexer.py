@@ -73,8 +73,8 @@ _EXPRESSION_WORDS = {
 def argument_tokens(
     text: str, position: int, body_closer: str = "}"
 ) -> Generator[Token, None, int]:
-    """The tokens from `position` to the command's `_END`; returns where DOT takes over."""
-    # Each open bracket, with the pattern that holds inside it.
+    """Yield tokens from `position` to the command's `_END`. Return where DOT lexing resumes."""
+    # For each open bracket: its closer, and the token pattern that applies inside it.
     brackets = [("", _ARGUMENT)]
     previous = Token("COMMAND", "", position, position)
     while True:

@@ -1,4 +1,4 @@
-"""Tokens, and the spellings that DOT and commands share."""
+"""The `Token` type, and the regular expressions that DOT and commands share."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from typing import NamedTuple
 class Token(NamedTuple):
     """`kind` is a terminal of the grammar, or COMMENT.
 
-    Lexing never fails. It gives UNCLOSED, STRAY, BARE, MISSPELT or TOO_DEEP, which no rule takes.
+    Lexing never fails. Bad text becomes a token of kind UNCLOSED, STRAY, BARE, MISSPELT or
+    TOO_DEEP, which no grammar rule accepts, so the parser reports it.
     """
 
     kind: str

@@ -34,7 +34,7 @@ _DOT = re.compile(
       | (?P<_EOF>\Z))""",
     re.VERBOSE,
 )
-# On the same line, something that DOT would not read as part of the statement before it.
+# Matches if an argument follows on the same line, and not more of a DOT statement such as `->`.
 _ARGUMENT_AHEAD = re.compile(
     r"(?![-./][^0-9])(?>[ \t]+|/\*.*?\*/)*+(?!->|--|//|/\*)[^\r\n;,=:+{}<>\]#]"
 )
@@ -45,7 +45,7 @@ KEYWORDS = {
 # After these, a DOT statement goes on, even across lines.
 _UNFINISHED = frozenset({*KEYWORDS.values(), "EDGE_OP", "=", ",", ":", "+"})
 
-# How each kind of token is shown. The kinds left out are punctuation.
+# The highlighting class of each kind of token. The kinds left out are punctuation.
 _SHOWN = {
     kind: shown
     for shown, kinds in {
@@ -146,7 +146,7 @@ class Lexer:
 
 
 def near_miss(name: str, words: Collection[str]) -> str | None:
-    """The command word that `name` misses by case or one slip, or by two if the word is long."""
+    """The command word within one edit of `name` (two for a long word), ignoring case."""
     from rapidfuzz.distance import OSA
 
     name = name.strip().casefold()

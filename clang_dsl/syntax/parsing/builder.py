@@ -1,4 +1,4 @@
-"""Makes the syntax tree: a method for each rule of the grammar, given its span and its parts."""
+"""Builds the syntax tree. Each grammar rule has a method, which gets its span and its children."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ Attributes = tuple[tree.Attribute, ...]
 
 
 def wrong_operator(directed: bool, span: Span) -> CdotError:
-    """An edge that does not suit a graph whose direction is `directed`."""
+    """The error for `--` in a directed graph, or `->` in an undirected one."""
     right, wrong, other = ("->", "--", "graph") if directed else ("--", "->", "digraph")
     return CdotError(
         f"this graph is {'' if directed else 'un'}directed, so its edges take {right}, not {wrong}",
@@ -28,7 +28,7 @@ def wrong_operator(directed: bool, span: Span) -> CdotError:
 
 
 class Builder:
-    """`report` is told of each fault that leaves the rest readable."""
+    """Errors that do not stop the parse are passed to `report`."""
 
     def __init__(self, source: Source, report: Callable[[CdotError], None]) -> None:
         self.source = source
@@ -66,7 +66,7 @@ class Builder:
         return tree.NodeStatement(nodes, attributes, span)
 
     def edge_statement(self, span: Span, *parts: Any) -> tree.EdgeStatement:
-        """Ends and operators take turns; attributes may come last."""
+        """`parts` alternates ends and edge operators, and may finish with attributes."""
         attributes = () if len(parts) % 2 else parts[-1]
         if self.directed is None:
             self.directed = parts[1].text == "->"
@@ -178,7 +178,7 @@ class Builder:
         return operand if operator.text == "+" else Operation(operator.text, (operand,), span)
 
     def comparison(self, span: Span, *parts: Any) -> Term:
-        """Operands and comparators take turns."""
+        """`parts` alternates operands and comparators. `a < b < c` becomes `a < b and b < c`."""
         whole = Operation(parts[1], (parts[0], parts[2]), span)
         for left, comparator, right in zip(parts[2::2], parts[3::2], parts[4::2], strict=False):
             whole = Operation("and", (whole, Operation(comparator, (left, right), span)), span)
@@ -215,7 +215,7 @@ class Builder:
         return value
 
     def _bounded(self, term: Term, span: Span) -> Term:
-        """`term`, if a recursive walk over it is safe and quick."""
+        """Return `term`, or report it if it is too deep or too large to walk recursively."""
         level = [term]
         for _ in range(limits.NESTING):
             level = [part for whole in level for part in _parts(whole)]

@@ -1,4 +1,4 @@
-"""Keeps Python's garbage collector out of work that only allocates."""
+"""Pauses Python's garbage collector while a large tree is built."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if gc.get_count()[0] > MANY_OBJECTS and not gc.get_freeze_count():
-            gc.freeze()  # there and back: straight to the oldest generation, without a search
+            gc.freeze()  # freezing and unfreezing moves all to the oldest generation, unscanned
             gc.unfreeze()
         if was_enabled:
             gc.enable()

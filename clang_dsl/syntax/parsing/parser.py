@@ -1,4 +1,4 @@
-"""Text to syntax tree."""
+"""The parser's entry points: a script, a lone value, and whether the REPL needs another line."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from clang_dsl.syntax.lexing.lexemes import CLOSERS
 from clang_dsl.syntax.lexing.lexer import Lexer
 from clang_dsl.syntax.parsing.builder import Builder
 from clang_dsl.syntax.parsing.collector import collector_paused
-from clang_dsl.syntax.parsing.machine import Machine
+from clang_dsl.syntax.parsing.shift_reduce import ShiftReduceParser
 from clang_dsl.syntax.tree import GraphBlock, Script
 from clang_dsl.syntax.values import String, Value
 
@@ -33,13 +33,13 @@ def parse(
         hint = "save the script with LF or CRLF line ends"
         found.append(CdotError("lines end in a bare carriage return", Span(source, 0, 0), [hint]))
     lexer = Lexer(source.text, words, pure_dot)
-    machine = Machine(Builder(source, found.append), "_script")
+    parser = ShiftReduceParser(Builder(source, found.append), "_script")
     with collector_paused():
-        if misfit := machine.feed(lexer):
-            from clang_dsl.syntax.diagnostics.recovery import recover
+        if unexpected := parser.feed(lexer):
+            from clang_dsl.syntax.parsing.recovery import recover
 
-            recover(machine, lexer, misfit, found)
-        graphs = [graph for graph in machine.values if isinstance(graph, GraphBlock)]
+            recover(parser, lexer, unexpected, found)
+        graphs = [graph for graph in parser.values if isinstance(graph, GraphBlock)]
         for graph in () if pure_dot else graphs:
             found.extend(find_typos(graph, words))
     by_place = {error.span.start: error for error in reversed(found) if error.span}
@@ -56,9 +56,9 @@ def parse_value(text: str) -> Value:
     """The value in `-D name=text`. What is not exactly one value is a string, as it stands."""
     source = Source("-D", text)
     errors: list[CdotError] = []
-    machine = Machine(Builder(source, errors.append), "_lone_value")
-    if machine.feed(argument_tokens(text, 0)) is None and not errors:
-        value: Value = machine.values[0]
+    parser = ShiftReduceParser(Builder(source, errors.append), "_lone_value")
+    if parser.feed(argument_tokens(text, 0)) is None and not errors:
+        value: Value = parser.values[0]
         if value.span.text == text.strip():
             return value
     return String(text, Span(source, 0, len(text)))

@@ -21,7 +21,7 @@ from clang_dsl.host import Host
 
 GRAMMAR = Path(cdot_grammar.__file__).with_name("cdot.lark")
 STARTS = ["_script", "_lone_value"]
-LAYOUT = 3  # of `Table`; part of the cache file's name
+LAYOUT = 3  # the version of `ParseTable`'s format; part of the cache file's name
 
 Row = dict[str, int]  # for each symbol, the next state, or ~i to reduce by rule i
 ANY_TOKEN = ""
@@ -71,15 +71,15 @@ def compile_table(grammar: str) -> ParseTable:
         rules.append((name, len(rule.expansion), rule.alias or (None if passes_on else name)))
     valued = {symbol for row in rows for symbol in row if symbol.isupper() and symbol[0] != "_"}
     rule_names = {name for name, _, _ in rules}
-    renamings = {
+    unit_rules = {
         ~i: name for i, (name, length, method) in enumerate(rules) if length == 1 and not method
     }
-    rows = _without_renamings([_with_default(row, rule_names) for row in rows], renamings)
+    rows = _without_unit_rules([_with_default(row, rule_names) for row in rows], unit_rules)
     return ParseTable(rows, rules, compiled.start_states, sorted(valued))
 
 
 def _with_default(row: Row, rule_names: set[str]) -> Row:
-    """A state with only one rule to apply does so on any token, so a later error cannot undo it."""
+    """Default reduction: a state with one rule to reduce does so on any token, even a wrong one."""
     after_rules = {symbol: state for symbol, state in row.items() if symbol in rule_names}
     actions = {action for symbol, action in row.items() if symbol not in rule_names}
     if len(actions) != 1 or min(actions) >= 0:
@@ -87,20 +87,20 @@ def _with_default(row: Row, rule_names: set[str]) -> Row:
     return after_rules | {ANY_TOKEN: min(actions)}
 
 
-def _without_renamings(rows: list[Row], renamings: dict[int, str]) -> list[Row]:
-    """A rule such as `_end: node` builds nothing, so a state does at once what would follow it."""
+def _without_unit_rules(rows: list[Row], unit_rules: dict[int, str]) -> list[Row]:
+    """Unit-rule elimination: merge states to skip rules like `_end: node`, which build nothing."""
 
     def after(row: Row, symbol: str) -> Row:
         state = rows[row[symbol]]
-        names = {renamings[action] for action in state.values() if action in renamings}
+        names = {unit_rules[action] for action in state.values() if action in unit_rules}
         if len(names) != 1:
             return state
-        own = {key: action for key, action in state.items() if action not in renamings}
+        own = {key: action for key, action in state.items() if action not in unit_rules}
         following = after(row, names.pop())
         return state if own and ANY_TOKEN in following else following | own
 
     result = []
-    for row in rows:  # which grow as states are merged
+    for row in rows:  # `rows` grows as merged states are added
         merged = {symbol: after(row, symbol) for symbol, action in row.items() if action >= 0}
         for state in merged.values():
             if state not in rows:

@@ -13,8 +13,8 @@ from clang_dsl.core.fit import Fit
 from clang_dsl.core.graphs.cosc.multiway import cut_in_many
 from clang_dsl.core.graphs.cosc.problem import CutProblem
 from clang_dsl.core.graphs.cosc.twoway import cut_in_two
+from clang_dsl.core.graphs.disconnected import cut_without_isolated, whole_components
 from clang_dsl.core.graphs.graph import Graph
-from clang_dsl.core.graphs.parts import around_strays, whole_components
 from clang_dsl.core.graphs.quality import cut_scores
 from clang_dsl.limits import require_memory
 
@@ -38,18 +38,18 @@ def fit(
     else:
         sizes = np.asarray(balance, float)
     # With weights of their own, nodes without edges are an ordinary part of the problem.
-    strays = graph.isolated() & (sizes is None)
-    strays[[end for pair in pairs for end in pair[:2]]] = False
-    place = (np.cumsum(~strays) - 1).tolist()
+    isolated = graph.isolated() & (sizes is None)
+    isolated[[end for pair in pairs for end in pair[:2]]] = False
+    place = (np.cumsum(~isolated) - 1).tolist()
     renumbered = [pair._replace(a=place[pair.a], b=place[pair.b]) for pair in pairs]
 
     def cut(part: Graph, count: int) -> Fit:
-        merged = hard_groups(part.n, renumbered, count) if strays.any() else groups
+        merged = hard_groups(part.n, renumbered, count) if isolated.any() else groups
         problem = CutProblem.build(part, sizes, renumbered, merged)
         labels = _solve(problem, merged, count, rng, restarts)
         return Fit(labels[merged.of], problem.cost(labels, count) * problem.unit)
 
-    found = around_strays(graph, strays, c, groups.count - int(strays.sum()), cut)
+    found = cut_without_isolated(graph, isolated, c, groups.count - int(isolated.sum()), cut)
     labels = found.labels.tolist()
     violations = sum((labels[pair.a] == labels[pair.b]) != pair.together for pair in pairs)
     return found._replace(scores={**cut_scores(graph, found.labels), "violations": violations})

@@ -15,7 +15,7 @@ SWEEPS = 50
 
 
 def settle(problem: CutProblem, groups: Groups, labels: Ints, c: int) -> Ints:
-    """Descends under a rising penalty for hard pairs, and colours if some are still broken."""
+    """Local search with a doubling penalty on hard pairs, then `repair` if any is still broken."""
     labels = refill(problem, labels, c)
     for doublings in range(PENALTIES):
         labels = descend(problem.softened(FIRST_PENALTY * 2**doublings), labels, c)
@@ -25,13 +25,13 @@ def settle(problem: CutProblem, groups: Groups, labels: Ints, c: int) -> Ints:
 
 
 def repair(problem: CutProblem, groups: Groups, labels: Ints, c: int) -> Ints:
-    """The feasible labels that move least volume, with no cluster empty."""
+    """Labels that break no hard pair and leave no cluster empty, moving little volume."""
     moved = problem.volumes[:, None] * (labels[:, None] != np.arange(c))
     return refill(problem, groups.colour(moved), c)
 
 
 def refill(problem: CutProblem, labels: Ints, c: int) -> Ints:
-    """Each empty cluster takes the most loosely held vertex that can be spared."""
+    """Fill each empty cluster with the vertex that is most weakly tied to its own."""
     labels = labels.copy()
     for cluster in np.flatnonzero(np.bincount(labels, minlength=c) == 0):
         looseness = outer_degrees(problem.graph, labels) / problem.volumes
@@ -40,7 +40,7 @@ def refill(problem: CutProblem, labels: Ints, c: int) -> Ints:
 
 
 def descend(problem: CutProblem, labels: Ints, c: int) -> Ints:
-    """Makes all moves that would pay alone; if together they do not, then the better half."""
+    """Make all improving moves at once. If the cost does not fall, try the better half."""
     cost = problem.cost(labels, c)
     for _ in range(SWEEPS):
         costs = _costs_after_moves(problem, labels, c)

@@ -1,4 +1,4 @@
-"""The constrained normalised cut, on the groups that hard must-links leave."""
+"""The constrained normalised cut problem, with each must-link group merged into one vertex."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class CutProblem(NamedTuple):
     soft: Graph  # soft cannot-links
     hard: Graph  # hard cannot-links, each of weight 1
     lost: float  # the weight of soft cannot-links inside a group
-    unit: float = 1.0  # a cost of 1, in the user's units
+    unit: float = 1.0  # multiplies a cost to give it in the user's units
 
     @classmethod
     def build(
@@ -62,7 +62,7 @@ class CutProblem(NamedTuple):
         )
 
     def cost(self, labels: Ints, c: int) -> float:
-        """Ignores hard pairs. Infinite if a cluster is empty."""
+        """The objective, ignoring hard pairs. It is infinite if a cluster is empty."""
         volumes = np.bincount(labels, self.volumes, c)
         if not volumes.all():
             return np.inf
@@ -88,7 +88,7 @@ class CutProblem(NamedTuple):
 
 
 def _mean(values: Floats) -> float:
-    """Does not overflow."""
+    """The mean, computed without overflow; 1 if there are no values."""
     return float((values / values.max()).mean() * values.max()) if len(values) else 1.0
 
 

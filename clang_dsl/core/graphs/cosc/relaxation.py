@@ -12,19 +12,19 @@ from clang_dsl.core.graphs.cosc.problem import FIRST_PENALTY, CutProblem
 from clang_dsl.core.graphs.graph import Graph
 
 ROUNDS = 100
-CHECKS = 10  # in a round
-STEPS = 20  # between checks
+CHECKS = 10  # tests for descent in one round
+STEPS = 20  # FISTA steps between two such tests
 DESCENT = 0.999
 PENALTIES = 40
 STEP_EDGES = 2000  # a step's fixed cost, in edges
 
 
-def tightening(
+def penalised_splits(
     problem: CutProblem, f: Floats, rng: np.random.Generator, work: float, free_first: bool
 ) -> Iterator[Ints]:
-    """RatioDCA's splits under a doubling penalty for hard pairs, until one breaks none.
+    """Yield RatioDCA's split at each doubling of the penalty on hard pairs, until none is broken.
 
-    It also stops once its steps have visited `work` edges.
+    It also stops after visiting `work` edges. With `free_first`, the first penalty is zero.
     """
     checks = max(int(work / STEPS / (len(problem.graph.weights) + STEP_EDGES)), CHECKS)
     penalties = [0.0] * free_first + [FIRST_PENALTY * 2**power for power in range(PENALTIES)]
@@ -37,7 +37,7 @@ def tightening(
 
 
 class Relaxation:
-    """F(f), whose minimum over all vectors is the least cost of a two-way cut.
+    """The continuous function F(f) whose minimum equals the least cost of a two-way cut.
 
     It sees only soft cannot-links: `CutProblem.softened` sets the penalty for hard ones.
     """
@@ -56,7 +56,7 @@ class Relaxation:
         return float(cut / spread) if spread > 0 else np.inf
 
     def threshold(self, f: Floats) -> tuple[float, Ints]:
-        """The best split of the vertices in f's order: its cost, never above F(f), and labels."""
+        """Sweep cut: the cost and labels of the best threshold on f. The cost is at most F(f)."""
         order = np.argsort(f, kind="stable")
         rank = np.empty_like(order)
         rank[order] = np.arange(len(f))
@@ -67,7 +67,7 @@ class Relaxation:
         return float(costs[best]), (rank > best).astype(int)
 
     def minimise(self, f: Floats, checks: int) -> tuple[Ints, int]:
-        """RatioDCA from f. Gives the best split that it passed, and how many checks are left."""
+        """Run RatioDCA from f. Return the best split seen, and how many checks are left."""
         best, labels = self.threshold(f)
         ratio = self.value(f)
         for _ in range(ROUNDS):
@@ -110,7 +110,7 @@ class Relaxation:
         return None, CHECKS
 
     def _narrowed(self, u: Floats) -> Floats:
-        """Applies the term Q (max u − min u), which clips the same mass off either end."""
+        """The proximal step for the cannot-links' term in max u − min u: clip both ends of u."""
         if not self._cannot:
             return u
         order = np.argsort(u)
@@ -120,7 +120,7 @@ class Relaxation:
 
 
 def _water_level(descending: Floats, metric: Floats, mass: float) -> float:
-    """The level above which the values hold this mass."""
+    """The level t at which Σ metric × max(value − t, 0) equals `mass`."""
     return float(((np.cumsum(metric * descending) - mass) / np.cumsum(metric)).max())
 
 
@@ -134,6 +134,6 @@ def _outflow(graph: Graph, along: Floats) -> Floats:
 
 
 def _prefix_cuts(graph: Graph, rank: Ints) -> Floats:
-    """The weight that leaves the first 1, 2, … n − 1 vertices."""
+    """The cut after the first 1, 2, … n − 1 vertices in the order of `rank`."""
     outflow = _outflow(graph, np.sign(rank[graph.high] - rank[graph.low]))
     return np.cumsum(np.bincount(rank, outflow))[:-1]

@@ -10,13 +10,13 @@ from itertools import islice
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.graphs.cosc.flips import resplit
+from clang_dsl.core.graphs.cosc.multilevel import resplit
 from clang_dsl.core.graphs.cosc.problem import FIRST_PENALTY, CutProblem
-from clang_dsl.core.graphs.cosc.relaxation import tightening
+from clang_dsl.core.graphs.cosc.relaxation import penalised_splits
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.graphs.quality import outer_degrees
-from clang_dsl.core.graphs.spectral import by_direction
+from clang_dsl.core.graphs.spectral import normalised_kmeans
 
 SPARE_VECTORS = 10
 PENALTIES = 6
@@ -24,7 +24,7 @@ WORK = 1e8  # edges that RatioDCA may visit, shared among the clusters
 
 
 class Starts:
-    """Different kinds of start fail on different graphs, so they take turns."""
+    """Makes starts of several kinds in turn, since each kind fails on different graphs."""
 
     def __init__(self, problem: CutProblem, c: int, rng: np.random.Generator) -> None:
         self._problem, self._c, self._rng = problem, c, rng
@@ -35,27 +35,31 @@ class Starts:
         if index == 0:
             return self._by_splitting(self._relaxed)
         if index == 1:
-            return by_direction(self._vectors[:, : self._c], self._rng, 1)
+            return normalised_kmeans(self._vectors[:, : self._c], self._rng, 1)
         penalty = FIRST_PENALTY * 2 ** self._rng.integers(PENALTIES)
         if index % 2:
             return self._by_merging(self._problem.softened(penalty))
         return self._by_splitting(partial(self._searched, penalty=penalty))
 
     def _relaxed(self, part: CutProblem, clusters: int) -> Ints:
-        """Splits at least the share of cannot-links that one of so many clusters must."""
+        """Bisect by RatioDCA, until at least 2 / `clusters` of the hard cannot-links are cut."""
         allowed = len(part.hard.weights) * (clusters - 2) / clusters
         f = embedding(part.graph, 2, self._rng)[:, 1]
-        for labels in islice(tightening(part, f, self._rng, WORK / self._c, False), PENALTIES):
+        for labels in islice(
+            penalised_splits(part, f, self._rng, WORK / self._c, False), PENALTIES
+        ):
             if part.clashes(labels) <= allowed:
                 break
         return labels
 
     def _searched(self, part: CutProblem, clusters: int, penalty: float) -> Ints:
         whole = np.zeros(part.graph.n, int)
-        return resplit(part.softened(penalty * 2 / clusters), whole, (0, 1), self._rng, afresh=True)
+        return resplit(
+            part.softened(penalty * 2 / clusters), whole, (0, 1), self._rng, from_scratch=True
+        )
 
     def _by_splitting(self, split: Callable[[CutProblem, int], Ints]) -> Ints:
-        """Always splits the cluster for which that costs least."""
+        """Recursive bisection: split the cluster that is cheapest to split, until there are c."""
         problem, c = self._problem, self._c
         labels = np.zeros(problem.graph.n, int)
         offers: list[tuple[float, int, Ints]] = []
@@ -80,10 +84,10 @@ class Starts:
         return (cuts / volumes).sum() - outside.sum() / volumes.sum() - self._charge() * mended
 
     def _by_merging(self, problem: CutProblem) -> Ints:
-        """Cuts too many spectral pieces, then always joins the two for which that costs least."""
+        """Make more than c spectral clusters, then merge the cheapest pair until c remain."""
         most = self._vectors.shape[1]
         count = int(self._rng.integers(self._c + 1, most + 1))
-        pieces = by_direction(self._vectors[:, :count], self._rng, 1)
+        pieces = normalised_kmeans(self._vectors[:, :count], self._rng, 1)
         edges, soft = (links.merged(pieces, count) for links in (problem.graph, problem.soft))
         volumes = np.bincount(pieces, problem.volumes)
         while count > self._c:

@@ -6,10 +6,10 @@ import numpy as np
 
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.constraints.groups import Groups
-from clang_dsl.core.graphs.cosc.flips import resplit
 from clang_dsl.core.graphs.cosc.moves import repair
+from clang_dsl.core.graphs.cosc.multilevel import resplit
 from clang_dsl.core.graphs.cosc.problem import CutProblem
-from clang_dsl.core.graphs.cosc.relaxation import tightening
+from clang_dsl.core.graphs.cosc.relaxation import penalised_splits
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.progress import track
 
@@ -25,13 +25,13 @@ def cut_in_two(
 
     feasible = repair(problem, groups, np.zeros(groups.count, int), 2)
     fresh = (
-        resplit(problem, feasible, BOTH, rng, afresh=True)
+        resplit(problem, feasible, BOTH, rng, from_scratch=True)
         for _ in track("cosc: starts", range(restarts))
     )
     best = min((resplit(problem, labels, BOTH, rng) for labels in fresh), key=cost)
     starts = [(best.astype(float), False), (embedding(problem.graph, 2, rng)[:, 1], True)]
     for f, free_first in track("cosc: relaxing", starts):
-        splits = tightening(problem, f, rng, WORK, free_first)
+        splits = penalised_splits(problem, f, rng, WORK, free_first)
         found = [repair(problem, groups, labels, 2) for labels in splits]
         best = min(best, *found, resplit(problem, found[-1], BOTH, rng), key=cost)
     return best

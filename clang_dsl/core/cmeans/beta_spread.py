@@ -1,4 +1,4 @@
-"""Negative distances, which only a non-Euclidean relation gives: β-spread, or a refusal."""
+"""The β-spread (Hathaway and Bezdek 1994), which removes a relation's negative distances."""
 
 from __future__ import annotations
 
@@ -10,39 +10,42 @@ from clang_dsl.core.arrays import Floats
 from clang_dsl.core.cmeans.forms import Form, Relation
 from clang_dsl.errors import CdotError
 
-NEGATIVE = 1e-12  # of the largest dissimilarity
-CHECKED = 600  # objects
+NEGATIVE = 1e-12  # smaller negative shares of the largest dissimilarity are rounding
+CHECKED = 600  # the most objects that the Euclidean test uses
 ROUNDING = 0.005  # how far off each entry may be, as a share of the mean
 
 
 class NotEuclidean(CdotError):
-    def __init__(self, cure: str) -> None:
+    def __init__(self, alternative: str) -> None:
         super().__init__(
             "these dissimilarities are not squared Euclidean distances, as this method needs",
-            hints=[f"use {cure}, which corrects for that"],
+            hints=[f"use {alternative}, which corrects for that"],
         )
 
 
-def widened(
-    form: Form, distances: Floats, reach: Callable[[], Floats], beta: float, cure: str
+def required_beta(
+    form: Form, distances: Floats, factors: Callable[[], Floats], beta: float, alternative: str
 ) -> float:
-    """The least β, from `beta` up, at which no `distances + β/2 × reach` is negative.
+    """The least β, from `beta` up, at which no `distances + β/2 × factors` is negative.
 
-    A method that may not raise β names the one that may as its `cure`.
+    If `alternative` is set, a negative distance is instead an error that suggests that method.
     """
     assert isinstance(form, Relation)
     floor = -NEGATIVE * form.largest
     if distances.min() >= floor:
         return beta
-    if cure:
-        raise NotEuclidean(cure)
-    lengths = reach()
+    if alternative:
+        raise NotEuclidean(alternative)
+    lengths = factors()
     negative = (distances + beta / 2 * lengths < floor) & (lengths > 0)
     return float(np.max(-2 * distances[negative] / lengths[negative], initial=beta))
 
 
-def require_euclidean(form: Form, cure: str) -> None:
-    """Refuse at once what the rounds would meet only from some starts."""
+def require_euclidean(form: Form, alternative: str) -> None:
+    """Refuse a non-Euclidean relation first, so that failing does not depend on the seed.
+
+    It is Euclidean if its double-centred matrix is positive semidefinite, which Cholesky tests.
+    """
     if form.euclidean:
         return
     step = -(-form.n // CHECKED)
@@ -56,4 +59,4 @@ def require_euclidean(form: Form, cure: str) -> None:
     try:
         np.linalg.cholesky(products)
     except np.linalg.LinAlgError:
-        raise NotEuclidean(cure) from None
+        raise NotEuclidean(alternative) from None

@@ -1,7 +1,7 @@
 """Multilevel local search between two clusters, by moves that keep every hard constraint.
 
-A *unit* is a set of vertices that changes sides as a whole. Cannot-links tie their ends into one
-unit, and coarser levels join units further.
+A *unit* is a set of vertices that changes sides (*flips*) as a whole. The ends of a cannot-link
+form one unit, so they stay on opposite sides. Coarser levels merge units further.
 """
 
 from __future__ import annotations
@@ -15,10 +15,10 @@ from clang_dsl.core.graphs.cosc.problem import GAIN, CutProblem
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.graphs.quality import outer_degrees
 
-COARSEST = 8  # units
+COARSEST = 8  # coarsening stops at this many units
 LEAST_SHRINKAGE = 0.05
 MATCHING_ROUNDS = 3
-PATIENCE = 25  # flips without a record, after which a pass ends
+PATIENCE = 25  # a pass ends after this many flips without a new best cost
 CANDIDATES = 200  # units that one pass may flip
 LOCKED = np.array([np.inf, np.inf, 1e300, 1e300])
 
@@ -28,16 +28,16 @@ def resplit(
     labels: Ints,
     pair: tuple[int, int],
     rng: np.random.Generator,
-    afresh: bool = False,
+    from_scratch: bool = False,
 ) -> Ints:
-    """Improves the border between two clusters, or draws it `afresh`.
+    """Improve the split between the two clusters of `pair`, or find a new one `from_scratch`.
 
-    No hard pair may lie inside either of them, and none will.
+    Neither cluster may hold both ends of a hard cannot-link, and neither will afterwards.
     """
     inside = (labels == pair[0]) | (labels == pair[1])
     level = _finest(problem, labels, inside, pair)
     unit = problem.hard.among(inside).components()
-    flips = _cycle(level.joined(unit), rng, afresh)[unit]
+    flips = _cycle(level.joined(unit), rng, from_scratch)[unit]
     labels = labels.copy()
     moved = np.flatnonzero(inside)[flips]
     labels[moved] = sum(pair) - labels[moved]
@@ -85,7 +85,7 @@ def _finest(problem: CutProblem, labels: Ints, inside: Bools, pair: tuple[int, i
     edges, soft = problem.graph.among(inside), problem.soft.among(inside)
     sizes = problem.volumes[inside]
     outside = outer_degrees(problem.graph, inside)[inside]
-    # A broken soft pair is charged to every cluster; these two stand in for the others.
+    # A broken soft pair costs every cluster. Scale its weight so that these two bear it all.
     volumes = np.bincount(labels, problem.volumes, max(pair) + 1)
     inverses = 1 / np.where(volumes > 0, volumes, sizes.min())
     charge = 2 / len(volumes) * inverses.sum() / inverses[list(pair)].sum()
@@ -98,14 +98,14 @@ def _finest(problem: CutProblem, labels: Ints, inside: Bools, pair: tuple[int, i
     return Level(Graph(edges.n, low, high, weights), shifts, sizes, totals, sizes.min() / 2)
 
 
-def _cycle(level: Level, rng: np.random.Generator, afresh: bool) -> Bools:
-    """Which units to flip: the best found on coarser levels, then improved on this one."""
+def _cycle(level: Level, rng: np.random.Generator, from_scratch: bool) -> Bools:
+    """One V-cycle: solve a coarser level, then refine on this one. Returns the units to flip."""
     n = level.links.n
-    flips = rng.random(n) < 0.5 * afresh
+    flips = rng.random(n) < 0.5 * from_scratch
     if n > COARSEST:
-        parent, turned = _match(level, rng, afresh)
+        parent, turned = _match(level, rng, from_scratch)
         if parent.max() < (1 - LEAST_SHRINKAGE) * n - 1:
-            flips = turned ^ _cycle(level.flipped(turned).joined(parent), rng, afresh)[parent]
+            flips = turned ^ _cycle(level.flipped(turned).joined(parent), rng, from_scratch)[parent]
     level = level.flipped(flips)
     while (more := _pass(level)).any():
         after = level.flipped(more)
@@ -115,13 +115,15 @@ def _cycle(level: Level, rng: np.random.Generator, afresh: bool) -> Bools:
     return flips
 
 
-def _match(level: Level, rng: np.random.Generator, afresh: bool) -> tuple[Ints, Bools]:
-    """Pairs units that are each other's strongest tie. Gives their parents, and which to flip.
+def _match(level: Level, rng: np.random.Generator, from_scratch: bool) -> tuple[Ints, Bools]:
+    """Coarsen by heavy-edge matching. Returns each unit's parent, and which to flip first.
 
-    Only `afresh` may two units be joined across the present border, by flipping one.
+    Only `from_scratch` may units on opposite sides be merged, by flipping one of them.
     """
     n, low, high, weights = level.links
-    ties = (np.abs(weights) if afresh else weights) * (1 / level.sizes[low] + 1 / level.sizes[high])
+    ties = (np.abs(weights) if from_scratch else weights) * (
+        1 / level.sizes[low] + 1 / level.sizes[high]
+    )
     ties *= 1 + rng.random(len(ties))
     leader, turned, free = np.arange(n), np.zeros(n, bool), np.ones(n, bool)
     edges = np.flatnonzero(ties > 0)
@@ -133,7 +135,7 @@ def _match(level: Level, rng: np.random.Generator, afresh: bool) -> tuple[Ints, 
         free[low[mutual]] = free[high[mutual]] = False
         edges = edges[free[low[edges]] & free[high[edges]]]
         choice = _strongest(n, low, high, ties, edges)
-    # Those left over join their favourite's pair, or a hub's leaves would never get coarser.
+    # Unmatched units join their strongest neighbour's pair, or a star would never get coarser.
     units = np.flatnonzero(free & (favourite >= 0))
     hosts = low[favourite[units]] + high[favourite[units]] - units
     units, hosts = units[~free[hosts]], hosts[~free[hosts]]
@@ -142,7 +144,7 @@ def _match(level: Level, rng: np.random.Generator, afresh: bool) -> tuple[Ints, 
 
 
 def _strongest(n: int, low: Ints, high: Ints, ties: Floats, edges: Ints) -> Ints:
-    """Each unit's strongest among these edges, or −1."""
+    """For each unit, its strongest edge among `edges`, or −1 if it has none."""
     ends, ties = (low[edges], high[edges]), ties[edges]
     best, choice = np.zeros(n), np.full(n, -1)
     for end in ends:

@@ -1,4 +1,4 @@
-"""Graphs that are already in pieces: unconnected parts, and stray nodes without any edge."""
+"""Clustering disconnected graphs: separate components, and isolated nodes."""
 
 from __future__ import annotations
 
@@ -32,16 +32,16 @@ def whole_components(graph: Graph, c: int) -> Ints | None:
     return labels[component]
 
 
-def around_strays(
-    graph: Graph, strays: Bools, c: int, most: int, cut: Callable[[Graph, int], Fit]
+def cut_without_isolated(
+    graph: Graph, isolated: Bools, c: int, most: int, cut: Callable[[Graph, int], Fit]
 ) -> Fit:
-    """Cuts the other nodes, which allow `most` clusters, and then places the strays.
+    """Cut the graph without its `isolated` nodes into at most `most` clusters, then label those.
 
-    A stray costs nothing to split off, so left in, a few of them would take all the clusters.
+    An isolated node costs nothing to split off, so a few of them would take all the clusters.
     """
-    rest, count = graph.among(~strays), min(c, most)
+    rest, count = graph.among(~isolated), min(c, most)
     fit = cut(rest, count) if count else Fit(np.zeros(0, int), 0.0)
-    if strays.any() and count == c and _two_belong_together(rest, fit.labels, c):
+    if isolated.any() and count == c and _two_belong_together(rest, fit.labels, c):
         with suppress(Conflict):
             fewer = cut(rest, c - 1)
             if modularity(rest, fewer.labels) > modularity(rest, fit.labels):
@@ -53,18 +53,18 @@ def around_strays(
             " should share a cluster; leiden keeps them all apart"
         )
     labels = np.empty(graph.n, int)
-    labels[~strays] = fit.labels
-    if strays.any() and count < c:
-        labels[strays] = count + np.arange(strays.sum()) % (c - count)
-        notes.append(stray_note(strays, "kept apart from the rest"))
-    elif strays.any():
-        labels[strays] = np.bincount(fit.labels).argmin()
-        notes.append(stray_note(strays, "put with the smallest cluster"))
+    labels[~isolated] = fit.labels
+    if isolated.any() and count < c:
+        labels[isolated] = count + np.arange(isolated.sum()) % (c - count)
+        notes.append(isolated_note(isolated, "kept apart from the rest"))
+    elif isolated.any():
+        labels[isolated] = np.bincount(fit.labels).argmin()
+        notes.append(isolated_note(isolated, "put with the smallest cluster"))
     return fit._replace(labels=labels, notes=tuple(notes))
 
 
-def stray_note(strays: Bools, fate: str) -> str:
-    nodes = counted(int(strays.sum()), "node")
+def isolated_note(isolated: Bools, fate: str) -> str:
+    nodes = counted(int(isolated.sum()), "node")
     return f"{nodes} without edges: {fate}; keep where (degree > 0) leaves such nodes out"
 
 

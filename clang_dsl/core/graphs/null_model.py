@@ -9,28 +9,28 @@ from clang_dsl.core.graphs.leiden import communities
 from clang_dsl.core.graphs.quality import modularity
 from clang_dsl.progress import track
 
-RIVALS = 19  # beating them all has a chance of 5%
-RIVAL_EDGES = 60_000  # over all rivals
-MARGIN = 0.02  # asked for when there are fewer rivals; graphs that large vary far less
+NULL_GRAPHS = 19  # beating them all by luck has a probability of 5%
+NULL_EDGES = 60_000  # the budget of edges over all random graphs
+MARGIN = 0.02  # the lead needed over fewer random graphs; graphs that large vary far less
 SHUFFLES = 10
 ROUNDING = 1e-9
 
 
 def beats_chance(graph: Graph, rng: np.random.Generator) -> bool:
-    """Even random graphs have modularity, so the same search runs on rewired copies."""
+    """Compare Leiden's modularity on the graph with that on degree-preserving rewirings."""
 
     def score(candidate: Graph) -> float:
-        return modularity(candidate, communities(candidate, rng))
+        return modularity(candidate, communities(candidate, rng, resolution=1.0, trials=1))
 
     own = score(graph)
     if own < ROUNDING:
         return False
-    count = min(max(RIVAL_EDGES // len(graph.weights), 1), RIVALS)
-    rivals = [score(rewired(graph, rng)) for _ in track("testing for structure", range(count))]
-    if count < RIVALS:
-        return own > max(rivals) + MARGIN
-    # A tiny graph often comes out of the rewiring as itself, and that is no defeat.
-    return bool(own > max(rivals) - ROUNDING and own > np.median(rivals) + ROUNDING)
+    count = min(max(NULL_EDGES // len(graph.weights), 1), NULL_GRAPHS)
+    null_scores = [score(rewired(graph, rng)) for _ in track("testing for structure", range(count))]
+    if count < NULL_GRAPHS:
+        return own > max(null_scores) + MARGIN
+    # Rewiring a tiny graph often gives the same graph, so a tie with the best still passes.
+    return bool(own > max(null_scores) - ROUNDING and own > np.median(null_scores) + ROUNDING)
 
 
 def rewired(graph: Graph, rng: np.random.Generator) -> Graph:

@@ -1,4 +1,4 @@
-"""Runs tokens through the LALR table."""
+"""The LALR parsing loop: it shifts tokens and reduces rules as Lark's table says."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from clang_dsl.syntax.parsing.builder import Builder
 from clang_dsl.syntax.parsing.table import ANY_TOKEN, Row, load_table
 
 
-class Machine:
-    """A shift-reduce parser that can be fed again after a token that does not fit."""
+class ShiftReduceParser:
+    """A shift-reduce parser that keeps its stack after an unexpected token, so it can resume."""
 
     def __init__(self, builder: Builder, start: str) -> None:
         table = load_table()
@@ -29,7 +29,7 @@ class Machine:
         self.end = 0  # of the last token taken
 
     def feed(self, tokens: Iterable[Token]) -> Token | None:
-        """Take tokens up to the first that does not fit, and return that one."""
+        """Consume tokens. Return the first unexpected one, or None if all were accepted."""
         source, rows, rules, valued = self.source, self.rows, self.rules, self.valued
         stack, values, end = self.stack, self.values, self.end
         row = stack[-1][0]
@@ -64,7 +64,7 @@ class Machine:
         return self.stack[-1][0]
 
     def open_bodies(self) -> list[int]:
-        """Where the opener of each unfinished graph and subgraph stands, outermost first."""
+        """The offset of each unfinished graph's or subgraph's opener, outermost first."""
         return [self.stack[level - 1][1] for level in self._body_levels()]
 
     def drop_statement(self) -> int | None:
