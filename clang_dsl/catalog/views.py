@@ -19,6 +19,7 @@ VIEWS: dict[str, View] = by_name(
         "scatter",
         "The objects in the plane, with hulls and centres; memberships as wedges.",
         run="clang_dsl.views.scatter.view:draw",
+        sketch="clang_dsl.views.terminal.sketch:scatter",
         options=(
             Option("x", Type.TEXT, "The column along the bottom.", names="column"),
             Option("y", Type.TEXT, "The column up the side.", names="column"),
@@ -29,6 +30,7 @@ VIEWS: dict[str, View] = by_name(
         "dendrogram",
         "The tree with heights to scale, and the cut.",
         run="clang_dsl.views.trees.dendrogram:draw",
+        sketch="clang_dsl.views.terminal.sketch:tree",
         needs=frozenset({Output.LINKAGE}),
         example="data names; cluster average c=3; view dendrogram",
     ),
@@ -36,6 +38,7 @@ VIEWS: dict[str, View] = by_name(
         "tree",
         "The tree with branch lengths to scale, unrooted or rooted.",
         run="clang_dsl.views.trees.phylogeny:draw",
+        sketch="clang_dsl.views.terminal.sketch:tree",
         order="clang_dsl.views.trees.phylogeny:order",
         options=(Option("root", Type.TEXT, "midpoint, or the outgroup's id.", names="id"),),
         needs=frozenset({Output.LINKAGE, Output.PHYLOGENY}),
@@ -45,6 +48,7 @@ VIEWS: dict[str, View] = by_name(
         "heatmap",
         "The reordered matrix, with its trees or blocks and a colour bar.",
         run="clang_dsl.views.heatmap.view:draw",
+        sketch="clang_dsl.views.terminal.sketch:heatmap",
         options=(
             Option("annotate", Type.NAMES, "Columns to show as strips, with keys.", names="column"),
         ),
@@ -66,6 +70,7 @@ VIEWS: dict[str, View] = by_name(
         "steps",
         "A panel for each round of the method.",
         run="clang_dsl.views.scatter.steps:draw",
+        sketch="clang_dsl.views.terminal.sketch:steps",
         needs=frozenset({Output.STEPS}),
         example="data iris; cluster kmeans init=[1, 2, 3]; view steps",
     ),
@@ -73,6 +78,7 @@ VIEWS: dict[str, View] = by_name(
         "scores",
         "The silhouette plot, or the score against c when c was chosen.",
         run="clang_dsl.views.scores.view:draw",
+        sketch="clang_dsl.views.terminal.sketch:scores",
         example="data iris; cluster kmeans c=2..8; view scores",
     ),
 )

@@ -1,1 +1,1 @@
-"""Scenes, their DOT text, and the call to Graphviz."""
+"""From drawn items to a scene, its DOT text, and the call to Graphviz."""

@@ -60,7 +60,7 @@ def _lines(scene: Scene) -> Iterator[str]:
 def _node(node: Node, names: _Names) -> _Statement:
     name, attributes = node
     if "URL" in attributes or "href" in attributes:
-        attributes = _with_safe_links(attributes, {"N": name})
+        attributes = with_safe_links(attributes, {"N": name})
     if attributes.get("shape") in RECORD_SHAPES:
         label = attributes.get("label", name)
         label = name if isinstance(label, DotText) and label == "\\N" else label
@@ -72,13 +72,13 @@ def _node(node: Node, names: _Names) -> _Statement:
 def _edge(edge: Edge, arrow: str, names: _Names) -> _Statement:
     tail, head, attributes = edge
     if any(map(escape.is_link, attributes)):
-        attributes = _with_safe_links(attributes, {"T": tail, "H": head, "E": tail + arrow + head})
+        attributes = with_safe_links(attributes, {"T": tail, "H": head, "E": tail + arrow + head})
     return _Statement(f"{names[tail]} {arrow} {names[head]}", attributes)
 
 
 def _subgraph(group: Group, names: _Names) -> Iterator[str]:
     yield f"  subgraph {_identifier(group.name)} {{" if group.name else "  {"
-    yield from (f"    {_setting(*item)}" for item in _with_safe_links(group.attributes, {}).items())
+    yield from (f"    {_setting(*item)}" for item in with_safe_links(group.attributes, {}).items())
     for start in range(0, len(group.members), 10):
         yield "    " + "; ".join(names[name] for name in group.members[start : start + 10])
     for inner in group.inner:
@@ -151,7 +151,7 @@ def _continued(operations: Sequence[str]) -> str:
     return "\\\n".join(lines)
 
 
-def _with_safe_links(attributes: Attributes, names: Mapping[str, str]) -> Attributes:
+def with_safe_links(attributes: Attributes, names: Mapping[str, str]) -> Attributes:
     """Fill in `URL="wiki/\\N"` here, as Graphviz would paste the user's data into it unescaped."""
     texts = {"L": attributes.get("label", names.get("N")), **names}
     if isinstance(texts["L"], DotText) and texts["L"] == "\\N":

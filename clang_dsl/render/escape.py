@@ -11,6 +11,8 @@ from clang_dsl.errors import CdotError
 from clang_dsl.syntax.text import DotText, Html
 
 LINK_SCHEMES = ("http", "https", "ftp", "mailto")
+#: What ends a label's line, to align it by its start, middle or end.
+LINE_ENDS = {"start": "\\l", "middle": "", "end": "\\r"}
 
 # Characters that would break DOT or XML are shown as symbols. Spelling those as entities keeps
 # the mapping one to one, which names rely on.

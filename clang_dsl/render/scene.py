@@ -1,4 +1,4 @@
-"""A picture as plain shapes, between meaning and DOT.
+"""A picture in Graphviz's terms: nodes, edges, subgraphs and their attributes.
 
 In attributes and names a plain `str` is the user's text, which the emitter escapes for its
 context; `DotText` and `Html` are already DOT. Lengths are in points, except where Graphviz's own

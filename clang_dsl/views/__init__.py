@@ -1,1 +1,1 @@
-"""Pictures: each view turns a clustering into a scene."""
+"""Pictures: each view turns a clustering into a panel, which `page` makes a scene."""

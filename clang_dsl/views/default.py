@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from clang_dsl.catalog.entries import Input, Method
-from clang_dsl.core.arrays import is_sparse
+from clang_dsl.data.payloads import Edges, Features, Strings
 from clang_dsl.data.results.clustering import Clustering
 
 MOST_GRAPH_NODES = 700
@@ -19,7 +19,7 @@ def default_view(clustering: Clustering) -> str:
         return "tree"
     if fit.column_labels is not None:
         return "bipartite"
-    if dataset.edges is not None:
+    if dataset.holds(Edges):
         fits = (
             dataset.n <= MOST_GRAPH_NODES
             and len(dataset.edges.weights) <= MOST_GRAPH_EDGES
@@ -32,11 +32,11 @@ def default_view(clustering: Clustering) -> str:
         return "dendrogram" if len(clustering.numbers) <= MOST_BRANCHES else "clusters"
     if fit.memberships is not None:
         return "scatter"
-    if is_sparse(dataset.values):
+    if dataset.is_sparse:
         return "summary"
-    if dataset.strings is not None:
+    if dataset.holds(Strings):
         return "clusters"
     is_relational = isinstance(method, Method) and method.takes is Input.RELATION
-    if (is_relational or dataset.values is None) and dataset.n <= MOST_BOXED:
+    if (is_relational or not dataset.holds(Features)) and dataset.n <= MOST_BOXED:
         return "clusters"
     return "scatter"

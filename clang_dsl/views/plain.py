@@ -25,7 +25,6 @@ def draw(
     script_is_data: bool,
     say: Callable[[str], None],
 ) -> Scene:
-    assert dataset.edges is not None
     geometry, fit = Geometry(dataset, say), Fit(np.full(dataset.n, NO_CLUSTER))
     unclustered = Clustering(geometry, fit, Entry("", ""), {}, geometry.space)
     look = Look(

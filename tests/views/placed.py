@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import clang_dsl
+from clang_dsl.render.geometry import Box
 from clang_dsl.render.graphviz import render
-from clang_dsl.views.drawing.geometry import Box
 
 
 class Figure:

@@ -5,14 +5,15 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull
 
+from clang_dsl.render import outlines
+from clang_dsl.render.geometry import Box
 from clang_dsl.render.scene import Node, Scene
 from clang_dsl.syntax.text import DotText, Html
-from clang_dsl.views.drawing import outlines, text
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.measure import node_size
+from clang_dsl.views.drawing.sampling import fair_shares
 from clang_dsl.views.drawing.ticks import round_ticks, tick_labels
+from clang_dsl.views.layout import text
 from clang_dsl.views.layout.labelling import place_labels
-from clang_dsl.views.layout.sampling import fair_shares
+from clang_dsl.views.layout.measure import node_size
 from clang_dsl.views.scatter.hulls import hull
 from clang_dsl.views.style import colormaps
 from clang_dsl.views.style.theme import DARK, LIGHT, channels, marker
@@ -74,7 +75,7 @@ def test_wrapped_and_elided_text_fits_and_loses_nothing_unmarked():
 
 
 def test_a_glyphs_hole_stays_open():
-    path, step = outlines.outline("O OO"), text.text_width("O", 1)
+    path, step = np.array(outlines.outline("O OO")), text.text_width("O", 1)
 
     def winding(x):
         return round(np.angle((np.roll(path, -1) - x) / (path - x)).sum() / (2 * np.pi))

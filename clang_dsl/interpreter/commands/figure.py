@@ -12,6 +12,7 @@ from clang_dsl.catalog.usage import require_output
 from clang_dsl.catalog.views import VIEWS
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.expressions.evaluate import condition
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.objects import dataset_of, id_meant, scope_of
@@ -20,7 +21,9 @@ from clang_dsl.render.emit import emit
 from clang_dsl.render.scene import Scene
 from clang_dsl.syntax.written import object_id
 from clang_dsl.views.default import default_view
-from clang_dsl.views.style.look import Look
+from clang_dsl.views.drawing.panel import GraphPanel, Panel
+from clang_dsl.views.page import page
+from clang_dsl.views.style.look import Look, input_graph
 
 
 def figure_of(state: State) -> Figure:
@@ -42,19 +45,28 @@ class Figure:
         self._check_named_nodes()
         if not (state.labelings or state.ended or state.view or state.constraints):
             return self._unclustered()
-        shown = self.shown
-        look = Look(
-            shown,
+        return page(self.panel, self.shown, self.look, state.host.say)
+
+    @cached_property
+    def panel(self) -> Panel | GraphPanel:
+        """What the view draws, before it is put on a page."""
+        state, shown, look = self._state, self.shown, self.look
+        written = [state.written, input_graph(shown.dataset)] if state.loaded else [state.written]
+        if boxes := [it.name or "" for g in written for it in g.subgraphs if it.is_box]:
+            state.host.say(f"the clusters replace the written boxes: {listing(boxes)}")
+        return load(self.view.run)(shown, look, **self.options)
+
+    @cached_property
+    def look(self) -> Look:
+        state = self._state
+        return Look(
+            self.shown,
             state.written,
             state.styles,
             scope_of(state).take(self._rows),
             script_is_data=state.loaded is None,
             labelings=list(state.labelings),
         )
-        written = [state.written, shown.dataset.written] if state.loaded else [state.written]
-        if boxes := [it.name or "" for g in written if g for it in g.subgraphs if it.is_box]:
-            state.host.say(f"the clusters replace the written boxes: {listing(boxes)}")
-        return look.finish(load(self.view.run)(shown, look, **self.options), state.host.say)
 
     @cached_property
     def view(self) -> View:
@@ -107,7 +119,7 @@ class Figure:
         """A graph can be kept and styled without clustering it."""
         state = self._state
         dataset = dataset_of(state)
-        if dataset.edges is None:
+        if not dataset.holds(Edges):
             raise nothing_clustered()
         from clang_dsl.views.plain import draw
 

@@ -14,7 +14,7 @@ OWNING_LIFT = 1.25  # a block with less than this many times its weight by chanc
 
 
 class Blocks(NamedTuple):
-    """By cluster number, 0 included: rows down, columns across."""
+    """The matrices are indexed by row cluster, then column cluster, with cluster 0 included."""
 
     shares: Floats  # of the whole weight
     lifts: Floats  # against the share that chance would give
@@ -44,7 +44,7 @@ def blocks_of(rows: Clustering, columns: Clustering) -> Blocks:
 
 
 def _strengths(sums: Sparse, owners: Ints) -> Floats:
-    """A column's part in the mutual information with its owner; with no owner, its weight."""
+    """Each column's term in the mutual information with its row cluster; else its weight."""
     totals, masses = sums.sum(axis=0), sums.sum(axis=1)
     own = sums[owners, np.arange(len(owners))]
     expected = totals * masses[owners] / (masses.sum() or 1)

@@ -6,13 +6,14 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats
 from clang_dsl.errors import counted
+from clang_dsl.render.geometry import Box
+from clang_dsl.render.items import Connector
 from clang_dsl.render.scene import Edge, Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.bipartite.blocks import Blocks
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.curves import curved, level_curve
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.curves import level_curve
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.theme import translucent
 
@@ -33,7 +34,7 @@ def draw_links(
     lefts: dict[int, Box],
     rights: dict[int, Box],
 ) -> str:
-    """Gives the sentences that explain them."""
+    """Draw the links between the two sides. Gives the caption's sentences about them."""
     rows, columns = list(lefts), list(rights)
     shares, lifts = (each[np.ix_(rows, columns)] for each in (blocks.shares, blocks.lifts))
     if not shares.any():
@@ -75,7 +76,7 @@ def draw_links(
     left, right = lefts[rows[0]].right, rights[columns[0]].left
     for (i, j), edge in zip(pairs, styled, strict=True):
         curve = level_curve((left, starts[i, j]), (right, ends[i, j]), (left + right) / 2)
-        canvas.edges.append(curved(edge, curve))
+        canvas.connectors.append(Connector(edge, curve))
         if widths[i, j] >= LABELLED:
             share = f"{shares[i, j]:.0%}" if shares[i, j] >= 0.01 else "<1%"
             canvas.text(right - 3, ends[i, j], share, size=SMALL_SIZE - 1, anchor="end")

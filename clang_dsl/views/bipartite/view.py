@@ -9,14 +9,14 @@ import numpy as np
 from clang_dsl.core.arrays import Floats
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
-from clang_dsl.render.scene import Scene
+from clang_dsl.render.geometry import Box
 from clang_dsl.views.bipartite.blocks import Blocks, blocks_of
+from clang_dsl.views.bipartite.boxes import BoxStack, column_box, row_box
 from clang_dsl.views.bipartite.links import draw_links
-from clang_dsl.views.bipartite.shelves import ShelfColumn, column_shelf, row_shelf
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.text import TITLE_SIZE
-from clang_dsl.views.layout.sampling import further_clusters_note
+from clang_dsl.views.drawing.panel import Panel
+from clang_dsl.views.drawing.sampling import further_clusters_note
+from clang_dsl.views.layout.text import TITLE_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
 
@@ -25,7 +25,7 @@ AISLE = 200.0
 NOUNS = {"documents": ("document", "word"), "triples": ("link", "type")}
 
 
-def draw(clustering: Clustering, look: Look) -> Scene:
+def draw(clustering: Clustering, look: Look) -> Panel:
     columns = clustering.columns
     assert columns is not None
     canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
@@ -34,14 +34,14 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     lefts = clustering.numbers[:MOST_BOXES] + [0] * (0 in appearance.numbers)
     rights = _column_order(columns, blocks, lefts)
 
-    shelves = []
+    unplaced = []
     for number in rights:
         members = np.flatnonzero(columns.labels == number)
         members = members[np.argsort(-blocks.strengths[members], kind="stable")]
         colour = appearance.colour(int(blocks.owners[number]))
-        shelves.append(column_shelf(canvas, appearance, number, members, colour, column_noun))
-    left = ShelfColumn(canvas, [row_shelf(canvas, appearance, number) for number in lefts])
-    right = ShelfColumn(canvas, shelves)
+        unplaced.append(column_box(canvas, appearance, number, members, colour, column_noun))
+    left = BoxStack(canvas, [row_box(canvas, appearance, number) for number in lefts])
+    right = BoxStack(canvas, unplaced)
     if clustering.fit.paired and lefts == rights:
         left.heights = right.heights = np.maximum(left.heights, right.heights)
     pulls = (blocks.shares * (blocks.lifts > 1))[np.ix_(lefts, rights)]
@@ -57,7 +57,7 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     notes.append(draw_links(canvas, appearance, blocks, *sides))
     notes += [_left_out(clustering, lefts, row_noun), _left_out(columns, rights, column_noun)]
     description = f"{_subject(clustering, row_noun)}, linked to {_subject(columns, column_noun)}."
-    return canvas.finish(description, *notes)
+    return canvas.panel(description, *notes)
 
 
 def _column_order(columns: Clustering, blocks: Blocks, lefts: list[int]) -> list[int]:
@@ -78,9 +78,7 @@ def _column_order(columns: Clustering, blocks: Blocks, lefts: list[int]) -> list
     return sorted(ranked[:MOST_BOXES], key=place) + [0] * bool(columns.sizes[0])
 
 
-def _draw_sides(
-    left: ShelfColumn, right: ShelfColumn, pulls: Floats
-) -> tuple[list[Box], list[Box]]:
+def _draw_sides(left: BoxStack, right: BoxStack, pulls: Floats) -> tuple[list[Box], list[Box]]:
     """The taller side is packed, and the other's boxes face those that they are linked to."""
     x = left.width + AISLE
     if left.length >= right.length:

@@ -1,4 +1,4 @@
-"""The edges of `view clusters edges=mst|knn`, and seats in a box that keep them short."""
+"""The edges of `view clusters edges=mst|knn`, and places in a box that keep them short."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from clang_dsl.core.graphs.neighbours import neighbour_graph
 from clang_dsl.core.projection import principal_axes
 from clang_dsl.core.trees.spanning import spanning_tree
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render.geometry import Box
 from clang_dsl.render.scene import Edge
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.text import SMALL_SIZE
 from clang_dsl.views.drawing.ticks import Scale, number
+from clang_dsl.views.layout.text import SMALL_SIZE
 
 NEIGHBOURS = 2
 SWAPPING_ROUNDS = 6
@@ -28,18 +28,20 @@ class MemberLinks(NamedTuple):
     distances: Floats
     meaning: str
 
-    def seats(self, members: list[Ints], cells: list[list[Box]]) -> list[list[Box]]:
-        """A cell of its own box for each member: by principal axes, then nearer its neighbours."""
+    def assign_cells(self, members: list[Ints], cells: list[list[Box]]) -> list[list[Box]]:
+        """A cell of its box for each member: by principal axes, then by swaps to shorten edges."""
         spots = np.array([cell.centre for box in cells for cell in box])
         box_of = np.repeat(np.arange(len(cells)), list(map(len, cells)))
-        sitters = np.full(len(spots), -1)  # the row in each cell
+        occupants = np.full(len(spots), -1)  # the row in each cell
         for box, rows in enumerate(members):
             own = np.flatnonzero(box_of == box)
-            sitters[own[self._first_seats(rows, spots[own])]] = rows
+            occupants[own[self._first_cells(rows, spots[own])]] = rows
         lengths = _squares(spots, spots) ** 0.75
         for row in np.tile(np.concatenate(members), SWAPPING_ROUNDS).tolist():
-            self._trade(int(np.argmax(sitters == row)), sitters, box_of, lengths)
-        cell_of = dict(zip(sitters.tolist(), (cell for box in cells for cell in box), strict=True))
+            self._swap(int(np.argmax(occupants == row)), occupants, box_of, lengths)
+        cell_of = dict(
+            zip(occupants.tolist(), (cell for box in cells for cell in box), strict=True)
+        )
         return [[cell_of[row] for row in rows.tolist()] for rows in members]
 
     def draw(self, canvas: Canvas, abridged: bool) -> str:
@@ -65,7 +67,7 @@ class MemberLinks(NamedTuple):
         dashes = "; dashed ones join two clusters" if crossing.any() else ""
         return f"Lines {self.meaning}{among}{dashes}."
 
-    def _first_seats(self, rows: Ints, spots: Floats) -> Ints:
+    def _first_cells(self, rows: Ints, spots: Floats) -> Ints:
         if len(rows) < 3:
             return np.arange(len(rows))
         from scipy.optimize import linear_sum_assignment
@@ -79,15 +81,15 @@ class MemberLinks(NamedTuple):
         ]
         return linear_sum_assignment(_squares(np.transpose(ideal), spots))[1]
 
-    def _trade(self, seat: int, sitters: Ints, box_of: Ints, lengths: Floats) -> None:
-        """Swap the sitter with whichever other of its box, if any, shortens the edges most."""
-        others = np.flatnonzero(box_of == box_of[seat])[:, None]
-        ends = (np.array([self.sources, self.targets])[..., None] == sitters).argmax(axis=2)
-        a, b = (np.where(end == seat, others, np.where(end == others, seat, end)) for end in ends)
+    def _swap(self, cell: int, occupants: Ints, box_of: Ints, lengths: Floats) -> None:
+        """Swap this cell's member with the one in its box, if any, that most shortens the edges."""
+        others = np.flatnonzero(box_of == box_of[cell])[:, None]
+        ends = (np.array([self.sources, self.targets])[..., None] == occupants).argmax(axis=2)
+        a, b = (np.where(end == cell, others, np.where(end == others, cell, end)) for end in ends)
         totals = lengths[a, b].sum(axis=1)
         if totals.min() < lengths[ends[0], ends[1]].sum() - 1e-6:
             other = others[totals.argmin(), 0]
-            sitters[[seat, other]] = sitters[[other, seat]]
+            occupants[[cell, other]] = occupants[[other, cell]]
 
 
 def among(clustering: Clustering, rows: Ints, kind: str) -> MemberLinks:

@@ -8,16 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
-from clang_dsl.render.scene import Group, Node, Scene
+from clang_dsl.render.geometry import Box, Point
+from clang_dsl.render.scene import Group, Node
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box, Point
-from clang_dsl.views.drawing.measure import INCH, label_size, node_size
-from clang_dsl.views.drawing.text import SMALL_SIZE, TEXT_SIZE
+from clang_dsl.views.drawing.panel import GraphPanel, Panel
+from clang_dsl.views.drawing.sampling import fair_shares, further_clusters_note
 from clang_dsl.views.drawing.ticks import Scale
 from clang_dsl.views.layout.boxes import PADDING, Contents, Placed, flow, pack
-from clang_dsl.views.layout.sampling import fair_shares, further_clusters_note
+from clang_dsl.views.layout.measure import label_size, node_size, resized
+from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.memberships import fitted_fill, shared_fill
@@ -36,10 +38,9 @@ ALIKE = 1.4
 MOST_STRETCH = 1.3
 GAP = (4.0, 4.0)
 LINKED_GAP = (20.0, 18.0)
-RESIZABLE = ("box", "rect", "rectangle", "ellipse", "oval", "circle")
 
 
-class _Shelf(NamedTuple):
+class _ClusterBox(NamedTuple):
     """What one box holds."""
 
     number: int
@@ -53,8 +54,8 @@ def order(clustering: Clustering, *, edges: str | None = None) -> Ints:
     return clustering.typical_order
 
 
-def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Scene:
-    if edges is None and clustering.dataset.edges is not None:
+def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Panel | GraphPanel:
+    if edges is None and clustering.dataset.holds(Edges):
         from clang_dsl.views.clusters.graph import view as graph_boxes
 
         return graph_boxes.draw(clustering, look)
@@ -66,38 +67,38 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Sce
         [_member(canvas, appearance, row) for row in clustering.members(number)[:quota].tolist()]
         for number, quota in zip(numbers, quotas.tolist(), strict=True)
     ]
-    shelves = [
-        _shelf(canvas, appearance, number, nodes, sizes, linked)
+    clusters = [
+        _cluster_box(canvas, appearance, number, nodes, sizes, linked)
         for number, nodes, sizes in zip(numbers, members, _sizes(members, linked), strict=True)
     ]
-    rows = np.concatenate([shelf.rows for shelf in shelves])
-    boxes = pack([shelf.contents for shelf in shelves])
-    cells = [_frame(canvas, appearance, *pair) for pair in zip(shelves, boxes, strict=True)]
+    rows = np.concatenate([cluster.rows for cluster in clusters])
+    boxes = pack([cluster.contents for cluster in clusters])
+    cells = [_frame(canvas, appearance, *pair) for pair in zip(clusters, boxes, strict=True)]
     links = None
     if edges and linked:
         from clang_dsl.views.clusters.member_links import among
 
-        for shelf, placed in zip(shelves, boxes, strict=True):
-            canvas.keep_clear(_title_box(shelf, placed))
+        for cluster, placed in zip(clusters, boxes, strict=True):
+            canvas.keep_clear(_title_box(cluster, placed))
         links = among(clustering, rows, edges)
-        cells = links.seats([shelf.rows for shelf in shelves], cells)
-    for shelf, seats in zip(shelves, cells, strict=True):
-        for node, seat in zip(shelf.nodes, seats, strict=True):
-            size = seat.width, seat.height
-            canvas.place(_resized(node, size), *seat.centre, size)
+        cells = links.assign_cells([cluster.rows for cluster in clusters], cells)
+    for cluster, own in zip(clusters, cells, strict=True):
+        for node, cell in zip(cluster.nodes, own, strict=True):
+            size = cell.width, cell.height
+            canvas.place(resized(node, width=cell.width, height=cell.height), *cell.centre, size)
 
-    abridged = any(shelf.more for shelf in shelves)
+    abridged = any(cluster.more for cluster in clusters)
     if links:
         notes.append(links.draw(canvas, abridged))
-    elif len(rows) > 2 * len(shelves) or abridged:
+    elif len(rows) > 2 * len(clusters) or abridged:
         notes.insert(0, "The most typical members come first.")
     if clustering.dataset.given_ids is None and "label" not in members[0][0].attributes:
         notes.insert(0, "Members go by their row numbers.")
     if clustering.fit.memberships is not None:
         notes.append("Each member is shaded in proportion to its memberships.")
     routed = links and len(rows) < 1.2 * MOST_LINKED
-    scene = canvas.finish(f"{appearance.subject()}, each in a box with its members.", *notes)
-    return scene._replace(attributes={**scene.attributes, "splines": "true"}) if routed else scene
+    description = f"{appearance.subject()}, each in a box with its members."
+    return canvas.panel(description, *notes, settings={"splines": "true"} if routed else {})
 
 
 def _boxed(appearance: Appearance) -> tuple[list[int], list[str]]:
@@ -145,7 +146,7 @@ def _member(canvas: Canvas, appearance: Appearance, row: int) -> Node:
 
 
 def _sizes(members: list[list[Node]], linked: bool) -> list[list[Point]]:
-    """Members of nearly the same size get exactly the same, and so line up in columns."""
+    """Each member's size. Sizes that are nearly equal are made equal, so that columns line up."""
 
     def evened(sizes: list[Point], always: bool = False) -> list[Point]:
         largest = np.max(sizes, axis=0)
@@ -156,14 +157,14 @@ def _sizes(members: list[list[Node]], linked: bool) -> list[list[Point]]:
     return [evened(list(islice(everywhere, len(nodes))), linked) for nodes in members]
 
 
-def _shelf(
+def _cluster_box(
     canvas: Canvas,
     appearance: Appearance,
     number: int,
     nodes: list[Node],
     sizes: list[Point],
     linked: bool,
-) -> _Shelf:
+) -> _ClusterBox:
     members = appearance.clustering.members(number)
     items = sizes + sizes[: len(sizes) // 3] if linked else sizes  # spare cells let edges through
     more = f"and {len(members) - len(nodes):,} more" if len(nodes) < len(members) else ""
@@ -174,40 +175,32 @@ def _shelf(
     least = max(bare[0], min(title[0], 0.62 * title[0] + 20))
     wrapped = least, label_size(appearance.box(number, least))[1]
     contents = Contents(items, LINKED_GAP if linked else GAP, title, wrapped)
-    return _Shelf(number, members[: len(nodes)], nodes, more, contents)
+    return _ClusterBox(number, members[: len(nodes)], nodes, more, contents)
 
 
-def _resized(node: Node, size: Point) -> Node:
-    """Fix the measured size, unless the user chose one, so that the gaps come out even."""
-    attributes = node.attributes
-    chosen = any(isinstance(attributes[key], str) for key in ("width", "height"))
-    if chosen or attributes["shape"] not in RESIZABLE or "peripheries" in attributes:
-        return node
-    inches = {"width": round(size[0] / INCH, 3), "height": round(size[1] / INCH, 3)}
-    return Node(node.name, {**node.attributes, **inches})
-
-
-def _frame(canvas: Canvas, appearance: Appearance, shelf: _Shelf, placed: Placed) -> list[Box]:
+def _frame(
+    canvas: Canvas, appearance: Appearance, cluster: _ClusterBox, placed: Placed
+) -> list[Box]:
     """Draw the box, and give the cells that are free for its members."""
-    attributes = appearance.box(shelf.number, placed.box.width - 2 * PADDING)
-    names = [node.name for node in shelf.nodes]
-    canvas.enclose(Group(f"cluster_{shelf.number}", names, attributes), placed.box)
-    cells = _justified(flow(shelf.contents, placed), placed.box, len(shelf.nodes))
-    if shelf.more:
+    attributes = appearance.box(cluster.number, placed.box.width - 2 * PADDING)
+    names = [node.name for node in cluster.nodes]
+    canvas.enclose(Group(f"cluster_{cluster.number}", names, attributes), placed.box)
+    cells = _justified(flow(cluster.contents, placed), placed.box, len(cluster.nodes))
+    if cluster.more:
         last = cells.pop()
         where = last.left + 2, last.centre[1]
-        canvas.text(*where, shelf.more, size=SMALL_SIZE, colour=canvas.theme.muted)
+        canvas.text(*where, cluster.more, size=SMALL_SIZE, colour=canvas.theme.muted)
     return cells
 
 
-def _title_box(shelf: _Shelf, placed: Placed) -> Box:
+def _title_box(cluster: _ClusterBox, placed: Placed) -> Box:
     box = placed.box
-    width = min(shelf.contents.title[0], box.width - 2 * PADDING)
+    width = min(cluster.contents.title[0], box.width - 2 * PADDING)
     return Box.below(box.left + PADDING, box.top - 4, width, placed.heading - 6)
 
 
 def _justified(cells: list[Box], box: Box, members: int) -> list[Box]:
-    """Columns of equal members are widened to fill their box, if a little will do."""
+    """Widen equal cells to fill their box, unless that would stretch them much."""
     left = box.left + PADDING
     stretch = (box.width - 2 * PADDING) / (max(cell.right for cell in cells) - left)
     if stretch > MOST_STRETCH or np.ptp([cell.width for cell in cells[:members]]) > 0.01:

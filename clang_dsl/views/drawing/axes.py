@@ -5,18 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
+from clang_dsl.render.geometry import Box
+from clang_dsl.render.outlines import can_outline
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.outlines import can_outline
-from clang_dsl.views.drawing.text import FONT, SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.drawing.ticks import Scale, tick_labels
+from clang_dsl.views.layout.text import FONT, SMALL_SIZE, TITLE_SIZE
 
 TICK = 4.0
 Ticks = Mapping[float, str]  # each value, and its label
 
 
 def x_ticks(canvas: Canvas, scale: Scale, spacing: float = 70) -> Ticks:
-    """Round ticks about `spacing` apart, less those whose labels would touch."""
+    """Round ticks about `spacing` apart, without those whose labels would touch."""
     ticks = list(_labelled(scale.ticks(spacing)).items())
     if len(ticks) < 2:
         return dict(ticks)
@@ -50,9 +50,14 @@ def x_axis(
     canvas.text(middle, y + out * 30, title, size=zoom * TITLE_SIZE, anchor="middle", room=room)
 
 
-def y_axis(canvas: Canvas, scale: Scale, x: float, title: str = "", may_level: bool = True) -> None:
-    """A vertical axis at `x`, labelled on its left. The title is turned, unless outlines would not
-    match the other text and it `may_level` above the axis."""
+def y_axis(
+    canvas: Canvas, scale: Scale, x: float, title: str = "", may_be_level: bool = True
+) -> None:
+    """A vertical axis at `x`, labelled on its left. The title is turned.
+
+    Turned text is always in the bundled font. Where that would not match the other text, the title
+    goes above the axis instead, if it `may_be_level`.
+    """
     theme = canvas.theme
     canvas.line([(x, scale.start), (x, scale.end)], theme.rule)
     left = x
@@ -62,7 +67,7 @@ def y_axis(canvas: Canvas, scale: Scale, x: float, title: str = "", may_level: b
         box = canvas.text(x - TICK - 3, y, label, size=SMALL_SIZE, anchor="end", colour=theme.muted)
         left = min(left, box.left)
     room, middle = scale.end - scale.start, (scale.start + scale.end) / 2
-    if may_level and not (can_outline(title) and canvas.font == FONT):
+    if may_be_level and not (can_outline(title) and canvas.font == FONT):
         canvas.text(left, scale.end + 16, title, size=TITLE_SIZE, room=room)
     elif title:
         canvas.rotated_text(left - 14, middle, title, size=TITLE_SIZE, anchor="middle", room=room)

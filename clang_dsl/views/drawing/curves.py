@@ -2,42 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats
+from clang_dsl.render.geometry import Box, Point
+from clang_dsl.render.items import Connector
 from clang_dsl.render.scene import Edge
-from clang_dsl.syntax.text import DotText
-from clang_dsl.views.drawing.backdrop import spell
-from clang_dsl.views.drawing.geometry import Box, Point
-from clang_dsl.views.drawing.measure import numeric
+from clang_dsl.views.layout.measure import numeric
 
 ARROW = 10.0  # the length of an arrowhead of size 1
 STEPS = np.linspace(0, 1, 201)
 
 
-def curved(edge: Edge, controls: Sequence[Point], tips: str = "") -> Edge:
-    return Edge(
-        edge.tail, edge.head, {**edge.attributes, "pos": DotText(tips + spell(controls, ","))}
-    )
-
-
-def with_arrows(edge: Edge, cubic: Floats, directed: bool) -> Edge:
-    """Along the cubic, whose ends are drawn back to make room for the edge's arrowheads."""
+def with_arrows(edge: Edge, cubic: Floats, directed: bool) -> Connector:
+    """The edge along the cubic, which is shortened to leave room for the arrowheads."""
     way = edge.attributes.get("dir", "forward" if directed else "none")
     length = ARROW * numeric(edge.attributes, "arrowsize", 1)
     length += numeric(edge.attributes, "penwidth", 1) / 2
-    cubic, tips = cubic.copy(), ""
-    for mark, end, inner, arrowed in (("s", 0, 1, "back"), ("e", 3, 2, "forward")):
+    cubic, tips = cubic.copy(), {}
+    for end, inner, arrowed in ((0, 1, "back"), (3, 2, "forward")):
         if way in (arrowed, "both"):
-            tips += f"{mark},{spell([(cubic[end].real, cubic[end].imag)], ',')} "
+            tips[end] = cubic[end].real, cubic[end].imag
             cubic[[end, inner]] -= np.array([1, 0.5]) * length * unit(cubic[end] - cubic[inner])
-    return curved(edge, [(z.real, z.imag) for z in cubic], tips)
+    return Connector(edge, [(z.real, z.imag) for z in cubic], tips.get(0), tips.get(3))
 
 
 def level_curve(start: Point, end: Point, turn: float) -> list[Point]:
-    """Level at both ends, with both controls at x = `turn`: an S, or else an arch."""
+    """An S or an arch that is horizontal at both ends. Both controls are at x = `turn`."""
     return [start, (turn, start[1]), (turn, end[1]), end]
 
 

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
+from clang_dsl.render.geometry import Box
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.axes import x_axis, x_ticks
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.text import SMALL_SIZE, TEXT_SIZE
 from clang_dsl.views.drawing.ticks import Scale
-
-if TYPE_CHECKING:
-    from clang_dsl.views.style.colormaps import ColourMap
+from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE
+from clang_dsl.views.style.appearance import Key
+from clang_dsl.views.style.colormaps import ColourMap
 
 ROW = 17.0
 DETAIL_ROW = 12.5
@@ -23,16 +21,6 @@ GUTTER = 16.0
 WIDEST_KEY = 210.0
 BAR_LENGTH = 150.0
 STAR: Attributes = {"shape": "star", "style": "filled", "label": "", "width": 0.2, "height": 0.2}
-
-
-class Key(NamedTuple):
-    """One line of a legend. `shape` is a marker, or `ring`, `centre`, `line` or `dashed`."""
-
-    label: str
-    colour: str
-    shape: str = "square"
-    aside: str = ""  # follows the label, muted: "n = 50"
-    detail: str = ""  # smaller, under the label; dropped when room is short
 
 
 def legend(
@@ -112,7 +100,7 @@ def colour_bar(canvas: Canvas, left: float, top: float, colours: ColourMap, titl
 
 def centre_mark(canvas: Canvas, colour: str, tooltip: str = "centre") -> Node:
     """The star at a cluster's centre. It is a node, so that it can lie above the objects."""
-    return canvas.furniture(
+    return canvas.decoration(
         {**STAR, "fillcolor": colour, "color": canvas.theme.ink, "tooltip": tooltip}
     )
 

@@ -1,4 +1,4 @@
-"""Objects as bare names at the end of a branch or a row, and which to name when few fit."""
+"""The names of objects at the end of a branch or a row, and which to show when few fit."""
 
 from __future__ import annotations
 
@@ -7,17 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.render import escape
+from clang_dsl.render.geometry import inches
+from clang_dsl.render.items import ANCHORS
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import DotText, Html
-from clang_dsl.views.drawing.canvas import ANCHORS, Canvas
-from clang_dsl.views.drawing.measure import INCH, node_size
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.layout.measure import node_size
 from clang_dsl.views.style.appearance import Appearance
 
 MOST_NAMES = 200  # in one column
-MOST_NUMBERED = 60  # objects whose row numbers are worth showing, for want of ids
+MOST_NUMBERED = 60  # objects without ids that are still labelled, by row number
 WIDEST_NAME = 22  # in font sizes
 BARE = ("none", "plaintext")
-SET_SOLID = 0.88  # of a line's height: bare names need no air between them
+TIGHT_LINE = 0.88  # the share of a line's height that a name without a box takes
 
 
 class NameLabel(NamedTuple):
@@ -34,7 +36,7 @@ def name_size(count: int) -> float:
 
 
 def are_worth_naming(canvas: Canvas) -> bool:
-    """Whether the objects have ids, or are few, or are meant to be seen as nodes."""
+    """Whether the objects have ids, or are few, or were styled by `node […]`."""
     dataset = canvas.clustering.dataset
     is_styled = bool(canvas.look.node_defaults)
     return dataset.given_ids is not None or dataset.n <= MOST_NUMBERED or is_styled
@@ -72,13 +74,13 @@ def name_of(
         colours = {"fontcolor": theme.ink, "color": colour, "fillcolor": fill}
     node = Node(name, {**colours, **attributes})
     width, height = node_size(node)
-    return NameLabel(node, width, height * SET_SOLID if is_bare else height + 2)
+    return NameLabel(node, width, height * TIGHT_LINE if is_bare else height + 2)
 
 
 def place_name(canvas: Canvas, name: NameLabel, x: float, y: float, anchor: str = "start") -> None:
     """With its `start`, `middle` or `end` at x, whichever font is found."""
-    share, justify, _ = ANCHORS[anchor]
-    attributes = {**name.node.attributes, "width": round(name.width / INCH, 3)}
+    share, justify = ANCHORS[anchor], escape.LINE_ENDS[anchor]
+    attributes = {**name.node.attributes, "width": inches(name.width)}
     label = attributes["label"]
     if attributes["shape"] in BARE and not isinstance(label, Html):
         text = label if isinstance(label, DotText) else escape.label(str(label))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.measure import numeric
-from clang_dsl.views.drawing.page import zoom_for
-from clang_dsl.views.drawing.text import LINE, SMALL_SIZE, TITLE_SIZE
+from clang_dsl.views.layout.measure import numeric
+from clang_dsl.views.layout.paper import zoom_for
 from clang_dsl.views.layout.spacing import spread
+from clang_dsl.views.layout.text import LINE, SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.style.appearance import Appearance
 
 BAR = 4.0
@@ -26,14 +26,14 @@ LINKS = ("tooltip", "URL", "href", "target", "id", "class")
 
 
 class Run(NamedTuple):
-    """Neighbours that are in one cluster. `low` and `high` count from the start of their line."""
+    """Consecutive objects of one cluster, which lie from `low` to `high` along the column."""
 
     number: int
     low: float
     high: float
 
 
-class _Title(NamedTuple):
+class _FittedTitle(NamedTuple):
     number: int
     size: float
     lines: list[str]  # what sets the cluster apart
@@ -50,7 +50,7 @@ def run_starts(labels: Ints) -> Ints:
 
 
 def runs_of(labels: Ints, lows: Floats, highs: Floats) -> list[Run]:
-    """From each object's cluster and extent, in the order that they are drawn."""
+    """The runs, given each object's cluster and extent in the order that they are drawn."""
     starts = run_starts(labels)
     firsts, lasts = starts[:-1], starts[1:] - 1
     runs = map(Run, labels[firsts].tolist(), lows[firsts].tolist(), highs[lasts].tolist())
@@ -60,7 +60,7 @@ def runs_of(labels: Ints, lows: Floats, highs: Floats) -> list[Run]:
 def cluster_titles(
     canvas: Canvas, appearance: Appearance, runs: list[Run], left: float, width: float = 170
 ) -> str:
-    """For a column that runs down from y = 0. Gives a note if some clusters got no title."""
+    """Draw them beside a column that runs down from y = 0. Gives a note if some are missing."""
     longest = {run.number: run for run in sorted(runs, key=lambda run: run.high - run.low)}
     length = runs[-1].high
     width *= zoom_for(length)
@@ -87,15 +87,17 @@ def cluster_titles(
     return f"The {count:,} largest of {total:,} clusters are titled." if count < total else ""
 
 
-def _fitting(canvas: Canvas, appearance: Appearance, length: float, width: float) -> list[_Title]:
+def _fitting(
+    canvas: Canvas, appearance: Appearance, length: float, width: float
+) -> list[_FittedTitle]:
     """The fullest titles that the column has room for."""
 
-    def title(number: int, size: float, most: int) -> _Title:
+    def title(number: int, size: float, most: int) -> _FittedTitle:
         top = appearance.title(number, with_top=most > 0).top
         small = SMALL_SIZE * max(size / TITLE_SIZE, 1)
         lines = canvas.wrap(top, width, small, most=most) if top else []
         styled = numeric(canvas.look.cluster(number, {}), "fontsize", size)
-        return _Title(number, styled, lines, small)
+        return _FittedTitle(number, styled, lines, small)
 
     numbers, large = appearance.numbers, TITLE_SIZE * zoom_for(length)
     for size, most in ((large, 2), (large, 1), (TITLE_SIZE, 1), (TITLE_SIZE, 0), (SMALL_SIZE, 0)):
@@ -109,7 +111,7 @@ def _fitting(canvas: Canvas, appearance: Appearance, length: float, width: float
 
 
 def _draw_title(
-    canvas: Canvas, appearance: Appearance, title: _Title, x: float, y: float, width: float
+    canvas: Canvas, appearance: Appearance, title: _FittedTitle, x: float, y: float, width: float
 ) -> None:
     theme, number = canvas.theme, title.number
     styled = canvas.look.cluster(number, {"fontcolor": theme.legible(appearance.colour(number))})

@@ -81,7 +81,7 @@ class Track:
         self.highs = np.cumsum(thicknesses + gaps)
         self.lows = self.highs - thicknesses
         self.length = float(self.highs[-1])
-        # The same for each object, by its place in the order.
+        # Where each object lies, by its place in the order.
         steps = np.repeat(thicknesses / bands.sizes, bands.sizes)
         self.ends = np.cumsum(steps) + np.repeat(np.cumsum(gaps), bands.sizes)
         self.middles = self.ends - steps / 2

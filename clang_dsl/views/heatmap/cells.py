@@ -13,8 +13,9 @@ from itertools import pairwise
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.render.geometry import Box
+from clang_dsl.render.items import Combs
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
 
 Extents = tuple[Floats, Floats]  # where each row or column starts, and where it ends
 
@@ -24,8 +25,7 @@ def paint_cells(
 ) -> None:
     """`levels` index `colours`. `across` holds x, and `down` holds y."""
     xs, ys = np.concatenate(across), np.concatenate(down)
-    paper = canvas.theme.paper
-    canvas.rectangle(Box(xs.min(), ys.min(), xs.max(), ys.max()), paper)
+    canvas.rectangle(Box(xs.min(), ys.min(), xs.max(), ys.max()), canvas.theme.paper)
     joins_right, joins_below = _joins_next(across), _joins_next(down)
 
     # Runs of one colour down each column.
@@ -36,32 +36,24 @@ def paint_cells(
     level, column = flat[firsts], firsts // count
     under_above = touches[firsts - 1] & (np.roll(level, 1) > level)
     under_below = touches[lasts] & (np.roll(level, -1) > level)
-    y_names = _spelled(np.concatenate([*down, (down[0] + down[1]) / 2]))
-    tops = y_names[np.where(under_above, 2 * count + firsts % count - 1, firsts % count)]
-    bottoms = y_names[np.where(under_below, 2 * count + 1, count) + lasts % count]
-    lefts = _spelled(across[0])[column]
-    spines = _spelled(np.where(joins_right, np.roll(sum(across) / 2, -1), across[1]))[column]
+    # Teeth point into `grid`: the columns' starts and spines; the rows' starts, ends and middles.
+    tops = np.where(under_above, 2 * count + firsts % count - 1, firsts % count)
+    bottoms = np.where(under_below, 2 * count + 1, count) + lasts % count
+    spines = len(joins_right) + column
+    spine_xs = np.where(joins_right, np.roll(sum(across) / 2, -1), across[1])
+    grid = np.concatenate([across[0], spine_xs]), np.concatenate([*down, (down[0] + down[1]) / 2])
 
     # A spine must not cross a gap, nor lie where no column covers it.
     comb = np.where(joins_right[column], np.cumsum(~touches[firsts - 1]), np.arange(len(firsts)))
     order = np.lexsort((comb, level, column))
-    parts = (part[order].tolist() for part in (spines, lefts, tops, bottoms))
-    teeth = [f"{s} {t} {x} {t} {x} {b} {s} {b}" for s, x, t, b in zip(*parts, strict=True)]
+    teeth = list(zip(*(it[order].tolist() for it in (spines, column, tops, bottoms)), strict=True))
     changes = np.flatnonzero(np.diff(np.stack([comb, level, column])[:, order]).any(axis=0)) + 1
-    fills = [_fill(colours[at]) for at in level[order][np.r_[0, changes]].tolist()]
-    for fill, (start, end) in zip(fills, pairwise([0, *changes.tolist(), len(teeth)]), strict=True):
-        canvas.operations.append(f"{fill} P {4 * (end - start)} {' '.join(teeth[start:end])}")
-    canvas.operations.append(_fill(paper))  # as the canvas left its pen
+    fills = level[order][np.r_[0, changes]].tolist()
+    spans = pairwise([0, *changes.tolist(), len(teeth)])
+    combs = [(colours[fill], teeth[a:b]) for fill, (a, b) in zip(fills, spans, strict=True)]
+    canvas.items.append(Combs(grid[0].round(2).tolist(), grid[1].round(2).tolist(), combs))
 
 
 def _joins_next(extents: Extents) -> Bools:
     starts, ends = extents
     return np.append(np.abs(starts[1:] - ends[:-1]) < 1e-6, False)
-
-
-def _spelled(values: Floats) -> np.ndarray:
-    return np.array([f"{value:g}" for value in values.round(2).tolist()], dtype=object)
-
-
-def _fill(colour: str) -> str:
-    return f"C {len(colour)} -{colour}"

@@ -10,6 +10,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import naming_rows
+from clang_dsl.data.payloads import Edges, Features
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.views.drawing.names import MOST_NAMES
 from clang_dsl.views.heatmap.bands import Bands
@@ -40,12 +41,12 @@ class Grid(NamedTuple):
 
 def grid_of(clustering: Clustering, theme: Theme) -> Grid:
     dataset = clustering.dataset
-    if dataset.edges is not None:
+    if dataset.holds(Edges):
         return _adjacency(clustering, theme)
-    if dataset.values is None or not dataset.values.shape[1]:
+    if not dataset.holds(Features) or not dataset.values.shape[1]:
         return _distances(clustering, theme)
     is_large = dataset.n > MOST_NAMES or len(dataset.features) > MOST_NAMED_COLUMNS
-    if is_sparse(dataset.values) and is_large:
+    if dataset.is_sparse and is_large:
         return _densities(clustering, dataset.values, theme)
     return _measurements(clustering, dataset.values, theme)
 
@@ -104,7 +105,7 @@ def _adjacency(clustering: Clustering, theme: Theme) -> Grid:
     means += means.T
     title = "similarity" if clustering.dataset.kind == "similarity" else "edge weight"
     notes = [_pooling_note(bands, bands)]
-    if clustering.dataset.edges and clustering.dataset.edges.directed:
+    if clustering.dataset.edges.directed:
         notes.append("The edges' direction is ignored.")
     return Grid(bands, bands, means, _from_zero(means, theme), title, notes, clustering)
 
@@ -138,7 +139,7 @@ def _square_bands(clustering: Clustering) -> Bands:
 def _block_means(
     row: Ints, column: Ints, weights: Floats, rows: Bands, columns: Bands, shape: tuple[int, ...]
 ) -> Floats:
-    """Of a matrix that is 0 except at these entries."""
+    """The mean of each block of a sparse matrix, which is given by its entries."""
     areas = np.outer(rows.sizes, columns.sizes)
     down, across = rows.band_of(shape[0])[row], columns.band_of(shape[1])[column]
     shown = across >= 0

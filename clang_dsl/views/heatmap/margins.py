@@ -9,14 +9,14 @@ import numpy as np
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.trees.rooted import from_linkage
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render.geometry import Point
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Point
-from clang_dsl.views.drawing.measure import numeric
 from clang_dsl.views.drawing.names import MOST_NAMES
-from clang_dsl.views.drawing.text import SMALL_SIZE
 from clang_dsl.views.heatmap.bands import Track
 from clang_dsl.views.heatmap.cells import paint_cells
 from clang_dsl.views.heatmap.strips import Strip
+from clang_dsl.views.layout.measure import numeric
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.theme import text_on
 from clang_dsl.views.trees.branches import elbows, join_heights
 from clang_dsl.views.trees.clades import MIXED, Clades
@@ -31,7 +31,7 @@ Colour = Callable[[int], str]  # of a cluster, by its number
 
 
 class Margin:
-    """Fills up outwards from the cells, whose top left corner is (0, 0)."""
+    """Each part is added outside the last. The cells' top left corner is (0, 0)."""
 
     def __init__(self, canvas: Canvas, track: Track, on_rows: bool) -> None:
         self.canvas = canvas
@@ -64,7 +64,7 @@ class Margin:
         self._add_title(title, near, far)
 
     def add_tree(self, clustering: Clustering, colour: Colour, depth: float) -> bool:
-        """Gives whether any of it is folded into wedges."""
+        """Draw the dendrogram, if any. Gives whether some of it is folded into wedges."""
         canvas, middles, linkage = self.canvas, self.track.middles, clustering.fit.linkage
         if linkage is None or not len(linkage):
             return False

@@ -9,9 +9,9 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render.geometry import Box
+from clang_dsl.render.outlines import can_turn
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.measure import label_text
 from clang_dsl.views.drawing.names import (
     MOST_NAMES,
     are_worth_naming,
@@ -20,11 +20,11 @@ from clang_dsl.views.drawing.names import (
     place_name,
     singled_out,
 )
-from clang_dsl.views.drawing.outlines import can_turn
-from clang_dsl.views.drawing.text import LINE, SMALL_SIZE
 from clang_dsl.views.heatmap.bands import Bands, Track
 from clang_dsl.views.heatmap.grid import MOST_NAMED_COLUMNS, Grid
+from clang_dsl.views.layout.measure import label_text
 from clang_dsl.views.layout.spacing import spread
+from clang_dsl.views.layout.text import LINE, SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 
 MOST_NAMED_ROWS = 100  # more could not be read on a page
@@ -78,7 +78,7 @@ class RowNames:
         return [label_text(node.attributes, node.name) for node in nodes]
 
     def draw(self, track: Track, left: float) -> float:
-        """Gives their right end."""
+        """Draw the names from `left`. Gives the x at which they end."""
         if not self.are_all and len(track.middles) <= MOST_NAMES and not track.bands.is_pooled:
             self._add_tooltips(track, left)
         if not self.names:
@@ -141,7 +141,7 @@ class ColumnNames:
                 canvas.rotated_text(x, top - 5, lines[0], size=size, anchor="end", room=LONGEST)
 
     def _draw_staggered(self, middles: Floats, top: float, pitch: float) -> None:
-        """Level, on several lines in turn: for scripts whose letters join, such as Arabic."""
+        """Level names on alternating lines, for scripts that cannot be turned, such as Arabic."""
         canvas, size = self.canvas, self.size
         room = min(self._level_room(size), WIDEST_LEVEL)
         count, faint = math.ceil(room / pitch), canvas.theme.tint(canvas.theme.rule, 0.4)

@@ -11,10 +11,10 @@ import numpy as np
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.columns import Levels, levels
 from clang_dsl.data.dataset import Column, Dataset, find_column, is_text
-from clang_dsl.views.drawing.legends import Key
 from clang_dsl.views.heatmap.bands import Bands
 from clang_dsl.views.heatmap.grid import Grid
 from clang_dsl.views.heatmap.scale import clipping_note, usual_range
+from clang_dsl.views.style.appearance import Key
 from clang_dsl.views.style.colormaps import LEVELS, ColourMap
 from clang_dsl.views.style.theme import Theme
 
@@ -68,7 +68,7 @@ def _is_categorical(column: Column) -> bool:
 def _categories(
     name: str, found: Levels, bands: Bands, theme: Theme, slots: Iterator[int]
 ) -> Strip:
-    """`found` is in the order of the picture. The rarest values pool when colours run out."""
+    """A strip of categories, `found` in the picture's order. The rarest may share a colour."""
     names, codes = found
     counts = np.bincount(codes[codes >= 0], minlength=len(names))
     kept = np.sort(np.argsort(-counts, kind="stable")[: len(SLOTS)])

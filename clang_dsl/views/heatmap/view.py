@@ -8,10 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from clang_dsl.data.results.clustering import Clustering
-from clang_dsl.render.scene import Scene
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.legends import BAR_LENGTH, Key, colour_bar, key_line
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.legends import BAR_LENGTH, colour_bar, key_line
+from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import number
 from clang_dsl.views.drawing.titles import cluster_titles
 from clang_dsl.views.heatmap.bands import Track
@@ -21,7 +20,8 @@ from clang_dsl.views.heatmap.margins import Margin
 from clang_dsl.views.heatmap.names import ColumnNames, RowNames
 from clang_dsl.views.heatmap.scale import clipping_note
 from clang_dsl.views.heatmap.strips import strips_of
-from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.layout.text import SMALL_SIZE
+from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.theme import text_on
 
@@ -29,11 +29,11 @@ TITLE_WIDTH = 150.0
 KEY_WIDTH = 280.0  # the least that a line of keys gets
 KEY_GAP = 28.0
 MOST_COLOURS = 12  # of clusters on both axes together
-MOST_FIGURES = 500  # blocks that have their density written in them
+MOST_WRITTEN = 500  # blocks that have their density written in them
 
 
-def draw(clustering: Clustering, look: Look, *, annotate: Sequence[str] | None = None) -> Scene:
-    return _Heatmap(clustering, look, annotate or ()).scene()
+def draw(clustering: Clustering, look: Look, *, annotate: Sequence[str] | None = None) -> Panel:
+    return _Heatmap(clustering, look, annotate or ()).panel()
 
 
 class _Heatmap:
@@ -48,7 +48,7 @@ class _Heatmap:
         title = self.appearance.title(self.appearance.numbers[0], with_top=False)
         is_named = bool(clustering.names) or not title.size
         #: A nameless cluster that holds everything needs no colour or title.
-        self.is_parted = len(self.appearance.numbers) > 1 or clustering.hidden > 0 or is_named
+        self.shows_clusters = len(self.appearance.numbers) > 1 or clustering.hidden > 0 or is_named
         self.is_square = grid.column_clustering is clustering
         self.row_slots = len(clustering.sizes) - 1
         self.slots = self.row_slots + int(grid.columns.labels.max())
@@ -65,27 +65,27 @@ class _Heatmap:
         thickness = self.column_names.thickness
         self.columns = self.rows if self.is_square else Track(grid.columns, thickness)
 
-    def scene(self) -> Scene:
+    def panel(self) -> Panel:
         canvas, grid, rows, columns = self.canvas, self.grid, self.rows, self.columns
         levels, colours = grid.colours.levels(grid.values), grid.colours
         across, down = (columns.lows, columns.highs), (-rows.lows, -rows.highs)
         paint_cells(canvas, levels, [*colours.colours, colours.missing], across, down)
-        if grid.is_blocks and grid.rows.is_pooled and levels.size <= MOST_FIGURES:
-            self.write_figures()
+        if grid.is_blocks and grid.rows.is_pooled and levels.size <= MOST_WRITTEN:
+            self.write_values()
         notes = [*grid.notes, clipping_note(grid.values, colours)]
         notes += [self.row_names.note, self.column_names.note, *(it.note for it in self.strips)]
         if self.draw_margins():
             notes.append("Wedges in a tree stand for subtrees.")
         self.column_names.draw(columns, -rows.length)
         right = self.row_names.draw(rows, columns.length)
-        if self.is_parted:
+        if self.shows_clusters:
             width = TITLE_WIDTH * (1.4 if grid.is_blocks else 1)
             notes.append(cluster_titles(canvas, self.appearance, rows.runs, right + 5, width))
         self.draw_keys()
         description = f"Heat map of {self.appearance.subject()}, coloured by {grid.title}."
-        return canvas.finish(description, *notes)
+        return canvas.panel(description, *notes)
 
-    def write_figures(self) -> None:
+    def write_values(self) -> None:
         grid, rows, columns = self.grid, self.rows, self.columns
         fills = grid.colours.paint(grid.values).tolist()
         size = SMALL_SIZE if (columns.highs - columns.lows).min() > 24 else 8
@@ -98,13 +98,15 @@ class _Heatmap:
                 self.canvas.text(x, y, text, size=size, anchor="middle", colour=ink)
 
     def draw_margins(self) -> bool:
-        """Gives whether a tree has wedges."""
+        """Draw the strips, cluster bars and trees. Gives whether a tree has wedges."""
         canvas, side = self.canvas, self.grid.column_clustering
         left, top = Margin(canvas, self.rows, True), Margin(canvas, self.columns, False)
         for strip in reversed(self.strips):
             (left if strip.on_rows else top).add_strip(strip)
         depth = float(np.clip(0.16 * self.rows.length, 70, 150))
-        if self.is_parted and self.row_names.names:  # which stand between the cells and the titles
+        if (
+            self.shows_clusters and self.row_names.names
+        ):  # which stand between the cells and the titles
             left.add_bar(self.appearance.colour)
         has_wedges = left.add_tree(self.clustering, self.row_colour, depth)
         if side is not None:
@@ -114,10 +116,10 @@ class _Heatmap:
         return has_wedges
 
     def row_colour(self, number: int) -> str:
-        return self.appearance.colour(number) if self.is_parted else self.canvas.theme.rule
+        return self.appearance.colour(number) if self.shows_clusters else self.canvas.theme.rule
 
     def column_colour(self, number: int) -> str:
-        """That of the rows which they go with; or one that no rows have, while those last."""
+        """A column cluster's colour: that of its paired rows, or else one that no rows have."""
         clustering, theme = self.clustering, self.canvas.theme
         if self.is_square or clustering.fit.paired:
             return self.row_colour(number)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from clang_dsl.views.drawing.geometry import Box, Point
+from clang_dsl.render.geometry import Box, Point
 
 PADDING = 10.0  # inside a box
 GUTTER = 12.0  # between boxes
@@ -84,7 +84,7 @@ def _grids(contents: Sequence[Contents]) -> Iterator[tuple[int, float, tuple[int
 def _on_grid(
     contents: Sequence[Contents], columns: int, unit: float, spans: Sequence[int]
 ) -> list[Placed]:
-    """Boxes in a row are equally high, and so are their titles."""
+    """Place the boxes on one grid. Those in a row are equally high, and so are their titles."""
     rows: list[list[tuple[Contents, float]]] = []
     free = 0
     for each, span in zip(contents, spans, strict=True):

@@ -11,7 +11,10 @@ GOLDEN_ANGLE = 2.39996
 
 
 def embed(n: int, sources: Ints, targets: Ints, downwards: bool = False) -> Floats:
-    """Distances follow hop counts (Gansner, Koren and North 2004). Edges can point `downwards`."""
+    """Stress majorisation on hop counts (Gansner, Koren and North 2004).
+
+    With `downwards`, heights are fixed so that most edges point down.
+    """
     if n == 1:
         return np.zeros(1, complex)
     hops = _hops(n, sources, targets)
@@ -34,7 +37,7 @@ def embed(n: int, sources: Ints, targets: Ints, downwards: bool = False) -> Floa
 
 
 def turned(z: Floats, pulls: Floats, upright: bool) -> Floats:
-    """Mirrored and, unless it must stay `upright`, rotated so that nodes face where they pull."""
+    """`z` mirrored, and rotated unless `upright`, so that each node lies towards its pull."""
     mirrors = [z, -z.conj()]
     fits = [complex(np.vdot(each, pulls)) for each in mirrors]
     if upright:
@@ -44,7 +47,7 @@ def turned(z: Floats, pulls: Floats, upright: bool) -> Floats:
 
 
 def _hops(n: int, sources: Ints, targets: Ints) -> Floats:
-    """Nodes that no path joins are one hop further apart than any others."""
+    """Shortest path lengths. Nodes that no path joins get one more than the longest."""
     hops = np.full((n, n), n, np.int16)
     hops[sources, targets] = hops[targets, sources] = 1
     np.fill_diagonal(hops, 0)
@@ -54,7 +57,7 @@ def _hops(n: int, sources: Ints, targets: Ints) -> Floats:
 
 
 def _levels(n: int, sources: Ints, targets: Ints) -> Floats:
-    """By least squares, each edge leads one level on (MacKay, Johnson and Sansom 2020)."""
+    """Trophic levels: each edge goes about one level on (MacKay, Johnson and Sansom 2020)."""
     flow = np.bincount(sources * n + targets, minlength=n * n).reshape(n, n)
     both = flow + flow.T
     laplacian = np.diag(both.sum(axis=1) + 1e-6) - both

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
-from clang_dsl.views.drawing.geometry import Box, Point
+from clang_dsl.render.geometry import Box, Point
 
 ANGLES = np.radians([0, 180, 90, 270, 35, 145, 325, 215, 60, 120, 300, 240, 15, 165, 345, 195])
 GAPS = np.array([1.5, 10, 20, 32, 46, 62, 80])  # from the marker's rim

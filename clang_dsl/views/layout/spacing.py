@@ -8,7 +8,7 @@ from clang_dsl.core.arrays import Floats
 
 
 def spread(wanted: Floats, sizes: Floats, low: float = -np.inf, high: float = np.inf) -> Floats:
-    """Centres as near `wanted`, which rises, as the `sizes` allow: by least squares.
+    """Centres for labels of these `sizes`, nearest by least squares to the ascending `wanted`.
 
     They stay between `low` and `high`, or else run over at the high end.
     """

@@ -6,18 +6,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from clang_dsl.catalog.entries import Method
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render.geometry import Box, inches
 from clang_dsl.render.scene import Node
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.legends import Key, centre_mark
-from clang_dsl.views.drawing.measure import INCH, numeric
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.legends import centre_mark
 from clang_dsl.views.layout.labelling import leader, place_labels
+from clang_dsl.views.layout.measure import numeric
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.scatter.hulls import hull, innermost, is_hollow, within_hull
 from clang_dsl.views.scatter.plane import Plane, means
-from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.theme import translucent
 
 MOST_HULLS = 250  # the largest clusters come first
@@ -37,7 +38,9 @@ def centres_of(clustering: Clustering, plane: Plane) -> dict[int, Floats]:
     if fit.medoids is not None:
         places = plane.points[fit.medoids]
     elif fit.memberships is not None:
-        weights = np.nan_to_num(fit.memberships[rows]) ** (clustering.options.get("m") or 2)
+        assert isinstance(clustering.method, Method)
+        power = clustering.method.fuzziness(clustering.options)
+        weights = np.nan_to_num(fit.memberships[rows]) ** power
         places = (weights / (weights.sum(axis=0) + 1e-300)).T @ plane.points[rows]
     else:
         places = means(plane.points[rows], clustering.labels[rows], len(clustering.sizes))[1:]
@@ -61,7 +64,7 @@ class Landmarks:
         self.notes: list[str] = []
 
     def draw_hulls(self, margin: float) -> bool:
-        """Whether it drew them: hulls full of other clusters' objects would mislead."""
+        """Draw hulls unless they would be full of other clusters' objects. Gives whether it did."""
         trimmed = len(self.points) >= TRIMMED_FROM
         cores = {}
         for number in self.appearance.clustering.numbers[:MOST_HULLS]:
@@ -92,7 +95,7 @@ class Landmarks:
         return [Key(word, paper, "centre")] if centres else []
 
     def draw_numbers(self, centres: Mapping[int, Floats], area: Box) -> None:
-        """For when colour alone cannot tell clusters apart: on each centre, or beside it."""
+        """Put each cluster's number on or beside its centre, for when colours are too alike."""
         canvas = self.canvas
         badges, beside = np.zeros((0, 3)), {}
         for number, centre in centres.items():
@@ -127,12 +130,12 @@ class Landmarks:
             self.canvas.polygon(corners.tolist(), fill, stroke, width, "dashed" in style)
 
     def _badge(self, number: int) -> Node:
-        return self.canvas.furniture(
+        return self.canvas.decoration(
             {
                 "label": str(number),
                 "shape": "circle",
                 "fixedsize": "shape",
-                "width": round(2 * BADGE / INCH, 3),
+                "width": inches(2 * BADGE),
                 "style": "filled",
                 "color": self.appearance.colour(number),
                 "fillcolor": self.canvas.theme.paper,

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
+from clang_dsl.render.geometry import INCH, Box
 from clang_dsl.render.scene import Node
-from clang_dsl.syntax.text import Attributes, DotText
-from clang_dsl.views.drawing.backdrop import spell
+from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.measure import INCH, SLACK, label_size, node_size
-from clang_dsl.views.drawing.text import SMALL_SIZE
 from clang_dsl.views.layout.labelling import leader, place_labels
+from clang_dsl.views.layout.measure import SLACK, label_size, node_size
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.theme import translucent
 
@@ -64,16 +63,17 @@ class Marks:
         obstacles = np.vstack([circles, np.c_[others, np.full(len(others), 7.0)]])
         label_sizes = [_label_size(nodes[index]) for index in tried]
         boxes = place_labels(circles[tried], label_sizes, obstacles, area) if tried else []
+        label_centres = {}
         for index, box in zip(tried, boxes, strict=True):
             if box:
-                label = {"xlabel": _label(nodes[index]), "xlp": DotText(spell([box.centre], ","))}
+                label, label_centres[index] = {"xlabel": _label(nodes[index])}, box.centre
                 bare[index] = Node(bare[index].name, {**bare[index].attributes, **label})
                 self.canvas.cover(box)
                 x, y, radius = circles[index]
                 if line := leader(x, y, radius, box):
                     self.canvas.line(line, self.canvas.theme.rule, 0.5)
-        for node, (x, y), size in zip(bare, points.tolist(), sizes, strict=True):
-            self.canvas.place(node, x, y, size)
+        for index, (x, y) in enumerate(points.tolist()):
+            self.canvas.place(bare[index], x, y, sizes[index], label_centres.get(index))
         return len(wanted) - sum(box is not None for box in boxes)
 
     def _base(self, number: int) -> dict[str, str | float]:

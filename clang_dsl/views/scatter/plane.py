@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.blocks import dense
 from clang_dsl.core.projection import principal_axes
 from clang_dsl.data.dataset import Dataset, find_column, is_text
+from clang_dsl.data.payloads import Edges, Features
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError
-from clang_dsl.views.drawing.geometry import Box
+from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing.ticks import Scale, padded
 
 LIKE_RANGES = 2.5  # two features whose ranges differ by less are drawn to one scale
@@ -22,7 +23,7 @@ LIKE_RANGES = 2.5  # two features whose ranges differ by less are drawn to one s
 class Plane(NamedTuple):
     points: Floats  # n × 2, with NaN where a value is missing
     x_title: str = ""  # a plane with no title has no axes
-    y_title: str = ""  # with only this one empty, the objects are spread out by chance
+    y_title: str = ""  # with only this one empty, y is random jitter
     isometric: bool = False  # both axes must have the same scale
     project: Callable[[Floats], Floats] | None = None  # places the method's own centres
 
@@ -35,7 +36,7 @@ class Plane(NamedTuple):
         return np.flatnonzero(np.isfinite(self.points).all(axis=1))
 
     def area_for(self, points: Floats, width: float, height: float) -> Box:
-        """A plotting area of at most this size, cut towards the shape of an isometric plane."""
+        """A plotting area of at most this size. Under one scale, it is nearer the data's shape."""
         across, up = (high / 2 - low / 2 for low, high in _ranges(points, 0.05))
         if self.isometric:
             height = min(height, max(width * (up / across), 0.72 * height))
@@ -59,12 +60,12 @@ class Plane(NamedTuple):
 def natural_plane(clustering: Clustering) -> Plane:
     """A graph's layout, one or two features as they are, or else the two principal axes."""
     dataset = clustering.dataset
-    if dataset.edges is not None:
+    if dataset.holds(Edges):
         from clang_dsl.core.graphs.layout import force_layout
 
         return Plane(force_layout(clustering.graph, clustering.rng()), isometric=True)
     points = clustering.space.points
-    plain = dataset.values is not None and not is_sparse(dataset.values)
+    plain = dataset.holds(Features) and not dataset.is_sparse
     mixed = dataset.chosen_categories or getattr(clustering.geometry.distance, "mixed", False)
     if plain and not mixed and 0 < len(dataset.features) <= 2:
         return _feature_plane(clustering, points)
@@ -99,7 +100,7 @@ def means(points: Floats, labels: Ints, count: int) -> Floats:
 
 
 def _feature_plane(clustering: Clustering, seen: Floats | None) -> Plane:
-    """In the units as loaded, unless the scaling did more than stretch each column."""
+    """One or two features as axes, in their loaded units unless the scaling was not linear."""
     dataset = clustering.dataset
     scaled, loaded = np.asarray(dataset.values), np.asarray(dataset.loaded_values)
     titles = list(dataset.features)
@@ -138,7 +139,6 @@ def _in_proportion(a: Floats, b: Floats) -> bool:
 def _column(dataset: Dataset, name: str) -> tuple[str, Floats]:
     name = find_column(name, [*dataset.columns, *(set(dataset.features) - set(dataset.columns))])
     if name not in dataset.columns:
-        assert dataset.loaded_values is not None
         return name, dense(dataset.loaded_values[:, [list(dataset.features).index(name)]])[:, 0]
     if is_text(dataset.columns[name]):
         raise CdotError(f"{name} holds text, and an axis needs numbers")

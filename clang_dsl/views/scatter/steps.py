@@ -11,19 +11,20 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.fit import Round, Seeds
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.render.scene import Edge, Node, Scene
+from clang_dsl.render.geometry import Box
+from clang_dsl.render.scene import Edge, Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing import axes
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.legends import Key, centre_mark, key_line
-from clang_dsl.views.drawing.measure import label_text
-from clang_dsl.views.drawing.text import SMALL_SIZE, TITLE_SIZE
+from clang_dsl.views.drawing.legends import centre_mark, key_line
+from clang_dsl.views.drawing.panel import Panel
+from clang_dsl.views.drawing.sampling import missing_note, sample_note, thinned
 from clang_dsl.views.drawing.ticks import Scale, number
-from clang_dsl.views.layout.sampling import missing_note, sample_note, thinned
+from clang_dsl.views.layout.measure import label_text
+from clang_dsl.views.layout.text import SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.scatter.marks import Marks, marker_radius
 from clang_dsl.views.scatter.plane import means, natural_plane, on_page
-from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.theme import translucent
 
@@ -41,10 +42,10 @@ SHORTEST_ARROW = 11.0  # a shorter move is hidden by the star
 TRACE: Attributes = {"shape": "point", "width": 0.03}
 
 
-def draw(clustering: Clustering, look: Look) -> Scene:
+def draw(clustering: Clustering, look: Look) -> Panel:
     if not clustering.steps:
         raise CdotError("this clustering has no rounds to show", hints=["try `view scatter`"])
-    return _Steps(clustering, look).scene()
+    return _Steps(clustering, look).panel()
 
 
 def abridged(count: int) -> list[int]:
@@ -78,7 +79,7 @@ class _Steps:
         self.named = clustering.dataset.given_ids is not None and len(self.rows) <= MOST_NAMED
         self.radius = max(0.72 * marker_radius(len(self.rows)), 2.0)
 
-    def scene(self) -> Scene:
+    def panel(self) -> Panel:
         canvas, shown = self.canvas, abridged(len(self.steps))
         centres = [self.centres(index) for index in shown]
         everything = np.vstack([self.plane.points[self.rows], *centres])
@@ -105,19 +106,22 @@ class _Steps:
         key_line(canvas, 0, canvas.bounds.bottom - 8, keys, "", canvas.bounds.right)
         notes = [
             "Each panel shows the centres, and the objects as that step assigned them.",
-            "Arrows show how far the centres moved since the panel before." * bool(canvas.edges),
+            "Arrows show how far the centres moved since the panel before."
+            * bool(canvas.connectors),
             f"{len(shown)} of {len(self.steps):,} steps are shown."
             * (len(shown) < len(self.steps)),
             sample_note(len(self.rows), len(self.complete)),
             missing_note(self.clustering.dataset.n - len(self.complete)),
         ]
         description = f"{counted(len(self.steps), 'step')} towards {self.appearance.subject()}."
-        scene = canvas.finish(description, *notes, directed=True)
-        return scene._replace(attributes={**scene.attributes, "outputorder": "nodesfirst"})
+        settings = {"outputorder": "nodesfirst"}
+        return canvas.panel(description, *notes, directed=True, settings=settings)
 
     def centres(self, index: int) -> Floats:
-        """Those that the step assigned the objects to. A relational method has none in the plane;
-        there they are the means of the clusters that it started from."""
+        """The centres that the step assigned the objects to.
+
+        A relational method has none, so it gets the means of the clusters before the step.
+        """
         step = self.steps[index]
         if step.centres is not None and self.plane.project:
             return self.plane.project(step.centres)[:MOST_CENTRES]
@@ -133,7 +137,7 @@ class _Steps:
         if plane.x_title and lowest:
             axes.x_axis(canvas, x, area.bottom, plane.x_title)
         if plane.y_title and leftmost:
-            axes.y_axis(canvas, y, area.left, plane.y_title, may_level=False)
+            axes.y_axis(canvas, y, area.left, plane.y_title, may_be_level=False)
 
     def draw_heading(self, area: Box, title: str, index: int) -> None:
         canvas, step = self.canvas, self.steps[index]
@@ -179,7 +183,7 @@ class _Steps:
             canvas.place(star, *centres[slot])
             comparable = len(before) == len(centres)  # or clusters were split or merged
             if comparable and np.hypot(*(centres[slot] - before[slot])) > SHORTEST_ARROW:
-                trace = canvas.furniture({**TRACE, "color": canvas.theme.ink})
+                trace = canvas.decoration({**TRACE, "color": canvas.theme.ink})
                 canvas.place(trace, *before[slot])
                 arrow: Attributes = {"color": canvas.theme.ink, "arrowsize": 0.5}
                 canvas.connect(Edge(trace.name, star.name, arrow))

@@ -5,22 +5,23 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
-from clang_dsl.render.scene import Node, Scene
+from clang_dsl.render.geometry import Box, inches
+from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing import axes
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.legends import Key, legend
-from clang_dsl.views.drawing.measure import INCH
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.legends import legend
+from clang_dsl.views.drawing.panel import Panel
+from clang_dsl.views.drawing.sampling import heaviest_edges, missing_note, sample_note, thinned
 from clang_dsl.views.drawing.ticks import Scale
-from clang_dsl.views.layout.sampling import missing_note, sample_note, thinned
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.scatter.landmarks import Landmarks, centres_of
 from clang_dsl.views.scatter.marks import Marks, marker_radius
 from clang_dsl.views.scatter.plane import Plane, column_plane, natural_plane, on_page
-from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.memberships import fitted_fill, shared_fill
 from clang_dsl.views.style.theme import COLOURS_PER_MARKER, translucent
@@ -33,10 +34,10 @@ MOST_EDGES = 6000
 
 def draw(
     clustering: Clustering, look: Look, *, x: str | None = None, y: str | None = None
-) -> Scene:
+) -> Panel:
     chosen = x is not None or y is not None
     plane = column_plane(clustering, x, y) if chosen else natural_plane(clustering)
-    return _Scatter(clustering, look, plane).scene()
+    return _Scatter(clustering, look, plane).panel()
 
 
 class _Scatter:
@@ -57,13 +58,13 @@ class _Scatter:
         self.radius = marker_radius(len(rows)) * (1 if self.memberships is None else 1.35)
         self.notes = [sample_note(len(rows), len(self.complete))]
 
-    def scene(self) -> Scene:
+    def panel(self) -> Panel:
         canvas, plane, dataset = self.canvas, self.plane, self.clustering.dataset
         area, x, y = self.frame()
         places = on_page(plane.points[self.rows], x, y)
         landmarks = Landmarks(canvas, self.appearance, places, self.labels)
         outlined = not plane.is_strip and landmarks.draw_hulls(self.radius + 3.5)
-        if dataset.edges is not None:
+        if dataset.holds(Edges):
             self.draw_edges()
         centres = {k: np.array([x(at[0]), y(at[1])]) for k, at in self.centres(outlined).items()}
         self.draw_objects(places, area, np.reshape(list(centres.values()), (-1, 2)))
@@ -82,8 +83,8 @@ class _Scatter:
         description = f"Scatter plot of {self.appearance.subject()}"
         if plane.y_title:
             description += f", {plane.y_title} against {plane.x_title}"
-        directed = dataset.edges is not None and dataset.edges.directed
-        return canvas.finish(f"{description}.", *self.notes, directed=directed)
+        directed = dataset.holds(Edges) and dataset.edges.directed
+        return canvas.panel(f"{description}.", *self.notes, directed=directed)
 
     def frame(self) -> tuple[Box, Scale, Scale]:
         plane, count = self.plane, len(self.rows)
@@ -113,7 +114,7 @@ class _Scatter:
             canvas.text(area.left - 8, y(-number), name, anchor="end", room=160)
 
     def centres(self, outlined: bool) -> dict[int, Floats]:
-        """Those that tell something: the method's own, or the middles of compact clusters."""
+        """The centres worth marking: the method's own, or the means of compact clusters."""
         fit = self.clustering.fit
         if self.plane.is_strip or (self.named and self.numbered):
             return {}
@@ -133,7 +134,7 @@ class _Scatter:
             return marks.node(row, number)
         pie: Attributes = {
             "shape": "circle",
-            "width": round(2 * self.radius / INCH, 3),
+            "width": inches(2 * self.radius),
             "color": translucent(self.canvas.theme.paper, 0.55),
             "penwidth": 0.4,
         }
@@ -143,13 +144,9 @@ class _Scatter:
 
     def draw_edges(self) -> None:
         edges, theme = self.clustering.dataset.edges, self.canvas.theme
-        assert edges is not None
-        present = np.flatnonzero(
-            np.isin(edges.sources, self.rows) & np.isin(edges.targets, self.rows)
+        shown = heaviest_edges(
+            self.clustering, self.rows, min(MOST_EDGES, 400 + 6 * len(self.rows))
         )
-        present = self.clustering.rng().permutation(present)  # so that ties fall by chance
-        most = min(MOST_EDGES, 400 + 6 * len(self.rows))
-        shown = np.sort(present[np.argsort(-edges.weights[present], kind="stable")[:most]])
         if len(shown) < len(edges.weights):
             which = "the heaviest " if np.ptp(edges.weights) else ""
             self.notes.append(f"Of {len(edges.weights):,} edges, {which}{len(shown):,} are drawn.")

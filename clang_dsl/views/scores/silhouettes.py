@@ -8,14 +8,14 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.scores import mean_of_known
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.render.scene import Scene
+from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing import axes
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
 from clang_dsl.views.drawing.names import NameLabel, name_of, place_name
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.panel import Panel
+from clang_dsl.views.drawing.sampling import further_clusters_note
 from clang_dsl.views.drawing.ticks import Scale
-from clang_dsl.views.layout.sampling import further_clusters_note
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
 
@@ -28,7 +28,7 @@ MOST_NAMED = 50
 MOST_BARS = 300  # in one cluster; more are drawn as their quantiles
 
 
-def draw(clustering: Clustering, look: Look) -> Scene:
+def draw(clustering: Clustering, look: Look) -> Panel:
     if len(clustering.numbers) < 2:
         raise CdotError(
             "silhouettes compare clusters, and there are fewer than two here",
@@ -68,7 +68,7 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     canvas.text(WIDTH + 42, GAP + 9, "mean", size=SMALL_SIZE, anchor="end", colour=theme.muted)
     axes.x_axis(canvas, x, top, "silhouette")
     description = f"Silhouettes of {appearance.subject()}, with a mean of {_score(mean)}."
-    return canvas.finish(description, *_notes(clustering))
+    return canvas.panel(description, *_notes(clustering))
 
 
 def _name(canvas: Canvas, appearance: Appearance, row: int, value: float) -> NameLabel:

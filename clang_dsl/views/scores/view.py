@@ -7,22 +7,22 @@ from collections.abc import Mapping
 
 from clang_dsl.core.fit import Choice
 from clang_dsl.data.results.clustering import Clustering
-from clang_dsl.render.scene import Scene
+from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing import axes
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import Scale, number, padded
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.scores import silhouettes
 from clang_dsl.views.style.look import Look
 
 PANEL = (320.0, 230.0)
 GUTTER = 84.0
 COLUMNS = 2
-SPOKEN = {"calinski_harabasz": "Caliński–Harabasz index"}
+SCORE_TITLES = {"calinski_harabasz": "Caliński–Harabasz index"}
 
 
-def draw(clustering: Clustering, look: Look) -> Scene:
+def draw(clustering: Clustering, look: Look) -> Panel:
     choice = clustering.fit.choice
     # The scores of a choice are those of all objects, not of the few that `where` picked.
     curves = _curves(choice) if choice and not clustering.hidden else {}
@@ -33,16 +33,16 @@ def draw(clustering: Clustering, look: Look) -> Scene:
         row, column = divmod(place, COLUMNS)
         area = Box.below(column * (PANEL[0] + GUTTER), -row * (PANEL[1] + GUTTER), *PANEL)
         decisive = name == choice.criterion
-        title = _spoken(name) + (" (decides)" if decisive and len(curves) > 1 else "")
+        title = _score_title(name) + (" (decides)" if decisive and len(curves) > 1 else "")
         _draw_curve(canvas, area, title, curve, chosen, decisive)
     reason = choice.reason.rstrip(".") + "."
     doubt = "" if choice.clear or "clear" in reason else "The data has no clear structure."
-    description = f"The {_spoken(choice.criterion)} against the number of clusters."
-    return canvas.finish(description, reason, doubt)
+    description = f"The {_score_title(choice.criterion)} against the number of clusters."
+    return canvas.panel(description, reason, doubt)
 
 
-def _spoken(score: str) -> str:
-    return SPOKEN.get(score, score)
+def _score_title(score: str) -> str:
+    return SCORE_TITLES.get(score, score)
 
 
 def _curves(choice: Choice) -> dict[str, dict[int, float]]:
@@ -72,7 +72,7 @@ def _draw_curve(
         canvas.text(*where, f"chosen: c = {chosen}", size=SMALL_SIZE, anchor=anchor)
     canvas.line([(x(c), y(score)) for c, score in curve.items()], colour, 1.6)
     for c, score in curve.items():
-        dot = canvas.furniture(
+        dot = canvas.decoration(
             {
                 "shape": "point",
                 "width": 0.13 if c == chosen else 0.09 if len(curve) < 40 else 0.04,

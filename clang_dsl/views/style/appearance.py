@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
 from clang_dsl.render import escape
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes, Html
-from clang_dsl.views.drawing.legends import Key
-from clang_dsl.views.drawing.measure import BOXES, SLACK, label_text
-from clang_dsl.views.drawing.page import font_of
-from clang_dsl.views.drawing.text import SMALL_SIZE, TEXT_SIZE, TITLE_SIZE, elide, text_width, wrap
-from clang_dsl.views.style.theme import marker, theme_of
-
-if TYPE_CHECKING:
-    from clang_dsl.data.results.clustering import Clustering
-    from clang_dsl.views.style.look import Look
+from clang_dsl.views.layout.measure import BOXES, SLACK, label_text
+from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE, TITLE_SIZE, elide, text_width, wrap
+from clang_dsl.views.style.look import Look
+from clang_dsl.views.style.theme import font_of, marker, theme_of
 
 MOST_DETAILED = 20  # a legend of more clusters has no room for what sets them apart
 TABLE_MARGINS = 4.0
+
+
+class Key(NamedTuple):
+    """One line of a legend. `shape` is a marker, or `ring`, `centre`, `line` or `dashed`."""
+
+    label: str
+    colour: str
+    shape: str = "square"
+    aside: str = ""  # follows the label, muted: "n = 50"
+    detail: str = ""  # smaller, under the label; dropped when room is short
 
 
 class Title(NamedTuple):
@@ -151,7 +157,7 @@ class Appearance:
         return f"{text}; {top}" if (top := clustering.top(number)) else text
 
     def subject(self) -> str:
-        """`150 objects in 3 clusters`, for a scene's description."""
+        """`150 objects in 3 clusters`, for a panel's description."""
         clustering = self.clustering
         objects = counted(clustering.dataset.n, "object")
         clusters = counted(len(clustering.numbers), "cluster")

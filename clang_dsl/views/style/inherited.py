@@ -1,23 +1,20 @@
-"""Attributes that were written for a graph's own picture, in a figure that looks different."""
+"""Drops or adapts the attributes of an input graph that do not suit the clustered figure."""
 
 from __future__ import annotations
 
 import math
 import re
-from typing import TYPE_CHECKING
 
+from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import listing
+from clang_dsl.render.geometry import INCH, Box
+from clang_dsl.render.items import PLACES
 from clang_dsl.render.scene import Edge, Node
 from clang_dsl.syntax.text import Attributes, Html
-from clang_dsl.views.drawing.canvas import PLACES
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.measure import INCH, numeric
-from clang_dsl.views.drawing.page import PAGE_WIDTH
+from clang_dsl.views.layout.measure import numeric
+from clang_dsl.views.layout.paper import PAGE_WIDTH
+from clang_dsl.views.style.look import Look, input_graph
 from clang_dsl.views.style.theme import DARK, LIGHT, Theme, lightness
-
-if TYPE_CHECKING:
-    from clang_dsl.data.results.clustering import Clustering
-    from clang_dsl.views.style.look import Look
 
 _DRAWINGS = ("_draw_", "_ldraw_", "_hdraw_", "_tdraw_", "_hldraw_", "_tldraw_")
 #: What an earlier layout left behind, and the names of written boxes, which are gone.
@@ -32,9 +29,8 @@ LEAST_CONTRAST = 0.3
 
 
 def drop_old_frame(clustering: Clustering, look: Look) -> None:
-    """An input that was laid out before brings the frame of that layout."""
-    written = clustering.dataset.written
-    if written and "bb" in written.attributes:
+    """Drop the size and viewport of an input that Graphviz has laid out before."""
+    if "bb" in input_graph(clustering.dataset).attributes:
         look.drop(("size", *FRAMING))
 
 
@@ -51,13 +47,13 @@ def drop_cramped_size(clustering: Clustering, look: Look, width: float, height: 
 
 
 def drop_unsuited(clustering: Clustering, look: Look, *keys: str) -> None:
-    """Settings of the input that Graphviz cannot apply to this figure."""
+    """Drop these settings of the input, which Graphviz cannot apply here, and say so."""
     if dropped := look.drop(keys):
         clustering.geometry.say(f"this figure is drawn without {listing(dropped)}")
 
 
 def drop_steering(clustering: Clustering, look: Look, drawn: Box) -> None:
-    """For a figure that the view placed."""
+    """Drop the input's layout settings from a figure that the view placed, and say so."""
     drop_cramped_size(clustering, look, drawn.width, drawn.height)
     unused = look.drop((*STEERING, *FRAMING))
     # `rankdir` stays, as it also says which way a record's fields run.
@@ -66,7 +62,7 @@ def drop_steering(clustering: Clustering, look: Look, drawn: Box) -> None:
 
 
 def readable_node(node: Node, base: Attributes, theme: Theme) -> Node:
-    """Where the user set some colours and the view the others, the view's give way."""
+    """Adjust the colours that the view chose, so that text is readable with the user's own."""
     given = {key for key, value in node.attributes.items() if value is not base.get(key)}
     if not given:
         return node

@@ -14,10 +14,11 @@ import numpy as np
 from clang_dsl.catalog.views import THEMES
 from clang_dsl.core.arrays import Bools, Floats
 from clang_dsl.data.columns import as_text
-from clang_dsl.data.dataset import Column, Edges
+from clang_dsl.data.dataset import Column, Dataset
 from clang_dsl.data.expressions.operands import each
 from clang_dsl.data.expressions.scopes import Scope, cluster_scope, edge_scope, link_scope
 from clang_dsl.data.expressions.styles import Style, Styled
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, counted, listing, unknown
 from clang_dsl.render.scene import Edge, Group, Node, Scene
@@ -30,6 +31,11 @@ from clang_dsl.syntax.written import (
     WrittenNode,
     object_id,
 )
+
+
+def input_graph(dataset: Dataset) -> WrittenGraph:
+    """The DOT that the data was read from; an empty graph for any other data."""
+    return (dataset.edges.dot if dataset.holds(Edges) else None) or WrittenGraph()
 
 
 class Look:
@@ -52,7 +58,7 @@ class Look:
         self._objects = objects
         self._labelings = labelings
         # The data's own DOT, if any, and the statements that are laid over it.
-        self._data = script if script_is_data else self._dataset.written or WrittenGraph()
+        self._data = script if script_is_data else input_graph(self._dataset)
         self._script = WrittenGraph() if script_is_data else script
         self._name = script.name or self._data.name
         #: The user's graph attributes; `finish` applies them.
@@ -60,6 +66,8 @@ class Look:
         #: What `node […]` and `edge […]` set for generated things, such as a tree's branches.
         self.node_defaults = script.node_defaults
         self.edge_defaults = script.edge_defaults
+        #: The row of each object that `node` has made, by its node's name.
+        self.rows: dict[str, int] = {}
         self.theme = str(self.graph.get("theme", THEMES[0]))
         if self.theme not in THEMES:
             raise unknown("theme", self.theme, THEMES)
@@ -78,13 +86,14 @@ class Look:
         return self._repeats.get(row) or self._node_name(self._dataset.ids[row])
 
     def unused(self, name: str) -> str:
-        """A node name for furniture, clashing with no object. It must not be all digits."""
+        """`name`, or a variant that is no object's id. It must not be all digits."""
         while name in self._taken:
             name += "_"
         return name
 
     def node(self, row: int, base: Attributes) -> Node:
         name = self.name(row)
+        self.rows[name] = row
         attributes = dict(base)
         identity = self._dataset.ids[row] if self._dataset.given_ids is not None else name
         if row in self._repeats:
@@ -116,7 +125,7 @@ class Look:
 
     def edge(self, index: int, base: Attributes) -> Edge:
         """Edge `index` of `dataset.edges`, with all that was written on it."""
-        edges = self._edges
+        edges = self._dataset.edges
         written = None if edges.written is None else self._data.edges[edges.written[index]]
         attributes = {
             **base,
@@ -192,14 +201,9 @@ class Look:
         added = [edge for edge in written if edge.tail in drawn and edge.head in drawn]
         if lost := len(written) - len(added):
             say(f"this view lacks the ends of {counted(lost, 'written edge')}")
-        if self._dataset.edges is not None:
+        if self._dataset.holds(Edges):
             say("edges written beside `data` are drawn, but do not count in the clustering")
         return scene._replace(edges=[*scene.edges, *added])
-
-    @property
-    def _edges(self) -> Edges:
-        assert self._dataset.edges is not None
-        return self._dataset.edges
 
     def _node_name(self, identity: str) -> str:
         written = self._data_nodes.get(identity)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from clang_dsl.views.style.look import Look
+from clang_dsl.views.layout.text import FONT
+from clang_dsl.views.style.look import Look
 
 MARKERS = ("circle", "square", "triangle", "diamond", "invtriangle", "pentagon", "hexagon")
 COLOURS_PER_MARKER = 6
@@ -83,6 +83,11 @@ def theme_of(look: Look) -> Theme:
     if "fontcolor" in look.graph:
         theme = theme._replace(ink=look.graph["fontcolor"], muted=look.graph["fontcolor"])
     return theme
+
+
+def font_of(look: Look) -> str:
+    """The graph's `fontname` is the font of the whole figure."""
+    return look.graph.get("fontname") or FONT
 
 
 def marker(slot: int | None) -> str:

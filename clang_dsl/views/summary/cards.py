@@ -6,14 +6,15 @@ import math
 
 from clang_dsl.data.results.profiles import NOTABLE, Trait
 from clang_dsl.render import escape
+from clang_dsl.render.geometry import INCH, Point
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Html
-from clang_dsl.views.drawing.geometry import Point
-from clang_dsl.views.drawing.measure import INCH, SLACK, label_text, node_size
-from clang_dsl.views.drawing.text import SMALL_SIZE, TITLE_SIZE, elide, text_width, wrap
 from clang_dsl.views.drawing.ticks import number as figure
+from clang_dsl.views.layout.measure import SLACK, label_text, node_size
+from clang_dsl.views.layout.text import SMALL_SIZE, TITLE_SIZE, elide, text_width, wrap
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.inherited import readable_node
+from clang_dsl.views.style.look import input_graph
 
 WIDEST = 230.0
 NARROWEST = 96.0
@@ -34,7 +35,7 @@ class Cards:
         count = len(numbers)
         most_traits = 5 if count <= 9 else 3 if count <= 30 else 1
         self._member_lines = MEMBER_LINES if count <= 12 else 2 if count <= 30 else 1
-        self._traits = {number: self._telling(number, most_traits) for number in numbers}
+        self._traits = {number: self._notable_traits(number, most_traits) for number in numbers}
         self._members = {number: self._typical(number) for number in numbers}
         widest = WIDEST if count <= 12 else 0.8 * WIDEST
         self._width = min(max(NARROWEST, *map(self._wanted_width, numbers)), widest)
@@ -69,8 +70,8 @@ class Cards:
             return Node(name, attributes), node_size(Node(name, attributes))
         recoloured = any(attributes[key] is not base[key] for key in ("fillcolor", "fontcolor"))
         muted = str(attributes["fontcolor"]) if recoloured else theme.muted
-        rows = [_air(6), *self._heading(number, muted), *self._apart(number, muted)]
-        rows += [*self._member_rows(number, muted), _air(7)]
+        rows = [_spacer(6), *self._heading(number, muted), *self._trait_rows(number, muted)]
+        rows += [*self._member_rows(number, muted), _spacer(7)]
         table = "".join(f"<tr>{cells}</tr>" for cells, _ in rows)
         label = Html(f'<table border="0" cellpadding="0" cellspacing="0">{table}</table>')
         kept = {key: value for key, value in attributes.items() if key != "fixedsize"}
@@ -97,7 +98,7 @@ class Cards:
             f' cellspacing="0" align="left" fixedsize="true" width="{part}" height="{BAR}">'
             f'<tr><td bgcolor="{colour}" width="{part}" height="{BAR}"></td></tr></table></td>'
         )
-        return [*(_line(text, ROW + 3) for text in texts), _air(2), (bar, BAR)]
+        return [*(_line(text, ROW + 3) for text in texts), _spacer(2), (bar, BAR)]
 
     def _title(self, number: int) -> tuple[str, str]:
         name, size, _ = self._appearance.title(number, with_top=False)
@@ -106,13 +107,13 @@ class Cards:
         percent = f"{share:.0%}" if share >= 0.005 else "<1%"
         return name, f"  {size} ({percent})" if size else ""
 
-    def _apart(self, number: int, muted: str) -> list[tuple[str, float]]:
+    def _trait_rows(self, number: int, muted: str) -> list[tuple[str, float]]:
         traits = self._traits[number]
         if not traits:
             return []
         if math.isnan(traits[0].effect):
             words = self._packed([trait.text for trait in traits], self._member_lines, bold=True)
-            return [_air(), *(_line(f"<b>{escape.html(line)}</b>") for line in words)]
+            return [_spacer(), *(_line(f"<b>{escape.html(line)}</b>") for line in words)]
         table = [("", _coloured("here", muted), _coloured("  all", muted))]
         for trait in traits:
             inside, overall = _figures(trait)
@@ -120,7 +121,7 @@ class Cards:
             text = escape.html(elide(trait.text, room, SMALL_SIZE, self._font))
             table.append((text, f"  {inside}", _coloured(f"  {overall}", muted)))
         cells = f'<td align="left" height="{ROW}">{{}}</td>' + 2 * '<td align="right">{}</td>'
-        return [_air(), *((cells.format(*row), ROW) for row in table)]
+        return [_spacer(), *((cells.format(*row), ROW) for row in table)]
 
     def _member_rows(self, number: int, muted: str) -> list[tuple[str, float]]:
         names = self._members[number]
@@ -129,8 +130,8 @@ class Cards:
         else:
             lines = self._packed(names, self._member_lines)
         if not self._traits[number]:
-            return [_air(), *(_line(escape.html(line)) for line in lines)]
-        return [_air(), *(_line(_coloured(line, muted)) for line in lines)]
+            return [_spacer(), *(_line(escape.html(line)) for line in lines)]
+        return [_spacer(), *(_line(_coloured(line, muted)) for line in lines)]
 
     def _packed(self, names: list[str], most: int, bold: bool = False) -> list[str]:
         """As many whole names as fit on `most` lines."""
@@ -145,7 +146,7 @@ class Cards:
                 break
         return [f"{line}," for line in lines[:-1]] + lines[-1:]
 
-    def _telling(self, number: int, most: int) -> list[Trait]:
+    def _notable_traits(self, number: int, most: int) -> list[Trait]:
         if not number:
             return []
         traits = self._clustering.profiles.traits(number)
@@ -157,12 +158,12 @@ class Cards:
         """Members go by the labels that they have in the graph, where they have one."""
         rows = self._clustering.members(number)[:MOST_MEMBERS].tolist()
         names = [self._appearance.identity(row) for row in rows]
-        if self._clustering.dataset.written is None:
+        written = input_graph(self._clustering.dataset).nodes
+        if not written:
             return names
         labels = self._clustering.dataset.columns.get("label")
         if labels is None or labels.dtype != object:
             return names
-        written = self._clustering.dataset.written.nodes
         nodes = [written[self._appearance.look.name(row)] for row in rows]
         texts = [label_text({**it.defaults, **it.own}, it.name) for it in nodes]
         return [" ".join(text.split()) or name for text, name in zip(texts, names, strict=True)]
@@ -201,5 +202,5 @@ def _line(markup: str, height: int = ROW) -> tuple[str, float]:
     return f'<td colspan="3" align="left" height="{height}">{markup}</td>', height
 
 
-def _air(height: int = AIR) -> tuple[str, float]:
+def _spacer(height: int = AIR) -> tuple[str, float]:
     return f'<td colspan="3" height="{height}"></td>', height

@@ -9,7 +9,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.errors import counted
 from clang_dsl.render.scene import Edge, Node
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 
 ALL_DRAWN = 16  # links; beyond these, a few for each cluster
@@ -19,9 +19,9 @@ FULL_COUNT = 12  # fewer edges than this never make the thickest link
 
 
 class ClusterLinks(NamedTuple):
-    """Ends are places among the clusters that are drawn. The heaviest come first."""
+    """The links, heaviest first. `tails` and `heads` are indices into `numbers`."""
 
-    numbers: list[int]  # those clusters
+    numbers: list[int]  # the clusters that are drawn
     tails: Ints
     heads: Ints
     counts: Ints
@@ -61,10 +61,9 @@ class ClusterLinks(NamedTuple):
 
 
 def links_among(appearance: Appearance, numbers: list[int]) -> ClusterLinks:
-    """If they are too many: each cluster's heaviest, and then the heaviest of the rest."""
+    """The links to draw. Of too many, each cluster's heaviest, then the heaviest of the rest."""
     clustering, count = appearance.clustering, len(numbers)
     graph = clustering.dataset.edges
-    assert graph is not None
     place = np.full(len(clustering.sizes), -1)
     place[numbers] = np.arange(count)
     ends = place[clustering.labels[np.array([graph.sources, graph.targets])]]

@@ -9,15 +9,13 @@ from itertools import combinations
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.render.geometry import Box, Point
 from clang_dsl.render.scene import Edge
-from clang_dsl.syntax.text import DotText
-from clang_dsl.views.drawing.backdrop import spell
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.curves import along, between_rims, inside, unit, with_arrows
-from clang_dsl.views.drawing.geometry import Box, Point
-from clang_dsl.views.drawing.measure import label_size, numeric
 from clang_dsl.views.layout.boxes import WIDEST
 from clang_dsl.views.layout.embedding import embed
+from clang_dsl.views.layout.measure import label_size, numeric
 
 GAP = 62.0, 48.0  # between neighbours, with room for a link and its count
 CROWDED_GAP = 44.0, 34.0
@@ -30,7 +28,7 @@ LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
 
 
 def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints) -> Floats:
-    """The centres of `count` cards, as complex numbers. Linked ones are near and in view."""
+    """The centres of `count` cards, as complex numbers. Linked cards lie near each other."""
     gap = GAP if count <= 12 else CROWDED_GAP
     pitch = size[0] + gap[0], size[1] + gap[1]
     rings = (_slots(count, *pitch, stretch) for stretch in STRETCHES)
@@ -60,13 +58,11 @@ def draw_links(canvas: Canvas, edges: Sequence[Edge], cards: dict[str, Box], arr
         label = _label_box(edge, curve, taken, others)
         taken.append(label)
         canvas.cover(label)
-        at = DotText(spell([label.centre], ","))
-        labelled = edge._replace(attributes={**edge.attributes, "lp": at})
-        canvas.edges.append(with_arrows(labelled, curve, arrows))
+        canvas.connectors.append(with_arrows(edge, curve, arrows)._replace(label_at=label.centre))
 
 
 def _slots(count: int, across: float, down: float, stretch: float) -> Floats:
-    """Evenly along a rounded oblong, which grows until neighbours are clear of each other."""
+    """Even places on a rounded oblong that is just large enough to keep the cards apart."""
     if count == 2:
         return np.array([0, across + 10], complex)
     angles = np.linspace(0, math.tau, 2001) - math.pi / 2 - math.pi / count * (count % 2 == 0)
@@ -109,7 +105,7 @@ def _aim(card: Box, other: Box) -> complex:
 
 
 def _label_box(edge: Edge, curve: Floats, taken: list[Box], others: Floats) -> Box:
-    """Beside its link, where it is clearest of the cards, the other links and their counts."""
+    """A place for the count beside its link, as clear as can be of all else."""
     width, height = label_size(edge.attributes)
     half = numeric(edge.attributes, "penwidth", 1) / 2 + 1
     options = []

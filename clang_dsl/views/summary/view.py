@@ -6,15 +6,16 @@ import math
 
 import numpy as np
 
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
+from clang_dsl.render.geometry import Box, Point, inches
 from clang_dsl.render.scene import Node, Scene
 from clang_dsl.views.clusters.graph.groups import strays
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box, Point
-from clang_dsl.views.drawing.measure import INCH
+from clang_dsl.views.drawing.panel import GraphPanel, Panel
+from clang_dsl.views.drawing.sampling import further_clusters_note
 from clang_dsl.views.layout.boxes import ASPECT, COMFORTABLE, GUTTER, WIDEST
-from clang_dsl.views.layout.sampling import further_clusters_note
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.inherited import drop_old_frame, drop_steering, drop_unsuited
 from clang_dsl.views.style.look import Look
@@ -29,20 +30,20 @@ THICKEST = 7.0
 THICKEST_IN_LAYERS = 3.0  # Graphviz puts a count right against the middle of its link
 
 
-def draw(clustering: Clustering, look: Look) -> Scene:
+def draw(clustering: Clustering, look: Look) -> Panel | GraphPanel:
     appearance = Appearance(clustering, look)
     drop_old_frame(clustering, look)
-    numbers, left_out = _carded(appearance)
+    numbers, left_out = _clusters_with_cards(appearance)
     cards = Cards(appearance, numbers)
     nodes, sizes = (list(each) for each in zip(*map(cards.card, numbers), strict=True))
-    links = links_among(appearance, numbers) if clustering.dataset.edges is not None else None
+    links = links_among(appearance, numbers) if clustering.dataset.holds(Edges) else None
     notes = ["Bars show sizes, and the members named are the most typical.", *cards.notes]
     notes += [links.note if links else "", *left_out]
     description = f"A summary of {appearance.subject()}"
     description += ", with the links between them." if links and links.note else "."
 
-    if links and (scene := _by_graphviz(appearance, nodes, sizes, links, notes)):
-        return scene._replace(description=description)
+    if links and (panel := _by_graphviz(appearance, nodes, sizes, links, description, notes)):
+        return panel
     canvas = Canvas(clustering, look)
     width, height = np.max(sizes, axis=0).tolist()
     linked = np.unique([links.tails, links.heads]).tolist() if links else []
@@ -59,15 +60,15 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     rest = [place for place in range(len(nodes)) if place not in linked]
     _grid(canvas, [nodes[place] for place in rest], [sizes[place] for place in rest], width)
     drop_steering(clustering, look, canvas.bounds)
-    return canvas.finish(description, *notes, directed=bool(links and links.directed))
+    return canvas.panel(description, *notes, directed=bool(links and links.directed))
 
 
-def _carded(appearance: Appearance) -> tuple[list[int], list[str]]:
+def _clusters_with_cards(appearance: Appearance) -> tuple[list[int], list[str]]:
     """The clusters that get a card, and sentences that count the others."""
     clustering = appearance.clustering
     alone = strays(clustering)
     numbers = [number for number in clustering.numbers if number not in alone]
-    most = MOST_CARDS if clustering.dataset.edges is None else MOST_LINKED
+    most = MOST_LINKED if clustering.dataset.holds(Edges) else MOST_CARDS
     notes = []
     if rest := numbers[most:]:
         notes.append(further_clusters_note(clustering, rest))
@@ -81,10 +82,11 @@ def _by_graphviz(
     nodes: list[Node],
     sizes: list[Point],
     links: ClusterLinks,
+    description: str,
     notes: list[str],
-) -> Scene | None:
-    """In layers, which show what depends on what. None if that is of no use, or will not fit."""
-    from clang_dsl.views.layout import layered
+) -> GraphPanel | None:
+    """The cards in layers, to show what depends on what. None if that is useless or too large."""
+    from clang_dsl.views.drawing import layered
 
     graph = appearance.look.graph
     has_layers = "rankdir" in graph or (links.directed and links.mutual <= MOST_MUTUAL)
@@ -99,11 +101,11 @@ def _by_graphviz(
     drop_unsuited(appearance.clustering, appearance.look, "splines", "concentrate", "ratio")
     settings = {"rankdir": size.rankdir, "overlap": "false"}
     scene = Scene(settings, nodes, edges, directed=links.directed)
-    return layered.finish(appearance, scene, size, [], *notes)
+    return layered.panel(appearance, scene, size, description, notes)
 
 
 def _grid(canvas: Canvas, nodes: list[Node], sizes: list[Point], width: float) -> None:
-    """In rows under whatever is drawn already."""
+    """Place the cards in rows, under whatever is drawn already."""
     if not nodes:
         return
     drawn, pitch, count = canvas.bounds, width + GUTTER, len(nodes)
@@ -119,6 +121,6 @@ def _grid(canvas: Canvas, nodes: list[Node], sizes: list[Point], width: float) -
 
 
 def _place(canvas: Canvas, node: Node, box: Box) -> None:
-    size = {"width": round(box.width / INCH, 3), "height": round(box.height / INCH, 3)}
+    size = {"width": inches(box.width), "height": inches(box.height)}
     sized = Node(node.name, {"labelloc": "t", **node.attributes, **size})
     canvas.place(sized, *box.centre, (box.width, box.height))

@@ -5,12 +5,14 @@ A cluster is marked by its number as well as its colour, so a sketch can be read
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from string import ascii_letters
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from clang_dsl.catalog.entries import load
+from clang_dsl.catalog.views import VIEWS
 from clang_dsl.core.trees.rooted import Rooted, from_linkage, from_phylogeny
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.scores import mean_of_known
@@ -49,7 +51,7 @@ class Room(NamedTuple):
 
 
 def sketch(view: str, clustering: Clustering, options: Mapping[str, Any], room: Room) -> list[Line]:
-    return SKETCHES.get(view, _members)(clustering, room, **options)
+    return load(VIEWS[view].sketch)(clustering, room, **options)
 
 
 def mark(clustering: Clustering, number: int) -> tuple[str, str]:
@@ -57,7 +59,7 @@ def mark(clustering: Clustering, number: int) -> tuple[str, str]:
     return DARK.colour(clustering.colour_slot(number)), MARKS[number : number + 1] or "+"
 
 
-def _members(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
+def members(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     numbers = [*clustering.numbers, *([0] if clustering.sizes[0] else [])]
     lines = []
     for number in numbers[: room.height]:
@@ -73,7 +75,7 @@ def _members(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     return lines
 
 
-def _scatter(clustering: Clustering, room: Room, x: str | None, y: str | None) -> list[Line]:
+def scatter(clustering: Clustering, room: Room, x: str | None, y: str | None) -> list[Line]:
     plane = column_plane(clustering, x, y) if x or y else natural_plane(clustering)
     rows = clustering.rng().permutation(plane.complete_rows)  # no cluster always lies on top
     points, width, height = plane.points[rows], room.width - GUTTER - 1, room.height - 3
@@ -104,20 +106,20 @@ def _scatter(clustering: Clustering, room: Room, x: str | None, y: str | None) -
     ]
 
 
-def _tree(clustering: Clustering, room: Room, root: str | None = None) -> list[Line]:
+def tree(clustering: Clustering, room: Room, root: str | None = None) -> list[Line]:
     """The top of the tree; each tip is an object or a folded subtree."""
-    tree = _rooted(clustering, root)
-    clades, depths, ids = Clades(tree, clustering.labels), tree.depths(), clustering.dataset.ids
+    rooted, ids = _rooted(clustering, root), clustering.dataset.ids
+    clades, depths = Clades(rooted, clustering.labels), rooted.depths()
     tips, forks = clades.folded(room.height)
     width = room.width * 3 // 5
     across = np.rint(depths / (depths.max() or 1) * (width - 2)).astype(int).tolist()
     down = {tip: place for place, tip in enumerate(tips)}
     for fork in reversed(forks):
-        for child in tree.children[fork]:
+        for child in rooted.children[fork]:
             across[child] = max(across[child], across[fork] + 1)
     grid = [[("", " ")] * (across[tip] + 1) for tip in tips]
     for fork in forks:
-        ends = {down[child]: child for child in tree.children[fork]}
+        ends = {down[child]: child for child in rooted.children[fork]}
         down[fork], left = (min(ends) + max(ends)) // 2, across[fork]
         for at in range(min(ends), max(ends) + 1):
             ways = at > min(ends), at < max(ends), at in ends, at == down[fork]
@@ -151,7 +153,7 @@ def _colour(clustering: Clustering, clades: Clades, node: int) -> str:
     return mark(clustering, clades.owners[node])[0] if clades.owners[node] > 0 else MUTED
 
 
-def _heatmap(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
+def heatmap(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     """The real heat map, with its rows pooled further, and evenly spaced columns."""
     from clang_dsl.views.heatmap.grid import grid_of
 
@@ -179,7 +181,7 @@ def _heatmap(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     ]
 
 
-def _steps(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
+def steps(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     bars = [
         ("", f"{count} {step.phase}", float(step.objective))
         for count, step in enumerate(clustering.steps)
@@ -187,10 +189,10 @@ def _steps(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     return _bars("objective by round", bars, room)
 
 
-def _scores(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
+def scores(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     if choice := clustering.fit.choice:
-        scores, chosen = choice.scores[choice.criterion], clustering.options["c"]
-        bars = [("" if c == chosen else MUTED, f"c={c}", scores[c]) for c in sorted(scores)]
+        by_c, chosen = choice.scores[choice.criterion], clustering.options["c"]
+        bars = [("" if c == chosen else MUTED, f"c={c}", by_c[c]) for c in sorted(by_c)]
         return _bars(f"{choice.criterion} by c", bars, room)
     silhouettes = clustering.cohesion.silhouettes
     bars = [
@@ -219,13 +221,3 @@ def _bars(title: str, bars: Sequence[tuple[str, str, float]], room: Room) -> lis
 
 def _spaced(count: int, most: int) -> list[int]:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()
-
-
-SKETCHES: dict[str, Callable[..., list[Line]]] = {
-    "scatter": _scatter,
-    "dendrogram": _tree,
-    "tree": _tree,
-    "heatmap": _heatmap,
-    "steps": _steps,
-    "scores": _scores,
-}

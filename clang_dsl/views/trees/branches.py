@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
+from clang_dsl.render.geometry import Point
 from clang_dsl.render.scene import Edge
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Point
-from clang_dsl.views.drawing.measure import label_text, numeric
 from clang_dsl.views.drawing.ticks import number
+from clang_dsl.views.layout.measure import label_text, numeric
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.trees.clades import MIXED, Clades, Folded
 
@@ -21,7 +21,7 @@ LABEL_SIZE = 8.0
 
 
 def join_heights(linkage: Floats) -> Floats:
-    """By node, with 0 for the leaves."""
+    """The height of each node of the tree, which is 0 for a leaf."""
     return np.concatenate([np.zeros(len(linkage) + 1), linkage[:, 2]])
 
 
@@ -64,7 +64,7 @@ def connect_branches(
         parent = int(parents[node])
         for end, point in ((parent, path[0]), (node, path[-1])):
             if end not in names:
-                joint = canvas.furniture(JOINT)
+                joint = canvas.decoration(JOINT)
                 names[end] = joint.name
                 canvas.place(joint, *point, (0, 0))
         colour = branch_colour(appearance, clades.owners[node])

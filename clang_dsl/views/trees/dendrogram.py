@@ -7,12 +7,12 @@ import numpy as np
 from clang_dsl.core.trees.rooted import from_linkage
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
-from clang_dsl.render.scene import Scene
 from clang_dsl.views.drawing.axes import x_axis, x_ticks
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.page import zoom_for
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import Scale, number
+from clang_dsl.views.layout.paper import zoom_for
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.trees.branches import join_heights
@@ -24,7 +24,7 @@ FARTHEST_CUT = 1.5  # times the top join; a higher cut would squeeze the tree
 ROUNDING = 1e-9
 
 
-def draw(clustering: Clustering, look: Look) -> Scene:
+def draw(clustering: Clustering, look: Look) -> Panel:
     linkage, cut = clustering.fit.linkage, clustering.fit.cut_height
     assert linkage is not None
     canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
@@ -48,11 +48,11 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     notes += picture.draw(scale(heights), lengths)
     if inverted := int((np.delete(lengths, tree.root) < -ROUNDING * highest).sum()):
         notes.append(f"Branches run backwards at {counted(inverted, 'inversion')}.")
-    return canvas.finish(f"Dendrogram of {appearance.subject()}.", *notes)
+    return canvas.panel(f"Dendrogram of {appearance.subject()}.", *notes)
 
 
 def _draw_axes(canvas: Canvas, scale: Scale, height: float, zoom: float) -> float:
-    """Gives the y at which they end."""
+    """Draw the height axis and its grid lines. Gives the y of their top."""
     ticks = x_ticks(canvas, scale, 70 * zoom)
     for value in ticks:
         x = scale(value)

@@ -8,10 +8,10 @@ from clang_dsl.core.arrays import Ints
 from clang_dsl.core.trees.rooted import Rooted, from_phylogeny, to_phylogeny
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
-from clang_dsl.render.scene import Scene
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import number, round_step
+from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.trees.rooted import RootedTree
@@ -22,7 +22,7 @@ SHORTEST_BAR = 40.0
 ROUNDING = 1e-9
 
 
-def draw(clustering: Clustering, look: Look, *, root: str | None = None) -> Scene:
+def draw(clustering: Clustering, look: Look, *, root: str | None = None) -> Panel:
     canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
     tree = _tree(clustering, root)
     depths = tree.depths()
@@ -40,7 +40,7 @@ def draw(clustering: Clustering, look: Look, *, root: str | None = None) -> Scen
     if negative := int((tree.lengths < -ROUNDING * reach).sum()):
         notes.append(f"Drawn as 0: {counted(negative, 'negative branch length')}.")
     kind = "Unrooted" if root is None else "Rooted"
-    return canvas.finish(f"{kind} tree of {appearance.subject()}.", *notes)
+    return canvas.panel(f"{kind} tree of {appearance.subject()}.", *notes)
 
 
 def order(clustering: Clustering, *, root: str | None = None) -> Ints:

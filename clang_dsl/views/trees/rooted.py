@@ -10,7 +10,7 @@ from clang_dsl.errors import counted
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.names import (
     MOST_NAMES,
-    SET_SOLID,
+    TIGHT_LINE,
     NameLabel,
     are_worth_naming,
     name_of,
@@ -18,8 +18,8 @@ from clang_dsl.views.drawing.names import (
     place_name,
     singled_out,
 )
-from clang_dsl.views.drawing.text import LINE, SMALL_SIZE
 from clang_dsl.views.drawing.titles import cluster_titles, runs_of
+from clang_dsl.views.layout.text import LINE, SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.trees.branches import branch_colour, connect_branches, elbows
 from clang_dsl.views.trees.clades import MIXED, Clades
@@ -46,13 +46,13 @@ class RootedTree:
         self.styled = singled_out(canvas)
         is_bare = not self.is_named and len(tips) == tree.leaves
         self.size = SMALL_SIZE if is_bare else name_size(len(tips))
-        self.names = [self._name(row) for row in self._spokesmen()]
+        self.names = [self._name(row) for row in self._naming_rows()]
         heights = np.array([name.height for name in self.names])
         if is_bare:
             self.rooms = np.maximum(heights, BARE_HEIGHT / len(tips))
         else:
             air = np.interp(len(tips), [8, 30, 100, MOST_NAMES], [10, 3.5, 0.5, 0])
-            self.rooms = np.maximum(heights, self.size * LINE * SET_SOLID) + air
+            self.rooms = np.maximum(heights, self.size * LINE * TIGHT_LINE) + air
         self.rooms += WEDGE_ROOM * (self.clades.sizes[tips] - 1) / tree.leaves
         self.lows = np.cumsum(self.rooms) - self.rooms
         self.height = float(self.rooms.sum())
@@ -90,7 +90,7 @@ class RootedTree:
         base = {} if self.is_named or row in self.styled else {"label": ""}
         return name_of(self.canvas, self.appearance, row, self.size, **base)
 
-    def _spokesmen(self) -> list[int]:
+    def _naming_rows(self) -> list[int]:
         """The row that names each tip: one that the user styled, or else the most typical."""
         clades, tips = self.clades, self.folded.tips
         if len(tips) == clades.tree.leaves:

@@ -6,8 +6,8 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.trees.rooted import Rooted
+from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box
 from clang_dsl.views.drawing.legends import legend
 from clang_dsl.views.drawing.names import (
     MOST_NAMES,
@@ -99,7 +99,7 @@ class UnrootedTree:
         self.canvas.polygon(_points(corners).tolist(), colour, colour, 0.5)
 
     def _name_at_tips(self, rows: Ints, names: list[NameLabel]) -> bool:
-        """Whether there was room for all of them."""
+        """Put the names beside their leaves, if all of them fit. Gives whether they did."""
         canvas, tree = self.canvas, self.clades.tree
         below = tree.preorder[1:]
         along = np.concatenate(
@@ -129,7 +129,7 @@ class UnrootedTree:
         return True
 
     def _name_around_rim(self, rows: Ints, names: list[NameLabel]) -> None:
-        """Each leaf's branch is continued by a faint line, which meets no other, to a circle."""
+        """Put the names on a circle, each joined to its leaf by a faint line."""
         canvas = self.canvas
         centre = complex(*canvas.bounds.centre)
         radius = np.abs(self.places - centre).max() + RIM_GAP

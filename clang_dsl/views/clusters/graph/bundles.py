@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from clang_dsl.render.items import Connector
 from clang_dsl.render.scene import Edge
-from clang_dsl.views.clusters.graph.packing import Page
+from clang_dsl.views.clusters.graph.packing import Arrangement
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.curves import curved, level_curve
-from clang_dsl.views.drawing.text import SMALL_SIZE
+from clang_dsl.views.drawing.curves import level_curve
+from clang_dsl.views.layout.text import SMALL_SIZE
 
 AISLE = 250.0
 WIDEST_LANE = 1.2
@@ -32,7 +33,7 @@ class _End(NamedTuple):
 class Bundles:
     """Bands in the aisle between two columns of boxes. `counts` are those of their edges."""
 
-    def __init__(self, page: Page, counts: dict[Link, int], directed: bool) -> None:
+    def __init__(self, page: Arrangement, counts: dict[Link, int], directed: bool) -> None:
         self._page, self._counts, self._directed = page, counts, directed
         self._links: dict[int, list[Link]] = defaultdict(list)
         for link in counts:
@@ -58,7 +59,7 @@ class Bundles:
             middle = level_curve((start, first), (end, last), turn)
             before, after = (tail.wall, first), (stop, last)
             controls = [before, before, middle[0], *middle, after, after, after]
-            canvas.edges.append(curved(edge, controls))
+            canvas.connectors.append(Connector(edge, controls))
         if self._directed:
             half = width / 2 + 2
             tip = [(stop, head.y + half), (head.wall, head.y), (stop, head.y - half)]

@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.scene import Group
 from clang_dsl.syntax.text import Attributes, Html
-from clang_dsl.views.drawing.measure import SLACK
-from clang_dsl.views.drawing.text import TITLE_SIZE, text_width
+from clang_dsl.views.layout.measure import SLACK
+from clang_dsl.views.layout.text import TITLE_SIZE, text_width
 from clang_dsl.views.style.appearance import Appearance
 
-MOST_STRAYS = 3  # that get a box each
+MOST_STRAYS = 3  # clusters of one node without edges that still get a box each
 STRAYS = -1  # in place of a cluster's number
 WIDEST_TITLE = 260.0
-AT_A_GLANCE = 40  # nodes
+SMALL_GRAPH = 40  # nodes
 
 
 class Boxed(NamedTuple):
@@ -27,9 +28,9 @@ class Boxed(NamedTuple):
 
 def strays(clustering: Clustering) -> set[int]:
     """The clusters of one node without an edge, if they are too many to draw one by one."""
-    edges = clustering.dataset.edges
-    if edges is None:
+    if not clustering.dataset.holds(Edges):
         return set()
+    edges = clustering.dataset.edges
     joined = set(clustering.labels[np.append(edges.sources, edges.targets)].tolist())
     alone = {
         number
@@ -56,7 +57,7 @@ def box_group(appearance: Appearance, box: Boxed, width: float, lines: int = 1) 
 
 
 def box_attributes(appearance: Appearance, number: int, width: float, lines: int) -> Attributes:
-    """With a title of at most `width`, or as wide as its first line needs."""
+    """The box's attributes. Its title is at most `width` wide, unless its name needs more."""
     if number == STRAYS:
         theme = appearance.theme
         return {
@@ -72,12 +73,12 @@ def box_attributes(appearance: Appearance, number: int, width: float, lines: int
         }
     name, size, _ = appearance.title(number, with_top=False)
     needed = SLACK * text_width(f"{name}  {size}", TITLE_SIZE, appearance.font, bold=True)
-    lines *= _is_telling(appearance.clustering, number)
+    lines *= _has_subtitle(appearance.clustering, number)
     return appearance.box(number, max(width, min(needed, WIDEST_TITLE)), lines)
 
 
-def _is_telling(clustering: Clustering, number: int) -> bool:
-    """`around node7` adds nothing to a small graph, or to one whose nodes have other labels."""
+def _has_subtitle(clustering: Clustering, number: int) -> bool:
+    """Whether to add a line to the title. `around node7` only helps in a large graph of ids."""
     dataset = clustering.dataset
-    by_id = dataset.n > AT_A_GLANCE and "label" not in dataset.columns
+    by_id = dataset.n > SMALL_GRAPH and "label" not in dataset.columns
     return by_id or bool(clustering.profiles.headline(number))

@@ -9,15 +9,14 @@ from clang_dsl.errors import counted
 from clang_dsl.render.scene import Edge, Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.clusters.graph.groups import strays
-from clang_dsl.views.drawing.legends import Key
-from clang_dsl.views.drawing.text import SMALL_SIZE, TEXT_SIZE, text_width, wrap
-from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE, text_width, wrap
+from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.inherited import readable_edge, readable_node
 from clang_dsl.views.style.theme import translucent
 
 WIDEST_NAME = 330.0
-CROWD = 40  # nodes, above which names are shortened and hubs stand out
-THRONG = 120  # and above which they are small
+MOST_UNCROWDED = 40  # nodes; with more, names are shortened and hubs stand out
+MOST_FULL_SIZE = 120  # nodes; with more, they are drawn smaller
 SHADES = (0.15, 0.26, 0.38, 0.52)
 SMALL_NODE: Attributes = {"fontsize": SMALL_SIZE, "height": 0.22, "margin": "0.05,0.02"}
 MOST_CONSTRAINTS = 60
@@ -28,13 +27,12 @@ SEPARATORS = "./:\\"
 
 
 class GraphMarks:
-    """`keys` and `notes` grow to explain whatever has been made."""
+    """Makes the styled nodes and edges, and collects the `keys` and `notes` that explain them."""
 
     def __init__(self, appearance: Appearance) -> None:
         self.appearance = appearance
         self.clustering, self.look = appearance.clustering, appearance.look
         self.theme = appearance.theme
-        assert self.clustering.dataset.edges is not None
         self.graph = self.clustering.dataset.edges
         labels = self.clustering.labels
         self.crossing = labels[self.graph.sources] != labels[self.graph.targets]
@@ -51,7 +49,7 @@ class GraphMarks:
     def nodes(self, rows: Ints) -> list[Node]:
         appearance, theme = self.appearance, self.theme
         names = [appearance.identity(row) for row in rows.tolist()]
-        crowded = len(rows) > CROWD
+        crowded = len(rows) > MOST_UNCROWDED
         prefix = _shared_prefix(names) if crowded else ""
         shades = self._shades(rows) if crowded else np.ones(len(rows), int)
         bases: dict[tuple[int, int], Attributes] = {}
@@ -64,7 +62,7 @@ class GraphMarks:
                     **appearance.member(row),
                     "color": theme.tint(colour, 0.6),
                     "fillcolor": theme.tint(colour, SHADES[shade]),
-                    **(SMALL_NODE if len(rows) > THRONG else {}),
+                    **(SMALL_NODE if len(rows) > MOST_FULL_SIZE else {}),
                 }
             base = {**bases[number, shade], "tooltip": appearance.tooltip(row)}
             if (label := self._label(name.removeprefix(prefix))) != name:
@@ -80,7 +78,7 @@ class GraphMarks:
         return nodes
 
     def edges(self, indices: Ints, opacity: float = 1.0) -> list[Edge]:
-        """Those inside a cluster have its colour. Crossing ones are dark, and dashed."""
+        """An edge inside a cluster has its colour. One between clusters is dark and dashed."""
         graph, theme = self.graph, self.theme
         crossing = self.crossing[indices]
         # Where the input has line styles of its own, they keep their meaning.
@@ -107,7 +105,7 @@ class GraphMarks:
         return readable_edge(self.look.edge(index, base), base, self.theme)
 
     def constraints(self, rows: Ints) -> list[Edge]:
-        """Those among `rows`, the broken ones first."""
+        """An edge for each constraint among `rows`, the broken ones first."""
         pairs, broken = self.clustering.pairs, set(self.clustering.broken())
         present = set(rows.tolist())
         places = [at for at, pair in enumerate(pairs) if pair.a in present and pair.b in present]
@@ -152,7 +150,7 @@ class GraphMarks:
         return np.digitize(degrees, max(np.median(degrees), 1) * np.array([1.5, 3, 6]))
 
     def _widths(self, indices: Ints) -> list[float]:
-        """Empty, where the weights are all alike."""
+        """Pen widths by weight; an empty list if the weights are all equal."""
         weights = self.graph.weights[indices]
         if not len(weights) or not np.ptp(weights) or "penwidth" in self.graph.columns:
             return []

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.views.drawing.geometry import Box, Point
+from clang_dsl.render.geometry import Box, Point
 from clang_dsl.views.layout.boxes import PADDING, WIDEST
 from clang_dsl.views.layout.embedding import embed, turned
 from clang_dsl.views.layout.spacing import spread
@@ -45,19 +45,19 @@ SPACINGS = (
 )
 
 
-class Page(NamedTuple):
+class Arrangement(NamedTuple):
     boxes: list[Box]
     centres: Floats  # nodes × 2
     sides: Ints  # for each box: 0 left of the aisle, 1 right of it, -1 if there is none
 
 
-class _Columns(NamedTuple):
+class _BoxColumns(NamedTuple):
     boxes: list[Ints]  # of each column, from the top
     widths: Floats
     gap: float
 
 
-class _Content(NamedTuple):
+class _BoxNodes(NamedTuple):
     nodes: Ints
     sizes: Floats
     title: Point
@@ -73,7 +73,7 @@ class _Content(NamedTuple):
         return self.spacing.area(self.sizes) + self.least_width * (self.title[1] + 2 * PADDING)
 
     def rows(self, width: float) -> list[Ints]:
-        """From the top, about equally full."""
+        """The nodes of each row, from the top. The rows are about equally full."""
         order = np.argsort(-self.spots.imag, kind="stable")
         widths = self.sizes[order, 0] + self.spacing.across
         room = width - 2 * PADDING + self.spacing.across
@@ -92,7 +92,7 @@ class _Content(NamedTuple):
         tall = [self.sizes[row, 1].max() for row in self.rows(width)]
         return sum(tall) + (len(tall) - 1) * self.spacing.down + self.title[1] + 2.5 * PADDING
 
-    def seats(self, box: Box) -> Floats:
+    def centres_in(self, box: Box) -> Floats:
         rows, centres = self.rows(box.width), np.zeros((len(self.nodes), 2))
         across, x = self.spacing.across, self.spots.real
         left, right = box.left + PADDING - across / 2, box.right - PADDING + across / 2
@@ -117,8 +117,11 @@ def arrange(
     edges: tuple[Ints, Ints],
     directed: bool,
     aisle: float,
-) -> Page:
-    """`box_of` rises. With an `aisle`, two columns lie that far apart if the page allows."""
+) -> Arrangement:
+    """Place the boxes and the nodes. `box_of` gives each node's box, in ascending order.
+
+    `aisle` is the gap wanted between two columns of boxes, for bundled edges; 0 for none.
+    """
     sources, targets = edges
     room = ROOMY_AREA - sum((w + 2 * PADDING) * (h + 2 * PADDING + GUTTER) for w, h in titles)
     spacing = next((it for it in SPACINGS if it.area(sizes) <= room), SPACINGS[-1])
@@ -127,7 +130,7 @@ def arrange(
     for box, title in enumerate(titles):
         nodes, inner = np.flatnonzero(box_of == box), (tails == box) & (heads == box)
         spots = embed(len(nodes), sources[inner] - nodes[0], targets[inner] - nodes[0], directed)
-        contents.append(_Content(nodes, sizes[nodes], title, spots, spacing))
+        contents.append(_BoxNodes(nodes, sizes[nodes], title, spots, spacing))
 
     crossing = tails != heads
     plan = _plan(len(titles), tails[crossing], heads[crossing])
@@ -141,11 +144,11 @@ def arrange(
     np.add.at(pulls, np.append(sources[crossing], targets[crossing]), np.append(towards, -towards))
     contents = [it._replace(spots=turned(it.spots, pulls[it.nodes], directed)) for it in contents]
     boxes = _stacked(contents, columns)
-    centres = [each.seats(box) for each, box in zip(contents, boxes, strict=True)]
+    centres = [each.centres_in(box) for each, box in zip(contents, boxes, strict=True)]
     sides = np.full(len(boxes), -1)
     for side, column in enumerate(columns.boxes if aisle and len(columns.boxes) == 2 else ()):
         sides[column] = side
-    return Page(boxes, np.concatenate(centres), sides)
+    return Arrangement(boxes, np.concatenate(centres), sides)
 
 
 def _plan(count: int, tails: Ints, heads: Ints) -> Floats:
@@ -166,8 +169,8 @@ def _plan(count: int, tails: Ints, heads: Ints) -> Floats:
     return plan
 
 
-def _columns(contents: Sequence[_Content], plan: Floats, count: int, aisle: float) -> _Columns:
-    """With widths that make the columns about equally high."""
+def _columns(contents: Sequence[_BoxNodes], plan: Floats, count: int, aisle: float) -> _BoxColumns:
+    """Share the boxes among `count` columns, with widths that make them about equally high."""
     areas = np.array([each.area for each in contents])
     order = np.argsort(plan.real, kind="stable")
     column_of = (np.cumsum(areas[order]) - areas[order] / 2) * count // areas.sum()
@@ -180,10 +183,10 @@ def _columns(contents: Sequence[_Content], plan: Floats, count: int, aisle: floa
     widths = np.maximum(shares * min(math.sqrt(ASPECT * areas.sum()), room), least)
     spare = widths - least
     excess = np.clip(widths.sum() - room, 0, spare.sum())
-    return _Columns(columns, widths - spare * excess / (spare.sum() or 1), gap)
+    return _BoxColumns(columns, widths - spare * excess / (spare.sum() or 1), gap)
 
 
-def _cost(contents: Sequence[_Content], columns: _Columns, aisle: float) -> float:
+def _cost(contents: Sequence[_BoxNodes], columns: _BoxColumns, aisle: float) -> float:
     """The length of the page, roughly, with a penalty for flat or narrow boxes."""
     heights, flatness = [], []
     for column, width in zip(columns.boxes, columns.widths.tolist(), strict=True):
@@ -198,7 +201,7 @@ def _cost(contents: Sequence[_Content], columns: _Columns, aisle: float) -> floa
     return float(max(width, max(heights)) * penalty * (10 if width > WIDEST + 1 else 1))
 
 
-def _stacked(contents: Sequence[_Content], columns: _Columns) -> list[Box]:
+def _stacked(contents: Sequence[_BoxNodes], columns: _BoxColumns) -> list[Box]:
     """Boxes grow a little, where that makes the columns end level."""
     widths = columns.widths.tolist()
     heights = [

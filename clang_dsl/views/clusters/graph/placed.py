@@ -10,19 +10,22 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.errors import counted
-from clang_dsl.render.scene import PLAIN, Edge, Group, Node, Scene
+from clang_dsl.render.geometry import INCH, Box
+from clang_dsl.render.items import Connector, Enclosure
+from clang_dsl.render.scene import PLAIN, Group, Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.clusters.graph.bundles import AISLE, Bundles, Link
 from clang_dsl.views.clusters.graph.groups import Boxed, box_attributes, box_group
 from clang_dsl.views.clusters.graph.marks import GraphMarks
-from clang_dsl.views.clusters.graph.packing import SPACINGS, Page, arrange
+from clang_dsl.views.clusters.graph.packing import SPACINGS, Arrangement, arrange
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.curves import between_rims, unit, with_arrows
-from clang_dsl.views.drawing.geometry import Box
-from clang_dsl.views.drawing.legends import Key, legend
-from clang_dsl.views.drawing.measure import INCH, label_size, node_size
+from clang_dsl.views.drawing.legends import legend
+from clang_dsl.views.drawing.panel import Panel
+from clang_dsl.views.drawing.sampling import fair_shares, heaviest_edges
 from clang_dsl.views.layout.boxes import PADDING, WIDEST
-from clang_dsl.views.layout.sampling import fair_shares
+from clang_dsl.views.layout.measure import label_size, node_size
+from clang_dsl.views.style.appearance import Key
 from clang_dsl.views.style.inherited import drop_steering
 from clang_dsl.views.style.theme import translucent
 
@@ -38,7 +41,7 @@ BOW = 22.0
 MARKING = frozenset({"color", "penwidth", "label", "style"})
 
 
-def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
+def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Panel:
     clustering, graph = marks.clustering, marks.graph
     canvas = Canvas(clustering, marks.look)
     boxes, nodes, sizes = _fitting(marks, boxes)
@@ -46,7 +49,9 @@ def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
     box_of = np.repeat(np.arange(len(boxes)), [len(box.rows) for box in boxes])
     place = np.full(clustering.dataset.n, -1)
     place[rows] = np.arange(len(rows))
-    shown = _shown_edges(marks, place)
+    shown = heaviest_edges(clustering, rows, MOST_EDGES)
+    if len(shown) < len(graph.weights):
+        marks.notes.append(f"Of {len(graph.weights):,} edges, {len(shown):,} are drawn.")
     sources, targets = place[graph.sources[shown]], place[graph.targets[shown]]
     crossing = box_of[sources] != box_of[targets]
     tangled = bool(crossing.sum() > MOST_CROSSING)
@@ -59,7 +64,7 @@ def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
         group = box_group(marks.appearance, box, frame.width - 2 * PADDING, lines)
         canvas.enclose(group, frame)
         if routed and crossing.any():
-            _shield_title(canvas, group, frame)
+            _keep_edges_off_title(canvas, group, frame)
     for node, (x, y), size in zip(nodes, page.centres.tolist(), sizes.tolist(), strict=True):
         canvas.place(node, x, y, size)
 
@@ -68,22 +73,22 @@ def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene:
         singled = _bundle(canvas, marks, page, boxes, shown[crossing], links)
         shown = np.append(shown[~crossing], singled)
     opacity = float(np.interp(len(shown), [80, 250, 600, 1500], [0.85, 0.6, 0.42, 0.26]))
-    canvas.edges += [*marks.edges(shown, opacity), *marks.constraints(rows)]
+    canvas.connectors += map(Connector, [*marks.edges(shown, opacity), *marks.constraints(rows)])
     if routed:
         rims = {
             node.name: Box.around(*centre, *size)
             for node, centre, size in zip(nodes, page.centres, sizes, strict=True)
         }
-        canvas.edges = list(_with_repeats_bowed(canvas.edges, rims, graph.directed))
+        canvas.connectors = list(_with_repeats_bowed(canvas.connectors, rims, graph.directed))
 
     drawn = canvas.bounds
     _legend(canvas, marks.keys, drawn)
     drop_steering(clustering, marks.look, drawn)
-    scene = canvas.finish(description, *marks.notes, directed=graph.directed)
-    attributes = {**scene.attributes, "splines": str(routed).lower()}
+    canvas.items += map(Enclosure, _subgraphs(marks, nodes))
+    settings = {"splines": str(routed).lower()}
     if drawn.height > TALLEST:  # only a giant node makes it so
-        attributes["size"] = f"{WIDEST / INCH:.1f},{TALLEST / INCH:.1f}"
-    return scene._replace(attributes=attributes, groups=[*scene.groups, *_subgraphs(marks, nodes)])
+        settings["size"] = f"{WIDEST / INCH:.1f},{TALLEST / INCH:.1f}"
+    return canvas.panel(description, *marks.notes, directed=graph.directed, settings=settings)
 
 
 def _fitting(marks: GraphMarks, boxes: list[Boxed]) -> tuple[list[Boxed], list[Node], Floats]:
@@ -107,22 +112,25 @@ def _fitting(marks: GraphMarks, boxes: list[Boxed]) -> tuple[list[Boxed], list[N
     return kept, nodes, sizes
 
 
-def _shield_title(canvas: Canvas, group: Group, frame: Box) -> None:
+def _keep_edges_off_title(canvas: Canvas, group: Group, frame: Box) -> None:
     """Graphviz leads edges around a node, even an unseen one, but straight through a title."""
     width, height = label_size(group.attributes)
     title = Box.below(frame.left + PADDING, frame.top - 6, 0.9 * width - PADDING, height - 10)
     canvas.keep_clear(title)
 
 
-def _with_repeats_bowed(edges: list[Edge], rims: dict[str, Box], directed: bool) -> Iterator[Edge]:
-    """Graphviz can crash when it routes a second edge between two nodes, or one from a port."""
+def _with_repeats_bowed(
+    connectors: list[Connector], rims: dict[str, Box], directed: bool
+) -> Iterator[Connector]:
+    """Give each parallel edge a curve of its own, as Graphviz can crash when it routes one."""
     seen: Counter[frozenset[str]] = Counter()
-    for edge in edges:
+    for connector in connectors:
+        edge = connector.edge
         pair = frozenset(edge[:2])
         earlier = seen[pair]
         seen[pair] += 1
-        if not earlier or len(pair) == 1 or "pos" in edge.attributes:
-            yield edge
+        if not earlier or len(pair) == 1 or connector.controls:
+            yield connector
             continue
         start, end = (complex(*rims[name].centre) for name in edge[:2])
         side = 1j * unit(end - start) * (-1) ** (earlier + (edge.tail < edge.head))
@@ -132,7 +140,7 @@ def _with_repeats_bowed(edges: list[Edge], rims: dict[str, Box], directed: bool)
 
 
 def _legend(canvas: Canvas, keys: list[Key], drawn: Box) -> None:
-    """Keys far enough apart that Graphviz can still route edges: it gives up if two nodes touch."""
+    """Draw the keys well apart, as Graphviz stops routing edges if any two nodes touch."""
     x, y = drawn.left, drawn.bottom - 10
     for key in keys:
         if x > drawn.left and x + canvas.width(key.label) > drawn.right:
@@ -140,19 +148,13 @@ def _legend(canvas: Canvas, keys: list[Key], drawn: Box) -> None:
         x = legend(canvas, x, y, [key]).right + 18
 
 
-def _shown_edges(marks: GraphMarks, place: Ints) -> Ints:
-    graph = marks.graph
-    shown = np.flatnonzero((place[graph.sources] >= 0) & (place[graph.targets] >= 0))
-    if len(shown) > MOST_EDGES:
-        shown = marks.clustering.rng().permutation(shown)  # so that ties fall by chance
-        shown = np.sort(shown[np.argsort(-graph.weights[shown], kind="stable")[:MOST_EDGES]])
-    if len(shown) < len(graph.weights):
-        marks.notes.append(f"Of {len(graph.weights):,} edges, {len(shown):,} are drawn.")
-    return shown
-
-
 def _bundle(
-    canvas: Canvas, marks: GraphMarks, page: Page, boxes: list[Boxed], indices: Ints, links: Ints
+    canvas: Canvas,
+    marks: GraphMarks,
+    page: Arrangement,
+    boxes: list[Boxed],
+    indices: Ints,
+    links: Ints,
 ) -> Ints:
     """Draws the bands. Gives the few edges that the user marked, which must reach their nodes."""
     directed = marks.graph.directed

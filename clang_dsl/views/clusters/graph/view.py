@@ -14,7 +14,8 @@ from clang_dsl.render.scene import Edge, Scene
 from clang_dsl.views.clusters.graph import placed as graph_placed
 from clang_dsl.views.clusters.graph.groups import Boxed, box_group, boxed
 from clang_dsl.views.clusters.graph.marks import CONSTRAINT, GraphMarks
-from clang_dsl.views.drawing.measure import node_size
+from clang_dsl.views.drawing.panel import GraphPanel, Panel
+from clang_dsl.views.layout.measure import node_size
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.inherited import drop_old_frame, drop_unsuited
 from clang_dsl.views.style.look import Look
@@ -28,7 +29,7 @@ UNSEEN_BOX = {"style": "invis", "label": ""}
 POSITIONED = ("nop", "nop1", "nop2")
 
 
-def draw(clustering: Clustering, look: Look) -> Scene:
+def draw(clustering: Clustering, look: Look) -> Panel | GraphPanel:
     appearance = Appearance(clustering, look)
     drop_old_frame(clustering, look)
     marks = GraphMarks(appearance)
@@ -42,14 +43,14 @@ def draw(clustering: Clustering, look: Look) -> Scene:
     most_nodes, most_edges = MOST_FOR_AN_ENGINE if engine else MOST_LAYERED
     suits = (marks.graph.directed or _is_steered(marks)) and engine not in POSITIONED
     is_small = nodes <= most_nodes and edges <= most_edges
-    if suits and is_small and (scene := _by_graphviz(GraphMarks(appearance), boxes, description)):
-        return scene
+    if suits and is_small and (panel := _by_graphviz(GraphMarks(appearance), boxes, description)):
+        return panel
     return graph_placed.draw(marks, boxes, description)
 
 
-def _by_graphviz(marks: GraphMarks, boxes: list[Boxed], description: str) -> Scene | None:
-    """None if `dot` would not fit a page, or would lose edges."""
-    from clang_dsl.views.layout import layered
+def _by_graphviz(marks: GraphMarks, boxes: list[Boxed], description: str) -> GraphPanel | None:
+    """The graph for Graphviz to lay out. None if `dot` would overflow a page, or lose edges."""
+    from clang_dsl.views.drawing import layered
 
     look, rows = marks.look, np.arange(marks.clustering.dataset.n)
     engine = look.graph.get("layout", "dot")
@@ -61,12 +62,12 @@ def _by_graphviz(marks: GraphMarks, boxes: list[Boxed], description: str) -> Sce
         group = box_group(marks.appearance, box._replace(rows=np.sort(box.rows)), widest + 40)
         groups.append(group._replace(attributes={"margin": layered.BOX_MARGIN, **group.attributes}))
     records = {node.name for node in nodes if node.attributes["shape"] in RECORD_SHAPES}
-    size = layered.estimate(sizes, edges, groups, _ways(marks, bool(records)))
+    size = layered.estimate(sizes, edges, groups, _rankdirs(marks, bool(records)))
     constraints = marks.constraints(rows)
 
     if engine == "dot":
         too_large = size.overflow > (STEERED_OVERFLOW if _is_steered(marks) else 1)
-        if too_large or _may_lie_flat(marks, [*edges, *constraints], records):
+        if too_large or _has_flat_record_edge(marks, [*edges, *constraints], records):
             return None
         # Without newrank, a rank=same across two boxes would take nodes out of them.
         settings = {"rankdir": size.rankdir, "newrank": "true"}
@@ -84,18 +85,17 @@ def _by_graphviz(marks: GraphMarks, boxes: list[Boxed], description: str) -> Sce
         [*edges, *constraints],
         [*groups, *look.subgraphs()],
         directed=marks.graph.directed,
-        description=description,
     )
-    return layered.finish(marks.appearance, scene, size, marks.keys, *marks.notes)
+    return layered.panel(marks.appearance, scene, size, description, marks.notes, marks.keys)
 
 
 def _is_steered(marks: GraphMarks) -> bool:
     """Whether the input has anything that only Graphviz's layouts attend to."""
     asked = any(key in marks.look.graph for key in ("layout", "rankdir", "splines"))
-    return asked or "label" in marks.graph.columns or _is_upright(marks)
+    return asked or "label" in marks.graph.columns or _needs_top_down(marks)
 
 
-def _is_upright(marks: GraphMarks) -> bool:
+def _needs_top_down(marks: GraphMarks) -> bool:
     return bool(_ranked(marks)) or marks.has_ports
 
 
@@ -104,15 +104,15 @@ def _ranked(marks: GraphMarks) -> set[str]:
     return {name for it in marks.look.subgraphs() if "rank" in it.attributes for name in it.members}
 
 
-def _ways(marks: GraphMarks, has_records: bool) -> list[str]:
-    """Sideways, edges keep clear of the titles; but that would turn records, ports and ranks."""
+def _rankdirs(marks: GraphMarks, has_records: bool) -> list[str]:
+    """The directions to try. LR keeps edges off the titles, but turns records, ports and ranks."""
     if "rankdir" in marks.look.graph:
         return [marks.look.graph["rankdir"]]
-    return ["TB"] if has_records or _is_upright(marks) else ["LR", "TB"]
+    return ["TB"] if has_records or _needs_top_down(marks) else ["LR", "TB"]
 
 
-def _may_lie_flat(marks: GraphMarks, edges: list[Edge], records: set[str]) -> bool:
-    """`dot` fails on an edge between a record and its neighbour in the same rank."""
+def _has_flat_record_edge(marks: GraphMarks, edges: list[Edge], records: set[str]) -> bool:
+    """Whether an edge may join a record to a node of the same rank, on which `dot` fails."""
     ranked = _ranked(marks)
     return any(
         {tail, head} & records and ({tail, head} <= ranked or attributes.get("class") == CONSTRAINT)

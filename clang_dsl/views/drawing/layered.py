@@ -1,4 +1,4 @@
-"""A figure that Graphviz lays out: whether it will fit a page, and its legend and caption."""
+"""A figure that Graphviz lays out, and whether it will fit a page."""
 
 from __future__ import annotations
 
@@ -8,15 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.render import escape
-from clang_dsl.render.scene import Edge, Group, Node, Scene
-from clang_dsl.syntax.text import Attributes, Html
-from clang_dsl.views.drawing.geometry import Point
-from clang_dsl.views.drawing.legends import Key
-from clang_dsl.views.drawing.measure import INCH, label_size
-from clang_dsl.views.drawing.page import MARGIN, PAGE_WIDTH, caption, page_attributes
-from clang_dsl.views.drawing.text import SMALL_SIZE, wrap
-from clang_dsl.views.style.appearance import Appearance
+from clang_dsl.render.geometry import INCH, Point
+from clang_dsl.render.scene import Edge, Group, Scene
+from clang_dsl.views.drawing.panel import GraphPanel, caption_notes
+from clang_dsl.views.layout.measure import label_size
+from clang_dsl.views.layout.paper import PAGE_WIDTH
+from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.inherited import drop_cramped_size
 
 NODE_GAP = 22.0
@@ -25,8 +22,6 @@ BOX_MARGIN = 12.0
 TITLE_HEIGHT = 36.0
 ASPECT = 1.3
 NARROW = 900.0  # up to this length a figure may have any shape
-CAPTION_WIDTH = 320.0
-SAMPLES = {"line": "——", "dashed": "– – –"}
 
 
 class Estimate(NamedTuple):
@@ -48,63 +43,30 @@ class Estimate(NamedTuple):
 def estimate(
     sizes: dict[str, Point], edges: Sequence[Edge], boxes: Sequence[Group], ways: Sequence[str]
 ) -> Estimate:
-    """For the first of these values of `rankdir`, unless it is wide and another fits better."""
+    """The size under the first `rankdir` in `ways`, or under the best if that one is large."""
     ranks = _ranks(list(sizes), edges)
     options = [_extent(ranks, sizes, edges, boxes, way) for way in ways]
     first = options[0]
     return first if max(first[1:]) <= NARROW else min(options, key=lambda it: it.overflow)
 
 
-def finish(
-    appearance: Appearance, scene: Scene, size: Estimate, keys: Sequence[Key], *notes: str
-) -> Scene:
-    """Add the page, the legend and the caption to a scene of nodes, edges and groups."""
-    look = appearance.look
-    attributes: dict[str, str | float] = {
-        **page_attributes(look),
-        "nodesep": round(NODE_GAP / INCH, 2),
-        "ranksep": round(RANK_GAP / INCH, 2),
-        **scene.attributes,
-    }
-    drop_cramped_size(appearance.clustering, look, size.width, size.height)
-    if "ratio" not in look.graph:  # which would stretch the figure to this size
-        attributes["size"] = f"{(PAGE_WIDTH - 2 * MARGIN) / INCH:.1f},1000"
-    text = caption(appearance.clustering, *notes)
-    if not (keys or text):
-        return scene._replace(attributes=attributes)
-    footer: Attributes = {"label": _footer(appearance, keys, text), "fontsize": SMALL_SIZE}
-    if "label" not in look.graph:
-        return scene._replace(attributes={**attributes, **footer, "labeljust": "l"})
-    # The graph's label is the user's title, so a node carries the footer.
-    font = {"fontname": appearance.font, "fontcolor": appearance.theme.ink}
-    node = Node(look.unused("_legend"), {**footer, **font, "shape": "plain"})
-    last = Group(None, [node.name], {"rank": "sink"})
-    return scene._replace(
-        attributes=attributes, nodes=[*scene.nodes, node], groups=[*scene.groups, last]
-    )
-
-
-def _footer(appearance: Appearance, keys: Sequence[Key], text: str) -> Html:
-    def coloured(text: str, colour: str) -> str:
-        return f'<font color="{escape.html(colour)}">{escape.html(text)}</font>'
-
-    cells = [
-        f"<td><b>{coloured(SAMPLES.get(key.shape, '■'), key.colour)} </b></td>"
-        f'<td align="left">{escape.html(key.label)}   </td>'
-        for key in keys
-    ]
-    across = 2 if len(keys) <= 8 else 4
-    rows = ["".join(cells[start : start + across]) for start in range(0, len(cells), across)]
-    table = '<table border="0" cellpadding="1" cellspacing="0">{}</table>'.format
-    legend = table("".join(f"<tr>{row}<td></td></tr>" for row in rows))
-    lines = wrap(text, CAPTION_WIDTH, SMALL_SIZE, appearance.font, most=8) if text else []
-    parts = [legend] * bool(keys) + [coloured(line, appearance.theme.muted) for line in lines]
-    left = "".join(f'<tr><td align="left">{part}</td></tr>' for part in parts)
-    return Html(table(f'<tr><td height="8"></td></tr>{left}'))
+def panel(
+    appearance: Appearance,
+    graph: Scene,
+    size: Estimate,
+    description: str,
+    notes: Sequence[str],
+    keys: Sequence[Key] = (),
+) -> GraphPanel:
+    """The graph, with the gaps that `estimate` assumed."""
+    drop_cramped_size(appearance.clustering, appearance.look, size.width, size.height)
+    gaps = {"nodesep": round(NODE_GAP / INCH, 2), "ranksep": round(RANK_GAP / INCH, 2)}
+    graph = graph._replace(attributes={**gaps, **graph.attributes})
+    return GraphPanel(graph, description, caption_notes(appearance.clustering, notes), keys)
 
 
 def _ranks(names: Sequence[str], edges: Sequence[Edge]) -> dict[str, int]:
-    """Longest paths, once the edges that close a cycle are left out."""
+    """Each node's rank, by longest paths, ignoring the edges that close a cycle."""
     heads: dict[str, list[str]] = {name: [] for name in names}
     for edge in edges:
         heads[edge.tail].append(edge.head)

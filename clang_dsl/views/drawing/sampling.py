@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
+from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
-
-if TYPE_CHECKING:
-    from clang_dsl.data.results.clustering import Clustering
-    from clang_dsl.views.style.look import Look
+from clang_dsl.views.style.look import Look
 
 LEAST_OF_A_CLUSTER = 20
 
 
 def thinned(clustering: Clustering, look: Look, rows: Ints, most: int) -> Ints:
-    """A seeded `most` of `rows`, with some of each small cluster and those the user singled out."""
+    """A seeded sample of `rows`. It keeps styled objects, and some of each small cluster."""
     if len(rows) <= most:
         return rows
     labels = clustering.labels[rows]
@@ -27,6 +23,14 @@ def thinned(clustering: Clustering, look: Look, rows: Ints, most: int) -> Ints:
     draws = clustering.rng().random(len(rows)) / chances[labels]
     draws[np.isin(rows, look.singled_out(most // 2))] = -1
     return rows[np.sort(np.argpartition(draws, most)[:most])]
+
+
+def heaviest_edges(clustering: Clustering, rows: Ints, most: int) -> Ints:
+    """The indices of up to `most` edges among `rows`, in their order. Ties are broken by chance."""
+    edges = clustering.dataset.edges
+    among = np.flatnonzero(np.isin(edges.sources, rows) & np.isin(edges.targets, rows))
+    among = clustering.rng().permutation(among)
+    return np.sort(among[np.argsort(-edges.weights[among], kind="stable")[:most]])
 
 
 def fair_shares(sizes: Ints, total: int) -> Ints:

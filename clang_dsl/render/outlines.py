@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate, chain
 
-import numpy as np
-
-from clang_dsl.views.drawing.text import arimo, glyph_of, text_width
+from clang_dsl.render.font import WIDTHS, arimo, glyph_of
+from clang_dsl.render.geometry import Point
+from clang_dsl.render.items import ANCHORS, Text
 
 HALF_CAPITAL = 0.35  # from the baseline to the middle of a line, in font sizes
 CHORD = 0.07  # curves become straight pieces about this long, in font sizes
@@ -25,24 +26,31 @@ def can_turn(text: str) -> bool:
     return all(can_outline(char) or unicodedata.east_asian_width(char) in "WF" for char in text)
 
 
-def outline(text: str) -> np.ndarray:
-    """The corners, as complex numbers, of one polygon that spells `text` from 0 at a size of 1.
+@lru_cache(maxsize=256)
+def corners(text: Text) -> list[Point]:
+    """The corners of the polygon that draws a line of text in its place, at its angle."""
+    along = 1j ** (text.angle / 90)
+    start, scale = complex(*text.at) - along * ANCHORS[text.anchor] * text.width, along * text.size
+    return [(z.real, z.imag) for z in [start + scale * z for z in outline(text.text)]]
+
+
+def outline(text: str) -> list[complex]:
+    """The corners of one polygon that spells `text`, starting at 0, in a font of size 1.
 
     Its contours are joined by strokes that enclose nothing, so that holes stay open.
     """
-    starts = np.cumsum([0, *(text_width(char, 1) for char in text)])
-    glyphs = [start + _glyph(char) for start, char in zip(starts, text, strict=False)]
-    return _joined([glyph for glyph in glyphs if len(glyph)]) - HALF_CAPITAL * 1j
+    starts = accumulate((WIDTHS[char] for char in text), initial=-HALF_CAPITAL * 1j)
+    glyphs = [[start + z for z in _glyph(char)] for start, char in zip(starts, text, strict=False)]
+    return _joined([glyph for glyph in glyphs if glyph])
 
 
-def _joined(loops: list[np.ndarray]) -> np.ndarray:
-    """Around each closed loop in turn, and back the same way."""
-    way_back = [loop[:1] for loop in loops[-2::-1]]
-    return np.concatenate([np.zeros(0, complex), *loops, *way_back])
+def _joined(loops: list[list[complex]]) -> list[complex]:
+    """One path that goes around each closed loop in turn, and then back through their starts."""
+    return [*chain(*loops), *(loop[0] for loop in loops[-2::-1])]
 
 
 @cache
-def _glyph(char: str) -> np.ndarray:
+def _glyph(char: str) -> list[complex]:
     from uharfbuzz import DrawFuncs
 
     font, pen = arimo(), DrawFuncs()
@@ -58,4 +66,4 @@ def _glyph(char: str) -> np.ndarray:
     pen.set_line_to_func(lambda x, y, _: contours[-1].append(complex(x, y)))
     pen.set_quadratic_to_func(curve)
     font.draw_glyph(glyph_of(char), pen, None)
-    return _joined([np.array(contour) / font.face.upem for contour in contours])
+    return _joined([[z / font.face.upem for z in contour] for contour in contours])

@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.links import IRI
+from clang_dsl.data.payloads import LinkTypes
 from clang_dsl.errors import counted
 from clang_dsl.render import escape
+from clang_dsl.render.geometry import Box, Point
 from clang_dsl.render.scene import Group, Node
 from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.geometry import Box, Point
-from clang_dsl.views.drawing.measure import INCH, SLACK, label_size, node_size
-from clang_dsl.views.drawing.text import SMALL_SIZE, TEXT_SIZE, TITLE_SIZE
 from clang_dsl.views.layout.boxes import PADDING, Contents, Placed, flow
+from clang_dsl.views.layout.measure import SLACK, label_size, node_size, resized
 from clang_dsl.views.layout.spacing import spread
+from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE, TITLE_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.inherited import readable_node
 
@@ -32,7 +33,7 @@ GAP = (4.0, 4.0)
 GUTTER = 8.0
 
 
-class Shelf(NamedTuple):
+class MemberBox(NamedTuple):
     """A box before it is placed."""
 
     group: Group  # with no members yet
@@ -40,28 +41,32 @@ class Shelf(NamedTuple):
     size: int  # all its members, drawn or not
 
 
-def row_shelf(canvas: Canvas, appearance: Appearance, number: int) -> Shelf:
+def row_box(canvas: Canvas, appearance: Appearance, number: int) -> MemberBox:
     clustering, dataset, nodes = appearance.clustering, appearance.clustering.dataset, []
+    is_rdf = dataset.holds(LinkTypes)
     most = MOST_NUMBERED if dataset.given_ids is None else MOST_MEMBERS
     for row in clustering.members(number)[:most].tolist():
         base = appearance.member(row)
         base["label"] = canvas.elide(appearance.identity(row), WIDEST_NAME)
-        if dataset.triples:
+        if is_rdf:
             base["tooltip"] = str(dataset.columns[IRI][row])
         nodes.append(readable_node(appearance.member_node(row, base), base, canvas.theme))
     attributes = appearance.box(number, WIDE - 2 * PADDING, lines=1)
     name, size, top = appearance.title(number)
-    if top and is_sparse(dataset.values) and not dataset.triples and number not in clustering.names:
+    if top and dataset.is_sparse and not is_rdf and number not in clustering.names:
         words = canvas.elide(top, (WIDE - 2 * PADDING) / SLACK, TITLE_SIZE, bold=True)
         attributes = {**attributes, "label": _title(canvas, words, f"{name}, {size}", below=True)}
-    return Shelf(Group(f"cluster_{number}", [], attributes), nodes, int(clustering.sizes[number]))
+    return MemberBox(
+        Group(f"cluster_{number}", [], attributes), nodes, int(clustering.sizes[number])
+    )
 
 
-def column_shelf(
+def column_box(
     canvas: Canvas, appearance: Appearance, number: int, members: Ints, colour: str, noun: str
-) -> Shelf:
+) -> MemberBox:
     """Columns are not objects, so `node […]` reaches them and `style` does not."""
     theme, dataset, look = canvas.theme, canvas.clustering.dataset, canvas.look
+    is_rdf = dataset.holds(LinkTypes)
     name = f"{noun.capitalize()} cluster {number}" if number else "No cluster"
     box: Attributes = {
         "label": _title(canvas, name, f"  n = {len(members):,}"),
@@ -79,26 +84,27 @@ def column_shelf(
     style, nodes = {**appearance.member(0), **fills}, []
     for column in members[:MOST_MEMBERS].tolist():
         feature = dataset.features[column]
-        tooltip = str(dataset.feature_columns[IRI][column]) if dataset.triples else feature
+        tooltip = str(dataset.feature_columns[IRI][column]) if is_rdf else feature
         base = {**style, "tooltip": tooltip}
         attributes = {**base, **look.node_defaults, "label": canvas.elide(feature, WIDEST_NAME)}
         node = Node(look.unused(f"column {column + 1}"), attributes)
         nodes.append(readable_node(node, base, theme))
-    return Shelf(Group(f"cluster_columns_{number}", [], box), nodes, len(members))
+    return MemberBox(Group(f"cluster_columns_{number}", [], box), nodes, len(members))
 
 
-class ShelfColumn:
+class BoxStack:
     """A column of equally wide boxes, each with the members that fit on a few lines."""
 
-    def __init__(self, canvas: Canvas, shelves: list[Shelf]) -> None:
-        self._canvas, self._shelves = canvas, shelves
-        lines = int(np.clip(LINES // len(shelves), 1, MOST_LINES))
-        whole = [self._whole(shelf) for shelf in shelves]
+    def __init__(self, canvas: Canvas, unplaced: list[MemberBox]) -> None:
+        self._canvas, self._unplaced = canvas, unplaced
+        lines = int(np.clip(LINES // len(unplaced), 1, MOST_LINES))
+        whole = [self._whole(source) for source in unplaced]
         wanted = max(sum(wide + GAP[0] for wide, _ in it.items) for it in whole) / min(lines, 2)
         width = np.clip(wanted + 2 * PADDING + 1, NARROWEST, WIDE if lines > 1 else WIDEST)
         self.width = max(float(width), *(each.least_width for each in whole))
         self._contents = [
-            self._abridged(shelf, each, lines) for shelf, each in zip(shelves, whole, strict=True)
+            self._abridged(source, each, lines)
+            for source, each in zip(unplaced, whole, strict=True)
         ]
         lowest = [min(cell.bottom for cell in self._cells(each)) for each in self._contents]
         self.heights = 0.8 * PADDING - np.array(lowest)
@@ -108,41 +114,43 @@ class ShelfColumn:
         return float((self.heights + GUTTER).sum())
 
     def draw(self, left: float, wanted: Floats, length: float) -> list[Box]:
-        """With the boxes' middles as near the `wanted` depths as they can be, within `length`."""
+        """Draw the boxes within `length`, with their middles as near as can be to `wanted`."""
         canvas, boxes = self._canvas, []
         depths = spread(np.maximum.accumulate(wanted), self.heights + GUTTER, 0, length)
-        for shelf, contents, depth, height in zip(
-            self._shelves, self._contents, depths.tolist(), self.heights.tolist(), strict=True
+        for source, contents, depth, height in zip(
+            self._unplaced, self._contents, depths.tolist(), self.heights.tolist(), strict=True
         ):
             box = Box.around(left + self.width / 2, -depth, self.width, height)
             cells = self._cells(contents, box)
-            if len(cells) < shelf.size:
+            if len(cells) < source.size:
                 last = cells.pop()
-                where, more = (last.left + 2, last.centre[1]), _more(shelf.size - len(cells))
+                where, more = (last.left + 2, last.centre[1]), _more(source.size - len(cells))
                 canvas.text(*where, more, size=SMALL_SIZE, colour=canvas.theme.muted)
-            nodes = shelf.nodes[: len(cells)]
+            nodes = source.nodes[: len(cells)]
             for node, cell in zip(nodes, cells, strict=True):
-                canvas.place(_filling(node, cell), *cell.centre, (cell.width, cell.height))
-            canvas.enclose(shelf.group._replace(members=[node.name for node in nodes]), box)
+                canvas.place(
+                    resized(node, width=cell.width), *cell.centre, (cell.width, cell.height)
+                )
+            canvas.enclose(source.group._replace(members=[node.name for node in nodes]), box)
             boxes.append(box)
         return boxes
 
-    def _whole(self, shelf: Shelf) -> Contents:
-        title = label_size(shelf.group.attributes)
-        return Contents([node_size(node) for node in shelf.nodes], GAP, title, title)
+    def _whole(self, source: MemberBox) -> Contents:
+        title = label_size(source.group.attributes)
+        return Contents([node_size(node) for node in source.nodes], GAP, title, title)
 
-    def _abridged(self, shelf: Shelf, whole: Contents, lines: int) -> Contents:
-        for contents in self._shorter(shelf, whole):
+    def _abridged(self, source: MemberBox, whole: Contents, lines: int) -> Contents:
+        for contents in self._shorter(source, whole):
             if len({round(cell.centre[1]) for cell in self._cells(contents)}) <= lines:
                 break
         return contents
 
-    def _shorter(self, shelf: Shelf, whole: Contents) -> Iterator[Contents]:
-        """With fewer and fewer members. The count of the rest, at least 2, is the last item."""
-        if len(whole.items) == shelf.size:
+    def _shorter(self, source: MemberBox, whole: Contents) -> Iterator[Contents]:
+        """The contents with fewer and fewer members, ending in an item such as `and 12 more`."""
+        if len(whole.items) == source.size:
             yield whole
-        for count in range(min(len(whole.items), shelf.size - 2), 0, -1):
-            more: Point = self._canvas.width(_more(shelf.size - count), SMALL_SIZE), TEXT_SIZE + 7
+        for count in range(min(len(whole.items), source.size - 2), 0, -1):
+            more: Point = self._canvas.width(_more(source.size - count), SMALL_SIZE), TEXT_SIZE + 7
             yield whole._replace(items=[*whole.items[:count], more])
 
     def _cells(self, contents: Contents, box: Box | None = None) -> list[Box]:
@@ -157,13 +165,6 @@ def _title(canvas: Canvas, name: str, aside: str, below: bool = False) -> Html:
     rows = "".join(f'<tr><td align="left">{line}</td></tr>' for line in lines)
     air = '<tr><td height="3"></td></tr>'
     return Html(f'<table border="0" cellpadding="1" cellspacing="0">{air}{rows}</table>')
-
-
-def _filling(node: Node, cell: Box) -> Node:
-    """As wide as it was measured, so that the gaps come out even."""
-    if node.attributes["shape"] != "box" or "peripheries" in node.attributes:
-        return node
-    return Node(node.name, {**node.attributes, "width": round(cell.width / INCH, 3)})
 
 
 def _more(count: int) -> str:

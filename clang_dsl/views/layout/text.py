@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import unicodedata
 from functools import cache
-from typing import Any
+
+from clang_dsl.render.font import WIDTHS
 
 FONT = "Arial"
 TITLE_SIZE = 12.0  # of a cluster, a panel or an axis
@@ -17,44 +17,14 @@ _ARIAL_LIKE = ("arial", "arimo", "liberation sans", "times")
 _FIXED_PITCH = ("courier", "mono", "consol", "menlo")
 
 
-class _Widths(dict[str, float]):
-    def __missing__(self, char: str) -> float:
-        if unicodedata.category(char) in ("Mn", "Me", "Cf"):
-            width = 0.0
-        elif unicodedata.east_asian_width(char) in "WF":
-            width = 1.25 if unicodedata.category(char) == "So" else 1.0  # emoji, or CJK
-        elif glyph := glyph_of(char):
-            width = arimo().get_glyph_h_advance(glyph) / arimo().face.upem
-        else:
-            width = 0.75
-        self[char] = width
-        return width
-
-
-_widths = _Widths()
-
-
-@cache
-def arimo() -> Any:
-    """The bundled font, which has Arial's widths."""
-    import fontpkg_arimo
-    from uharfbuzz import Blob, Face, Font
-
-    return Font(Face(Blob((fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf").read_bytes())))
-
-
-def glyph_of(char: str) -> int | None:
-    return arimo().get_nominal_glyph(ord(char))
-
-
 def text_width(text: str, size: float = TEXT_SIZE, font: str = FONT, bold: bool = False) -> float:
     """The width of the longest line. For fonts other than Arial it is a generous estimate."""
     scale, least = _proportions(font)
     lines = text.split("\n")
     if least:
-        ems = max(sum(max(_widths[char], least) for char in line) for line in lines)
+        ems = max(sum(max(WIDTHS[char], least) for char in line) for line in lines)
     else:
-        ems = max(sum(map(_widths.__getitem__, line)) for line in lines)
+        ems = max(sum(map(WIDTHS.__getitem__, line)) for line in lines)
     return ems * size * scale * (1.08 if bold else 1)
 
 

@@ -7,11 +7,11 @@ import math
 import re
 from itertools import zip_longest
 
+from clang_dsl.render.geometry import INCH, inches
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes, DotText, Html
-from clang_dsl.views.drawing.text import text_height, text_width
+from clang_dsl.views.layout.text import text_height, text_width
 
-INCH = 72.0
 SLACK = 1.08  # Graphviz rounds each glyph to whole pixels
 
 BOXES = frozenset(
@@ -28,6 +28,7 @@ GROWTH = {
     "parallelogram": 2.2,
     "star": 4.4,
 }
+RESIZABLE = ("box", "rect", "rectangle", "ellipse", "oval", "circle")
 RINGS = {"doublecircle": 2, "doubleoctagon": 2, "tripleoctagon": 3}
 
 
@@ -51,6 +52,18 @@ def node_size(node: Node) -> tuple[float, float]:
             width = height = max(width, height)
     rings = 8 * max(numeric(attributes, "peripheries", RINGS.get(shape, 1)) - 1, 0)
     return width + rings, height + rings
+
+
+def resized(node: Node, **size: float) -> Node:
+    """The node with its `width` or `height` set as measured, so that gaps come out even.
+
+    A size that the user chose is kept.
+    """
+    attributes = node.attributes
+    chosen = any(isinstance(attributes.get(key), str) for key in size)
+    if chosen or attributes["shape"] not in RESIZABLE or "peripheries" in attributes:
+        return node
+    return Node(node.name, {**attributes, **{key: inches(size[key]) for key in size}})
 
 
 def label_size(attributes: Attributes, name: str = "") -> tuple[float, float]:

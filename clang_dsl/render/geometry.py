@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+INCH = 72.0
 Point = tuple[float, float]
+
+
+def inches(points: float) -> float:
+    """For a node's `width` or `height`."""
+    return round(points / INCH, 3)
 
 
 class Box(NamedTuple):
@@ -41,3 +47,6 @@ class Box(NamedTuple):
 
     def grown(self, by: float) -> Box:
         return Box(self.left - by, self.bottom - by, self.right + by, self.top + by)
+
+    def moved(self, dx: float, dy: float) -> Box:
+        return Box(self.left + dx, self.bottom + dy, self.right + dx, self.top + dy)

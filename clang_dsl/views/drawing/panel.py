@@ -1,0 +1,41 @@
+"""What a view returns: a figure that has no caption or page yet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.errors import counted
+from clang_dsl.render.geometry import Box
+from clang_dsl.render.items import Item
+from clang_dsl.render.scene import PLAIN, Scene
+from clang_dsl.syntax.text import Attributes
+from clang_dsl.views.style.appearance import Key
+
+
+class Panel(NamedTuple):
+    """A figure in which the view has placed everything."""
+
+    items: Sequence[Item]
+    bounds: Box
+    description: str  # one sentence, for alt text
+    notes: Sequence[str] = ()  # the sentences of the caption
+    directed: bool = False
+    settings: Attributes = PLAIN  # graph attributes that it needs, such as `splines`
+
+
+class GraphPanel(NamedTuple):
+    """A figure that Graphviz will lay out, so that nothing has a place yet."""
+
+    graph: Scene
+    description: str
+    notes: Sequence[str] = ()
+    keys: Sequence[Key] = ()  # of its legend
+
+
+def caption_notes(clustering: Clustering, notes: Sequence[str]) -> list[str]:
+    """The notes that are not empty, and one that counts the objects hidden by `view … where`."""
+    hidden = clustering.hidden
+    left_out = f"{counted(hidden, 'other object')} {'is' if hidden == 1 else 'are'} not shown."
+    return list(filter(None, [*notes, left_out if hidden else ""]))

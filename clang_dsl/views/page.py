@@ -1,0 +1,100 @@
+"""The page step: puts a panel on paper, with its caption, and gives the scene."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render import escape
+from clang_dsl.render.geometry import INCH
+from clang_dsl.render.items import Translated
+from clang_dsl.render.lower import lower
+from clang_dsl.render.scene import Group, Node, Scene
+from clang_dsl.syntax.text import Attributes, Html
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.panel import GraphPanel, Panel
+from clang_dsl.views.layout.paper import MARGIN, PAGE_WIDTH
+from clang_dsl.views.layout.text import SMALL_SIZE, wrap
+from clang_dsl.views.style.appearance import Key
+from clang_dsl.views.style.look import Look
+from clang_dsl.views.style.theme import font_of, theme_of
+
+CAPTION_WIDTH = 320.0
+SAMPLES = {"line": "——", "dashed": "– – –"}
+#: Has Graphviz shrink a figure that is wider than the page.
+SHRINK_TO_FIT: Attributes = {"size": f"{(PAGE_WIDTH - 2 * MARGIN) / INCH:.1f},1000"}
+
+
+def page(
+    panel: Panel | GraphPanel, clustering: Clustering, look: Look, say: Callable[[str], None]
+) -> Scene:
+    caption = " ".join(panel.notes)
+    if isinstance(panel, Panel):
+        scene = _placed(panel, caption, Canvas(clustering, look))
+    else:
+        scene = _left_to_graphviz(panel, caption, look)
+    attributes = {**_page_attributes(look), **scene.attributes}
+    return look.finish(scene._replace(attributes=attributes, description=panel.description), say)
+
+
+def _page_attributes(look: Look) -> Attributes:
+    """The paper, the margin, and the look of the title that the user's `label` gives."""
+    theme = theme_of(look)
+    return {
+        "bgcolor": theme.paper,
+        "pad": MARGIN / INCH,
+        "fontname": font_of(look),
+        "fontcolor": theme.ink,
+        "outputorder": "edgesfirst",
+        **({"labelloc": "t", "fontsize": 16} if "label" in look.graph else {}),
+    }
+
+
+def _placed(panel: Panel, caption: str, canvas: Canvas) -> Scene:
+    canvas.include(panel)
+    if caption:
+        drawn, muted = panel.bounds, canvas.theme.muted
+        room, y = min(max(drawn.width, CAPTION_WIDTH), 760), drawn.bottom - 17
+        canvas.text(drawn.left, y, caption, size=SMALL_SIZE, colour=muted, room=room, lines=8)
+    if "label" in canvas.look.graph:
+        canvas.rectangle(canvas.bounds.grown(4), None)  # air between the title and the figure
+    scene = lower(Translated(canvas.items, directed=panel.directed), canvas.look.unused)
+    size = SHRINK_TO_FIT if canvas.bounds.width > PAGE_WIDTH - 4 * MARGIN else {}
+    return scene._replace(attributes={**scene.attributes, **size, **panel.settings})
+
+
+def _left_to_graphviz(panel: GraphPanel, caption: str, look: Look) -> Scene:
+    """The legend and the caption are one label, which Graphviz puts under the graph."""
+    scene = panel.graph
+    if "ratio" not in look.graph:  # which would stretch the figure to this size
+        scene = scene._replace(attributes={**scene.attributes, **SHRINK_TO_FIT})
+    if not (panel.keys or caption):
+        return scene
+    footer: Attributes = {"label": _footer(look, panel.keys, caption), "fontsize": SMALL_SIZE}
+    if "label" not in look.graph:
+        return scene._replace(attributes={**scene.attributes, **footer, "labeljust": "l"})
+    # The graph's label is the user's title, so a node carries the footer.
+    font = {"fontname": font_of(look), "fontcolor": theme_of(look).ink}
+    node = Node(look.unused("_legend"), {**footer, **font, "shape": "plain"})
+    last = Group(None, [node.name], {"rank": "sink"})
+    return scene._replace(nodes=[*scene.nodes, node], groups=[*scene.groups, last])
+
+
+def _footer(look: Look, keys: Sequence[Key], text: str) -> Html:
+    def coloured(text: str, colour: str) -> str:
+        return f'<font color="{escape.html(colour)}">{escape.html(text)}</font>'
+
+    muted = theme_of(look).muted
+    cells = [
+        f"<td><b>{coloured(SAMPLES.get(key.shape, '■'), key.colour)} </b></td>"
+        f'<td align="left">{escape.html(key.label)}   </td>'
+        for key in keys
+    ]
+    across = 2 if len(keys) <= 8 else 4
+    rows = ["".join(cells[start : start + across]) for start in range(0, len(cells), across)]
+    table = '<table border="0" cellpadding="1" cellspacing="0">{}</table>'.format
+    legend = table("".join(f"<tr>{row}<td></td></tr>" for row in rows))
+    lines = wrap(text, CAPTION_WIDTH, SMALL_SIZE, font_of(look), most=8) if text else []
+    parts = [legend] * bool(keys) + [coloured(line, muted) for line in lines]
+    left = "".join(f'<tr><td align="left">{part}</td></tr>' for part in parts)
+    return Html(table(f'<tr><td height="8"></td></tr>{left}'))
