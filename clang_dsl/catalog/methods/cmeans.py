@@ -124,7 +124,7 @@ METHODS = (
     Method(
         "kmedoids",
         "Clusters around real objects, for any dissimilarity.",
-        run="clang_dsl.core.cmeans.medoids:kmedoids",
+        run="clang_dsl.core.medoids:kmedoids",
         options=(C, INIT, restarts(10), rounds(100), GAIN, *COMMON),
         example="data names; cluster kmedoids c=3",
         takes=Input.DISTANCES,
