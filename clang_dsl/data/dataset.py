@@ -38,7 +38,6 @@ class Dataset:
 
     def require(self, wanted: type[Wanted]) -> Wanted:
         if not isinstance(self.payload, wanted):
-            return None  # type: ignore[return-value]  # TEMP
             raise CdotError(f"{self.name} ({self.kind}) has no {wanted.__name__.lower()}")
         return self.payload
 
@@ -49,20 +48,20 @@ class Dataset:
 
     @property
     def values(self) -> Any:
-        return self._features.values  # TEMP
+        return self.require(Features).values
 
     @property
     def loaded_values(self) -> Any:
-        unscaled = self._features.unscaled  # TEMP
+        unscaled = self.require(Features).unscaled
         return self.values if unscaled is None else unscaled
 
     @property
     def strings(self) -> Column:
-        return (it := self.require(Strings)) and it.items  # type: ignore  # TEMP
+        return self.require(Strings).items
 
     @property
     def matrix(self) -> Floats:
-        return (it := self.require(Dissimilarities)) and it.matrix  # type: ignore  # TEMP
+        return self.require(Dissimilarities).matrix
 
     @property
     def edges(self) -> Edges:
@@ -97,18 +96,6 @@ class Dataset:
     @property
     def _features(self) -> Features:
         return self.payload if isinstance(self.payload, Features) else NO_FEATURES
-
-    @property
-    def written(self) -> Any:  # TEMP
-        return self.edges and self.edges.dot
-
-    @property
-    def triples(self) -> Any:  # TEMP
-        return getattr(self.payload, "triples", None)
-
-    @property
-    def unscaled(self) -> Any:  # TEMP
-        return self._features.unscaled
 
     @cached_property
     def ids(self) -> Column:
