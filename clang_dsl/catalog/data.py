@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from clang_dsl.catalog.data_formats import DATA_SUFFIXES as DATA_SUFFIXES
 from clang_dsl.catalog.entries import Option, Type
 
 KINDS = (
@@ -19,11 +20,6 @@ SAMPLES = {
     "karate": "The friendships of 34 members of a club that split in two.",
     "names": "Eleven forms of the name Peter.",
 }
-#: A file with one of these endings, gzipped or not, is data when given in place of a script.
-DATA_SUFFIXES = frozenset(
-    ".csv .tsv .tab .txt .dat .xlsx .xlsm .xlsb .xls .ods .parquet .json .jsonl .ndjson .npy .mtx"
-    " .phy .phylip .dist .fa .fas .fasta .fna .faa .nt .ttl".split()
-)
 
 #: How a file is laid out; `join` takes these too.
 LAYOUT_OPTIONS = (

@@ -12,7 +12,7 @@ import numpy as np
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, Dataset, find_column, is_text
-from clang_dsl.data.readers import tabular
+from clang_dsl.data.readers import dispatch
 from clang_dsl.data.readers.infer import roles, tables
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
@@ -43,8 +43,9 @@ def join(
         if by_columns
         else JoinedAxis("row", dataset.ids.tolist(), dataset.columns)
     )
+    request = request._replace(known_ids=set(side.ids))
     with np.errstate(all="ignore"):
-        sheet = tabular.read_sheet(request, set(side.ids))
+        sheet = dispatch.read_sheet(request)
         key, ids = _keys(sheet, side, dataset.id_column)
         if not by_columns and dataset.given_ids is None and ids is side.ids:
             _refuse_positions(sheet, key, dataset.name)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Container
 from pathlib import Path
 
-from clang_dsl.data.readers import tabular
+from clang_dsl.data.readers import dispatch
 from clang_dsl.data.readers.infer import pairlists
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
@@ -19,8 +19,8 @@ Pair = tuple[str, str, float | None, int]
 
 def read_pairs(origin: Origin, host: Host, folder: Path, known: Container[str]) -> list[Pair]:
     """Each pair with its weight, if any, and its line. `known` tells a header from a pair."""
-    request = Request(origin, {"kind": "edges"}, host, folder, [])
-    sheet = tabular.read_sheet(request, known)
+    request = Request(origin, {"kind": "edges"}, host, folder, [], known)
+    sheet = dispatch.read_sheet(request)
     columns = pairlists.named_pairs(sheet) or pairlists.first_columns(sheet)
     _pass_over(sheet, sorted(set(range(int(sheet.has_index), sheet.width)) - set(columns[:3])))
     weights = (

@@ -4,34 +4,35 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from clang_dsl.catalog.data import DATA_SUFFIXES, LAYOUT_OPTIONS, SAMPLES
+from clang_dsl.catalog import entries
+from clang_dsl.catalog.data import LAYOUT_OPTIONS, SAMPLES
+from clang_dsl.catalog.data_formats import (
+    DATA_SUFFIXES,
+    DELIMITED,
+    DataFormat,
+    recognise,
+    suffix_of,
+)
 from clang_dsl.core.arrays import is_sparse
 from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.payloads import Edges, Strings
-from clang_dsl.data.readers import sources, tabular
+from clang_dsl.data.readers import sources
 from clang_dsl.data.readers.delimited.reader import read_delimited
 from clang_dsl.data.readers.infer import kinds, matrices, tables
+from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.sheet import Sheet
-from clang_dsl.data.readers.tabular import Format
-from clang_dsl.errors import CdotError, Source, unknown
+from clang_dsl.errors import CdotError, unknown
 from clang_dsl.host import locate
 
-if TYPE_CHECKING:
-    from clang_dsl.syntax.tree import DotStatement
-
 LAYOUT = [option.name for option in LAYOUT_OPTIONS]
-#: What only a sheet has a use for.
-SHEET_ONLY = [*kinds.ROLE_OPTIONS, "text", *(name for name in LAYOUT if name != "encoding")]
-#: What only a sheet or a sparse matrix has a use for.
-TABULAR = [*SHEET_ONLY, "row_names", "column_names"]
-SNIFFED_BYTES = 4096
+#: The options that only a table has a use for.
+TABLE_OPTIONS = [*kinds.ROLE_OPTIONS, "pivot", "value", "text", "row_names", "column_names"]
 
 
 def load(request: Request) -> Dataset | Sheet:
@@ -43,87 +44,51 @@ def load(request: Request) -> Dataset | Sheet:
         return _value(request)
     if form == "path" and (documents := _documents(request)):
         return documents
-    format_ = tabular.format_of(request)
-    if format_ is Format.MATRIX_MARKET:
-        from clang_dsl.data.readers.infer.counts import from_matrix_market
-
-        request.refuse([*SHEET_ONLY, "encoding"], format_.value)
-        return kinds.from_sparse(from_matrix_market(request), request)
-    if format_ in tabular.SHEET_OPTIONS and format_ is not Format.TEXT:
-        return tabular.read_sheet(request)
-    data = sources.utf8_of(request)
-    if format_ is Format.TEXT:
-        format_ = _sniffed(data[:SNIFFED_BYTES].removeprefix(b"\xef\xbb\xbf"), request)
-    tabular.refuse_layout(request, format_)
-    if format_ is Format.TEXT:
-        return read_delimited(data, request)
-    return _structured(data.decode("utf-8-sig"), format_, request)
+    return _read(*_recognised(request), request)
 
 
-def _sniffed(start: bytes, request: Request) -> Format:
-    """Blocks and files with a vague ending are known by how they start."""
-    origin = request.origin
-    if origin.form == "path" and sources.suffix_of(origin.content) in tabular.TABLE_SUFFIXES:
-        return Format.TEXT
-    if request.option("kind") == "triples":
-        return Format.TRIPLES
-    if any(request.option(name) is not None for name in ("sep", "header", "skip")):
-        return Format.TEXT
-    from clang_dsl.data.readers.formats.sequences import is_phylip
+def read_sheet(request: Request) -> Sheet:
+    """For a source that must be a table."""
+    if request.origin.form in ("list", "object"):
+        from clang_dsl.data.readers.sheet import frames
 
-    signs = (
-        (Format.FASTA, rb"\s*>.*[\r\n]+[A-Za-z*.-]+\s*$"),
-        (Format.JSON, rb'\s*((\[\s*)?\{\s*"|\[\s*\[[^\]]*,[^\]]*\]\s*,)'),
-        (Format.TRIPLES, rb"\s*(@prefix|@base|<\w+:\S*> +<\w+:)"),
-        (Format.DOT, rb'\s*(strict +)?(di)?graph( +[\w"]+)? *\{'),
+        _refuse_options(request, "a Python value", ["decimal", "na", *TABLE_OPTIONS])
+        return frames.to_sheet(request.origin.content, request)
+    if request.origin.form != "sample":
+        content, format_ = _recognised(request)
+        if not format_.kinds and isinstance(sheet := _read(content, format_, request), Sheet):
+            return sheet
+    raise CdotError(f"{request.name} is not a table")
+
+
+def _recognised(request: Request) -> tuple[bytes, DataFormat]:
+    """The content, in UTF-8 unless its format is a binary one."""
+    name = request.origin.content if request.origin.form == "path" else ""
+    content = sources.bytes_of(request)
+    if (format_ := recognise(name, content)).is_binary:
+        return content, format_
+    content = sources.as_utf8(content, request)
+    laid_out = any(request.option(option) is not None for option in ("sep", "header", "skip"))
+    return content, recognise(name, content, request.option("kind"), by_sign=not laid_out)
+
+
+def _read(content: bytes, format_: DataFormat, request: Request) -> Dataset | Sheet:
+    _refuse_options(
+        request, format_.title, [*format_.options, *TABLE_OPTIONS * (not format_.kinds)]
     )
-    found = (format_ for format_, sign in signs if re.match(sign, start, re.MULTILINE))
-    return next(found, Format.PHYLIP if is_phylip(start) else Format.TEXT)
+    if request.origin.form == "block":
+        request.refuse(["encoding"], "a block")
+    if format_.kinds:
+        request.require_kind(format_.kinds, format_.title)
+    as_bytes = format_.is_binary or format_ is DELIMITED
+    found = entries.load(format_.reader)(
+        content if as_bytes else content.decode("utf-8-sig"), request
+    )
+    return matrices.as_kind(found, request) if isinstance(found, Square) else found
 
 
-def _structured(text: str, format_: Format, request: Request) -> Dataset | Sheet:
-    if format_ is Format.JSON:
-        from clang_dsl.data.readers.formats.typed import read_json
-
-        return read_json(text, request)
-    request.refuse(TABULAR, format_.value)
-    if format_ is Format.DOT:
-        return _dot(text, request)
-    if format_ is Format.TRIPLES:
-        from clang_dsl.data.readers.formats.triples import from_text
-
-        request.require_kind(["triples"], format_.value)
-        plain = request.origin.form == "path" and sources.suffix_of(request.origin.content) == ".nt"
-        return from_text(text, request.name, "nt" if plain else "ttl", request.host)
-    from clang_dsl.data.readers.formats import sequences
-
-    if format_ is Format.FASTA:
-        request.require_kind(["strings"], format_.value)
-        return sequences.read_fasta(text, request)
-    request.require_kind(kinds.MATRIX_KINDS, format_.value)
-    kind = request.option("kind") or "dissimilarity"
-    return matrices.as_kind(sequences.read_phylip(text, request), kind, request)
-
-
-def _dot(text: str, request: Request) -> Dataset:
-    from clang_dsl.data.readers.formats.graphs import from_written
-    from clang_dsl.syntax.parsing.parser import parse
-    from clang_dsl.syntax.resolve import extend
-    from clang_dsl.syntax.written import WrittenGraph
-
-    request.require_kind(["edges"], "DOT")
-    origin = request.origin
-    graphs = parse(
-        Source(origin.name, text, request.folder, origin.first_line), (), pure_dot=True
-    ).graphs
-    if not graphs:
-        raise CdotError(f"{request.name} holds no graph")
-    if len(graphs) > 1:
-        request.notes.append(f"only the first of {len(graphs)} graphs")
-    graph = graphs[0]
-    empty = WrittenGraph(graph.name, graph.directed, graph.strict)
-    statements = cast("Sequence[DotStatement]", graph.statements)  # pure DOT has no commands
-    return from_written(extend(empty, statements, graph.directed), request.name)
+def _refuse_options(request: Request, what: str, usable: Collection[str] = ()) -> None:
+    request.refuse([name for name in (*LAYOUT, *TABLE_OPTIONS) if name not in usable], what)
 
 
 def _documents(request: Request) -> Dataset | None:
@@ -149,12 +114,12 @@ def _documents(request: Request) -> Dataset | None:
     from clang_dsl.data.readers.texts.documents import from_files
 
     request.require_kind(["documents"], "a pattern of files")
-    request.refuse(TABULAR, "files of text")
+    _refuse_options(request, "files of text", ["encoding"])
     return from_files(paths, request)
 
 
 def _holds_data(name: str) -> bool:
-    return sources.suffix_of(name) in DATA_SUFFIXES - {".txt"}
+    return suffix_of(name) in DATA_SUFFIXES - {".txt"}
 
 
 def _value(request: Request) -> Dataset | Sheet:
@@ -162,20 +127,20 @@ def _value(request: Request) -> Dataset | Sheet:
     if is_sparse(value):
         from clang_dsl.data.readers.infer.counts import from_sparse
 
-        request.refuse([*SHEET_ONLY, "encoding"], "a sparse matrix")
+        _refuse_options(request, "a sparse matrix", ["row_names", "column_names"])
         return kinds.from_sparse(from_sparse(value, request), request)
     if hasattr(value, "is_multigraph"):
         from clang_dsl.data.readers.formats.graphs import from_networkx
 
         request.require_kind(["edges"], "a graph")
-        request.refuse([*TABULAR, "encoding"], "a graph")
+        _refuse_options(request, "a graph")
         return from_networkx(value, request.name)
     listed = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
     if listed and request.option("kind") in (None, "strings"):
-        request.refuse([*TABULAR, "encoding"], "a list of strings")
+        _refuse_options(request, "a list of strings")
         strings = texts(list(map(str, value)))
         return Dataset(request.name, Strings(strings), len(strings), strings)
-    return tabular.read_sheet(request)
+    return read_sheet(request)
 
 
 def _sample(request: Request) -> Dataset | Sheet:
@@ -186,7 +151,7 @@ def _sample(request: Request) -> Dataset | Sheet:
     if name != "karate":
         return read_delimited((sources.SAMPLES / f"{name}.csv").read_bytes(), request)
     request.require_kind(["edges"], "a graph")
-    request.refuse(TABULAR, "a graph")
+    _refuse_options(request, "a graph")
     members, ties = (
         read_delimited((sources.SAMPLES / file).read_bytes(), request._replace(options={}))
         for file in ("karate-members.csv", "karate.csv")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ class Request(NamedTuple):
     host: Host
     folder: Path
     notes: list[str]  # whatever was assumed or passed over, for the line that sums it up
+    known_ids: Container[str] | None = None  # where the source refers to data that is loaded
 
     @property
     def name(self) -> str:

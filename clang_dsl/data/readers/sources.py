@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import unicodedata
 from pathlib import Path
@@ -18,11 +17,9 @@ GZIP_STEP = 1 << 26
 COPIES = 3  # of a file's content, at the peak of reading it
 
 
-def suffix_of(name: str) -> str:
-    return os.path.splitext(name.lower().removesuffix(".gz"))[1]
-
-
 def bytes_of(request: Request) -> bytes:
+    if request.origin.form == "block":
+        return request.origin.content.encode(errors="replace")
     path = request.host.admit(locate(request.folder, request.origin.content))
     require_memory(COPIES * path.stat().st_size, f"reading {request.name}")
     data = request.host.read_bytes(path)
@@ -34,16 +31,15 @@ def bytes_of(request: Request) -> bytes:
 
 
 def text_of(request: Request) -> str:
-    return utf8_of(request).decode("utf-8-sig")
+    return as_utf8(bytes_of(request), request).decode("utf-8-sig")
 
 
-def utf8_of(request: Request) -> bytes:
+def as_utf8(data: bytes, request: Request) -> bytes:
     """The text with its accents composed, so that one name has one spelling."""
     if request.origin.form == "block":
-        return unicodedata.normalize("NFC", request.origin.content).encode(errors="replace")
-    data = bytes_of(request)
+        return unicodedata.normalize("NFC", data.decode()).encode()
     if re.match(rb"PK\x03\x04|\xd0\xcf\x11\xe0|PAR1\x15|\x93NUMPY|%PDF-", data):
-        hint = "a workbook, Parquet or .npy file needs its own ending; unpack a .zip first"
+        hint = "unpack a .zip first; from any other program, save a table as CSV"
         raise CdotError(f"{request.name} is not a text file", hints=[hint])
     text, encoding = decode(data, request.name, request.option("encoding"))
     if "\0" in text:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +14,6 @@ from clang_dsl.data.readers.vocabulary import is_heading, names_pair
 from clang_dsl.errors import CdotError, listing
 
 Row = Sequence[str]
-Known = Container[str] | None  # the ids, where a file refers to data that is loaded already
 YEARS = range(1800, 2201)
 JUDGED_COLUMNS, JUDGED_ROWS = 60, 30
 LONG_SERIES = 8  # so many numbers are hardly in order by chance
@@ -59,8 +58,8 @@ class Shape(NamedTuple):
 class FirstRow:
     """The row in question, and the rows under it."""
 
-    def __init__(self, cells: Row, body: Sequence[Row], shape: Shape, request: Request, ids: Known):
-        self.cells, self.body, self.shape, self.ids = cells, body, shape, ids
+    def __init__(self, cells: Row, body: Sequence[Row], shape: Shape, request: Request):
+        self.cells, self.body, self.shape, self.ids = cells, body, shape, request.known_ids
         self.option = request.option
         self.names = [cell for cell in cells if cell]
         self.numbers = _numbers(cells, shape)

@@ -10,7 +10,6 @@ from clang_dsl.data.readers.delimited import stacked_headers
 from clang_dsl.data.readers.delimited.headers import (
     JUDGED_COLUMNS,
     FirstRow,
-    Known,
     Row,
     Shape,
     filled,
@@ -39,7 +38,7 @@ class Layout(NamedTuple):
     triangular: bool = False
 
 
-def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layout:
+def find_layout(head: Sequence[Record], request: Request) -> Layout:
     usual = _commonest(
         [len(r.cells) for r in head if any(r.cells) and not _starts_with_hash(r.cells)]
     )
@@ -65,7 +64,7 @@ def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layou
         headed = top < triangle
     elif headed is None:
         place = f"{request.origin.name}, line {head[places[top]].line}"
-        headed = is_header(FirstRow(rows[top], rows[top + 1 :], shape, request, known), place)
+        headed = is_header(FirstRow(rows[top], rows[top + 1 :], shape, request), place)
     header = rows[top] if headed else None
     first, start = places[top], places[top] + bool(headed)  # of the header, and after it
     if headed and triangle is None:
@@ -76,7 +75,7 @@ def find_layout(head: Sequence[Record], request: Request, known: Known) -> Layou
         first -= header is not None
     if any(any(record.cells) for record in head[:first]):
         request.notes.append(f"the table starts on line {head[first].line}")
-    if header is None and request.option("header") is None and known is None:
+    if header is None and request.option("header") is None and request.known_ids is None:
         request.notes.append(_no_header(rows[top], shape))
     body = [head[i].cells for i in places if i >= start]
     if header and (units := stacked_headers.unit_rows(body, shape)):

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from clang_dsl.data.readers.delimited import grid, printed, records, separators
-from clang_dsl.data.readers.delimited.headers import Known
 from clang_dsl.data.readers.delimited.layout import REMARKS, find_layout
 from clang_dsl.data.readers.delimited.records import Record
 from clang_dsl.data.readers.request import Request
@@ -22,7 +21,7 @@ BULK_BYTES = 400_000  # below this, importing Arrow takes longer than it saves
 BYTES_PER_CELL = 80  # as a Python string in a list
 
 
-def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
+def read_delimited(data: bytes, request: Request) -> Sheet:
     """`data` is UTF-8."""
     skip = request.option("skip") or 0
     top = list(islice(_lines(data, skip), HEAD_RECORDS))
@@ -46,7 +45,7 @@ def read_delimited(data: bytes, request: Request, known: Known = None) -> Sheet:
 
     rest = all_records()
     head = take_head(rest)
-    layout = find_layout(head, request, known)
+    layout = find_layout(head, request)
     sample = head[layout.start :]
     spelling = find_spelling(request, chain.from_iterable(r.cells for r in sample), separator)
     if len(data) > BULK_BYTES:

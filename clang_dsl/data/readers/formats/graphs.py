@@ -4,18 +4,40 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, Dataset, texts
 from clang_dsl.data.payloads import Edges
+from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import Spelling, read_cells
-from clang_dsl.errors import CdotError, Span
+from clang_dsl.errors import CdotError, Source, Span
 from clang_dsl.syntax.written import WrittenGraph, object_id
 
+if TYPE_CHECKING:
+    from clang_dsl.syntax.tree import DotStatement
+
 Attributes = Sequence[Mapping[str, Any]]
+
+
+def read_dot(text: str, request: Request) -> Dataset:
+    from clang_dsl.syntax.parsing.parser import parse
+    from clang_dsl.syntax.resolve import extend
+
+    origin = request.origin
+    graphs = parse(
+        Source(origin.name, text, request.folder, origin.first_line), (), pure_dot=True
+    ).graphs
+    if not graphs:
+        raise CdotError(f"{request.name} holds no graph")
+    if len(graphs) > 1:
+        request.notes.append(f"only the first of {len(graphs)} graphs")
+    graph = graphs[0]
+    empty = WrittenGraph(graph.name, graph.directed, graph.strict)
+    statements = cast("Sequence[DotStatement]", graph.statements)  # pure DOT has no commands
+    return from_written(extend(empty, statements, graph.directed), request.name)
 
 
 def from_written(graph: WrittenGraph, name: str) -> Dataset:

@@ -11,6 +11,7 @@ from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.payloads import Strings
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sheet.cells import GAPS
 from clang_dsl.data.readers.sheet.numerals import is_number
 from clang_dsl.errors import CdotError
 from clang_dsl.limits import require_memory
@@ -59,14 +60,6 @@ def read_fasta(text: str, request: Request) -> Dataset:
     )
 
 
-def is_phylip(start: bytes) -> bool:
-    """A count on a line of its own, then a name."""
-    return (
-        re.match(rb"\s*\d+[ \t]*[\r\n]\s*[A-Za-z_][^,;\r\n]*[\r\n][^,;\r\n]+[ \t]\d", start)
-        is not None
-    )
-
-
 def read_phylip(text: str, request: Request) -> Square:
     lines = _lines(text, request)
     if not lines or not re.fullmatch(r"\s*[0-9]{1,9}\s*", lines[0][1]) or not int(lines[0][1]):
@@ -100,12 +93,12 @@ def _matrix(lines: Sequence[Line], n: int, split: Splitter, shape: Columns) -> S
         name, cells = split(lines[place][1])
         while len(cells) < len(columns) and place + 1 < len(lines):
             more = lines[place + 1][1].split()
-            if not is_number(more[0]):
+            if not _is_entry(more[0]):
                 break
             cells += more
             place += 1
         try:
-            numbers = np.array(cells, dtype=float)
+            numbers = np.array(["nan" if cell in GAPS else cell for cell in cells], dtype=float)
         except ValueError:
             return place
         if not name or len(cells) != len(columns) or np.isinf(numbers).any():
@@ -116,9 +109,13 @@ def _matrix(lines: Sequence[Line], n: int, split: Splitter, shape: Columns) -> S
     return Square(values, ids, certain=True) if place == len(lines) else place
 
 
+def _is_entry(word: str) -> bool:
+    return is_number(word) or word in GAPS
+
+
 def _name_to_blank(line: str) -> tuple[str, list[str]]:
     words = line.split()
-    end = next((i for i in range(1, len(words)) if is_number(words[i])), len(words))
+    end = next((i for i in range(1, len(words)) if _is_entry(words[i])), len(words))
     return " ".join(words[:end]), words[end:]
 
 

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from clang_dsl.catalog.data_formats import suffix_of
 from clang_dsl.catalog.methods.coclustering import ALPHA, SIDE
 from clang_dsl.core.coclustering.hierarchy import Hierarchy
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.links import as_dataset
 from clang_dsl.data.payloads import Triples
+from clang_dsl.data.readers.request import Request
 from clang_dsl.errors import CdotError, counted, missing_extra
 from clang_dsl.host import Host
 
@@ -23,6 +25,11 @@ EVERYTHING = {"http://www.w3.org/2002/07/owl#Thing", f"{RDFS}Resource"}
 BASE = "file:///"  # for Turtle's relative IRIs; nothing is read from it
 
 Pairs = dict[str, list[tuple[str, str]]]
+
+
+def read_triples(text: str, request: Request) -> Dataset:
+    plain = request.origin.form == "path" and suffix_of(request.origin.content) == ".nt"
+    return from_text(text, request.name, "nt" if plain else "ttl", request.host)
 
 
 def from_text(text: str, name: str, syntax: str, host: Host) -> Dataset:

@@ -12,7 +12,6 @@ import numpy as np
 
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.readers.delimited import grid
-from clang_dsl.data.readers.delimited.headers import Known
 from clang_dsl.data.readers.delimited.layout import find_layout
 from clang_dsl.data.readers.delimited.reader import BYTES_PER_CELL, take_head
 from clang_dsl.data.readers.delimited.records import Record, tidied
@@ -23,7 +22,7 @@ from clang_dsl.errors import CdotError, listing, missing_extra, unknown
 from clang_dsl.limits import require_memory
 
 
-def read_excel(data: bytes, request: Request, known: Known) -> Sheet:
+def read_excel(data: bytes, request: Request) -> Sheet:
     try:
         from python_calamine import CalamineError, CalamineWorkbook
     except ImportError:
@@ -46,7 +45,7 @@ def read_excel(data: bytes, request: Request, known: Known) -> Sheet:
     skip = request.option("skip") or 0
     rest = (Record(line, tidied(map(text, row))) for line, row in enumerate(rows[skip:], skip + 1))
     head = take_head(rest)
-    layout = find_layout(head, request, known)
+    layout = find_layout(head, request)
     typed = any(isinstance(cell, float) and cell % 1 for row in rows[:200] for cell in row)
     cells = chain.from_iterable(record.cells for record in head[layout.start :])
     spelling = find_spelling(request, [f"0{mark}5"] if typed else cells)
@@ -88,6 +87,8 @@ def read_parquet(data: bytes, request: Request) -> Sheet:
         cells = file.metadata.num_rows * file.metadata.num_columns
         require_memory(24 * cells, f"reading {request.name}")
         table = file.read()
+        table.validate(full=True)  # or text that is not UTF-8 fails only when it is used
+        _ = table.column_names
     return frames.to_sheet(table, request)
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +11,6 @@ from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.payloads import Features
 from clang_dsl.data.readers.infer.names import axis_names
 from clang_dsl.data.readers.request import Request
-from clang_dsl.data.readers.sources import bytes_of
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.limits import require_memory
 
@@ -21,25 +18,12 @@ BYTES_PER_NAME = 100
 BYTES_PER_ENTRY = 40
 
 
-def from_matrix_market(request: Request) -> Dataset:
-    from scipy.io import mminfo, mmread
-
-    content = _plain_numbers(bytes_of(request), request.name)
-    try:
-        rows, columns, entries, *_ = mminfo(io.BytesIO(content))
-        _require_room(request.name, rows, columns, entries)
-        matrix = mmread(io.BytesIO(content), spmatrix=False)
-    except (ValueError, OverflowError) as error:
-        raise CdotError(f"{request.name} is not valid Matrix Market: {error}") from None
-    return from_sparse(matrix, request)
-
-
 def from_sparse(matrix: Sparse, request: Request) -> Dataset:
     name = request.name
     if matrix.ndim != 2 or 0 in matrix.shape or matrix.dtype.kind == "c":
         raise CdotError(f"{name} must be a matrix of real numbers, with rows and columns")
     n, width = matrix.shape
-    _require_room(name, n, width, matrix.size)
+    require_room(name, n, width, matrix.size)
     ids = axis_names(request, "row_names", n)
     features = axis_names(request, "column_names", width)
     names = features or list(map(str, range(1, width + 1)))
@@ -68,22 +52,6 @@ def as_counts(dataset: Dataset) -> Sparse:
     counts = _compressed(dataset.values)
     _refuse(dataset, counts, ~np.isfinite(counts.data) | (counts.data < 0))
     return counts
-
-
-def _plain_numbers(content: bytes, name: str) -> bytes:
-    """SciPy reads as much of a number as fits, so that 1,5 or an "integer" 1e5 would become 1."""
-    head = re.match(rb"(?:\xef\xbb\xbf)?(\s*%.*\n)((?:\s*%.*\n)*)", content)
-    if head is None:
-        hints = ["its first line must be like: %%MatrixMarket matrix coordinate real general"]
-        raise CdotError(f"{name} is not valid Matrix Market", hints=hints)
-    body = content[head.end() :]
-    if odd := body.translate(None, b"0123456789.eE+- \t\r\n"):
-        line = content.count(b"\n", 0, head.end() + body.index(odd[0])) + 1
-        hints = ["entries are finite numbers parted by spaces, with a point as the decimal mark"]
-        raise CdotError(
-            f"{name}, line {line}: {chr(odd[0])!r} is not part of a number", hints=hints
-        )
-    return b"".join([re.sub(rb"(?i)\binteger\b", b"real", head[1]), head[2], body])
 
 
 def _compressed(matrix: Floats | Sparse) -> Sparse:
@@ -125,7 +93,7 @@ def _refuse(dataset: Dataset, matrix: Sparse, wrong: Bools) -> None:
     )
 
 
-def _require_room(name: str, rows: int, columns: int, entries: int) -> None:
+def require_room(name: str, rows: int, columns: int, entries: int) -> None:
     size = f"{rows:,} rows, {columns:,} columns and {counted(entries, 'entry', 'entries')}"
     require_memory(
         BYTES_PER_NAME * (rows + columns) + BYTES_PER_ENTRY * entries,

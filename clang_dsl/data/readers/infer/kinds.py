@@ -64,7 +64,7 @@ def _pairs(sheet: Sheet) -> Dataset | None:
     if kind == "counts":
         return pairlists.to_counts(sheet, pairs)
     if kind == "dissimilarity":
-        return matrices.as_kind(pairlists.to_square(sheet, pairs), kind, request)
+        return matrices.as_kind(pairlists.to_square(sheet, pairs), request)
     return pairlists.to_edges(sheet, pairs)
 
 

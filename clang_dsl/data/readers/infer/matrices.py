@@ -28,15 +28,16 @@ def from_square(square: Square, request: Request) -> Dataset | None:
         _refuse_adjacency(square, request.name)
         if not square.certain and not _resembles_matrix(square.values):
             return None
-    return as_kind(square, kind, request)
+    return as_kind(square, request, presumed=kind is None)
 
 
-def as_kind(square: Square, kind: str | None, request: Request) -> Dataset:
-    """With no `kind`, the matrix is only presumed to hold dissimilarities."""
+def as_kind(square: Square, request: Request, presumed: bool = False) -> Dataset:
+    """`presumed`: the square may be a table of features after all."""
+    kind = request.option("kind")
     n, ids = len(square.values), None if square.ids is None else texts(square.ids)
     if kind in ("similarity", "edges"):
         return Dataset(request.name, _similarities(square.values, request), n, ids)
-    matrix = _dissimilarities(square, request, [] if kind else [AS_TABLE])
+    matrix = _dissimilarities(square, request, [AS_TABLE] if presumed else [])
     return Dataset(request.name, Dissimilarities(matrix), n, ids)
 
 

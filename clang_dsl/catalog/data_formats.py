@@ -1,0 +1,140 @@
+"""The formats that `data` reads, and how each is recognised. Any other text is delimited text."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+READERS = "clang_dsl.data.readers"
+START_BYTES = 4096  # what a sign may look at
+
+
+class DataFormat(NamedTuple):
+    """`reader` takes the content and a `Request`, and gives a `Dataset`, `Sheet` or `Square`.
+
+    The content is unzipped, and is text unless `is_binary`.
+    """
+
+    title: str  # as messages call it
+    reader: str
+    endings: str
+    sign: bytes = b""  # a regular expression for how the content starts
+    kinds: tuple[str, ...] = ()  # what kind= may say; none for a table, which may be any kind
+    options: tuple[str, ...] = ("encoding",)  # those of a file's layout or names that apply
+    is_binary: bool = False
+
+    def starts(self, content: bytes) -> bool:
+        start = content[:START_BYTES].removeprefix(b"\xef\xbb\xbf")
+        return bool(self.sign and re.match(self.sign, start, re.MULTILINE))
+
+
+DELIMITED = DataFormat(
+    "delimited text",
+    f"{READERS}.delimited.reader:read_delimited",
+    ".csv .tsv .tab",
+    options=("encoding", "sep", "decimal", "header", "skip", "na"),
+)
+DOT = DataFormat(
+    "DOT",
+    f"{READERS}.formats.graphs:read_dot",
+    ".dot .gv",
+    rb'\s*(strict +)?(di)?graph( +[\w"]+)? *\{',
+    ("edges",),
+)
+TRIPLES = DataFormat(
+    "triples",
+    f"{READERS}.formats.triples:read_triples",
+    ".nt .ttl",
+    rb"\s*(@prefix|@base|<\w+:\S*> +<\w+:)",
+    ("triples",),
+)
+#: Where two share an ending or a sign, the more particular one comes first.
+FORMATS = (
+    DataFormat(
+        "a workbook",
+        f"{READERS}.formats.typed:read_excel",
+        ".xlsx .xlsm .xlsb .xls .ods",
+        rb"(?s)PK\x03\x04.*(xl/|opendocument\.spreadsheet)|\xd0\xcf\x11\xe0",
+        options=("sheet", "decimal", "header", "skip", "na"),
+        is_binary=True,
+    ),
+    DataFormat(
+        "Parquet",
+        f"{READERS}.formats.typed:read_parquet",
+        ".parquet .pq",
+        rb"PAR1\x15",
+        options=("decimal", "na"),
+        is_binary=True,
+    ),
+    DataFormat(
+        "a .npy array",
+        f"{READERS}.formats.typed:read_npy",
+        ".npy",
+        rb"\x93NUMPY",
+        options=("na",),
+        is_binary=True,
+    ),
+    DataFormat(
+        "Matrix Market",
+        f"{READERS}.formats.matrix_market:read_matrix_market",
+        ".mtx",
+        rb"%%MatrixMarket",
+        ("counts", "table", "similarity", "edges"),
+        ("row_names", "column_names"),
+        is_binary=True,
+    ),
+    DataFormat(
+        "FASTA",
+        f"{READERS}.formats.sequences:read_fasta",
+        ".fa .fas .fasta .fna .faa",
+        rb"\s*>.*[\r\n]+[A-Za-z*.-]+\s*$",
+        ("strings",),
+    ),
+    DataFormat(
+        "JSON",
+        f"{READERS}.formats.typed:read_json",
+        ".json .jsonl .ndjson",
+        rb'\s*((\[\s*)?\{\s*"|\[\s*\[[^\]]*,[^\]]*\]\s*,)',
+        options=("encoding", "decimal", "na"),
+    ),
+    TRIPLES,
+    DOT,
+    DataFormat(
+        "PHYLIP",
+        f"{READERS}.formats.sequences:read_phylip",
+        ".phy .phylip",
+        rb"\s*\d+[ \t]*[\r\n]\s*[A-Za-z_][^,;\r\n]*[\r\n][^,;\r\n]+[ \t](\d|NA\b)",
+        ("dissimilarity", "similarity"),
+    ),
+)
+#: Endings of data that leave its format to be found.
+VAGUE_ENDINGS = ".txt .dat .data .dist"
+#: A file with one of these endings, gzipped or not, is data when given in place of a script.
+DATA_SUFFIXES = frozenset(
+    " ".join(
+        [VAGUE_ENDINGS, *(it.endings for it in (DELIMITED, *FORMATS) if it is not DOT)]
+    ).split()
+)
+
+
+def suffix_of(name: str) -> str:
+    return os.path.splitext(name.lower().removesuffix(".gz"))[1]
+
+
+def recognise(
+    name: str, content: bytes, kind: str | None = None, by_sign: bool = True
+) -> DataFormat:
+    """The first of these decides: a binary format's sign, the file's ending, any other sign.
+
+    Among formats that share an ending the sign decides, and the last of them needs none.
+    """
+    signed = [it for it in FORMATS if it.starts(content)]
+    named = [it for it in (*FORMATS, DELIMITED) if suffix_of(name) in it.endings.split()]
+    if binary := [it for it in signed if it.is_binary]:
+        return binary[0]
+    if named:
+        return next((it for it in named if it in signed), named[-1])
+    if kind == "triples":
+        return TRIPLES
+    return signed[0] if signed and by_sign else DELIMITED
