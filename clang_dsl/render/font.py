@@ -2,9 +2,39 @@
 
 from __future__ import annotations
 
+import os
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
+
+STAND_IN = Path(__file__).with_name("fonts")
+#: The machine's own fonts stay, for other typefaces and scripts. Hinting would change widths.
+#: The stand-in is a last resort, in no language: Pango's own box for a missing CJK character is
+#: up to four times too wide. tests/render/make_stand_in_font.py makes it.
+FONTCONFIG = """<fontconfig>
+  <dir>{arimo}</dir>
+  <dir>{stand_in}</dir>
+  <match target="scan">
+    <test name="family"><string>cdot stand-in</string></test>
+    <edit name="lang"><langset><string>zxx</string></langset></edit>
+  </match>
+  <match>
+    <test name="family" qual="first"><string>Arial</string></test>
+    <edit name="family" mode="prepend" binding="strong"><string>Arimo</string></edit>
+  </match>
+  <include ignore_missing="yes">{usual}</include>
+  <cachedir prefix="xdg">fontconfig</cachedir>
+  <match target="font">
+    <test name="family"><string>Arimo</string></test>
+    <edit name="hinting"><bool>false</bool></edit>
+    <edit name="hintstyle"><const>hintnone</const></edit>
+  </match>
+</fontconfig>
+"""
 
 
 class _Widths(dict[str, float]):
@@ -35,3 +65,19 @@ def arimo() -> Any:
 
 def glyph_of(char: str) -> int | None:
     return arimo().get_nominal_glyph(ord(char))
+
+
+@contextmanager
+def font_environment() -> Iterator[dict[str, str]]:
+    """The variables that make a child Graphviz measure and draw Arial with the bundled font."""
+    from fontpkg_arimo import ROOT
+
+    def escaped(path: object) -> str:
+        return str(path).replace("&", "&amp;").replace("<", "&lt;")
+
+    usual = os.environ.get("FONTCONFIG_FILE") or "fonts.conf"
+    places = {"arimo": ROOT / "files", "stand_in": STAND_IN, "usual": usual}
+    rules = FONTCONFIG.format_map({name: escaped(path) for name, path in places.items()})
+    with NamedTemporaryFile(prefix="cdot-fonts-", suffix=".conf", buffering=0) as file:
+        file.write(os.fsencode(rules))
+        yield {"FONTCONFIG_FILE": file.name}

@@ -12,34 +12,47 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from clang_dsl.errors import CdotError, unknown
+from clang_dsl.render.font import font_environment
 
 Warn = Callable[[str], None]
 
 BITMAP_DPI = 192
 BITMAPS = frozenset("bmp gd gd2 gif ico jpe jpeg jpg png tif tiff wbmp webp".split())
 MAY_BE_EMPTY = ("cmap", "ismap")  # bare lists of links
-HARMLESS = ("Fontconfig warning", "remove_overlap")
+HARMLESS = ("Fontconfig warning", "No writable cache directories", "remove_overlap")
 INSTALL_HINT = "install Graphviz from https://graphviz.org/download/, so that `dot` is on PATH"
 
 
 def render(
-    dot: bytes, format: str, *, flags: Sequence[str] = (), folder: Path | None = None, warn: Warn
+    dot: bytes,
+    format: str,
+    *,
+    flags: Sequence[str] = (),
+    folder: Path | None = None,
+    warn: Warn,
+    like_dot: bool = False,
 ) -> bytes:
-    """Draw every graph in `dot`. `flags` are dot's own; `image=` paths start at `folder`."""
-    with prepared(format, flags, folder) as finish:
+    """Draw every graph in `dot`. `flags` are dot's own; `image=` paths start at `folder`.
+
+    With `like_dot`, an installed Graphviz keeps its own fonts, and so gives what `dot` gives.
+    """
+    with prepared(format, flags, folder, like_dot) as finish:
         return finish(dot, warn)
 
 
 @contextmanager
 def prepared(
-    format: str, flags: Sequence[str] = (), folder: Path | None = None
+    format: str, flags: Sequence[str] = (), folder: Path | None = None, like_dot: bool = False
 ) -> Iterator[Callable[[bytes, Warn], bytes]]:
     """Start Graphviz, which loads while the caller works. Call `finish(dot, warn)` at most once."""
-    with _child([f"-T{format}", *flags], folder) as child:
+    with (
+        _environment(like_dot) as environment,
+        _child([f"-T{format}", *flags], folder, environment) as child,
+    ):
 
         def finish(dot: bytes, warn: Warn) -> bytes:
             picture, said = child.communicate(_a_line_for_each_graph(dot))
@@ -95,11 +108,25 @@ def _program() -> list[str]:
 
 
 @contextmanager
-def _child(arguments: Sequence[str], folder: Path | None) -> Iterator[subprocess.Popen[bytes]]:
+def _environment(like_dot: bool) -> Iterator[dict[str, str]]:
+    environment = dict(os.environ)
+    has_arial = sys.platform in ("win32", "darwin")
+    with ExitStack() as stack:
+        if not has_arial and not (like_dot and _system_dot()):
+            with suppress(OSError):  # with nowhere to write, the machine's fonts must do
+                environment |= stack.enter_context(font_environment())
+        yield environment
+
+
+@contextmanager
+def _child(
+    arguments: Sequence[str], folder: Path | None, environment: dict[str, str]
+) -> Iterator[subprocess.Popen[bytes]]:
     pipe = subprocess.PIPE
     try:
+        command = [*_program(), *arguments]
         child = subprocess.Popen(
-            [*_program(), *arguments], stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder
+            command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, env=environment
         )
     except (OSError, ValueError) as error:
         raise CdotError(f"cannot start Graphviz: {error}") from None

@@ -1,9 +1,13 @@
+import json
+import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from clang_dsl.errors import CdotError
+from clang_dsl.render.font import WIDTHS, font_environment
 from clang_dsl.render.graphviz import bitmap_flags, describe, prepared, render
 
 GRAPH = b"graph { a -- b }"
@@ -106,3 +110,32 @@ def test_the_bundled_graphviz_stands_in_when_there_is_no_dot(monkeypatch, tmp_pa
 
 def test_describe_gives_the_version_that_draws(each_graphviz):
     assert describe().split()[1].encode() in quietly(GRAPH)
+
+
+def widths(texts, size):
+    nodes = ";".join(f'"{text}"' for text in texts)
+    dot = f"graph {{ node [shape=plain, fontname=Arial, fontsize={size}]; {nodes} }}"
+    return [
+        it["_ldraw_"][-1]["width"] for it in json.loads(quietly(dot.encode(), "json"))["objects"]
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fontconfig")
+@pytest.mark.parametrize("size", [6.5, 11])
+def test_a_machine_with_no_fonts_measures_as_we_do(each_graphviz, tmp_path, monkeypatch, size):
+    (tmp_path / "none.conf").write_text("<fontconfig/>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "none.conf"))
+    texts = ["Little illicit items 1234", "Москва Widmung", "東京都渋谷区"]
+    expected = [size * sum(WIDTHS[char] for char in text) for text in texts]
+    assert widths(texts, size) == pytest.approx(expected, rel=0.06)
+    assert b'font-family="Arial"' in quietly(b"graph { a [fontname=Arial] }")
+
+
+@pytest.mark.skipif(not shutil.which("fc-match"), reason="needs fontconfig's programs")
+@pytest.mark.parametrize("wanted", ["Arial", "Arial:bold:lang=ja", "Times:italic:lang=ko"])
+def test_the_stand_in_never_hides_a_real_font(wanted):
+    with font_environment() as variables:
+        command = ["fc-match", "--all", "--format=%{family}|%{scalable}|%{variable}\n", wanted]
+        ranked = subprocess.check_output(command, env=os.environ | variables, text=True)
+    usable = [it for it in ranked.splitlines() if it.endswith("|True|False")]
+    assert usable[-1].startswith("cdot stand-in|")

@@ -137,7 +137,9 @@ class _Job:
         for output in self.outputs or [Destination(SOURCE, None)]:
             content, format = dot, output.format or ""
             if format != SOURCE:
-                content = graphviz.render(dot, format, flags=flags, folder=folder, warn=say)
+                content = graphviz.render(
+                    dot, format, flags=flags, folder=folder, warn=say, like_dot=True
+                )
             with self._opened(output) as file:
                 file.write(content)
 
