@@ -70,7 +70,7 @@ def _paths(step: Step, host: Host) -> Iterator[tuple[Span, str]]:
     if (source := step.values.get("source")) and source.form == "path":
         yield written.values[0].span, source.content
     kinds = {option.name: option.type for option in step.command.options}
-    for name, value, _ in written.options:
+    for name, value, *_ in written.options:
         path = step.options.get(name)
         may_be_path = isinstance(path, str) and kinds.get(name) in (Type.PATH, Type.LITERAL)
         if may_be_path and locate(step.folder, str(path)).absolute() in host.inputs:
