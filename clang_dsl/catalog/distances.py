@@ -7,6 +7,7 @@ from clang_dsl.catalog.entries import Distance, by_name
 VECTORS = "clang_dsl.core.distances.vectors"
 MIXED = "clang_dsl.core.distances.mixed"
 STRINGS = "clang_dsl.core.distances.strings"
+SEQUENCES = "clang_dsl.core.distances.sequences"
 
 DISTANCES: dict[str, Distance] = by_name(
     Distance("euclidean", "The straight line.", f"{VECTORS}:euclidean", has_mean=True),
@@ -19,14 +20,28 @@ DISTANCES: dict[str, Distance] = by_name(
     Distance("spearman", "1 − r of the ranks.", f"{VECTORS}:spearman", has_mean=True),
     Distance("cosine", "1 − the cosine of the angle.", f"{VECTORS}:cosine", has_mean=True),
     Distance("jaccard", "The share of non-zero columns not in common.", f"{VECTORS}:jaccard"),
+    Distance("braycurtis", "Abundances: the share not in common, 0 to 1.", f"{VECTORS}:braycurtis"),
+    Distance(
+        "haversine",
+        "Kilometres over the globe, from latitude and longitude in degrees.",
+        "clang_dsl.core.distances.globe:haversine",
+    ),
     Distance(
         "hamming",
-        "The share of positions that differ; gaps are skipped.",
+        "The share of positions that differ; gaps and unknown letters are skipped.",
         f"{MIXED}:hamming",
-        on_strings=f"{STRINGS}:hamming",
+        on_strings=f"{SEQUENCES}:hamming",
         mixed=True,
     ),
     Distance("gower", "Numbers and categories together, 0 to 1.", f"{MIXED}:gower", mixed=True),
+    Distance(
+        "jc69",
+        "Aligned DNA: substitutions per site, all equally likely.",
+        on_strings=f"{SEQUENCES}:jc69",
+    ),
+    Distance(
+        "k2p", "Like jc69, with a rate of their own for transitions.", on_strings=f"{SEQUENCES}:k2p"
+    ),
     Distance("edit", "Insertions, deletions and substitutions.", on_strings=f"{STRINGS}:edit"),
     Distance(
         "fuzzy",

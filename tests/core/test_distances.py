@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import nan_euclidean_distances
 
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.catalog.entries import load
-from clang_dsl.core.distances import blocks, mixed, strings, vectors
+from clang_dsl.core.distances import blocks, mixed, sequences, strings, vectors
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.errors import CdotError, RowError
 
@@ -253,13 +253,13 @@ def test_fuzzy_counts_a_slip_as_one_edit():
 
 
 def test_hamming_skips_alignment_gaps():
-    matrix = strings.hamming(texts("AC-T", "ACGA", "é.GA")).matrix()
+    matrix = sequences.hamming(texts("AC-T", "ACGA", "é.GA")).matrix()
     np.testing.assert_allclose(squareform(matrix), [1 / 3, 1, 1 / 3])
 
 
 def test_hamming_names_the_string_of_another_length():
     with pytest.raises(RowError, match="distance edit") as caught:
-        strings.hamming(texts("ACG", "ACGT", "ACGA"))
+        sequences.hamming(texts("ACG", "ACGT", "ACGA"))
     assert caught.value.rows == [0]
 
 

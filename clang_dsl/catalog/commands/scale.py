@@ -21,6 +21,16 @@ SCALINGS = by_name(
     Entry("log2", "The logarithm to base 2.", f"{SCALING}:log2", options=LOG_OPTIONS),
     Entry("log10", "The logarithm to base 10.", f"{SCALING}:log10", options=LOG_OPTIONS),
     Entry("tfidf", "Weigh counts by their rarity; rows get length 1.", f"{SCALING}:tfidf"),
+    Entry(
+        "pca",
+        "Distances use the leading principal components; figures still show the columns.",
+        "clang_dsl.data.transforms.components:pca",
+        options=(
+            Option("components", Type.INTEGER, "How many; if not given, up to 30.", least=1),
+            SCALE_COLUMNS._replace(help="Replace only these by their components."),
+        ),
+        example="data iris; scale zscore; scale pca components=2; cluster kmeans c=3",
+    ),
 )
 SCALE = Entry(
     "scale",

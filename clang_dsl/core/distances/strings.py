@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import unicodedata
-from collections import Counter
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
-from clang_dsl.core.distances.mixed import GAP, differing_letters
 from clang_dsl.core.distances.space import MeasuredSpace, Space
-from clang_dsl.errors import RowError, counted
 
 Strings: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 
-ALIGNMENT_GAPS = "-."
 #: Apostrophes are dropped. The letters are those that Unicode normalisation does not simplify.
 RESPELLED = {"'": "", "’": "", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 ACCENTS = range(0x300, 0x370)
@@ -49,15 +45,6 @@ def fuzzy(strings: Strings) -> Space:
     return MeasuredSpace(np.array(forms, object), measure, _speed(strings) / 2)
 
 
-def hamming(strings: Strings) -> Space:
-    length = _common_length(strings)
-    text = "".join(strings).encode("utf-32-le", "surrogatepass")
-    letters = np.frombuffer(text, np.uint32).reshape(len(strings), length) + 1
-    for gap in ALIGNMENT_GAPS:
-        letters[letters == ord(gap) + 1] = GAP
-    return differing_letters(letters)
-
-
 def _plain_words(strings: Strings) -> list[list[str]]:
     """Each string's words, without case, accents or punctuation, unless that leaves nothing."""
     texts = [unicodedata.normalize("NFKD", string).casefold() for string in strings]
@@ -69,19 +56,6 @@ def _plain(char: str) -> str:
     if ord(char) in ACCENTS:
         return ""
     return RESPELLED.get(char, " " if unicodedata.category(char).startswith("P") else char)
-
-
-def _common_length(strings: Strings) -> int:
-    lengths = [len(string) for string in strings]
-    usual = Counter(lengths).most_common(1)[0][0]
-    if odd := [row for row, length in enumerate(lengths) if length != usual]:
-        raise RowError(
-            odd,
-            f"hamming needs strings of one length, and most have {counted(usual, 'character')},"
-            f" not {lengths[odd[0]]:,}",
-            ["align the sequences first, or use: distance edit"],
-        )
-    return usual
 
 
 def _speed(strings: Strings) -> float:

@@ -11,6 +11,7 @@ from clang_dsl.core.distances.blocks import (
     FOLDS,
     dense,
     dots,
+    fold,
     from_differences,
     squared_lengths,
 )
@@ -94,6 +95,34 @@ def jaccard(values: Floats | Sparse) -> Space:
     return MeasuredSpace(marks, gaps.with_mean_fallback(_jaccard_with_gaps, marks), speed / 4)
 
 
+def braycurtis(values: Floats | Sparse) -> Space:
+    """Bray and Curtis (1957): the sum of the differences over the sum of both rows."""
+    values = _dense_if_gaps(values)
+    _require_moderate(values)
+    if len(negative := np.flatnonzero((values < 0).sum(axis=1))):
+        hints = ["it suits counts, shares and their `scale log offset=1`, but not `scale zscore`"]
+        raise RowError(negative.tolist(), "braycurtis needs amounts of 0 or more", hints)
+    if not is_sparse(values) and gaps.has_gaps(values):
+        gaps.require_values(~np.isnan(values))
+        measure = gaps.with_mean_fallback(_braycurtis_with_gaps, values)
+        return MeasuredSpace(values, measure, 1 / (8e-9 + 1.5e-9 * values.shape[1]))
+    differences = manhattan(values)
+    assert isinstance(differences, MeasuredSpace)
+
+    def shares(left: Sparse, right: Sparse) -> Floats:
+        totals = left.sum(axis=1)[:, None] + right.sum(axis=1)
+        return differences.measure(left, right) / np.where(totals > 0, totals, 1)
+
+    return MeasuredSpace(differences.table, shares, differences.pairs_per_second)
+
+
+def _braycurtis_with_gaps(left: Floats, right: Floats) -> Floats:
+    in_a, in_b = left >= 0, right >= 0
+    totals = dots(np.nan_to_num(left), in_b) + dots(in_a, np.nan_to_num(right))
+    block = fold(left, right, lambda gap: np.fmax(np.abs(gap), 0)) / np.where(totals > 0, totals, 1)
+    return np.where(np.isnan(gaps.in_common(in_a, in_b)), np.nan, block)
+
+
 def _dense_if_gaps(values: Sparse) -> Floats | Sparse:
     return dense(values) if is_sparse(values) and gaps.has_gaps(values.data) else values
 
@@ -170,6 +199,16 @@ def _on_a_sphere(rows: Floats | Sparse) -> Space:
 
 
 def _require_varying(values: Floats) -> None:
+    if values.shape[1] == 1:
+        raise CdotError(
+            "a correlation needs two columns or more", hints=["use: distance euclidean"]
+        )
+    if len(lone := np.flatnonzero(np.count_nonzero(values == values, axis=1) == 1)):
+        raise RowError(
+            lone.tolist(),
+            "it has only one value, and a correlation needs two or more",
+            ["leave such rows out with: keep where (variance > 0)"],
+        )
     highest = np.fmax.reduce(values, axis=1, initial=-np.inf)
     lowest = np.fmin.reduce(values, axis=1, initial=np.inf)
     if len(constant := np.flatnonzero(highest <= lowest)):

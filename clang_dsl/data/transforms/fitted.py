@@ -82,7 +82,19 @@ class TfIdf(NamedTuple):
         return weights
 
 
-Transform: TypeAlias = Shift | RowShift | Logarithm | TfIdf
+class Projection(NamedTuple):
+    """Rows as coordinates on principal axes. A gap counts as its column's mean."""
+
+    means: Floats
+    directions: Floats  # features × components
+
+    def apply(self, values: Any) -> Floats:
+        if is_sparse(values):
+            return values @ self.directions - self.means @ self.directions
+        return np.nan_to_num(values - self.means, copy=False) @ self.directions
+
+
+Transform: TypeAlias = Shift | RowShift | Logarithm | TfIdf | Projection
 
 
 class Scaling(NamedTuple):
@@ -145,5 +157,6 @@ def from_plain(value: Any) -> Any:
 
 
 _SAVED = {
-    it.__name__: it for it in (Shift, RowShift, Logarithm, TfIdf, Scaling, GapFill, CategoryCodes)
+    it.__name__: it
+    for it in (Shift, RowShift, Logarithm, TfIdf, Projection, Scaling, GapFill, CategoryCodes)
 }

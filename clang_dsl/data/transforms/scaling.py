@@ -12,7 +12,16 @@ from clang_dsl.core.arrays import Floats, is_sparse
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Dataset, find_column
 from clang_dsl.data.payloads import Features
-from clang_dsl.data.transforms.fitted import Logarithm, RowShift, Scaling, Shift, TfIdf, Transform
+from clang_dsl.data.transforms.components import require_unprojected
+from clang_dsl.data.transforms.fitted import (
+    Logarithm,
+    Projection,
+    RowShift,
+    Scaling,
+    Shift,
+    TfIdf,
+    Transform,
+)
 from clang_dsl.errors import CdotError, counted, listing
 from clang_dsl.limits import require_memory
 
@@ -24,6 +33,7 @@ def scaled(
 ) -> Dataset:
     if not dataset.features:
         raise CdotError(f"{dataset.name} ({dataset.kind}) has no numeric features to scale")
+    require_unprojected(dataset)
     names = options.pop("columns", None)
     if names is not None:
         known = dict.fromkeys([*dataset.features, *dataset.columns])
@@ -33,16 +43,21 @@ def scaled(
                 f"only numeric features can be scaled, not {listing(others)}",
                 hints=[f"choose from {listing(dataset.features)}"],
             )
-    return applied(dataset, Scaling(name, fit(_part(dataset, names), say, **options), names))
+    transform = fit(_part(dataset, names), say, **options)
+    if names is None and isinstance(transform, Projection):
+        names = list(dataset.features)  # a later `derive` may add others
+    return applied(dataset, Scaling(name, transform, names))
 
 
 def applied(dataset: Dataset, scaling: Scaling) -> Dataset:
     """The dataset after a scaling, which may have been fitted to other rows."""
+    scalings = (*dataset.require(Features).scalings, scaling)
+    if isinstance(scaling.transform, Projection):
+        return dataset.with_features(scalings=scalings)
     result = _transformed(_part(dataset, scaling.columns), scaling.transform)
     if scaling.columns is not None:
         result, part = _dense(dataset).copy(), result
         result[:, list(map(dataset.features.index, scaling.columns))] = part
-    scalings = (*dataset.require(Features).scalings, scaling)
     return dataset.with_features(values=result, unscaled=dataset.loaded_values, scalings=scalings)
 
 
