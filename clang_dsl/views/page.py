@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.errors import listing
 from clang_dsl.render import escape
 from clang_dsl.render.geometry import INCH
 from clang_dsl.render.items import Translated
@@ -12,15 +13,28 @@ from clang_dsl.render.lower import lower
 from clang_dsl.render.scene import Group, Node, Scene
 from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.caption import (
+    MOST_LINES,
+    Caption,
+    Captioned,
+    caption_of,
+    draw_caption,
+    notes_of,
+)
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
-from clang_dsl.views.layout.paper import MARGIN, PAGE_WIDTH
+from clang_dsl.views.layout.paper import MARGIN, PAGE_WIDTH, Paper
 from clang_dsl.views.layout.text import SMALL_SIZE, wrap
+from clang_dsl.views.sheet.compose import Sheet
+from clang_dsl.views.sheet.fitting import Part
 from clang_dsl.views.style.appearance import Key
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.theme import font_of, theme_of
 
 CAPTION_WIDTH = 320.0
-SAMPLES = {"line": "——", "dashed": "– – –"}
+SAMPLES = {"line": "——", "dashed": "- - -"}
+#: These would change the size of a page.
+FRAMING = ("ratio", "pad", "margin", "viewport", "page", "rotate", "landscape", "orientation")
+DRAWN = ("size", "label")  # on a page of a set size, these are not left to Graphviz
 #: Has Graphviz shrink a figure that is wider than the page.
 SHRINK_TO_FIT: Attributes = {"size": f"{(PAGE_WIDTH - 2 * MARGIN) / INCH:.1f},1000"}
 
@@ -28,13 +42,42 @@ SHRINK_TO_FIT: Attributes = {"size": f"{(PAGE_WIDTH - 2 * MARGIN) / INCH:.1f},10
 def page(
     panel: Panel | GraphPanel, clustering: Clustering, look: Look, say: Callable[[str], None]
 ) -> Scene:
-    caption = " ".join(panel.notes)
+    """Paper that is as large as the panel."""
+    said = [Captioned(clustering, panel.notes)]
+    caption = caption_of(said, look)
     if isinstance(panel, Panel):
         scene = _placed(panel, caption, Canvas(clustering, look))
     else:
         scene = _left_to_graphviz(panel, caption, look)
+    return _finished(scene._replace(description=panel.description), said, look, say)
+
+
+def sized_page(parts: Sequence[Part], paper: Paper, say: Callable[[str], None]) -> Scene:
+    """Paper of a given size, for which the views are laid out."""
+    for part in parts:
+        part.look.paper = paper
+    sheet, look = Sheet(parts, paper), parts[0].look
+    panel = sheet.panel()
+    if unused := look.withdraw(FRAMING):
+        say(f"a figure of a set size is drawn without {listing(unused)}")
+    look.withdraw(DRAWN)
+    scene = lower(Translated(panel.items, directed=panel.directed), look.unused)
+    box, scale = panel.bounds, paper.scale
+    viewport = ",".join(
+        f"{it:.6g}" for it in (scale * box.width, scale * box.height, scale, *box.centre)
+    )
+    attributes = {**scene.attributes, **panel.settings, "pad": 0, "viewport": viewport}
+    scene = scene._replace(attributes=attributes, description=panel.description)
+    return _finished(scene, sheet.captioned(), look, say)
+
+
+def _finished(
+    scene: Scene, said: Sequence[Captioned], look: Look, say: Callable[[str], None]
+) -> Scene:
+    if not look.is_on("caption") and (notes := notes_of(said)):
+        say(f"for the caption: {notes}")
     attributes = {**_page_attributes(look), **scene.attributes}
-    return look.finish(scene._replace(attributes=attributes, description=panel.description), say)
+    return look.finish(scene._replace(attributes=attributes), say)
 
 
 def _page_attributes(look: Look) -> Attributes:
@@ -50,12 +93,11 @@ def _page_attributes(look: Look) -> Attributes:
     }
 
 
-def _placed(panel: Panel, caption: str, canvas: Canvas) -> Scene:
+def _placed(panel: Panel, caption: Caption, canvas: Canvas) -> Scene:
     canvas.include(panel)
-    if caption:
-        drawn, muted = panel.bounds, canvas.theme.muted
-        room, y = min(max(drawn.width, CAPTION_WIDTH), 760), drawn.bottom - 17
-        canvas.text(drawn.left, y, caption, size=SMALL_SIZE, colour=muted, room=room, lines=8)
+    drawn = panel.bounds
+    room = min(max(drawn.width, CAPTION_WIDTH), 760)
+    draw_caption(canvas, caption, drawn.left, drawn.bottom - 10.75, room)
     if "label" in canvas.look.graph:
         canvas.rectangle(canvas.bounds.grown(4), None)  # air between the title and the figure
     scene = lower(Translated(canvas.items, directed=panel.directed), canvas.look.unused)
@@ -63,12 +105,12 @@ def _placed(panel: Panel, caption: str, canvas: Canvas) -> Scene:
     return scene._replace(attributes={**scene.attributes, **size, **panel.settings})
 
 
-def _left_to_graphviz(panel: GraphPanel, caption: str, look: Look) -> Scene:
+def _left_to_graphviz(panel: GraphPanel, caption: Caption, look: Look) -> Scene:
     """The legend and the caption are one label, which Graphviz puts under the graph."""
     scene = panel.graph
     if "ratio" not in look.graph:  # which would stretch the figure to this size
         scene = scene._replace(attributes={**scene.attributes, **SHRINK_TO_FIT})
-    if not (panel.keys or caption):
+    if not (panel.keys or any(caption)):
         return scene
     footer: Attributes = {"label": _footer(look, panel.keys, caption), "fontsize": SMALL_SIZE}
     if "label" not in look.graph:
@@ -80,11 +122,10 @@ def _left_to_graphviz(panel: GraphPanel, caption: str, look: Look) -> Scene:
     return scene._replace(nodes=[*scene.nodes, node], groups=[*scene.groups, last])
 
 
-def _footer(look: Look, keys: Sequence[Key], text: str) -> Html:
+def _footer(look: Look, keys: Sequence[Key], caption: Caption) -> Html:
     def coloured(text: str, colour: str) -> str:
         return f'<font color="{escape.html(colour)}">{escape.html(text)}</font>'
 
-    muted = theme_of(look).muted
     cells = [
         f"<td><b>{coloured(SAMPLES.get(key.shape, '■'), key.colour)} </b></td>"
         f'<td align="left">{escape.html(key.label)}   </td>'
@@ -94,7 +135,10 @@ def _footer(look: Look, keys: Sequence[Key], text: str) -> Html:
     rows = ["".join(cells[start : start + across]) for start in range(0, len(cells), across)]
     table = '<table border="0" cellpadding="1" cellspacing="0">{}</table>'.format
     legend = table("".join(f"<tr>{row}<td></td></tr>" for row in rows))
-    lines = wrap(text, CAPTION_WIDTH, SMALL_SIZE, font_of(look), most=8) if text else []
-    parts = [legend] * bool(keys) + [coloured(line, muted) for line in lines]
+    parts = [legend] * bool(keys) + [
+        coloured(line, colour)
+        for text, colour in caption.paragraphs(theme_of(look))
+        for line in wrap(text, CAPTION_WIDTH, SMALL_SIZE, font_of(look), most=MOST_LINES)
+    ]
     left = "".join(f'<tr><td align="left">{part}</td></tr>' for part in parts)
     return Html(table(f'<tr><td height="8"></td></tr>{left}'))

@@ -22,7 +22,8 @@ from clang_dsl.render.scene import Scene
 from clang_dsl.syntax.written import object_id
 from clang_dsl.views.default import default_view
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
-from clang_dsl.views.page import page
+from clang_dsl.views.page import page, sized_page
+from clang_dsl.views.sheet.fitting import Part
 from clang_dsl.views.style.look import Look, input_graph
 
 
@@ -45,16 +46,30 @@ class Figure:
         self._check_named_nodes()
         if not (state.labelings or state.ended or state.view or state.constraints):
             return self._unclustered()
+        self._mention_written_boxes()
+        if self.look.paper:
+            return sized_page([self.part], self.look.paper, state.host.say)
         return page(self.panel, self.shown, self.look, state.host.say)
 
     @cached_property
     def panel(self) -> Panel | GraphPanel:
         """What the view draws, before it is put on a page."""
-        state, shown, look = self._state, self.shown, self.look
-        written = [state.written, input_graph(shown.dataset)] if state.loaded else [state.written]
+        return self._draw()
+
+    @property
+    def part(self) -> Part:
+        """The view, for a page that will have it drawn to size."""
+        whole = self._state.current.clustering
+        return Part(self._draw, self.shown, whole, self.look, self.view.name)
+
+    def _draw(self) -> Panel | GraphPanel:
+        return load(self.view.run)(self.shown, self.look, **self.options)
+
+    def _mention_written_boxes(self) -> None:
+        state = self._state
+        written = [state.written, input_graph(self.shown.dataset)][: 2 if state.loaded else 1]
         if boxes := [it.name or "" for g in written for it in g.subgraphs if it.is_box]:
             state.host.say(f"the clusters replace the written boxes: {listing(boxes)}")
-        return load(self.view.run)(shown, look, **self.options)
 
     @cached_property
     def look(self) -> Look:
@@ -66,6 +81,7 @@ class Figure:
             scope_of(state).take(self._rows),
             script_is_data=state.loaded is None,
             labelings=list(state.labelings),
+            folder=state.home,
         )
 
     @cached_property

@@ -82,7 +82,7 @@ def frame(
     ticks: Ticks | None = None,
 ) -> Box:
     """Both axes and a faint grid. `ticks` replaces those along x. Gives the plotting area."""
-    area = Box(x.start, y.start, x.end, y.end)
+    area = canvas.plot = Box(x.start, y.start, x.end, y.end)
     ticks = x_ticks(canvas, x) if ticks is None else ticks
     for value in ticks:
         canvas.line([(x(value), area.bottom), (x(value), area.top)], canvas.theme.grid, 0.6)

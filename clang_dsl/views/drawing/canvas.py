@@ -24,7 +24,7 @@ from clang_dsl.render.items import (
 from clang_dsl.render.scene import PLAIN, Edge, Group, Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.backdrop import Backdrop
-from clang_dsl.views.drawing.panel import Panel, caption_notes
+from clang_dsl.views.drawing.panel import Legend, Panel, caption_notes
 from clang_dsl.views.layout.measure import node_size
 from clang_dsl.views.layout.text import (
     ELLIPSIS,
@@ -43,24 +43,29 @@ from clang_dsl.views.style.theme import font_of, theme_of
 class Canvas(Backdrop):
     """Records items. Any coordinates will do, as the page is fitted around the drawing."""
 
-    def __init__(self, clustering: Clustering, look: Look) -> None:
+    def __init__(self, clustering: Clustering, look: Look, places_legends: bool = False) -> None:
         super().__init__()
         self.clustering = clustering
         self.look = look
         self.theme = theme_of(look)
         self.font = font_of(look)
+        self.room = look.room
         self.connectors: list[Connector] = []
+        #: On a page of a set size, a view's legends are gathered here, and the page places them.
+        self.defers_legends = self.room.is_set and not places_legends
+        self.legends: list[Legend] = []
+        self.plot: Box | None = None
 
     def width(self, text: str, size: float = TEXT_SIZE, bold: bool = False) -> float:
-        return text_width(text, size, self.font, bold)
+        return text_width(text, self.room.font_size(size), self.font, bold)
 
     def elide(self, text: str, room: float, size: float = TEXT_SIZE, bold: bool = False) -> str:
-        return elide(text, room, size, self.font, bold)
+        return elide(text, room, self.room.font_size(size), self.font, bold)
 
     def wrap(
         self, text: str, room: float, size: float = TEXT_SIZE, bold: bool = False, most: int = 3
     ) -> list[str]:
-        return wrap(text, room, size, self.font, bold, most)
+        return wrap(text, room, self.room.font_size(size), self.font, bold, most)
 
     def place(
         self,
@@ -77,7 +82,8 @@ class Canvas(Backdrop):
 
     def decoration(self, attributes: Attributes) -> Node:
         """A node that stands for no object, such as a star. Place it before making the next."""
-        return Node(Anonymous(self.look.unused(f"_{len(self.items)}")), attributes)
+        name = Anonymous(self.look.unused(f"_{len(self.items)}"))
+        return Node(name, self.look.sized(attributes))
 
     def connect(self, edge: Edge, path: Sequence[Point] = ()) -> None:
         """An edge along a path of straight pieces, or else straight between its nodes' rims."""
@@ -114,6 +120,7 @@ class Canvas(Backdrop):
         Text wider than `room` is wrapped onto more `lines` if it may be. What still does not fit
         is elided, and the whole text becomes a tooltip.
         """
+        size = self.room.font_size(size)
         shown = "\n".join(self.wrap(text, room, size, bold, lines))
         width, height = self.width(shown, size, bold), text_height(shown, size)
         box = Box.below(x - ANCHORS[anchor] * width, y + size * LINE / 2, width, height)
@@ -140,6 +147,7 @@ class Canvas(Backdrop):
 
         Characters that the font lacks stand upright, and the text then reads downwards.
         """
+        size = self.room.font_size(size)
         shown = elide(text, room, size)
         length = text_width(shown, size)
         bottom = y - ANCHORS[anchor] * length
@@ -171,4 +179,6 @@ class Canvas(Backdrop):
     ) -> Panel:
         """All that is drawn. `notes` are sentences for the caption, such as what was left out."""
         items, sentences = [*self.items, *self.connectors], caption_notes(self.clustering, notes)
-        return Panel(items, self.bounds, description, sentences, directed, settings)
+        return Panel(
+            items, self.bounds, description, sentences, directed, settings, self.legends, self.plot
+        )

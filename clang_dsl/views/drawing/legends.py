@@ -9,6 +9,7 @@ from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.axes import x_axis, x_ticks
 from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.panel import Legend
 from clang_dsl.views.drawing.ticks import Scale
 from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE
 from clang_dsl.views.style.appearance import Key
@@ -20,6 +21,9 @@ INDENT = 17.0
 GUTTER = 16.0
 WIDEST_KEY = 210.0
 BAR_LENGTH = 150.0
+SHORT_BAR = 100.0
+#: Graphviz's own dashes are too long for a key.
+STROKES = {"line": [(0, 13)], "dashed": [(0, 3), (5, 8), (10, 13)]}
 STAR: Attributes = {"shape": "star", "style": "filled", "label": "", "width": 0.2, "height": 0.2}
 
 
@@ -38,6 +42,8 @@ def legend(
 
     If they do not fit, one column counts the rest. Gives the room that it took.
     """
+    if canvas.defers_legends:
+        return _deferred(canvas, Legend(title, keys, is_column=True), left, top)
     first = top
     right = left
     if title:
@@ -54,7 +60,7 @@ def legend(
     for start in range(0, len(lines), rows):
         y = first
         for key in lines[start : start + rows]:
-            right = max(right, _draw_key(canvas, x, y - ROW / 2, key, width))
+            right = max(right, draw_key(canvas, x, y - ROW / 2, key, width))
             y -= ROW
             for line in details.get(key.detail, ()):
                 where = x + INDENT, y - DETAIL_ROW / 2 + 2
@@ -66,36 +72,55 @@ def legend(
 
 
 def key_line(
-    canvas: Canvas, left: float, top: float, keys: Sequence[Key], title: str, width: float
+    canvas: Canvas,
+    left: float,
+    top: float,
+    keys: Sequence[Key],
+    title: str,
+    width: float,
+    row: float = ROW,
 ) -> Box:
     """A title and its keys side by side, wrapped like words. Gives the room that they took."""
-    y, start = top - ROW / 2, left
+    if canvas.defers_legends:
+        return _deferred(canvas, Legend(title, keys), left, top)
+    y, start = top - row / 2, left
     if title:
         start = canvas.text(left, y, title, bold=True, room=width / 3).right + 10
     x = right = start
     for key in keys:
-        room = min(INDENT + canvas.width(key.label), WIDEST_KEY) + _aside_width(canvas, key)
+        room = min(key_width(canvas, key), left + width - start)
         if x > start and x + room > left + width:
-            x, y = start, y - ROW
-        right = max(right, _draw_key(canvas, x, y, key, room + 0.01))
+            x, y = start, y - row
+        right = max(right, draw_key(canvas, x, y, key, room + 0.01))
         x += room + GUTTER
-    return Box(left, y - ROW / 2, right, top)
+    return Box(left, y - row / 2, right, top)
 
 
 def colour_bar(canvas: Canvas, left: float, top: float, colours: ColourMap, title: str) -> Box:
     """A titled, horizontal bar with ticks, from a top left corner. Gives the room that it took."""
+    if canvas.defers_legends:
+        return _deferred(canvas, Legend(title, ramp=colours), left, top)
     heading = canvas.text(left, top - ROW / 2, title, bold=True, room=WIDEST_KEY)
     bar = Box.below(left, top - ROW - 2, BAR_LENGTH, 10)
-    step = BAR_LENGTH / len(colours.colours)
+    return Box(left, bar.bottom - 20, max(draw_bar(canvas, bar, colours), heading.right), top)
+
+
+def draw_bar(canvas: Canvas, bar: Box, colours: ColourMap) -> float:
+    """The colours, with ticks under them. Gives the right end."""
+    step = bar.width / len(colours.colours)
     for place, colour in enumerate(colours.colours):
         # Each step runs under the next, which leaves no seam between them.
-        start = left + place * step
+        start = bar.left + place * step
         canvas.rectangle(bar._replace(left=start, right=min(start + 2 * step, bar.right)), colour)
     scale = Scale(colours.low, colours.high, bar.left, bar.right)
     ticks = x_ticks(canvas, scale, 40)
     x_axis(canvas, scale, bar.bottom, ticks=ticks)
     ends = [scale(at) + canvas.width(label, SMALL_SIZE) / 2 for at, label in ticks.items()]
-    return Box(left, bar.bottom - 20, max(bar.right, heading.right, *ends), top)
+    return max([bar.right, *ends])
+
+
+def key_width(canvas: Canvas, key: Key) -> float:
+    return min(INDENT + canvas.width(key.label), WIDEST_KEY) + _aside_width(canvas, key)
 
 
 def centre_mark(canvas: Canvas, colour: str, tooltip: str = "centre") -> Node:
@@ -103,6 +128,13 @@ def centre_mark(canvas: Canvas, colour: str, tooltip: str = "centre") -> Node:
     return canvas.decoration(
         {**STAR, "fillcolor": colour, "color": canvas.theme.ink, "tooltip": tooltip}
     )
+
+
+def _deferred(canvas: Canvas, block: Legend, left: float, top: float) -> Box:
+    """Leave a legend to the page. Here it takes no room."""
+    if block.keys or block.ramp:
+        canvas.legends.append(block)
+    return Box(left, top, left, top)
 
 
 def _details(
@@ -121,10 +153,11 @@ def _details(
     return {}
 
 
-def _draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float) -> float:
+def draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float) -> float:
     """Gives the right end of the key."""
-    if key.shape in ("line", "dashed"):
-        canvas.line([(x, y), (x + 13, y)], key.colour, 1.2, key.shape == "dashed")
+    if key.shape in STROKES:
+        for start, end in STROKES[key.shape]:
+            canvas.line([(x + start, y), (x + end, y)], key.colour, 1.2)
     elif key.shape == "ring":
         canvas.marker(x + 5.5, y, 4.2, None, key.colour, 1.1)
     elif key.shape == "centre":

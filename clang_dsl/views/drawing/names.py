@@ -13,6 +13,7 @@ from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import DotText, Html
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.layout.measure import node_size
+from clang_dsl.views.layout.text import LINE, SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 
 MOST_NAMES = 200  # in one column
@@ -20,6 +21,8 @@ MOST_NUMBERED = 60  # objects without ids that are still labelled, by row number
 WIDEST_NAME = 22  # in font sizes
 BARE = ("none", "plaintext")
 TIGHT_LINE = 0.88  # the share of a line's height that a name without a box takes
+NAME_PITCH = SMALL_SIZE * LINE * TIGHT_LINE  # the least, on a page of a set size
+NAME_SHARE = 0.3  # of the room's width
 
 
 class NameLabel(NamedTuple):
@@ -30,8 +33,13 @@ class NameLabel(NamedTuple):
     height: float
 
 
+def names_that_fit(canvas: Canvas, length: float) -> int:
+    """How many names a column of this length may have. With no size given, it grows to suit."""
+    return min(max(int(length / NAME_PITCH), 1), MOST_NAMES) if canvas.room.is_set else MOST_NAMES
+
+
 def name_size(count: int) -> float:
-    """The font size for a column of so many names."""
+    """The font size for a column of so many names. Pass it through `room.font_size`."""
     return round(2 * float(np.interp(count, [30, 100, MOST_NAMES], [11, 8, 6.5]))) / 2
 
 
@@ -52,10 +60,12 @@ def name_of(
     canvas: Canvas, appearance: Appearance, row: int, size: float, **base: str | float
 ) -> NameLabel:
     theme, colour = canvas.theme, appearance.colour(int(canvas.clustering.labels[row]))
+    size = canvas.room.font_size(size)
+    widest = min(WIDEST_NAME * size, NAME_SHARE * canvas.room.width)
     name, attributes = canvas.look.node(
         row,
         {
-            "label": canvas.elide(appearance.identity(row), WIDEST_NAME * size, size),
+            "label": canvas.elide(appearance.identity(row), widest, size),
             "shape": "none",
             "margin": "0.04,0",
             "width": 0.01,

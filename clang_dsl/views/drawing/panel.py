@@ -12,6 +12,16 @@ from clang_dsl.render.items import Item
 from clang_dsl.render.scene import PLAIN, Scene
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.style.appearance import Key
+from clang_dsl.views.style.colormaps import ColourMap
+
+
+class Legend(NamedTuple):
+    """Keys or a colour bar that a view leaves to the page. Keys with no title are the clusters'."""
+
+    title: str
+    keys: Sequence[Key] = ()
+    ramp: ColourMap | None = None
+    is_column: bool = False  # whether it is best beside the plot
 
 
 class Panel(NamedTuple):
@@ -23,6 +33,8 @@ class Panel(NamedTuple):
     notes: Sequence[str] = ()  # the sentences of the caption
     directed: bool = False
     settings: Attributes = PLAIN  # graph attributes that it needs, such as `splines`
+    legends: Sequence[Legend] = ()
+    plot: Box | None = None  # the area between its axes, by which panels are aligned
 
 
 class GraphPanel(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.panel import Legend
 from clang_dsl.views.layout.measure import numeric
 from clang_dsl.views.layout.paper import zoom_for
 from clang_dsl.views.layout.spacing import spread
@@ -22,6 +23,8 @@ OVERHANG = 20.0  # how far the titles may run past the column's end
 CROWDED = 0.6  # the share of the column that titles take when not all of them fit
 DETAILED = 0.9  # the share that titles with details may take, which keeps them near their bars
 DETAIL_LINE = SMALL_SIZE * LINE
+NARROW = 480.0  # in less room, a legend takes the place of the titles
+TITLE_SHARE = 0.22  # of the room's width
 LINKS = ("tooltip", "URL", "href", "target", "id", "class")
 
 
@@ -63,10 +66,14 @@ def cluster_titles(
     """Draw them beside a column that runs down from y = 0. Gives a note if some are missing."""
     longest = {run.number: run for run in sorted(runs, key=lambda run: run.high - run.low)}
     length = runs[-1].high
-    width *= zoom_for(length)
-    titles = sorted(
-        _fitting(canvas, appearance, length, width), key=lambda t: longest[t.number].low
-    )
+    room = canvas.room
+    if room.is_set and (room.shares_clusters or room.width < NARROW):
+        canvas.legends.append(Legend("", appearance.keys()))
+        titles = []
+    else:
+        width = min(width, TITLE_SHARE * room.width) if room.is_set else width * zoom_for(length)
+        titles = _fitting(canvas, appearance, length, width)
+    titles.sort(key=lambda title: longest[title.number].low)
     titled = [longest[title.number] for title in titles]
     for run in runs:
         if run.high - run.low >= THINNEST or run in titled:
@@ -74,6 +81,8 @@ def cluster_titles(
             bar = Box(left, air - max(run.high, run.low + 0.5), left + BAR, -run.low - air)
             canvas.rectangle(bar, appearance.colour(run.number))
 
+    if not titles:
+        return ""
     middles = np.array([(run.low + run.high) / 2 for run in titled])
     places = spread(middles, np.array([title.height for title in titles]), -4, length + 4)
     for title, run, middle, place in zip(titles, titled, middles, places, strict=True):
@@ -94,6 +103,7 @@ def _fitting(
 
     def title(number: int, size: float, most: int) -> _FittedTitle:
         top = appearance.title(number, with_top=most > 0).top
+        size = canvas.room.font_size(size)
         small = SMALL_SIZE * max(size / TITLE_SIZE, 1)
         lines = canvas.wrap(top, width, small, most=most) if top else []
         styled = numeric(canvas.look.cluster(number, {}), "fontsize", size)

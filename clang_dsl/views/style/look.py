@@ -6,8 +6,10 @@ attributes of a named node. Axes, cells and legends never pass through here.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -31,6 +33,11 @@ from clang_dsl.syntax.written import (
     WrittenNode,
     object_id,
 )
+from clang_dsl.views.layout.measure import numeric
+from clang_dsl.views.layout.paper import Room, paper_of
+
+T = TypeVar("T")
+SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def input_graph(dataset: Dataset) -> WrittenGraph:
@@ -50,6 +57,7 @@ class Look:
         *,
         script_is_data: bool,
         labelings: Sequence[str] = (),
+        folder: Path | None = None,
     ) -> None:
         self._clustering = clustering
         self._dataset = clustering.dataset
@@ -71,6 +79,39 @@ class Look:
         self.theme = str(self.graph.get("theme", THEMES[0]))
         if self.theme not in THEMES:
             raise unknown("theme", self.theme, THEMES)
+        self.folder = folder  # where the paths of images start
+        #: The size that the script asks for, and the part of it that the view may fill.
+        self.paper = paper_of(script.attributes)
+        self.room = Room()
+        self._kept: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """What is slow and needs no room, such as a map. A view is drawn several times to fit."""
+        if key not in self._kept:
+            self._kept[key] = compute()
+        kept: T = self._kept[key]
+        return kept
+
+    def is_on(self, switch: str) -> bool:
+        """A graph attribute that is true unless it is set."""
+        value = self.graph.get(switch, "true").lower()
+        if value not in SWITCHES:
+            raise unknown(f"value of {switch}", value, ["true", "false"])
+        return SWITCHES[value]
+
+    def sized(self, attributes: Attributes) -> Attributes:
+        """On a page of a set size, a view's text has one size, and the user's is in points."""
+        size = attributes.get("fontsize")
+        if size is None or not self.room.is_set:
+            return attributes
+        if not isinstance(size, str):  # the user's values are text
+            return {**attributes, "fontsize": self.room.font_size(size)}
+        scale = self.paper.scale if self.paper else 1
+        return {**attributes, "fontsize": f"{numeric(attributes, 'fontsize', 14) / scale:.4g}"}
+
+    def settings(self) -> Settings:
+        """The user's graph attributes that are meant for Graphviz."""
+        return {key: value for key, value in self.graph.items() if key not in NOT_CARRIED}
 
     def label_columns(self) -> dict[str, Column]:
         """`cluster` and each name given with `as`, as categories, unless a column has that name."""
@@ -105,7 +146,7 @@ class Look:
         attributes.update(self._node_styles.at(row))
         attributes.update(written.own if written else NONE)
         attributes.update(named.own if named else NONE)
-        return Node(name, attributes)
+        return Node(name, self.sized(attributes))
 
     def singled_out(self, most: int) -> list[int]:
         """The rows of named nodes, and of each `style … where` that picks no more than `most`."""
@@ -116,7 +157,7 @@ class Look:
 
     def cluster(self, number: int, base: Attributes) -> Attributes:
         """The attributes of a cluster's box, hull or title."""
-        return {**base, **self._cluster_styles.at(number)}
+        return self.sized({**base, **self._cluster_styles.at(number)})
 
     def cluster_node(self, number: int, base: Attributes) -> Node:
         """A node that stands for a whole cluster."""
@@ -135,7 +176,7 @@ class Look:
             **(written.own if written else NONE),
         }
         tail, head = int(edges.sources[index]), int(edges.targets[index])
-        return Edge(self.name(tail), self.name(head), attributes)
+        return Edge(self.name(tail), self.name(head), self.sized(attributes))
 
     def links(
         self, edges: Sequence[Edge], weights: Floats | Sequence[float], crossing: Bools | bool
@@ -144,7 +185,9 @@ class Look:
         ends = [edge.tail for edge in edges], [edge.head for edge in edges]
         styled = self._styled("edges", link_scope(*ends, np.asarray(weights, float), crossing))
         return [
-            edge._replace(attributes={**edge.attributes, **self.edge_defaults, **styled.at(index)})
+            edge._replace(
+                attributes=self.sized({**edge.attributes, **self.edge_defaults, **styled.at(index)})
+            )
             for index, edge in enumerate(edges)
         ]
 
@@ -154,6 +197,12 @@ class Look:
         dropped = [key for key in keys if key in own and self.graph.get(key) == own[key]]
         self.graph = {key: value for key, value in self.graph.items() if key not in dropped}
         return dropped
+
+    def withdraw(self, keys: Sequence[str]) -> list[str]:
+        """Leave out these graph attributes, whoever set them, and say which there were."""
+        found = [key for key in keys if key in self.graph]
+        self.graph = {key: value for key, value in self.graph.items() if key not in found}
+        return found
 
     def subgraphs(self, boxes: bool = False) -> list[Group]:
         """The data's written subgraphs (`rank=same`), among the objects here."""
@@ -175,7 +224,7 @@ class Look:
                 say(f"this view has no {style.target} for the style on line {style.span.line}")
         if self._named_nodes and "nodes" not in self._styled_targets:
             say(f"this view draws no objects, so not {listing(list(self._named_nodes))} either")
-        settings = {key: value for key, value in self.graph.items() if key not in NOT_CARRIED}
+        settings = dict(self.settings())
         if scene.positioned and "layout" in settings:
             if "layout" in self._data.attributes and "layout" not in self._script.attributes:
                 del settings["layout"]  # it was meant for the input's own picture
@@ -251,4 +300,7 @@ class Look:
 
 
 #: Ours alone, or true only of the text or the layout that the input had.
-NOT_CARRIED = frozenset({"theme", "charset", "bb", "lp", "lwidth", "lheight", "_draw_", "_ldraw_"})
+NOT_CARRIED = frozenset(
+    "theme width height textsize caption cautions".split()
+    + "charset bb lp lwidth lheight _draw_ _ldraw_".split()
+)

@@ -1,0 +1,96 @@
+"""Sets legends beside or below a panel, as compactly as they can be read."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from clang_dsl.render.geometry import Box
+from clang_dsl.views.drawing import legends
+from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.panel import Legend
+from clang_dsl.views.style.appearance import Key
+
+ROW = 13.5
+GAP = 22.0  # between legends
+TABLE_WIDTH = 330.0  # the least for keys with their details
+SIDE_WIDTH = 180.0
+
+
+def beside(
+    canvas: Canvas, blocks: Sequence[Legend], left: float, top: float, height: float
+) -> None:
+    """One under another."""
+    for block in blocks:
+        if block.ramp:
+            box = legends.colour_bar(canvas, left, top, block.ramp, block.title)
+        else:
+            share = height / len(blocks)
+            box = legends.legend(
+                canvas, left, top, block.keys, block.title, height=share, width=SIDE_WIDTH
+            )
+        top = box.bottom - 8
+
+
+def below(canvas: Canvas, blocks: Sequence[Legend], area: Box) -> None:
+    """Side by side while they fit, from the area's top left. Its height is only a guide."""
+    left, top, bottom = area.left, area.top, area.top
+    most_rows = max(int(min(area.height, 1e4) / ROW / max(len(blocks), 1)), 2)
+    for block in sorted(blocks, key=lambda block: not block.ramp):
+        if left > area.left and left + _wanted_width(canvas, block) > area.right:
+            left, top = area.left, bottom - 3
+        if block.ramp:
+            box = _ramp(canvas, block, left, top, area.right - left)
+        else:
+            box = _keys(canvas, block, left, top, area.right - left, most_rows)
+        left, bottom = box.right + GAP, min(bottom, box.bottom)
+
+
+def _wanted_width(canvas: Canvas, block: Legend) -> float:
+    title = canvas.width(block.title, bold=True) + 8 if block.title else 0
+    if block.ramp:
+        return title + legends.SHORT_BAR + 10
+    if any(key.detail for key in block.keys):
+        return math.inf
+    return title + sum(legends.key_width(canvas, key) + legends.GUTTER for key in block.keys)
+
+
+def _ramp(canvas: Canvas, block: Legend, left: float, top: float, width: float) -> Box:
+    assert block.ramp
+    room = max(width - legends.SHORT_BAR - 20, 40)
+    title = canvas.text(left, top - ROW / 2, block.title, bold=True, room=room, lines=2)
+    bar = Box.below(title.right + 10, top - 3, legends.SHORT_BAR, 7)
+    right = legends.draw_bar(canvas, bar, block.ramp)
+    return Box(left, min(bar.bottom - 19, title.bottom), right, top)
+
+
+def _keys(
+    canvas: Canvas, block: Legend, left: float, top: float, width: float, most_rows: int
+) -> Box:
+    keys = list(block.keys)
+    detailed = [key for key in keys if key.detail]
+    columns = max(min(int(width // TABLE_WIDTH), len(keys)), 1)
+    if detailed and not block.title and len(keys) <= columns * most_rows:
+        return _table(canvas, keys, Box.below(left, top, width, 0), columns)
+    room = 0.8 * most_rows * width
+    widths = [legends.key_width(canvas, key) + legends.GUTTER for key in keys]
+    if sum(widths) > room:
+        count = max(int(room / max(widths)) - 1, 1)
+        keys = [*keys[:count], Key(f"and {len(keys) - count:,} more", "", "")]
+    return legends.key_line(canvas, left, top, keys, block.title, width, ROW)
+
+
+def _table(canvas: Canvas, keys: Sequence[Key], area: Box, columns: int) -> Box:
+    """A line for each key, with what sets it apart."""
+    rows = math.ceil(len(keys) / columns)
+    pitch, bottom = (area.width + GAP) / math.ceil(len(keys) / rows), area.top
+    for column, start in enumerate(range(0, len(keys), rows)):
+        own, x, y = keys[start : start + rows], area.left + column * pitch, area.top
+        indent = min(max(legends.key_width(canvas, key) for key in own) + 8, 0.6 * pitch)
+        for key in own:
+            legends.draw_key(canvas, x, y - ROW / 2, key, indent if key.detail else pitch - GAP)
+            room, muted = pitch - GAP - indent, canvas.theme.muted
+            box = canvas.text(x + indent, y - ROW / 2, key.detail, colour=muted, room=room, lines=2)
+            y = box.bottom - 0.5
+        bottom = min(bottom, y)
+    return area._replace(bottom=bottom)
