@@ -1,7 +1,8 @@
 """How the user wants things to look. Views make every object, cluster and edge through this.
 
 From weakest to strongest: the view's own `base` attributes, DOT defaults, `style`, and the
-attributes of a named node. Axes, cells and legends never pass through here.
+attributes of a node that the script names. Those in a file of data count as defaults. Axes, cells
+and legends never pass through here.
 """
 
 from __future__ import annotations
@@ -68,6 +69,7 @@ class Look:
         # The data's own DOT, if any, and the statements that are laid over it.
         self._data = script if script_is_data else input_graph(self._dataset)
         self._script = WrittenGraph() if script_is_data else script
+        self._script_is_data = script_is_data
         self._name = script.name or self._data.name
         #: The user's graph attributes; `finish` applies them.
         self.graph: Settings = {**self._data.attributes, **script.attributes}
@@ -143,8 +145,7 @@ class Look:
         attributes.update(written.defaults if written else NONE)
         attributes.update(self._script.node_defaults)
         attributes.update(named.defaults if named else NONE)
-        attributes.update(self._node_styles.at(row))
-        attributes.update(written.own if written else NONE)
+        attributes.update(self._layered(written.own if written else NONE, self._node_styles, row))
         attributes.update(named.own if named else NONE)
         return Node(name, self.sized(attributes))
 
@@ -172,8 +173,7 @@ class Look:
             **base,
             **(written.defaults if written else NONE),
             **self._script.edge_defaults,
-            **self._edge_styles.at(index),
-            **(written.own if written else NONE),
+            **self._layered(written.own if written else NONE, self._edge_styles, index),
         }
         tail, head = int(edges.sources[index]), int(edges.targets[index])
         return Edge(self.name(tail), self.name(head), self.sized(attributes))
@@ -190,6 +190,13 @@ class Look:
             )
             for index, edge in enumerate(edges)
         ]
+
+    def edge_styles(self, weights: Floats) -> Styled:
+        """The styles of the data's edges, for a view that adds them up and gives their `weight`."""
+        scope = self._edge_scope
+        columns = {name: read for name, read in scope.columns.items() if name != "weight"}
+        builtins = {**scope.builtins, "weight": lambda: weights}
+        return self._styled("edges", scope._replace(builtins=builtins, columns=columns))
 
     def drop(self, keys: Sequence[str]) -> list[str]:
         """Leave out those graph attributes that came with the data, and say which there were."""
@@ -254,6 +261,10 @@ class Look:
             say("edges written beside `data` are drawn, but do not count in the clustering")
         return scene._replace(edges=[*scene.edges, *added])
 
+    def _layered(self, own: Attributes, styled: Styled, index: int) -> Attributes:
+        """`style` beats what a file says of a node or edge, but not what the script says."""
+        return {**styled.at(index), **own} if self._script_is_data else {**own, **styled.at(index)}
+
     def _node_name(self, identity: str) -> str:
         written = self._data_nodes.get(identity)
         return written.name if written else identity
@@ -296,7 +307,11 @@ class Look:
 
     @cached_property
     def _edge_styles(self) -> Styled:
-        return self._styled("edges", edge_scope(self._dataset, self._clustering.labels))
+        return self._styled("edges", self._edge_scope)
+
+    @cached_property
+    def _edge_scope(self) -> Scope:
+        return edge_scope(self._dataset, self._clustering.labels)
 
 
 #: Ours alone, or true only of the text or the layout that the input had.
