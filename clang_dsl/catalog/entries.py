@@ -14,6 +14,9 @@ class Type(Enum):
 
     NUMBER = "a number"
     INTEGER = "a whole number"
+    AMOUNT = "a whole number, or all"
+    INTERVAL = "two rising numbers, such as [-2, 2]"
+    COLOURS = 'a list such as [red, "#2166ac"] or [liver="#b2182b"]'
     FLAG = "true or false"
     CHOICE = "a word"
     TEXT = "a word or a string"
@@ -149,6 +152,8 @@ class View(Entry):
 
     #: `order(clustering, **options) -> rows`, if not `clustering.order`.
     order: str = ""
+    #: `column_order(clustering, **options) -> columns`, if not `clustering.columns.order`.
+    column_order: str = ""
     #: `sketch(clustering, room, **options) -> lines`, for a terminal that shows no pictures.
     sketch: str = "clang_dsl.views.terminal.sketch:members"
 

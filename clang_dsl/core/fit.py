@@ -37,6 +37,7 @@ class Round(NamedTuple):
     moves: int
     centres: Floats | None = None  # c × s, those that the objects were assigned to
     beta: float | None = None
+    memberships: Floats | None = None  # n × c, in half precision: they are only drawn
 
 
 class Phylogeny(NamedTuple):
@@ -115,6 +116,8 @@ def _relabel(labels: Ints, order: Ints) -> Ints:
 
 def _renumber_step(step: Round, order: Ints) -> Round:
     centres = step.centres
+    if step.memberships is not None:
+        step = step._replace(memberships=step.memberships[:, order])
     if centres is None:
         return step._replace(labels=_relabel(step.labels, order))
     if len(centres) < len(order):

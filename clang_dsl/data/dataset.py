@@ -32,6 +32,7 @@ class Dataset:
     categories: Sequence[str] = ()  # the columns that hold a few repeated values
     chosen_categories: Sequence[str] = ()  # those among them that the user named as features
     truth: str | None = None  # a column
+    outcomes: Sequence[str] = ()  # the columns in `ignore=`, which profiles describe
 
     def holds(self, wanted: type[Payload]) -> bool:
         return isinstance(self.payload, wanted)

@@ -55,6 +55,20 @@ def _integer(option: Option, value: Bound) -> int | None:
     return None if number is None or number % 1 or abs(number) >= 2**63 else int(number)
 
 
+def _amount(option: Option, value: Bound) -> int | str | None:
+    return "all" if text_of(value) == "all" else _integer(option, value)
+
+
+def _interval(option: Option, value: Bound) -> list[float] | None:
+    ends = [_number(option, item) for item in value.items] if isinstance(value, v.Items) else []
+    known = [end for end in ends if end is not None]
+    return known if len(known) == len(ends) == 2 and known[0] < known[1] else None
+
+
+def _colours(option: Option, value: Bound) -> list[str] | dict[str, str] | None:
+    return _names(option, value) or _assignments(value, text_of) or None
+
+
 def _flag(option: Option, value: Bound) -> bool | None:
     return FLAGS.get((text_of(value) or "").lower())
 
@@ -183,6 +197,9 @@ def _source(option: Option, value: Bound) -> DataSource | None:
 READERS: dict[Type, Callable[[Option, Bound], Any]] = {
     Type.NUMBER: _number,
     Type.INTEGER: _integer,
+    Type.AMOUNT: _amount,
+    Type.INTERVAL: _interval,
+    Type.COLOURS: _colours,
     Type.FLAG: _flag,
     Type.CHOICE: _choice,
     Type.TEXT: _text,

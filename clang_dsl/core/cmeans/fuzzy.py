@@ -130,7 +130,8 @@ def _cluster(
             after, placed = _hardened(state), place(state)
             moves, beta = int((after != before).sum()), state.beta if shows_beta else None
             phase, centres = ("round", centres) if steps else ("start", placed)
-            steps.append(Round(phase, after, objective(state), moves, centres, beta))
+            shares = state.memberships.T.astype(np.float16)
+            steps.append(Round(phase, after, objective(state), moves, centres, beta, shares))
             before, centres = after, placed
         return steps
 

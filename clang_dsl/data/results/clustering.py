@@ -48,6 +48,11 @@ class Clustering:
     def dataset(self) -> Dataset:
         return self.geometry.dataset
 
+    @property
+    def whole(self) -> Clustering:
+        """With the objects that `view … where` hides."""
+        return self
+
     @cached_property
     def labels(self) -> Ints:
         return self.fit.labels + 1

@@ -39,6 +39,10 @@ class Selection(Clustering):
         self._whole = whole
         self._rows = rows
 
+    @property
+    def whole(self) -> Clustering:
+        return self._whole
+
     def top(self, number: int) -> str:
         return self._whole.top(number)
 
@@ -60,7 +64,14 @@ class Selection(Clustering):
 
     @cached_property
     def steps(self) -> Sequence[Round]:
-        return [step._replace(labels=step.labels[self._rows]) for step in self._whole.steps]
+        rows = self._rows
+        return [
+            step._replace(
+                labels=step.labels[rows],
+                memberships=None if step.memberships is None else step.memberships[rows],
+            )
+            for step in self._whole.steps
+        ]
 
     @cached_property
     def _oddness(self) -> Floats:
