@@ -13,14 +13,16 @@ from typing import Any
 
 STAND_IN = Path(__file__).with_name("fonts")
 #: The machine's own fonts stay, for other typefaces and scripts. Hinting would change widths.
-#: The stand-in is a last resort, in no language: Pango's own box for a missing CJK character is
-#: up to four times too wide. tests/render/make_stand_in_font.py makes it.
+#: The stand-in is a last resort, in no language and of no slant that is asked for: Pango's own
+#: box for a missing CJK character is up to four times too wide.
+#: tests/render/make_stand_in_font.py makes it.
 FONTCONFIG = """<fontconfig>
   <dir>{arimo}</dir>
   <dir>{stand_in}</dir>
   <match target="scan">
     <test name="family"><string>cdot stand-in</string></test>
     <edit name="lang"><langset><string>zxx</string></langset></edit>
+    <edit name="slant"><int>1000</int></edit>
   </match>
   <match>
     <test name="family" qual="first"><string>Arial</string></test>
