@@ -60,11 +60,18 @@ class Span(NamedTuple):
 class CdotError(Exception):
     """A fault in the script or the data: its cause, its place, and hints at a cure."""
 
-    def __init__(self, message: str, span: Span | None = None, hints: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        message: str,
+        span: Span | None = None,
+        hints: Iterable[str] = (),
+        details: Iterable[str] = (),
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.span = span
         self.hints = tuple(hints)
+        self.details = tuple(details)  # a line for each thing at fault
 
     def lines(self) -> list[tuple[str, str, str]]:
         """Each line as its place, label and text, so that a terminal can colour the label."""
@@ -72,6 +79,7 @@ class CdotError(Exception):
         return [
             (place, "error:", f" {self.message}"),
             *(("", "", line) for line in excerpt),
+            *(("", "", f"  {line}") for line in self.details),
             *(("", "hint:", f" {hint}") for hint in self.hints),
         ]
 

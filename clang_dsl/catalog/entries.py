@@ -15,6 +15,7 @@ class Type(Enum):
     NUMBER = "a number"
     INTEGER = "a whole number"
     AMOUNT = "a whole number, or all"
+    WEIGHTS = "a list such as [income=2, plan=0.5], each above 0"
     INTERVAL = "two rising numbers, such as [-2, 2]"
     COLOURS = 'a list such as [red, "#2166ac"] or [liver="#b2182b"]'
     FLAG = "true or false"
@@ -28,7 +29,7 @@ class Type(Enum):
     COUNT = "a whole number, auto, or a range such as 2..8"
     START = "plusplus, random, a list of ids, or an expression in parentheses"
     BALANCE = "normalized, ratio, or an expression in parentheses"
-    NAMING = 'a list such as [member="Name"]'
+    NAMING = 'a list such as ["Name", …], [member="Name"] or [(EXPR)="Name"]'
     ATTRIBUTES = "attributes such as [color=red]"
     SOURCE = "a path in quotes, a block, a list of strings, a $parameter or a sample"
 
@@ -62,6 +63,7 @@ class Entry:
     run: str = ""  # "module:function", imported on first use
     values: tuple[Option, ...] = ()
     options: tuple[Option, ...] = ()
+    any_option: Option | None = None  # the form of options whose names the user chooses
     synonyms: tuple[str, ...] = ()
     example: str = ""
     #: For a command: the words that may follow it, and what they are called.

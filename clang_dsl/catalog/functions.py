@@ -37,6 +37,9 @@ FUNCTIONS: dict[str, Function] = by_name(
     Function("missing", "missing(x)", "Whether the value is a gap."),
 )
 
+#: These mean the clustering's own, even where a column has the same name.
+OF_CLUSTERING = ("cluster", "membership", "silhouette", "medoid")
+
 NAMES: dict[str, dict[str, str]] = {
     "objects": {
         "id": "The object's id, as text.",
@@ -44,12 +47,18 @@ NAMES: dict[str, dict[str, str]] = {
         "membership": "Its membership of its own cluster; 1 for hard methods.",
         "silhouette": "How much nearer it is to its own cluster than to the next, −1 to 1.",
         "medoid": "The id of its cluster's most typical member; as a condition, being that one.",
+        "name": "Its cluster's name.",
+        "size": "Its cluster's number of members.",
+        "unusual": "After `cluster like`: farther from its cluster than 99% of the members were.",
         "degree": "In a graph, the number of its edges.",
+        "in_degree": "In a graph, the number of edges that point to it.",
+        "out_degree": "In a graph, the number of edges that leave it.",
+        "subgraph": "In DOT, the label, else the name, of the innermost box that holds it.",
         "variance": "The variance of its features, as scaled so far.",
     },
     "edges": {
-        "source": "The id at the tail.",
-        "target": "The id at the head.",
+        "source": "The id at the tail. `source.NAME` is any name or column of that object.",
+        "target": "The id at the head; likewise `target.NAME`.",
         "weight": "The edge's weight.",
         "crossing": "Whether it joins two clusters.",
     },

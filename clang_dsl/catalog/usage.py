@@ -15,6 +15,8 @@ def usage(command: Entry, variant: Entry | None = None) -> str:
     if command.variants:
         words.append(variant.name if variant else "NAME")
     words += map(_placeholder, (*command.values, *(variant.values if variant else ())))
+    if command.any_option:
+        words.append(f"{command.any_option.name}=(EXPR)")
     if command.options or (variant and variant.options):
         words.append("option=…")
     return " ".join([*words, "[as NAME]"] if command.takes_alias else words)
@@ -26,7 +28,10 @@ def describe(option: Option) -> str:
         return "one of " + ", ".join(c if c.isalnum() else f'"{c}"' for c in option.choices)
     bounds = {"at least": option.least, "above": option.above, "at most": option.most}
     limits = [f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None]
-    return option.type.value + (f" ({', '.join(limits)})" if limits else "")
+    words = f", or {' or '.join(option.choices)}" * (
+        option.type is Type.INTEGER and bool(option.choices)
+    )
+    return option.type.value + (f" ({', '.join(limits)})" if limits else "") + words
 
 
 def require_output(consumer: Entry, method: Entry, span: Span | None) -> None:
@@ -44,6 +49,8 @@ def require_output(consumer: Entry, method: Entry, span: Span | None) -> None:
 
 def _placeholder(option: Option) -> str:
     text = f"{option.lead} {PLACEHOLDERS.get(option.type, option.name.upper())}".strip()
+    if option.type is Type.CHOICE:
+        text = "|".join(option.choices)
     if option.repeats:
         return "ID, ID, …"
     return text if option.required else f"[{text}]"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,14 @@ from clang_dsl.errors import CdotError, unknown
 
 Wanted = TypeVar("Wanted", bound=Payload)
 NO_FEATURES = Features((), None)
+
+
+class Derivation(NamedTuple):
+    """A column that `derive` made. In `formula`, `mean(x)` and the like stand as their values."""
+
+    name: str
+    formula: str
+    reads: list[str]  # the names in it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +41,7 @@ class Dataset:
     chosen_categories: Sequence[str] = ()  # those among them that the user named as features
     truth: str | None = None  # a column
     outcomes: Sequence[str] = ()  # the columns in `ignore=`, which profiles describe
+    derivations: tuple[Derivation, ...] = ()
 
     def holds(self, wanted: type[Payload]) -> bool:
         return isinstance(self.payload, wanted)
@@ -131,6 +140,10 @@ class Dataset:
             columns=rows_of(self.columns, rows),
             payload=self.payload.take(rows, self.n),
         )
+
+    def take_features(self, places: Sequence[int]) -> Dataset:
+        """These features alone. The others are still there as columns, if they were."""
+        return replace(self, payload=self.require(Features).take_features(list(places)))
 
     def transposed(self) -> Dataset:
         """The features as objects."""

@@ -37,6 +37,15 @@ class Features:
         unscaled = None if self.unscaled is None else self.unscaled[rows]
         return replace(self, values=self.values[rows], unscaled=unscaled)
 
+    def take_features(self, places: list[int]) -> Self:
+        return replace(
+            self,
+            names=[self.names[place] for place in places],
+            values=self.values[:, places],
+            unscaled=None if self.unscaled is None else self.unscaled[:, places],
+            annotations=rows_of(self.annotations, np.array(places, np.intp)),
+        )
+
     def transposed(self, names: Sequence[str]) -> Features:
         unscaled = None if self.unscaled is None else _transposed(self.unscaled)
         return Features(names, _transposed(self.values), self.kind, unscaled, None, self.scalings)
@@ -107,11 +116,15 @@ class Edges:
         place = np.full(n, -1)
         place[rows] = np.arange(len(rows))
         sources, targets = place[self.sources], place[self.targets]
-        kept = np.flatnonzero((sources >= 0) & (targets >= 0))
+        renumbered = replace(self, sources=sources, targets=targets)
+        return renumbered.keep(np.flatnonzero((sources >= 0) & (targets >= 0)))
+
+    def keep(self, kept: Ints) -> Edges:
+        """These edges alone, among the same objects."""
         return replace(
             self,
-            sources=sources[kept],
-            targets=targets[kept],
+            sources=self.sources[kept],
+            targets=self.targets[kept],
             weights=self.weights[kept],
             columns=rows_of(self.columns, kept),
             written=None if self.written is None else self.written[kept],

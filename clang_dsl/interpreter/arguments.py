@@ -12,7 +12,7 @@ from clang_dsl.errors import CdotError, Span, closest, listing, unknown
 from clang_dsl.interpreter.options import typed
 from clang_dsl.interpreter.parameters import Parameters, text_of
 from clang_dsl.interpreter.plan import Bound, Step
-from clang_dsl.syntax.values import Assignment, Command, Word
+from clang_dsl.syntax.values import Assignment, Command, Expression, Word
 
 
 def step_for(written: Command, parameters: Parameters, fail: Callable[[CdotError], None]) -> Step:
@@ -71,7 +71,7 @@ def _values(
         if option.repeats:
             found[option.name] = [(name, v.span) for v in values for name in typed(option, v)]
             values = []
-        elif _take_lead(option, values):
+        elif _is_given(option, declared, values) and _take_lead(option, values):
             value = values.pop(0)
             given[option.name] = value.span
             is_bare = option.type is Type.EXPRESSION and isinstance(value, Word)
@@ -84,6 +84,16 @@ def _values(
     if values:
         raise CdotError(f"unexpected {values[0].span.text.splitlines()[0]}", values[0].span, hints)
     return found
+
+
+def _is_given(option: Option, declared: Sequence[Option], values: Sequence[Bound]) -> bool:
+    """Whether the next value may be for an optional one that others can follow."""
+    if option.required or option is declared[-1]:
+        return True
+    if option.type is Type.CHOICE:  # `expect edges (…)`
+        return len(values) > 1
+    # In `mustlink where, b` the word is an id.
+    return not declared[-1].repeats or any(isinstance(it, Expression) for it in values)
 
 
 def _take_lead(option: Option, values: list[Bound]) -> bool:
@@ -102,6 +112,8 @@ def _option(
     for option in accepted:
         if written.name in (option.name, option.synonym):
             return option
+    if command.any_option:
+        return command.any_option._replace(name=written.name)
     names = [option.name for option in accepted]
     owners = [
         other.title

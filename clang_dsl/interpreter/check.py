@@ -12,7 +12,7 @@ from clang_dsl.catalog.commands import COMMANDS, INCLUDE, LET
 from clang_dsl.catalog.commands.cluster import CLUSTER
 from clang_dsl.catalog.commands.looks import VIEW
 from clang_dsl.catalog.entries import Method
-from clang_dsl.catalog.functions import NAMES
+from clang_dsl.catalog.functions import OF_CLUSTERING
 from clang_dsl.catalog.usage import require_output
 from clang_dsl.errors import CdotError, Source, Span, at
 from clang_dsl.host import Host, locate
@@ -131,11 +131,11 @@ class _Checker:
         if command.word.text == LET.name:
             if command.values or command.alias or not command.options:
                 raise CdotError("let takes name = value", hints=["put text with spaces in quotes"])
-            for name, value, _ in command.options:
+            for name, value, *_ in command.options:
                 yield Let(name, self.parameters.let(name, value), command.span)
             return
         step = step_for(command, self.parameters, self.fail)
-        if step.alias in NAMES["objects"]:
+        if step.alias in ("id", *OF_CLUSTERING):
             raise CdotError(f"{step.alias} is a built-in name", hints=["choose another after `as`"])
         if step.command is INCLUDE:
             yield from self._include(locate(step.folder, step.values["path"]), trail)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from clang_dsl.catalog.data import SAMPLES
@@ -15,8 +15,11 @@ from clang_dsl.interpreter.parameters import FLAGS, dot_text, text_of, unboxed
 from clang_dsl.interpreter.plan import Bound, Foreign
 from clang_dsl.limits import RANGE
 from clang_dsl.syntax import values as v
+from clang_dsl.syntax.unparse import term_text
 
 AUTO = "auto"
+#: What a name in `names=` is given to: a cluster's number, a member's id, or a condition.
+NameKey = int | str | v.Expression
 
 
 class DataSource(NamedTuple):
@@ -60,13 +63,23 @@ def _amount(option: Option, value: Bound) -> int | str | None:
 
 
 def _interval(option: Option, value: Bound) -> list[float] | None:
-    ends = [_number(option, item) for item in value.items] if isinstance(value, v.Items) else []
+    items: Any = value.items if isinstance(value, v.Items) else ()
+    ends = [_number(option, item) for item in items]
     known = [end for end in ends if end is not None]
     return known if len(known) == len(ends) == 2 and known[0] < known[1] else None
 
 
 def _colours(option: Option, value: Bound) -> list[str] | dict[str, str] | None:
     return _names(option, value) or _assignments(value, text_of) or None
+
+
+def _integer_or_choice(option: Option, value: Bound) -> int | str | None:
+    return text_of(value) if text_of(value) in option.choices else _integer(option, value)
+
+
+def _weights(option: Option, value: Bound) -> dict[str, float] | None:
+    weights = _assignments(value, lambda item: item.value if isinstance(item, v.Number) else None)
+    return weights if weights and min(weights.values()) > 0 else None
 
 
 def _flag(option: Option, value: Bound) -> bool | None:
@@ -143,19 +156,38 @@ def _balance(option: Option, value: Bound) -> Any:
     return _expression(option, value) or _choice(option, value)
 
 
-def _assignments(value: Bound, read: Callable[[Any], Any]) -> dict[str, Any] | None:
+def _assignments(value: Bound, read: Callable[[Any], Any], keyed: bool = False) -> Any:
     if not isinstance(value, v.Items):
         return None
-    found = {}
+    found: dict[Any, Any] = {}
     for item in value.items:
         if not isinstance(item, v.Assignment) or (result := read(item.value)) is None:
             raise CdotError("each item here must be name=value, with a single value", item.span)
-        found[item.name] = result
+        if item.key and not keyed:
+            raise CdotError("a name must stand here, not an expression", item.key.span)
+        found[item.key or item.name] = result
     return found
 
 
-def _naming(option: Option, value: Bound) -> dict[str, str] | None:
-    return _assignments(value, text_of)
+def _naming(option: Option, value: Bound) -> dict[NameKey, str] | None:
+    if isinstance(value, v.Items) and (listed := _names(option, value)) is not None:
+        return dict(enumerate(listed, 1))
+    return _assignments(value, text_of, keyed=True)
+
+
+def key_text(key: NameKey) -> str:
+    return key.span.text if isinstance(key, v.Expression) else str(key)
+
+
+def naming_text(names: Mapping[Any, str]) -> str:
+    """The value of `names=`, as it is written in a script."""
+
+    def key(it: NameKey) -> str:
+        if isinstance(it, v.Expression):
+            return f"({term_text(it.term)})="
+        return f"{v.quoted(it)}=" if isinstance(it, str) else ""
+
+    return f"[{', '.join(key(it) + v.quoted(name) for it, name in names.items())}]"
 
 
 def _attributes(option: Option, value: Bound) -> dict[str, Any] | None:
@@ -196,7 +228,8 @@ def _source(option: Option, value: Bound) -> DataSource | None:
 
 READERS: dict[Type, Callable[[Option, Bound], Any]] = {
     Type.NUMBER: _number,
-    Type.INTEGER: _integer,
+    Type.INTEGER: _integer_or_choice,
+    Type.WEIGHTS: _weights,
     Type.AMOUNT: _amount,
     Type.INTERVAL: _interval,
     Type.COLOURS: _colours,

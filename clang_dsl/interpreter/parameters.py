@@ -66,7 +66,10 @@ class Parameters:
         value = self.bound(item.value if isinstance(item, v.Assignment) else item)
         if isinstance(value, Foreign):
             raise CdotError("a list cannot hold this Python object", item.span)
-        return item._replace(value=value) if isinstance(item, v.Assignment) else value
+        if not isinstance(item, v.Assignment):
+            return value
+        key = item.key and item.key._replace(term=self._term(item.key.term, 0))
+        return item._replace(value=value, key=key)
 
     def _part(self, part: str | v.Field) -> str | v.Field:
         if isinstance(part, str):

@@ -49,6 +49,7 @@ def run_program(program: Program, host: Host) -> State:
 
 def run_actions(state: State, actions: Iterable[Action]) -> State:
     for action in actions:
+        script = state.script
         with at(action.span):
             if isinstance(action, DotBlock):
                 state = _add_dot(state, action)
@@ -56,6 +57,8 @@ def run_actions(state: State, actions: Iterable[Action]) -> State:
                 state = replace(state, lets={**state.lets, action.name: action.value})
             else:
                 state = load(action.command.run)(state, action)
+        if not (isinstance(action, Step) and action.command.is_output):
+            state = replace(state, script=(*script, action.span.text))
     return state
 
 
@@ -69,7 +72,7 @@ def _add_dot(state: State, block: DotBlock) -> State:
     # The written graph is the data, and it may have changed.
     if not grown:
         is_stale = state.geometry and not all(isinstance(it, Defaults) for it in block.statements)
-        return load(RESTATE)(state, block.span) if is_stale and not state.shaped else state
+        return load(RESTATE)(state, block.span) if is_stale else state
     if state.shaped:
         raise CdotError(
             f"the graph cannot grow after line {state.shaped.line}, which reshaped it",

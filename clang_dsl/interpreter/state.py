@@ -48,6 +48,7 @@ class State:
     ended: Span | None = None  # the statement that ended the clustering
     view: Step | None = None
     styles: tuple[Style, ...] = ()
+    script: tuple[str, ...] = ()  # the text of the statements that led here, without the outputs
 
     #: What has been computed from this state, such as its figure. Each new state starts empty.
     cache: dict[str, Any] = field(default_factory=dict, init=False)

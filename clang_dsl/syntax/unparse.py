@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from clang_dsl.syntax import values
 from clang_dsl.syntax.text import Html
 from clang_dsl.syntax.tree import (
     Attribute,
@@ -75,3 +76,28 @@ def _node(node: NodeId) -> str:
 def _attributes(attributes: Sequence[Attribute]) -> str:
     pairs = (f"{quote(name)}={quote(cast(str, value))}" for name, value, _ in attributes)
     return f"[{', '.join(pairs)}]"
+
+
+def term_text(term: values.Term) -> str:
+    """An expression as text. Unlike its span's text, this has the parameters filled in."""
+    if isinstance(term, values.Constant):
+        if isinstance(term.value, str):
+            return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", term.value).replace("\n", "\\n"))
+        return repr(term.value).lower().replace("nan", "(0 / 0)").replace("inf", "(1 / 0)")
+    if isinstance(term, values.Name):
+        return f"`{term.text}`" if term.backticked else term.text
+    if isinstance(term, values.Call):
+        return f"{term.function}({', '.join(map(term_text, term.arguments))})"
+    assert isinstance(term, values.Operation)
+    if term.operator == "list":
+        return f"[{', '.join(map(term_text, term.operands))}]"
+    parts = [f"({term_text(it)})" if _is_compound(it) else term_text(it) for it in term.operands]
+    if term.operator == "if":
+        return "{1} if {0} else {2}".format(*parts)
+    return f"{term.operator} {parts[0]}" if len(parts) == 1 else f" {term.operator} ".join(parts)
+
+
+def _is_compound(term: values.Term) -> bool:
+    if isinstance(term, values.Constant):
+        return not isinstance(term.value, str) and term.value < 0
+    return isinstance(term, values.Operation) and term.operator != "list"

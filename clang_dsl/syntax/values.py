@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from clang_dsl.errors import Span
@@ -55,6 +56,7 @@ class Assignment(NamedTuple):
     name: str
     value: Value
     span: Span
+    key: Expression | None = None  # in `(EXPR)=value`
 
 
 class Items(NamedTuple):
@@ -123,6 +125,14 @@ class Command(NamedTuple):
     options: tuple[Assignment, ...]
     alias: Word | None
     span: Span
+
+
+def names_in(term: Term) -> Iterator[Name]:
+    if isinstance(term, Name):
+        yield term
+    elif isinstance(term, Operation | Call):
+        for part in term.operands if isinstance(term, Operation) else term.arguments:
+            yield from names_in(part)
 
 
 def quoted(text: str) -> str:

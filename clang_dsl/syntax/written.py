@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from clang_dsl.errors import Span
+from clang_dsl.syntax.text import Html
 
 Settings = Mapping[str, str]  # each value is a DotText or an Html
 NONE: Settings = MappingProxyType({})
@@ -39,6 +41,17 @@ class WrittenSubgraph(NamedTuple):
     path: SubgraphPath = ()
     node_defaults: Settings = NONE  # only those that it sets itself
     edge_defaults: Settings = NONE
+
+    @property
+    def title(self) -> str | None:
+        """Its label as plain text on one line, or else its name."""
+        label = self.attributes.get("label", "")
+        if isinstance(label, Html):
+            from html import unescape
+
+            label = unescape(re.sub(r"<[^<>]*>", " ", label))
+        label = re.sub(r"\\[nlr]", " ", label).replace("\\G", self.name or "")
+        return " ".join(label.split()) or (self.name and str(self.name))
 
     @property
     def is_box(self) -> bool:

@@ -90,7 +90,7 @@ def test_the_context_decides(text, expected, folder):
         ("view heatmap annotate=[height, p", ["plan"]),
         ("keep where (bo", ["`body mass`"]),
         ("keep where (`bo", ["`body mass`"]),
-        ("keep where (deg", ["`degree`", "degree"]),
+        ("keep where (deg", ["degree"]),
         ("keep where (fi", ["first"]),
         ('keep where (plan == "', ['"pro"', '"free"']),
         ("mustlink Bo, a", ['"Ann Lee"']),

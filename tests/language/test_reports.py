@@ -139,8 +139,8 @@ def test_comparison_sets_clusterings_side_by_side():
 def test_links_members_and_clusters(folder):
     script = '"a.x" -> "b.y"; "a.z" -> "b.y"; "a.x" -> "a.z"; cluster by (part(id, ".", 1)); report'
     assert report(f"{script} links").values.tolist() == [
-        ["a.x", "b.y", 1, 2, 1],
-        ["a.z", "b.y", 1, 2, 1],
+        ["a.x", "b.y", 1, 2, 1, "a", "b"],
+        ["a.z", "b.y", 1, 2, 1, "a", "b"],
     ]
     assert report(f"{script} members").id.tolist() == ["a.x", "a.z", "b.y"]
     clang_dsl.run(f'{script} clusters to="c.csv"')

@@ -81,7 +81,7 @@ def test_crossing_edges_are_styled():
 def test_a_named_cluster_keeps_its_colour_when_another_outgrows_it():
     def colour(small, large):
         values = [0, *range(1, small), *range(100, 100 + large)]
-        found = nodes(f'data {values}; cluster kmeans c=2 names=["1"="Low"]; view scatter')
+        found = nodes(f'data {values}; cluster kmeans c=2 names=[(id == "1")="Low"]; view scatter')
         return found["1"]["fillcolor"]
 
     assert colour(6, 3) == colour(3, 6)

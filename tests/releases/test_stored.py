@@ -14,6 +14,8 @@ from clang_dsl.apps.cli import status_of
 
 FIRST = Path(__file__).with_name("0.1.0")
 MANUAL = re.findall(r"````cdot\n(.*?)````", (FIRST / "manual.md").read_text("utf-8"), re.S)
+#: The upgrade steps of the changelog that these scripts need.
+UPGRADES = {'names=["1"=': 'names=[(id == "1")='}
 
 
 def rows_of(text):
@@ -73,4 +75,6 @@ def test_a_marked_page_is_fresh_and_is_redrawn_in_place(folder):
 @pytest.mark.parametrize("script", MANUAL, ids=range(len(MANUAL)))
 def test_the_scripts_of_the_first_manual_run(script, monkeypatch):
     monkeypatch.chdir(FIRST)
+    for old, new in UPGRADES.items():
+        script = script.replace(old, new)
     assert "graph" in clang_dsl.run(re.sub(r"(?m)^\s*save .*$", "", script)).dot

@@ -51,7 +51,7 @@ MISTAKES = [
     ("digraph a-b { }", "-", "open the graph's body"),
     ("keep where (a = 1)", "=", "=="),
     ("keep where (a && b)", "&&", "`and`"),
-    ("keep where (a.b > 1)", ".", "backticks"),
+    ("keep where (a. b > 1)", ".", "backticks"),
     ("keep where (a >)", ")", "expected a value"),
     ("keep where (a if b)", ")", "else"),
     ("keep where a > 1", ">", "parentheses"),

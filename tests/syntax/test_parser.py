@@ -46,7 +46,7 @@ def test_a_command_has_values_options_and_an_alias():
     assert [type(each).__name__ for each in command.values] == [
         *("Word", "Expression", "Number", "Items")
     ]
-    assert shape(command.options) == (("Assignment", "c", ("Number", -1)),)
+    assert shape(command.options) == (("Assignment", "c", ("Number", -1), None),)
     assert command.values[3].items[1].value.text == "<i>d</i>"
     assert command.alias.text == "first"
     assert command.span.text.startswith("cluster") and command.span.text.endswith("first")
@@ -111,7 +111,7 @@ def test_pure_dot_has_no_commands():
         ('"""\n    a,b\n      1,"2"\n    """', ("Block", 'a,b\n  1,"2"\n')),
         ('"""a,"b""""', ("Block", 'a,"b"')),
         ("[]", ("Items", ())),
-        ('["a b"=1 2,]', ("Items", (("Assignment", "a b", ("Number", 1)), ("Number", 2)))),
+        ('["a b"=1 2,]', ("Items", (("Assignment", "a b", ("Number", 1), None), ("Number", 2)))),
         (r'("\d\\.\n")', ("Expression", ("Constant", "\\d\\.\n"))),
         (r"(r'\n')", ("Expression", ("Constant", "\\n"))),
         ("(True)", ("Expression", ("Constant", True))),

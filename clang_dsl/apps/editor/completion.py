@@ -20,7 +20,7 @@ from clang_dsl.catalog.attributes import ATTRIBUTES
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.data import DATA_SUFFIXES, SAMPLES
 from clang_dsl.catalog.entries import Option, Type
-from clang_dsl.catalog.functions import FUNCTIONS, NAMES
+from clang_dsl.catalog.functions import FUNCTIONS, NAMES, OF_CLUSTERING
 from clang_dsl.host import locate
 from clang_dsl.syntax.lexing.lexer import KEYWORDS
 from clang_dsl.syntax.values import quoted
@@ -55,6 +55,9 @@ class Candidate(NamedTuple):
 
 
 Candidates = Iterator[Candidate]
+
+#: The words of a command that say whose names its expression reads.
+SCOPES = {name: name for name in NAMES} | {"nodes": "objects", "links": "edges"}
 
 
 def complete(
@@ -162,7 +165,8 @@ class _Completer:
         return bool(loaded and call.values and loaded.given["source"].text == call.values[0].text)
 
     def in_expression(self, call: OpenCommand) -> Candidates:
-        scope = next((it.name for it in call.entries if it.name in NAMES), "objects")
+        words = [*(it.text for it in call.values[:1]), *(it.name for it in call.entries)]
+        scope = next((SCOPES[word] for word in words if word in SCOPES), "objects")
         if self.cursor.quote in ('"', "'"):
             yield from self.cells()
             return
@@ -173,16 +177,23 @@ class _Completer:
             builtins |= dict.fromkeys(self.aliases(), "A named clustering.")
 
         def spelled(name: str) -> str:
-            return name if _is_plain(name) and name not in builtins else f"`{name}`"
+            return name if _is_plain(name) and name not in OF_CLUSTERING else f"`{name}`"
 
-        if scope != "edges":
+        if scope == "edges" and "." in self.cursor.prefix:
+            end = self.cursor.prefix.partition(".")[0]
+            yield from self.words({f"{end}.{k}": v for k, v in NAMES["objects"].items()}, "builtin")
+            columns = self.dataset.columns if self.dataset else {}
+            yield from self.words({f"{end}.{spelled(name)}": "" for name in columns}, "column")
+        elif scope != "edges":
             yield from self.columns(spelled)
         elif self.dataset:
             from clang_dsl.data.payloads import Edges
 
             if isinstance(edges := self.dataset.payload, Edges):
                 yield from self.names(edges.columns, "column", lambda _: "", spelled)
-        yield from self.words(builtins, "builtin")
+        hidden = {*(self.dataset.columns if self.dataset else ())} - {*OF_CLUSTERING}
+        shown = {k: v for k, v in builtins.items() if scope != "objects" or k not in hidden}
+        yield from self.words(shown, "builtin")
         summaries = {name: f"{it.usage}: {it.summary}" for name, it in FUNCTIONS.items()}
         yield from self.words(summaries, "function", "(")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clang_dsl.catalog.commands import COMMANDS
-from clang_dsl.catalog.entries import Entry, Option
+from clang_dsl.catalog.entries import Entry, Option, Type
 from clang_dsl.syntax.lexing.lexemes import CLOSERS, Token
 from clang_dsl.syntax.lexing.lexer import KEYWORDS, Lexer
 
@@ -53,10 +53,14 @@ class OpenCommand(NamedTuple):
     def next_values(self) -> list[Option]:
         """The values that may come next. `lead` is set if that word is not typed yet."""
         written = [token.text for token in self.values[: -1 if self.brackets else None]]
+        is_whole = written[-1:] == ["("]  # an expression is the last value of any command
         possible: list[Option] = []
         for option in (it for entry in reversed(self.entries) for it in entry.values):
             if option.repeats:
-                return [option]
+                return [] if is_whole else [*possible, option]
+            if option.type is Type.CHOICE and not (written and written[0] in option.choices):
+                possible += [] if written else [option]
+                continue
             if option.lead and written[:1] == [option.lead]:
                 option, written = option._replace(lead=""), written[1:]
                 possible = []

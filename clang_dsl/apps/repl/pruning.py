@@ -10,6 +10,7 @@ from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.commands.cluster import AUTO, CLUSTER
 from clang_dsl.catalog.commands.distance import DISTANCE
 from clang_dsl.catalog.commands.looks import STYLE, VIEW
+from clang_dsl.catalog.functions import OF_CLUSTERING
 from clang_dsl.errors import CdotError, Span
 from clang_dsl.interpreter.outputs import dot_of
 from clang_dsl.interpreter.plan import Action, AutoChoice, DotBlock, Let, Step
@@ -20,7 +21,7 @@ from clang_dsl.syntax.values import Name
 from clang_dsl.syntax.written import WrittenGraph
 
 CURRENT = "cluster"
-OF_CURRENT = frozenset({CURRENT, "membership", "silhouette", "medoid"})
+OF_CURRENT = frozenset({*OF_CLUSTERING, "name", "size", "crossing", "stability", "unusual"})
 
 
 def needed(records: Sequence[Executed], state: State) -> list[Action]:
@@ -122,14 +123,14 @@ def _lasting_part(record: Executed) -> list[Executed] | None:
 def _labelings_read(action: Action) -> set[str]:
     assert isinstance(action, Step)
     names = [*_names_in((action.values, action.options)), *(action.options.get("annotate") or ())]
-    return {CURRENT if name in OF_CURRENT else name for name in names}
+    return {*names, CURRENT} if OF_CURRENT.intersection(names) else set(names)
 
 
 def _names_in(value: object) -> Iterator[str]:
     if isinstance(value, Name):
-        yield value.text
+        yield value.text.rpartition(".")[2]  # `source.NAME` reads NAME
     elif isinstance(value, Mapping | tuple | list) and not isinstance(value, Span):
-        for part in value.values() if isinstance(value, Mapping) else value:
+        for part in value.items() if isinstance(value, Mapping) else value:
             yield from _names_in(part)
 
 

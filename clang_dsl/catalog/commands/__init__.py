@@ -2,6 +2,7 @@
 
 from clang_dsl.catalog.commands.cluster import CLUSTER
 from clang_dsl.catalog.commands.constraints import CANNOTLINK, MUSTLINK
+from clang_dsl.catalog.commands.derive import DERIVE
 from clang_dsl.catalog.commands.distance import DISTANCE
 from clang_dsl.catalog.commands.expect import EXPECT
 from clang_dsl.catalog.commands.keep import KEEP
@@ -26,6 +27,7 @@ INCLUDE = Entry(
 COMMANDS: dict[str, Entry] = by_name(
     DATA,
     JOIN,
+    DERIVE,
     KEEP,
     SCALE,
     DISTANCE,

@@ -1,6 +1,6 @@
 """`mustlink` and `cannotlink`."""
 
-from clang_dsl.catalog.commands.common import RUN
+from clang_dsl.catalog.commands.common import RUN, WHERE
 from clang_dsl.catalog.entries import Entry, Option, Type
 
 OBJECTS = Option("ids", Type.NAMES, "Two or more objects.", names="id", repeats=True)
@@ -13,7 +13,7 @@ MUSTLINK = Entry(
     "mustlink",
     "Keep objects together.",
     f"{RUN}.clustering.constraints:mustlink",
-    values=(OBJECTS,),
+    values=(WHERE, OBJECTS),
     options=CONSTRAINT_OPTIONS,
     example="a -- b -- c -- d -- e -- f; mustlink c, d; cluster cosc c=2",
 )
@@ -21,7 +21,7 @@ CANNOTLINK = Entry(
     "cannotlink",
     "Keep objects apart.",
     f"{RUN}.clustering.constraints:cannotlink",
-    values=(OBJECTS,),
+    values=(WHERE, OBJECTS),
     options=CONSTRAINT_OPTIONS,
     example="a -- b -- c -- d -- e -- f; cannotlink b, c; cluster cosc c=2",
 )

@@ -1,6 +1,6 @@
 """`keep` and its forms."""
 
-from clang_dsl.catalog.commands.common import CONDITION, RUN
+from clang_dsl.catalog.commands.common import CONDITION, RUN, WHERE
 from clang_dsl.catalog.entries import Entry, Option, Type, by_name
 
 KEEPS = by_name(
@@ -29,5 +29,18 @@ KEEPS = by_name(
         ),
         example="data iris; keep top 100 by variance; cluster ward c=3",
     ),
+    Entry(
+        "edges",
+        "Keep the edges for which an expression holds. Every node stays.",
+        f"{RUN}.keep:edges",
+        values=(WHERE._replace(required=True),),
+        example="data karate; keep edges where (source.club == target.club); cluster leiden",
+    ),
 )
-KEEP = Entry("keep", "Keep some objects.", f"{RUN}.keep:keep", variants=KEEPS, noun="form of keep")
+KEEP = Entry(
+    "keep",
+    "Keep some objects, edges or features.",
+    f"{RUN}.keep:keep",
+    variants=KEEPS,
+    noun="form of keep",
+)

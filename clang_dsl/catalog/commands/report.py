@@ -1,21 +1,51 @@
 """`report` and its kinds."""
 
-from clang_dsl.catalog.commands.common import RUN
+from clang_dsl.catalog.commands.common import RUN, WHERE
 from clang_dsl.catalog.entries import Entry, Option, Output, Type, by_name
 
 TABLES = f"{RUN}.reporting.tables"
+GROUPS = f"{RUN}.reporting.groups"
+BY = Option("by", Type.MEASURE, "Each object's known group; by default, truth=.", names="column")
 
 REPORT_KINDS = by_name(
     Entry("scores", "Every score of the clustering.", f"{TABLES}:scores"),
-    Entry("clusters", "Each cluster's size, medoid, silhouette and traits.", f"{TABLES}:clusters"),
-    Entry("members", "Each cluster's objects, most typical first.", f"{TABLES}:members"),
-    Entry("profiles", "The columns or words that set each cluster apart.", f"{TABLES}:profiles"),
-    Entry("links", "The edges between clusters.", f"{TABLES}:links"),
+    Entry(
+        "clusters",
+        "Each cluster's size, medoid, silhouette and traits.",
+        f"{TABLES}:clusters",
+        values=(WHERE,),
+    ),
+    Entry(
+        "members",
+        "Each cluster's objects, most typical first.",
+        f"{TABLES}:members",
+        values=(WHERE,),
+    ),
+    Entry(
+        "profiles",
+        "The columns or words that set each cluster apart.",
+        f"{RUN}.reporting.profiles:profiles",
+    ),
+    Entry("links", "The edges between clusters.", f"{TABLES}:links", values=(WHERE,)),
     Entry(
         "steps",
         "The objective, moves and β by round.",
         f"{TABLES}:steps",
         needs=frozenset({Output.STEPS}),
+    ),
+    Entry(
+        "crosstab",
+        "The clusters against known groups.",
+        f"{GROUPS}:crosstab",
+        options=(BY,),
+        example="data iris; cluster kmeans c=3; report crosstab by=(species)",
+    ),
+    Entry(
+        "misplaced",
+        "Objects whose known group is not their cluster's commonest, the clearest first.",
+        f"{GROUPS}:misplaced",
+        options=(BY,),
+        example="data karate; cluster leiden; report misplaced by=(club)",
     ),
     Entry("comparison", "The clusterings named with `as`, side by side.", f"{TABLES}:comparison"),
 )

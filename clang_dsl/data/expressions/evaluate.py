@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from clang_dsl.core.arrays import Bools
+from clang_dsl.core.arrays import Bools, Ints
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, gaps, is_text
 from clang_dsl.data.expressions.functions import AGGREGATES, ON_ANYTHING, ON_NUMBERS, aggregate
@@ -43,6 +43,43 @@ def evaluate(term: Term, scope: Scope) -> Column:
 
 def condition(term: Term, scope: Scope) -> Bools:
     return np.broadcast_to(_truth(term, scope), scope.size)
+
+
+def surely(term: Term, scope: Scope) -> Bools:
+    """Like `condition`, but false wherever the answer rests on a number that is undefined."""
+    return np.broadcast_to(_decided(term, scope)[0], scope.size)
+
+
+def _decided(term: Term, scope: Scope) -> tuple[Bools, Bools]:
+    """Where a term is surely true, and where it is surely false (Kleene's logic)."""
+    if isinstance(term, Operation) and term.operator == "not":
+        return _decided(term.operands[0], scope)[::-1]
+    if isinstance(term, Operation) and term.operator in ("and", "or"):
+        (yes, no), (also, nor) = (_decided(it, scope) for it in term.operands)
+        return (yes & also, no | nor) if term.operator == "and" else (yes | also, no & nor)
+    truth, known = _truth(term, scope), ~_is_undefined(term, scope)
+    return truth & known, ~truth & known
+
+
+def _is_undefined(term: Term, scope: Scope) -> Any:
+    if isinstance(term, Operation) and term.operator == "if":
+        (yes, no), branches = _decided(term.operands[0], scope), term.operands[1:]
+        return ~(yes & ~_is_undefined(branches[0], scope) | no & ~_is_undefined(branches[1], scope))
+    if isinstance(term, Operation) and term.operator not in ARITHMETIC:
+        return reduce(np.logical_or, (_is_undefined(it, scope) for it in term.operands), np.False_)
+    value = _value(term, scope)
+    return np.isnan(value) if value.dtype == float else np.False_
+
+
+def with_aggregates_fixed(term: Term, scope: Scope) -> Term:
+    """`mean(x)` and the like replaced by their values, so that new rows are treated as these."""
+    if isinstance(term, Operation):
+        return term._replace(operands=tuple(with_aggregates_fixed(t, scope) for t in term.operands))
+    if not isinstance(term, Call):
+        return term
+    if term.function in AGGREGATES and len(term.arguments) == 1:
+        return Constant(float(_value(term, scope)), term.span)
+    return term._replace(arguments=tuple(with_aggregates_fixed(t, scope) for t in term.arguments))
 
 
 def fill(template: Template, scope: Scope) -> Column:
@@ -87,13 +124,37 @@ def _number(term: Term, scope: Scope) -> Column:
 
 
 def _truth(term: Term, scope: Scope) -> Bools:
+    if end := _at_end(term, scope):
+        return condition(*end[:2])[end[2]]
     if isinstance(term, Name) and not term.backticked and term.text in scope.conditions:
         return scope.conditions[term.text]()
     with at(term.span):
         return truths(_value(term, scope), term.span.text)
 
 
+def _at_end(term: Term, scope: Scope) -> tuple[Name, Scope, Ints] | None:
+    """For `source.NAME`: that name, the objects that have it, and each edge's row among them."""
+    if not isinstance(term, Name) or term.backticked:
+        return None
+    end, _, name = term.text.partition(".")
+    if not name or end not in scope.related or term.text in scope.columns:
+        return None
+    return Name(name.strip("`"), name.startswith("`"), term.span), *scope.related[end]
+
+
+def _check_ids(holder: Term, typed: Iterable[Term], scope: Scope) -> None:
+    """An id that does not exist is most likely mistyped."""
+    holder, scope, *_ = _at_end(holder, scope) or (holder, scope)
+    if isinstance(holder, Name) and (check := scope.ids.get(holder.text.casefold())):
+        for term in typed:
+            if isinstance(term, Constant) and isinstance(term.value, str):
+                with at(term.span):
+                    check(term.value)
+
+
 def _look_up(name: Name, scope: Scope) -> Any:
+    if end := _at_end(name, scope):
+        return evaluate(*end[:2])[end[2]]
     text = name.text
     if not name.backticked and text in scope.builtins:
         return scope.builtins[text]()
@@ -107,6 +168,10 @@ def _look_up(name: Name, scope: Scope) -> Any:
             f"{text} has a value for each object, and one in all is needed here",
             hints=[f"sum it up: mean({name.span.text})"],
         )
+    for objects, _ in scope.related.values():
+        if text in objects.builtins or _in_any_case(text, objects):
+            hints = [f"write source.{name.span.text} or target.{name.span.text}"]
+            raise CdotError(f"{text} belongs to an edge's ends, not to the edge", hints=hints)
     if name.backticked:
         raise unknown("column", text, scope.columns)
     hints = [f'text goes in quotes: "{text}"; a column with spaces goes in `backticks`']
@@ -132,6 +197,9 @@ def _call(call: Call, scope: Scope) -> Any:
 
 def _operate(operation: Operation, scope: Scope) -> Any:
     sign, terms = operation.operator, operation.operands
+    if sign in ("==", "!="):
+        _check_ids(terms[0], terms[1:], scope)
+        _check_ids(terms[1], terms[:1], scope)
     if sign in COMPARISONS:
         return _compare(sign, terms[0], terms[1], _value(terms[0], scope), _value(terms[1], scope))
     if sign in ("in", "not in"):
@@ -180,6 +248,7 @@ def _compare(sign: str, left: Term, right: Term, first: Column, second: Column) 
 def _contains(item: Term, container: Term, scope: Scope) -> Bools:
     value = _value(item, scope)
     if isinstance(container, Operation) and container.operator == "list":
+        _check_ids(item, container.operands, scope)
         if is_text(value) and all(_is_string(term) for term in container.operands):
             wanted = {term.value for term in container.operands if isinstance(term, Constant)}
             return each(wanted.__contains__, value, gap=False).astype(bool)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from clang_dsl.catalog.functions import OF_CLUSTERING
 from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
 from clang_dsl.data.dataset import Column, Dataset, texts
 from clang_dsl.data.moments import moments
@@ -16,6 +17,7 @@ from clang_dsl.data.payloads import Edges, Features
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling, medoid_ids
 from clang_dsl.data.results.scores import AGAINST_TRUTH, Scores
+from clang_dsl.syntax.written import object_id
 
 Lazy = Mapping[str, Callable[[], Any]]
 EMPTY: Mapping[str, Any] = MappingProxyType({})
@@ -31,6 +33,11 @@ class Scope(NamedTuple):
     members: Scope | None = None  # what mean() and the like run over, if not this scope
     groups: Ints | None = None  # each member's place in this scope
 
+    #: Scopes that `source.NAME` reads, each with every entry's place in it.
+    related: Mapping[str, tuple[Scope, Ints]] = EMPTY
+    #: The names that hold ids, each with a check that a typed id exists.
+    ids: Mapping[str, Callable[[str], None]] = EMPTY
+
     def take(self, rows: Ints) -> Scope:
         """These entries alone. Each keeps its values, and mean() still runs over all."""
 
@@ -38,60 +45,130 @@ class Scope(NamedTuple):
             return {name: partial(_rows_of, read, rows) for name, read in lazy.items()}
 
         parts = taken(self.builtins), taken(self.columns), taken(self.conditions)
-        return Scope(len(rows), *parts, self.absent, members=self)
+        return Scope(len(rows), *parts, self.absent, members=self, ids=self.ids)
 
 
-def object_scope(dataset: Dataset, labelings: Mapping[str, Labeling]) -> Scope:
-    builtins: dict[str, Callable[[], Any]] = {"id": lambda: dataset.ids}
+def object_scope(
+    dataset: Dataset,
+    labelings: Mapping[str, Labeling],
+    check_id: Callable[[str], None] | None = None,
+) -> Scope:
+    columns = _lazy(dataset.columns)
+    if dataset.id_column:
+        columns.setdefault(dataset.id_column, lambda: dataset.ids)
+    own: dict[str, Callable[[], Any]] = {"id": lambda: dataset.ids}
     if dataset.holds(Edges):
-        ends = dataset.edges.sources, dataset.edges.targets
-        builtins["degree"] = lambda: np.bincount(np.concatenate(ends), minlength=dataset.n)
+        own |= _graph_names(dataset)
     if dataset.holds(Features):
-        builtins["variance"] = partial(_variances, dataset.values)
-    builtins |= {name: labeling.labels for name, labeling in labelings.items()}
-    conditions = {}
+        own["variance"] = partial(_variances, dataset.values)
+    builtins, conditions = _unshadowed(own, columns), {}
+    holders = ["id"] * ("id" in builtins) + [dataset.id_column or ""]
+    if dataset.features and is_sparse(dataset.loaded_values):
+        for place, name in enumerate(dataset.features):  # a word hides neither id nor variance
+            columns.setdefault(name, partial(_sparse_column, dataset.loaded_values, place))
     if current := labelings.get(CURRENT):
+        clusters = _cluster_names(current.clustering)
+        of_own = {name: partial(_of_own, clusters[name], current) for name in ("name", "size")}
+        if (unusual := current.clustering.unusual) is not None:
+            of_own["unusual"] = partial(current.spread, unusual, True)
+        builtins |= _unshadowed(of_own, columns)
         builtins["membership"] = current.own_memberships
         builtins["silhouette"] = current.silhouettes
         builtins["medoid"] = current.medoids
         conditions["medoid"] = current.is_medoid
-    columns = _lazy(dataset.columns)
-    if dataset.id_column:
-        columns.setdefault(dataset.id_column, builtins["id"])
-    if dataset.features and is_sparse(dataset.loaded_values):
-        for place, name in enumerate(dataset.features):
-            columns.setdefault(name, partial(_sparse_column, dataset.loaded_values, place))
-    absent = dict.fromkeys(
-        ["cluster", "membership", "silhouette", "medoid"], "`cluster` comes first"
+    builtins |= {name: labeling.labels for name, labeling in labelings.items()}
+    absent = dict.fromkeys([*OF_CLUSTERING, "name", "size"], "`cluster` comes first")
+    absent |= dict.fromkeys(
+        ["degree", "in_degree", "out_degree", "subgraph"], "only graphs have it"
     )
-    absent |= {"degree": "only graphs have it", "variance": "only data with features has it"}
-    return Scope(dataset.n, builtins, columns, conditions, absent)
+    absent["unusual"] = "`cluster like` gives it"
+    absent["variance"] = "only data with features has it"
+    ids = {name.casefold(): check_id for name in holders} if check_id else {}
+    return Scope(dataset.n, builtins, columns, conditions, absent, ids=ids)
+
+
+def _graph_names(dataset: Dataset) -> Lazy:
+    edges = dataset.edges
+
+    def count(*ends: Ints) -> Ints:
+        return np.bincount(np.concatenate(ends), minlength=dataset.n)
+
+    both = partial(count, edges.sources, edges.targets)
+    return {
+        "degree": both,
+        "in_degree": partial(count, edges.targets) if edges.directed else both,
+        "out_degree": partial(count, edges.sources) if edges.directed else both,
+        "subgraph": partial(_innermost_boxes, dataset),
+    }
+
+
+def _innermost_boxes(dataset: Dataset) -> Column:
+    subgraphs = dataset.edges.dot.subgraphs if dataset.edges.dot else ()
+    boxes = sorted((it for it in subgraphs if it.is_box), key=lambda box: len(box.path))
+    titles = {object_id(node): title for it in boxes for title in [it.title] for node in it.nodes}
+    return texts([titles.get(name) for name in dataset.ids.tolist()])
+
+
+def _unshadowed(builtins: Lazy, columns: Lazy) -> dict[str, Callable[[], Any]]:
+    """A column wins over a built-in, so that a new built-in never changes what a script means."""
+    taken = set(map(str.casefold, columns))
+    return {name: read for name, read in builtins.items() if name not in taken}
+
+
+def _of_own(by_cluster: Callable[[], Column], labeling: Labeling) -> Column:
+    return by_cluster()[labeling.labels()]
 
 
 def cluster_scope(clustering: Clustering, members: Scope) -> Scope:
     """An entry for each cluster number, 0 included."""
+    names = _cluster_names(clustering)
+    return Scope(len(clustering.sizes), names, members=members, groups=clustering.labels)
+
+
+def _cluster_names(clustering: Clustering) -> Lazy:
     numbers = range(len(clustering.sizes))
-    builtins: Lazy = {
+    return {
         "cluster": lambda: np.array(numbers),
         "name": lambda: texts([clustering.name(number) for number in numbers]),
         "size": lambda: clustering.sizes,
         "medoid": partial(medoid_ids, clustering),
         "top": lambda: texts([clustering.top(k) if clustering.sizes[k] else "" for k in numbers]),
     }
-    return Scope(len(numbers), builtins, members=members, groups=clustering.labels)
 
 
-def edge_scope(dataset: Dataset, labels: Ints | None) -> Scope:
+def edge_scope(dataset: Dataset, objects: Scope) -> Scope:
+    if not isinstance(objects, Scope):  # TEMP
+        objects = Scope(dataset.n, _lazy({CURRENT: objects}))
     edges = dataset.edges
+    return pair_scope(dataset, objects, edges.sources, edges.targets, edges.weights, edges.columns)
+
+
+def pair_scope(
+    dataset: Dataset,
+    objects: Scope,
+    sources: Ints,
+    targets: Ints,
+    weights: Floats,
+    columns: Mapping[str, Column] = EMPTY,
+) -> Scope:
+    """Any pairs of objects, read as edges."""
     builtins = {
-        "source": lambda: dataset.ids[edges.sources],
-        "target": lambda: dataset.ids[edges.targets],
-        "weight": lambda: edges.weights,
+        "source": lambda: dataset.ids[sources],
+        "target": lambda: dataset.ids[targets],
+        "weight": lambda: weights,
     }
-    if labels is not None:
-        builtins["crossing"] = lambda: labels[edges.sources] != labels[edges.targets]
-    absent = {"crossing": "`cluster` comes first"}
-    return Scope(len(edges.weights), builtins, _lazy(edges.columns), absent=absent)
+    if labels := objects.builtins.get(CURRENT):
+        builtins["crossing"] = lambda: labels()[sources] != labels()[targets]
+    check_id = next(iter(objects.ids.values()), None)
+    builtins = _unshadowed(builtins, _lazy(columns))
+    return Scope(
+        len(weights),
+        builtins,
+        _lazy(columns),
+        absent={"crossing": "`cluster` comes first"},
+        related={"source": (objects, sources), "target": (objects, targets)},
+        ids={end: check_id for end in ("source", "target") if check_id and end in builtins},
+    )
 
 
 def link_scope(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from clang_dsl.catalog.entries import Entry
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Bools, Floats, Ints
 from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Fit, Round
@@ -19,6 +19,7 @@ from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.profiles import Profiles
+from clang_dsl.messages import Caution
 
 if TYPE_CHECKING:
     from clang_dsl.core.validity.silhouette import Cohesion
@@ -43,6 +44,11 @@ class Clustering:
     hidden: int = 0  # objects of the data that are not here, which a figure must mention
     cluster_columns: Callable[[], Clustering | None] = lambda: None
     in_data_order: bool = False  # no member counts as more typical than another
+    cautions: tuple[Caution, ...] = ()
+    #: After `cluster like`: the model, and which objects are farther out than its members were.
+    model: Any = None
+    unusual: Bools | None = None
+    unplaced: Dataset | None = None  # the objects with no values, which are in no cluster
 
     @property
     def dataset(self) -> Dataset:
@@ -68,7 +74,14 @@ class Clustering:
         return (np.flatnonzero(self.sizes[1:]) + 1).tolist()
 
     def name(self, number: int) -> str:
-        return self.names.get(number) or (f"Cluster {number}" if number else "No cluster")
+        if number == 0:
+            return "Shared" if self.has_hubs else "No cluster"
+        return self.names.get(number) or f"Cluster {number}"
+
+    @property
+    def has_hubs(self) -> bool:
+        """Whether cluster 0 holds the nodes that `hubs=` set aside."""
+        return self.options.get("hubs") not in (None, "none", 0)
 
     def top(self, number: int) -> str:
         """What sets the cluster apart: "high income, plan = pro". It may be empty."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.data.dataset import Column
+from clang_dsl.data.dataset import Column, Dataset
 from clang_dsl.data.results.clustering import Clustering
 
 
@@ -17,6 +18,17 @@ class Labeling(NamedTuple):
 
     def take(self, rows: Ints) -> Labeling:
         return Labeling(self.clustering, self.rows[rows])
+
+    def describing(self, dataset: Dataset) -> Labeling:
+        """The same partition, after these objects got other columns."""
+        rows = np.flatnonzero(self.rows >= 0)
+        if len(rows) < self.clustering.dataset.n:
+            return self  # `keep` has dropped some of its objects, and they lack those columns
+        if len(rows) == dataset.n:
+            return Labeling(replace(self.clustering.describing(dataset), unplaced=None), self.rows)
+        described = self.clustering.describing(dataset.take(rows))
+        unplaced = dataset.take(np.flatnonzero(self.rows < 0))
+        return Labeling(replace(described, unplaced=unplaced), self.rows)
 
     def spread(self, values: Column, gap: object) -> Column:
         """`values`, given for the clustering's rows, for these objects."""

@@ -8,6 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.core.validity import agreement
 from clang_dsl.data.columns import levels
 from clang_dsl.data.payloads import Edges
@@ -81,6 +82,11 @@ def _plain(value: float) -> float:
 
 def _agreement(clustering: Clustering, measure: Measure) -> float:
     """Objects of unknown class are left out."""
-    classes = levels(clustering.dataset.columns[clustering.dataset.truth or ""]).codes
+    truth, labels = clustering.dataset.truth or "", clustering.fit.labels
+    cells = clustering.dataset.columns[truth]
+    if clustering.unplaced:
+        cells = np.concatenate([cells, clustering.unplaced.columns[truth]])
+        labels = np.append(labels, np.full(clustering.unplaced.n, NO_CLUSTER))
+    classes = levels(cells).codes
     known = classes >= 0
-    return measure(clustering.fit.labels[known], classes[known]) if known.any() else np.nan
+    return measure(labels[known], classes[known]) if known.any() else np.nan

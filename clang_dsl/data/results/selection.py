@@ -35,9 +35,11 @@ class Selection(Clustering):
             [pair for pair in pairs if min(pair.a, pair.b) >= 0],
             whole.hidden + whole.dataset.n - len(rows),
             lambda: whole.columns,
+            cautions=whole.cautions,
+            unusual=None if whole.unusual is None else whole.unusual[rows],
         )
         self._whole = whole
-        self._rows = rows
+        self.rows = rows  # each object's row in the whole
 
     @property
     def whole(self) -> Clustering:
@@ -55,7 +57,7 @@ class Selection(Clustering):
 
     @cached_property
     def cohesion(self) -> Cohesion:
-        whole, rows = self._whole.cohesion, self._rows
+        whole, rows = self._whole.cohesion, self.rows
         return whole._replace(
             silhouettes=whole.silhouettes[rows],
             own=whole.own[rows],
@@ -64,7 +66,7 @@ class Selection(Clustering):
 
     @cached_property
     def steps(self) -> Sequence[Round]:
-        rows = self._rows
+        rows = self.rows
         return [
             step._replace(
                 labels=step.labels[rows],
@@ -75,7 +77,7 @@ class Selection(Clustering):
 
     @cached_property
     def _oddness(self) -> Floats:
-        return self._whole._oddness[self._rows]
+        return self._whole._oddness[self.rows]
 
 
 def _part(fit: Fit, rows: Ints) -> Fit:

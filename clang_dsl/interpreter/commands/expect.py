@@ -1,39 +1,97 @@
-"""`expect`."""
+"""`expect`: a rule about the scores, or about each node, edge or cluster."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from clang_dsl.data.expressions.evaluate import condition, evaluate
-from clang_dsl.data.expressions.scopes import score_scope
+import numpy as np
+
+from clang_dsl.core.arrays import Ints
+from clang_dsl.data.expressions.evaluate import evaluate, surely
+from clang_dsl.data.expressions.scopes import Scope, cluster_scope, edge_scope, score_scope
 from clang_dsl.data.results.scores import Scores
-from clang_dsl.errors import CdotError
-from clang_dsl.interpreter.commands.objects import scope_of
+from clang_dsl.errors import CdotError, counted
+from clang_dsl.interpreter.commands.objects import dataset_of, scope_of, with_objects
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
-from clang_dsl.syntax.values import Call, Name, Operation, Term
+from clang_dsl.syntax.values import Call, Expression, Name, Operation, Term
+
+MOST_LISTED = 200
 
 
 def expect(state: State, step: Step) -> State:
-    scope = score_scope(Scores(state.current.clustering), scope_of(state))
-    test = step.values["test"]
-    if not condition(test.term, scope)[0]:
-        values = {term.span.text: evaluate(term, scope).item(0) for term in _readings(test.term)}
-        found = ", ".join(f"{text} is {_shown(value)}" for text, value in values.items())
-        message = f"expected {test.term.span.text}" + (f", but {found}" if found else "")
-        raise CdotError(message, test.span)
+    state, _ = with_objects(state)
+    subject, test = step.values["subject"], step.values["test"]
+    # A rule may well forbid something that is not there, so an unknown id is only noted.
+    objects = scope_of(state, on_unknown_id=lambda error: state.host.say(error.message))
+    if subject is None:
+        _expect_scores(test, score_scope(Scores(state.current.clustering), objects))
+    else:
+        _expect_each(test, subject.removesuffix("s"), *_subjects(subject, state, objects))
     return state
 
 
-def _readings(term: Term) -> Iterator[Term]:
+def _expect_scores(test: Expression, scope: Scope) -> None:
+    if not surely(test.term, scope)[0]:
+        (found,) = _readings(test, scope, np.array([0]))
+        message = f"expected {test.term.span.text}" + (f", but {found}" if found else "")
+        raise CdotError(message, test.span)
+
+
+def _subjects(subject: str, state: State, objects: Scope) -> tuple[Scope, Ints, list[np.ndarray]]:
+    """The scope, the entries of it that are checked, and the columns that name an entry."""
+    dataset = dataset_of(state)
+    if subject == "nodes":
+        return objects, np.arange(dataset.n), [dataset.ids]
+    if subject == "edges":
+        edges, scope = dataset.edges, edge_scope(dataset, objects)
+        return (
+            scope,
+            np.arange(scope.size),
+            [dataset.ids[edges.sources], dataset.ids[edges.targets]],
+        )
+    clustering, rows = state.current
+    scope = cluster_scope(clustering, objects.take(np.flatnonzero(rows >= 0)))
+    return scope, np.array(clustering.numbers, np.intp), [scope.builtins["name"]()]
+
+
+def _expect_each(
+    test: Expression, noun: str, scope: Scope, entries: Ints, titles: list[np.ndarray]
+) -> None:
+    offenders = entries[~surely(test.term, scope)[entries]]
+    if len(offenders) == 0:
+        return
+    listed = offenders[:MOST_LISTED]
+    lines = [
+        " -> ".join(title[entry] for title in titles) + (f": {found}" if found else "")
+        for entry, found in zip(listed, _readings(test, scope, listed), strict=True)
+    ]
+    if rest := len(offenders) - len(listed):
+        lines.append(f"and {rest:,} more")
+    verb = "breaks" if len(offenders) == 1 else "break"
+    message = f"{len(offenders):,} of {counted(len(entries), noun)} {verb} {test.span.text}"
+    raise CdotError(message, test.span, details=lines)
+
+
+def _readings(test: Expression, scope: Scope, entries: Ints) -> Iterator[str]:
+    """For each entry, the values that the test read: `silhouette is 0.31, c is 3`."""
+    terms = [it for it in _read_terms(test.term) if it.span.text not in ("id", "source", "target")]
+    values = {term.span.text: evaluate(term, scope)[entries].tolist() for term in terms}
+    for at in range(len(entries)):
+        yield ", ".join(f"{text} is {_shown(column[at])}" for text, column in values.items())
+
+
+def _read_terms(term: Term) -> Iterator[Term]:
     if isinstance(term, Name | Call):
         yield term
     elif isinstance(term, Operation):
         for operand in term.operands:
-            yield from _readings(operand)
+            yield from _read_terms(operand)
 
 
 def _shown(value: object) -> str:
-    if not isinstance(value, float):
-        return str(value)
-    return f"{value:.10g}" if value == value else "undefined"
+    if value is None or value != value:
+        return "undefined"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.10g}" if isinstance(value, float) else str(value)

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from clang_dsl.data.dataset import Dataset
+import numpy as np
+
+from clang_dsl.core.arrays import Ints
+from clang_dsl.data.columns import Levels, as_text, levels
+from clang_dsl.data.dataset import Column, Dataset, gaps
+from clang_dsl.data.expressions.evaluate import evaluate
+from clang_dsl.data.expressions.operands import each
 from clang_dsl.data.expressions.scopes import Scope, object_scope
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.errors import CdotError, Span
+from clang_dsl.errors import CdotError, Span, unknown
 from clang_dsl.interpreter.state import State
+from clang_dsl.syntax.values import Expression, Name
 from clang_dsl.syntax.written import object_id
+
+Columns = Mapping[str, Column]
 
 
 def with_objects(state: State) -> tuple[State, Geometry]:
@@ -31,19 +41,64 @@ def with_objects(state: State) -> tuple[State, Geometry]:
 
 
 def restated(state: State, span: Span) -> State:
-    """Read the written graph again after its attributes changed. New weights end a clustering."""
-    before = dataset_of(state).edges
-    state, geometry = with_objects(replace(state, geometry=None))
-    after = geometry.dataset.edges
-    return state if (before.weights == after.weights).all() else ending(state, span)
+    """Take in the attributes that were just written. New weights end a clustering."""
+    from clang_dsl.data.readers.formats.graphs import from_written
+
+    state, geometry = with_objects(state)
+    dataset, edges = geometry.dataset, geometry.dataset.edges
+    assert edges.dot is not None and edges.written is not None
+    # `keep`, `join` and `derive` may have reshaped the data, so only the changes are carried over.
+    before = from_written(edges.dot, dataset.name) if state.shaped else dataset
+    after = from_written(state.written, dataset.name)
+    rows = np.array([after.row_of(name) for name in dataset.ids.tolist()], np.intp)
+    now = replace(
+        edges,
+        weights=after.edges.weights[edges.written],
+        columns=_updated(edges.columns, before.edges.columns, after.edges.columns, edges.written),
+        dot=state.written,
+    )
+    columns = _updated(dataset.columns, before.columns, after.columns, rows)
+    state = replace(state, geometry=geometry.of(replace(dataset, payload=now, columns=columns)))
+    return state if (edges.weights == now.weights).all() else ending(state, span)
+
+
+def _updated(columns: Columns, before: Columns, after: Columns, rows: Ints) -> Columns:
+    def is_same(name: str) -> bool:
+        old, new = before.get(name), after[name]
+        return old is not None and bool(((old == new) | (gaps(old) & gaps(new))).all())
+
+    return {**columns, **{name: after[name][rows] for name in after if not is_same(name)}}
 
 
 def dataset_of(state: State) -> Dataset:
     return with_objects(state)[1].dataset
 
 
-def scope_of(state: State) -> Scope:
-    return object_scope(dataset_of(state), state.labelings)
+def scope_of(state: State, on_unknown_id: Callable[[CdotError], None] | None = None) -> Scope:
+    """The objects' names. Comparing `id` with an id that was never loaded is an error."""
+    dataset = dataset_of(state)
+    loaded, noted = state.all_ids.dataset if state.all_ids else dataset, set()
+
+    def check_id(name: str) -> None:
+        if name not in loaded.rows_by_id and name not in noted:
+            error = unknown("id", name, loaded.rows_by_id)
+            if on_unknown_id is None:
+                raise error
+            noted.add(name)
+            on_unknown_id(error)
+
+    return object_scope(dataset, state.labelings, check_id)
+
+
+def groups_of(source: Expression | str, state: State, rows: Ints | slice = slice(None)) -> Levels:
+    """The values of an expression or a column, as groups of the objects at `rows`."""
+    if isinstance(source, str):
+        return levels(dataset_of(state).columns[source][rows])
+    term = source.term
+    values = evaluate(term, scope_of(state))[rows]
+    if isinstance(term, Name) and not term.backticked and term.text in state.labelings:
+        values = np.where(values == 0, np.nan, values)  # "in no cluster" is not a group
+    return levels(each(as_text, values) if values.dtype == bool else values)
 
 
 def id_meant(state: State, name: str) -> str:

@@ -23,7 +23,7 @@ _SPELLINGS = {
     "^": "for a power, write **",
     "?": "write `x if condition else y`",
     "is": "to compare, write ==",
-    ".": "put a column name with dots or spaces in backticks: `sepal.length`",
+    ".": "put a column name with spaces or signs in backticks: `sepal length`",
     "\\": "inside a template's braces, write strings in 'single quotes'",
 }
 _UNCLOSED = {

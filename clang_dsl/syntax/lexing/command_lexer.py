@@ -46,7 +46,7 @@ _EXPRESSION = rf"""(?x)\s*(?:
   | (?P<COLUMN>`[^`\n]*`)
   | (?P<UNCLOSED>{UNCLOSED}|['`].*)
   | (?P<NUMBER>{_NUMBER})
-  | (?P<WORD>{_WORD})
+  | (?P<WORD>(?:source|target)\.`[^`\n]*`|{_WORD}(?:\.{_LETTER}+)*)
   | (?P<PARAMETER>\${_WORD})
   | (?P<COMPARE>[=!<>]=|[<>])
   | (?P<POWER>\*\*)

@@ -124,6 +124,9 @@ class Builder:
         text = literals.command_text(name.text) if name.kind == "STRING" else name.text
         return values.Assignment(text, value, span)
 
+    def keyed(self, span: Span, key: values.Expression, value: values.Value) -> values.Assignment:
+        return values.Assignment(key.span.text, value, span, key)
+
     def alias(self, span: Span, name: Token) -> Token:
         return name
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,12 +10,13 @@ import numpy as np
 from clang_dsl.catalog.entries import Input, Method, Type, load
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.fit import Choice, FirstLabels, Fit, Seeds
-from clang_dsl.data.columns import Levels, as_text, levels
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.expressions.evaluate import evaluate
-from clang_dsl.data.expressions.operands import each, numbers
+from clang_dsl.data.expressions.operands import numbers
 from clang_dsl.data.expressions.scopes import CURRENT, Scope
+from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Edges
+from clang_dsl.data.results.cautions import cautions_of
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.errors import CdotError, at, counted, listing
@@ -25,14 +25,23 @@ from clang_dsl.interpreter.commands.clustering.constraints import (
     in_force,
     naming_conflicts,
     spelled,
+    with_linked_values,
 )
 from clang_dsl.interpreter.commands.clustering.fitting import fitted, known
 from clang_dsl.interpreter.commands.clustering.inputs import objects_for
-from clang_dsl.interpreter.commands.objects import dataset_of, row_named, scope_of, with_objects
+from clang_dsl.interpreter.commands.clustering.naming import names_by_number, require_members
+from clang_dsl.interpreter.commands.objects import (
+    dataset_of,
+    groups_of,
+    row_named,
+    scope_of,
+    with_objects,
+)
+from clang_dsl.interpreter.options import key_text
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
-from clang_dsl.messages import Table, shown
-from clang_dsl.syntax.values import Expression, Name
+from clang_dsl.messages import Caution, CautionKind, Table, shown
+from clang_dsl.syntax.values import Expression, names_in
 
 
 def cluster(state: State, step: Step) -> State:
@@ -45,53 +54,90 @@ def cluster(state: State, step: Step) -> State:
     if (objects := objects_for(method, geometry, step.options)) is not geometry:
         same = np.array_equal(objects.dataset.ids, geometry.dataset.ids)
         state = replace(state, geometry=objects, labelings=state.labelings if same else {})
-    rows, usable = objects.usable
+    rows, usable = with_linked_values(objects, state.constraints).usable
     constraints = in_force(state, method, usable.dataset)
     options = _options(state, step, rows, usable.dataset)
     with naming_conflicts(constraints):
         clustering = fitted(method, usable, options, as_pairs(constraints, usable.dataset))
     if options.get("l"):
         _ = clustering.columns  # compute it now, so that its errors point to this statement
-    state = _adopt(state, step, clustering, rows)
+    cautions = list(cautions_of(clustering))
     if broken := [constraints[place] for place in clustering.broken()]:
-        state.host.say(f"broke {counted(len(broken), 'soft constraint')}: {spelled(broken)}")
-    return state
+        sentence = f"broke {counted(len(broken), 'soft constraint')}: {spelled(broken)}"
+        cautions.append(Caution(CautionKind.BROKEN_CONSTRAINT, sentence))
+    return cautioned(adopt(state, step, clustering, rows), *cautions)
 
 
 def by(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
     in_force(state, step.entry, geometry.dataset)
-    rows, usable = geometry.usable
+    rows, usable = _without_columns_of(step.values["groups"], geometry).usable
     options = _options(state, step, rows, usable.dataset)
-    groups, codes = _groups(step.values["groups"], state, rows)
+    groups, codes = groups_of(step.values["groups"], state, rows)
     if not groups:
         raise CdotError("every object's group is missing")
     fit = Fit(codes).renumbered()
     names = dict(sorted(zip((fit.labels + 1).tolist(), codes.tolist(), strict=True)))
     titles = {number: groups[code] for number, code in names.items() if number}
     clustering = replace(known(step.entry, usable, options, fit), names=titles)
-    return _adopt(state, step, clustering, rows)
+    return adopt(state, step, clustering, rows)
 
 
-def _adopt(state: State, step: Step, clustering: Clustering, rows: Ints) -> State:
+def adopt(state: State, step: Step, clustering: Clustering, rows: Ints) -> State:
     """Make `clustering`, of the objects at `rows`, the current one, and print its summary."""
-    total = dataset_of(state).n
-    places = np.full(total, -1)
+    dataset = dataset_of(state)
+    places = np.full(dataset.n, -1)
     places[rows] = np.arange(len(rows))
-    names = _names(step.options["names"] or {}, state, Labeling(clustering, places))
+    with at(step.given.get("names")):
+        labels = Labeling(clustering, places).labels()
+        names = names_by_number(step.options.get("names") or {}, state, labels)
     names |= {number: name for number, name in clustering.names.items() if number not in names}
-    clustering = replace(clustering, names=names, hidden=total - len(rows))
+    hidden = dataset.n - len(rows)
+    unplaced = dataset.take(np.flatnonzero(places < 0)) if hidden else None
+    clustering = replace(clustering, names=names, hidden=hidden, unplaced=unplaced)
     labeling = Labeling(clustering, places)
 
     say, fit = state.host.say, clustering.fit
     if fit.choice:
         say(_choices(fit.choice))
-        say(fit.choice.reason)
+        if fit.choice.clear:  # or else it is a caution
+            say(fit.choice.reason)
     for note in fit.notes:
         say(note)
     say(f"{step.word}: {_outcome(clustering)}")
     added = dict.fromkeys(filter(None, (CURRENT, step.alias)), labeling)
     return replace(state, labelings={**state.labelings, **added}, ended=None)
+
+
+def cautioned(state: State, *cautions: Caution) -> State:
+    """Print the cautions, and keep them with the current clustering."""
+    old = state.current
+    if not (added := [it for it in cautions if it not in old.clustering.cautions]):
+        return state
+    for caution in added:
+        state.host.say(caution)
+    clustering = replace(old.clustering, cautions=(*old.clustering.cautions, *added))
+    new = Labeling(clustering, old.rows)
+    return replace(state, labelings={k: new if v is old else v for k, v in state.labelings.items()})
+
+
+def _without_columns_of(groups: Expression, geometry: Geometry) -> Geometry:
+    """A column that defines the groups is no feature, or any groups would look well apart."""
+    dataset, read = geometry.dataset, {it.text.casefold() for it in names_in(groups.term)}
+    kept = [at for at, name in enumerate(dataset.features) if name.casefold() not in read]
+    if kept and len(kept) < len(dataset.features) and not dataset.is_sparse:
+        dataset = dataset.take_features(kept)
+    categories = [name for name in dataset.categories if name.casefold() not in read]
+    if (kept or categories) and len(categories) < len(dataset.categories):
+        chosen = [name for name in dataset.chosen_categories if name in categories]
+        dataset = replace(dataset, categories=categories, chosen_categories=chosen)
+    if dataset is geometry.dataset:
+        return geometry
+    without = geometry.of(dataset)
+    without.categorical = geometry.categorical and [
+        name for name in geometry.categorical if name in dataset.categories
+    ]
+    return without
 
 
 def _options(state: State, step: Step, rows: Ints, dataset: Dataset) -> dict[str, Any]:
@@ -111,8 +157,8 @@ def _options(state: State, step: Step, rows: Ints, dataset: Dataset) -> dict[str
             elif option.type is Type.BALANCE and isinstance(value, Expression):
                 options[option.name] = _weights(value, scope_of(state), rows, dataset)
             elif option.type is Type.NAMING:
-                for member in value or ():
-                    row_named(state, member)  # a mistyped id fails now, not after a long run
+                require_members(value or {}, state)
+                options[option.name] = value and {key_text(key): value[key] for key in value}
     return options
 
 
@@ -126,18 +172,10 @@ def _start(
         if empty := [name for row, name in seeds.items() if row not in rows]:
             raise CdotError(f"a row with no values cannot be a centre: {listing(empty)}")
         return Seeds(np.searchsorted(rows, list(seeds))), len(seeds)
-    groups, codes = _groups(value, state, rows)
+    groups, codes = groups_of(value, state, rows)
     if (codes < 0).any():
         raise CdotError(f"no first label for {listing(dataset.ids[codes < 0].tolist())}")
     return FirstLabels(codes), len(groups)
-
-
-def _groups(expression: Expression, state: State, rows: Ints) -> Levels:
-    term = expression.term
-    values = evaluate(term, scope_of(state))[rows]
-    if isinstance(term, Name) and not term.backticked and term.text in state.labelings:
-        values = np.where(values == 0, np.nan, values)  # "in no cluster" is not a group
-    return levels(each(as_text, values) if values.dtype == bool else values)
 
 
 def _weights(expression: Expression, scope: Scope, rows: Ints, dataset: Dataset) -> Floats:
@@ -146,19 +184,6 @@ def _weights(expression: Expression, scope: Scope, rows: Ints, dataset: Dataset)
         names = listing(dataset.ids[bad].tolist())
         raise CdotError(f"every weight must be above 0, and those of {names} are not")
     return weights
-
-
-def _names(by_member: Mapping[str, str], state: State, labeling: Labeling) -> dict[int, str]:
-    names: dict[int, str] = {}
-    say, labels = state.host.say, labeling.labels()
-    for member, name in by_member.items():
-        number = int(labels[row_named(state, member)])
-        if number == 0:
-            say(f'{member} is in no cluster, so none is named "{name}"')
-        elif names.setdefault(number, name) != name:
-            say(f'{member} is in "{names[number]}", so that cluster has both names')
-            names[number] += f" / {name}"
-    return names
 
 
 def _choices(choice: Choice) -> Table:
@@ -172,7 +197,7 @@ def _outcome(clustering: Clustering) -> str:
     shown_sizes = listing([str(sizes[number]) for number in clustering.numbers], 12)
     parts = [f"{counted(len(clustering.numbers), 'cluster')} ({shown_sizes or 'none found'})"]
     if sizes[0]:
-        parts.append(f"{sizes[0]:,} in no cluster")
+        parts.append(f"{sizes[0]:,} {'shared' if clustering.has_hubs else 'in no cluster'}")
     if fit.objective is not None:
         parts.append(f"objective {shown(float(fit.objective))}")
     parts += [f"{name} {shown(float(score))}" for name, score in fit.scores.items()]

@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
+
+import numpy as np
 
 from clang_dsl.catalog.entries import ConstraintSupport, Entry, Method
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.constraints.pairs import Conflict, Pair
 from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.expressions.evaluate import condition
+from clang_dsl.data.geometry import Geometry
 from clang_dsl.errors import CdotError, at, counted, listing
-from clang_dsl.interpreter.commands.objects import ending, row_named, with_objects
+from clang_dsl.interpreter.commands.objects import (
+    dataset_of,
+    ending,
+    row_named,
+    scope_of,
+    with_objects,
+)
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import Constraint, State
 from clang_dsl.limits import LINKED_IDS
+from clang_dsl.syntax.values import Expression
 
 MOST_LISTED = 40
 
@@ -24,17 +36,24 @@ MOST_LISTED = 40
 def _link(together: bool, state: State, step: Step) -> State:
     state, geometry = with_objects(state)
     dataset, ids, path = geometry.dataset, step.values["ids"], step.options["from"]
-    if len(ids) == 1 or len(ids) > LINKED_IDS or not (ids or path):
-        message = f'{step.command.name} takes 2 to {LINKED_IDS:,} ids, or from="pairs.csv"'
-        raise CdotError(message)
-    members = []
+    where, weight = step.values["where"], step.options["weight"]
+    if len(ids) == 1 or (where and ids) or not (ids or path or where):
+        raise CdotError(
+            f'{step.command.name} takes two or more ids, where (EXPR), or from="pairs.csv"'
+        )
+    members = _chosen(state, where) if where else []
     for name, span in ids:
         with at(span):
             members.append(dataset.ids[row_named(state, name)])
-    place = f"line {step.span.line}"
-    weight = step.options["weight"]
+    # Hard must-links are transitive, so a chain says as much as every pair.
+    is_chain = together and weight is None and (where or len(members) > LINKED_IDS)
+    if len(members) > LINKED_IDS and not is_chain:
+        raise CdotError(
+            f"this links every two of {len(members):,} objects; the limit is {LINKED_IDS:,}"
+        )
+    pairs = pairwise(members) if is_chain else combinations(members, 2)
     added = [
-        Constraint(*pair, together, weight, place, step.span) for pair in combinations(members, 2)
+        Constraint(*pair, together, weight, f"line {step.span.line}", step.span) for pair in pairs
     ]
     if path:
         added += _from_file(state, step, dataset, together)
@@ -45,6 +64,18 @@ def _link(together: bool, state: State, step: Step) -> State:
 
 mustlink = partial(_link, True)
 cannotlink = partial(_link, False)
+
+
+def _chosen(state: State, where: Expression) -> list[str]:
+    dataset = dataset_of(state)
+    ids = dataset.ids[condition(where.term, scope_of(state))].tolist()
+    if len(ids) < 2:
+        raise CdotError(
+            f"this holds for {counted(len(ids), 'object')}; a link takes two", where.span
+        )
+    for name in ids:
+        dataset.row_of(name)  # refuses an id that several rows share
+    return ids
 
 
 def _from_file(state: State, step: Step, dataset: Dataset, together: bool) -> Iterator[Constraint]:
@@ -60,6 +91,35 @@ def _from_file(state: State, step: Step, dataset: Dataset, together: bool) -> It
             raise CdotError(f"{path}:{line}: {error.message}", None, error.hints) from None
         weight = step.options["weight"] if weight is None else weight
         yield Constraint(a, b, together, weight, f"{path}:{line}", step.span)
+
+
+def with_linked_values(geometry: Geometry, constraints: Sequence[Constraint]) -> Geometry:
+    """A row with no values takes those of a row that it must join, so that the link holds."""
+    dataset = geometry.dataset
+    if not any(it.together for it in constraints):
+        return geometry
+    partners = defaultdict(list)
+    for it in constraints:
+        if it.together and it.a in dataset.rows_by_id and it.b in dataset.rows_by_id:
+            a, b = dataset.row_of(it.a), dataset.row_of(it.b)
+            partners[a].append(b)
+            partners[b].append(a)
+    quiet = geometry.of(dataset)
+    quiet.say = lambda _: None
+    reached = quiet.usable[0].tolist()
+    lenders = dict(zip(reached, reached, strict=True))
+    for row in reached:  # it grows, so that a chain of empty rows is followed
+        for other in partners[row]:
+            if other not in lenders:
+                lenders[other] = lenders[row]
+                reached.append(other)
+    if not (borrowers := [row for row, lender in lenders.items() if row != lender]):
+        return geometry
+    names = listing(dataset.ids[borrowers].tolist())
+    geometry.say(f"rows with no values stand where their must-links do: {names}")
+    lent = dataset.take(np.array([lenders.get(row, row) for row in range(dataset.n)]))
+    columns = {**dataset.columns, **{name: lent.columns[name] for name in dataset.categories}}
+    return geometry.of(replace(dataset, payload=lent.payload, columns=columns))
 
 
 def in_force(state: State, method: Entry, dataset: Dataset) -> list[Constraint]:

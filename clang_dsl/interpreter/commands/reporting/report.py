@@ -20,7 +20,8 @@ SEPARATORS = {".csv": ",", ".tsv": "\t"}
 def report(state: State, step: Step) -> State:
     if step.entry.needs:
         require_output(step.entry, state.current.clustering.method, step.span)
-    table, host = load(step.entry.run)(state), state.host
+    options = {name: value for name, value in step.options.items() if name != "to"}
+    table, host = load(step.entry.run)(state, **step.values, **options), state.host
     if step.options["to"] is None:
         host.say(table)
         return state

@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from clang_dsl.core.validity.agreement import adjusted_rand
-from clang_dsl.data.expressions.scopes import CURRENT
+from clang_dsl.data.columns import as_text
+from clang_dsl.data.dataset import Column, texts
+from clang_dsl.data.expressions.evaluate import condition
+from clang_dsl.data.expressions.scopes import CURRENT, cluster_scope, pair_scope
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.scores import Scores, mean_of_known
 from clang_dsl.errors import CdotError
-from clang_dsl.interpreter.commands.objects import dataset_of
+from clang_dsl.interpreter.commands.objects import dataset_of, scope_of
 from clang_dsl.interpreter.state import State
 from clang_dsl.messages import Table
+from clang_dsl.syntax.values import Expression
 
 
 def scores(state: State) -> Table:
     clustering = state.current.clustering
     rows = list(Scores(clustering).items())
-    return Table(f"scores{_sampling(clustering)}", ["score", "value"], rows)
+    return _marked(Table("scores", ["score", "value"], rows), clustering)
 
 
-def clusters(state: State) -> Table:
+def clusters(state: State, *, where: Expression | None) -> Table:
     clustering = state.current.clustering
     ids, silhouettes = clustering.dataset.ids, clustering.cohesion.silhouettes
-    rows: list[list[object]] = [
+    rows: list[list[Any]] = [
         [
             number,
             clustering.name(number),
@@ -40,13 +45,19 @@ def clusters(state: State) -> Table:
     if strays := int(clustering.sizes[0]) + clustering.hidden:
         rows.append([0, clustering.name(0), strays, None, None, None])
     header = ["cluster", "name", "size", "medoid", "silhouette", "top"]
-    return Table(f"clusters{_sampling(clustering)}", header, rows)
+    if where:
+        objects = scope_of(state).take(np.flatnonzero(state.current.rows >= 0))
+        holds = condition(where.term, cluster_scope(clustering, objects))
+        rows = [row for row in rows if holds[row[0]]]
+    return _marked(Table("clusters", header, rows), clustering)
 
 
-def members(state: State) -> Table:
+def members(state: State, *, where: Expression | None) -> Table:
     labeling = state.current
     clustered = np.flatnonzero(labeling.rows >= 0)[labeling.clustering.typical_order]
     order = np.concatenate([clustered, np.flatnonzero(labeling.rows < 0)])
+    if where:
+        order = order[condition(where.term, scope_of(state))[order]]
     columns = {
         "cluster": labeling.labels(),
         "id": dataset_of(state).ids,
@@ -54,42 +65,36 @@ def members(state: State) -> Table:
     }
     if labeling.clustering.fit.memberships is not None:
         columns["membership"] = labeling.own_memberships()
+    if labeling.clustering.names:
+        columns["name"] = _names(labeling.clustering)[labeling.labels()]
     rows = list(zip(*(column[order].tolist() for column in columns.values()), strict=True))
-    return Table(f"members{_sampling(labeling.clustering)}", list(columns), rows)
+    return _marked(Table("members", list(columns), rows), labeling.clustering)
 
 
-def profiles(state: State) -> Table:
-    clustering = state.current.clustering
-    rows = [
-        [k, it.text, "share" if it.is_share else "mean", it.inside, it.overall, it.effect]
-        for k in clustering.numbers
-        for it in clustering.profiles.traits(k)
-    ]
-    if not clustering.numbers:
-        raise CdotError("no cluster was found, so there are no profiles")
-    if not rows:
-        raise CdotError(
-            f"{clustering.dataset.name} has no columns or words that could set a cluster apart",
-            hints=["`report clusters` and `report members` work on any data"],
-        )
-    header = ["cluster", "trait", "measure", "in cluster", "overall", "effect"]
-    if clustering.profiles.are_words:  # they are ranked, and have no effect size
-        return Table("profiles", header[:-1], [row[:-1] for row in rows])
-    return Table("profiles (effect: standard deviations from the other clusters)", header, rows)
-
-
-def links(state: State) -> Table:
-    clustering = state.current.clustering
-    ids, labels, edges = clustering.dataset.ids, clustering.labels, clustering.dataset.payload
-    if isinstance(edges, Edges):
+def links(state: State, *, where: Expression | None) -> Table:
+    clustering, rows = state.current
+    dataset, labels = clustering.dataset, clustering.labels
+    if isinstance(edges := dataset.payload, Edges):
         title, sources, targets, weights = "links", edges.sources, edges.targets, edges.weights
     else:
         title, (_, sources, targets, weights) = "links between nearest neighbours", clustering.graph
-    crossing = np.flatnonzero(labels[sources] != labels[targets])
-    crossing = crossing[np.lexsort((labels[targets[crossing]], labels[sources[crossing]]))]
-    columns = ids[sources], ids[targets], labels[sources], labels[targets], weights
-    rows = list(zip(*(column[crossing].tolist() for column in columns), strict=True))
-    return Table(title, ["source", "target", "source cluster", "target cluster", "weight"], rows)
+    listed = labels[sources] != labels[targets]
+    if where:
+        objects = scope_of(state).take(np.flatnonzero(rows >= 0))
+        own = edges.columns if isinstance(edges, Edges) else {}
+        listed &= condition(
+            where.term, pair_scope(dataset, objects, sources, targets, weights, own)
+        )
+    order = np.flatnonzero(listed)
+    order = order[np.lexsort((labels[targets[order]], labels[sources[order]]))]
+    ends = {"source": sources[order], "target": targets[order]}
+    columns = {end: dataset.ids[at] for end, at in ends.items()}
+    columns |= {f"{end} cluster": labels[at] for end, at in ends.items()}
+    columns["weight"] = weights[order]
+    if clustering.names:
+        columns |= {f"{end} name": _names(clustering)[labels[at]] for end, at in ends.items()}
+    cells = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return Table(title, list(columns), list(cells))
 
 
 def steps(state: State) -> Table:
@@ -126,8 +131,19 @@ def comparison(state: State) -> Table:
         ]
         for name, labeling in named.items()
     ]
-    return Table("comparison", ["name", "method", *kinds, *(f"ari with {n}" for n in named)], rows)
+    header = ["name", "method", *kinds, *(f"ari with {name}" for name in named)]
+    return _marked(Table("comparison", header, rows), *(it.clustering for it in named.values()))
 
 
-def _sampling(clustering: Clustering) -> str:
-    return " (silhouettes are measured against a sample)" if clustering.cohesion.sampled else ""
+def _names(clustering: Clustering) -> Column:
+    return texts([clustering.name(number) for number in range(len(clustering.sizes))])
+
+
+def _marked(table: Table, *clusterings: Clustering) -> Table:
+    """Marks sampled silhouettes in a column, because a saved table has no title."""
+    if not any(it.cohesion.sampled for it in clusterings):
+        return table
+    is_by_score = table.header[0] == "score"
+    rows = [[*it, as_text(not is_by_score or it[0] == "silhouette")] for it in table.rows]
+    title = f"{table.title} (silhouettes are measured against a sample)"
+    return Table(title, [*table.header, "sampled"], rows)

@@ -1,0 +1,78 @@
+"""Reasons not to trust a clustering. A good one has none, so that people read them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clang_dsl.data.moments import moments
+from clang_dsl.data.payloads import Edges, Strings
+from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.errors import counted, listing
+from clang_dsl.messages import Caution, CautionKind
+
+DOMINANT_SHARE = 0.9  # of the variance, past which one column decides the distances
+BY_DIFFERENCES = ("euclidean", "sqeuclidean", "manhattan", "chebyshev")
+ROWS_JUDGED = 10_000
+OUTLIER_RATIO = 20  # how many times larger the other clusters are than one of outliers
+
+
+def cautions_of(clustering: Clustering) -> Iterator[Caution]:
+    """The cautions that cost next to nothing to find."""
+    choice = clustering.fit.choice
+    if choice and not choice.clear:
+        yield Caution(CautionKind.NO_STRUCTURE, choice.reason)
+    if len(clustering.numbers) > 1:
+        yield from _dominant_column(clustering)
+        yield from _outlier_clusters(clustering)
+
+
+def _dominant_column(clustering: Clustering) -> Iterator[Caution]:
+    dataset, distance = clustering.dataset, clustering.geometry.distance
+    is_raw_table = len(dataset.features) > 1 and not (dataset.scalings or dataset.is_sparse)
+    if not is_raw_table or (distance and distance.name not in BY_DIFFERENCES):
+        return
+    rows = slice(None, None, dataset.n // ROWS_JUDGED + 1)
+    values, labels = dataset.values[rows], clustering.labels[rows]
+    widest, share = _widest(values)
+    if share <= DOMINANT_SHARE:
+        return
+    # Clusters that lie in a row along one column are real. A column in other units is the widest
+    # inside the clusters too.
+    parts = [values[labels == number] for number in np.unique(labels)]
+    inside = _widest(np.vstack([part - moments(part, axis=0)[0] for part in parts]))
+    if inside[0] == widest and inside[1] > DOMINANT_SHARE:
+        amount = "over 99%" if share > 0.99 else f"{share:.0%}"
+        yield Caution(
+            CautionKind.DOMINANT_COLUMN,
+            f"{dataset.features[widest]} makes {amount} of the distance;"
+            " `scale zscore` lets every column count",
+        )
+
+
+def _widest(values: np.ndarray) -> tuple[int, float]:
+    """The column of the largest variance, and its share of the total."""
+    spread = moments(values, axis=0)[1]
+    if not 0 < spread.max() < np.inf or np.count_nonzero(spread) < 2:
+        return 0, 0.0
+    return int(spread.argmax()), float(1 / ((spread / spread.max()) ** 2).sum())
+
+
+def _outlier_clusters(clustering: Clustering) -> Iterator[Caution]:
+    dataset, numbers = clustering.dataset, np.array(clustering.numbers)
+    if dataset.holds(Edges) or dataset.holds(Strings):
+        return  # a lone node, or a name with no twin, is an ordinary answer
+    sizes = clustering.sizes[numbers]
+    tiny = sizes <= max(2, dataset.n**0.5 / 4)
+    if tiny.all():
+        return
+    tiny &= OUTLIER_RATIO * sizes <= sizes[~tiny].mean()
+    if tiny.any():
+        which = listing(list(map(str, numbers[tiny])))
+        subject = f"cluster {which} is" if tiny.sum() == 1 else f"clusters {which} are"
+        yield Caution(
+            CautionKind.OUTLIER_CLUSTERS,
+            f"{subject} only {counted(int(sizes[tiny].sum()), 'outlier')};"
+            " leave them out with `keep`, or shorten long tails with `scale log`",
+        )
