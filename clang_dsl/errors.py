@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 EXCERPT_WIDTH = 120
+CONTROLS = {code: "�" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 
 
 class Source(NamedTuple):
@@ -84,7 +85,7 @@ class CdotError(Exception):
         ]
 
     def __str__(self) -> str:
-        return "\n".join(map("".join, self.lines()))
+        return harmless("\n".join(map("".join, self.lines())))
 
 
 class NotClusteredError(CdotError):
@@ -111,6 +112,11 @@ def at(span: Span | None) -> Iterator[None]:
     except MemoryError:
         hints = ["keep fewer objects or columns, or use kmeans, which needs the least"]
         raise CdotError("out of memory", span, hints) from None
+
+
+def harmless(text: str) -> str:
+    """Replace control characters, so that data cannot send commands to the terminal."""
+    return text.translate(CONTROLS)
 
 
 def missing_extra(purpose: str, extra: str) -> CdotError:
