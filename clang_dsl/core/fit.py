@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.mixtures.mixture import Mixture
 
 NO_CLUSTER = -1
 
@@ -66,6 +67,7 @@ class Fit(NamedTuple):
     scores: Mapping[str, float] = MappingProxyType({})  # beta, ncut, modularity, ...
     memberships: Floats | None = None  # n × c
     centres: Floats | None = None  # c × s, among the space's points
+    mixture: Mixture | None = None
     medoids: Ints | None = None  # c rows, where the method itself picks them
     linkage: Floats | None = None  # SciPy's format
     cut_height: float | None = None
@@ -93,6 +95,7 @@ class Fit(NamedTuple):
             labels=_relabel(self.labels, order),
             memberships=None if self.memberships is None else self.memberships[:, order],
             centres=None if self.centres is None else self.centres[order],
+            mixture=self.mixture and self.mixture.reordered(order),
             medoids=None if self.medoids is None else self.medoids[order],
             column_labels=columns,
             replay=replay and (lambda: [_renumber_step(step, order) for step in replay()]),
