@@ -20,7 +20,7 @@ NOT_STATEMENTS = r'(?ms)""".*?(?:"""|\Z)|^\s*/\*.*?(?:\*/|\Z)|^[ \t]*(?:#|//)[^\
 NAME = r'(?:[\w.:$-]+|"[^"]*")'
 GRAPH = rf"(?i)(?:strict\s+)?(?:di)?graph\b\s*{NAME}?\s*(?:[{{<]|$)"
 #: An edge, attributes, an option or a brace.
-SYNTAX = rf"{NAME}(?:[,; ] *{NAME})* *(?:->|-- *[^-\s]|\[.*=|\[$|=|\{{)|[{{}}]"
+SYNTAX = rf"{NAME}(?:[,; ] *{NAME})* *(?:->|-- *[^-\s]|\[.*=|\[$|= *[^\s;,|]|\{{)|[{{}}]"
 NUMBER = r"(?<![^\s,;|])[-+]?\.?\d[\d.eE+-]*(?![^\s,;|])"
 
 
