@@ -22,10 +22,11 @@ from clang_dsl.views.drawing.caption import (
     notes_of,
 )
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
-from clang_dsl.views.layout.paper import MARGIN, PAGE_WIDTH, Paper
+from clang_dsl.views.layout.paper import MARGIN, PAGE_WIDTH, PRINT_TEXT, Paper, paper_within
 from clang_dsl.views.layout.text import SMALL_SIZE, wrap
-from clang_dsl.views.sheet.compose import Sheet
+from clang_dsl.views.sheet.compose import composed
 from clang_dsl.views.sheet.fitting import Part
+from clang_dsl.views.sheet.settled import settled
 from clang_dsl.views.style.appearance import Key
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.theme import font_of, theme_of
@@ -52,12 +53,24 @@ def page(
     return _finished(scene._replace(description=panel.description), said, look, say)
 
 
+def cramped_paper(panel: Panel | GraphPanel, clustering: Clustering, look: Look) -> Paper | None:
+    """The paper for a `size` to which Graphviz would shrink the text beyond reading."""
+    if not (size := look.graph.get("size")) or look.is_inherited("size"):
+        return None
+    paper = paper_within(size)
+    assert paper.width and paper.height
+    if isinstance(panel, GraphPanel):
+        panel = settled(panel, Canvas(clustering, look))
+    drawn = panel.bounds.grown(MARGIN)
+    scale = min(paper.width / drawn.width, paper.height / drawn.height)
+    return paper if scale * SMALL_SIZE < PRINT_TEXT else None
+
+
 def sized_page(parts: Sequence[Part], paper: Paper, say: Callable[[str], None]) -> Scene:
     """Paper of a given size, for which the views are laid out."""
     for part in parts:
         part.look.paper = paper
-    sheet, look = Sheet(parts, paper), parts[0].look
-    panel = sheet.panel()
+    (panel, said), look = composed(parts, paper), parts[0].look
     if unused := look.withdraw(FRAMING):
         say(f"a figure of a set size is drawn without {listing(unused)}")
     look.withdraw(DRAWN)
@@ -68,7 +81,8 @@ def sized_page(parts: Sequence[Part], paper: Paper, say: Callable[[str], None]) 
     )
     attributes = {**scene.attributes, **panel.settings, "pad": 0, "viewport": viewport}
     scene = scene._replace(attributes=attributes, description=panel.description)
-    return _finished(scene, sheet.captioned(), look, say)
+    look.speak_for([part.look for part in parts])
+    return _finished(scene, said, look, say)
 
 
 def _finished(

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from clang_dsl.catalog.commands.looks import PANELS
 from clang_dsl.catalog.entries import View, load
 from clang_dsl.catalog.usage import require_output
 from clang_dsl.catalog.views import VIEWS
@@ -16,15 +19,22 @@ from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.objects import dataset_of, id_meant, scope_of
+from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State, nothing_clustered
+from clang_dsl.render import graphviz
 from clang_dsl.render.emit import emit
+from clang_dsl.render.reads import files_named, scene_settings
 from clang_dsl.render.scene import Scene
 from clang_dsl.syntax.written import object_id
 from clang_dsl.views.default import default_view
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
-from clang_dsl.views.page import page, sized_page
+from clang_dsl.views.layout.paper import Paper, paper_within
+from clang_dsl.views.page import cramped_paper, page, sized_page
 from clang_dsl.views.sheet.fitting import Part
+from clang_dsl.views.sheet.grid import LETTERS, cells_of, usual_across
 from clang_dsl.views.style.look import Look, input_graph
+
+NARROWEST_PANEL = 235.0  # three of them fill 183 mm
 
 
 def figure_of(state: State) -> Figure:
@@ -32,9 +42,18 @@ def figure_of(state: State) -> Figure:
     return state.cache.setdefault("figure", Figure(state))
 
 
+def _restyled(named: State, last: State) -> State:
+    """A named view's state, with the looks that were written after it. `data` ends its styles."""
+    if named.loaded is last.loaded:
+        return replace(named, written=last.written, styles=last.styles)
+    return replace(named, written=named.written._replace(attributes=last.written.attributes))
+
+
 class Figure:
     def __init__(self, state: State) -> None:
         self._state = state
+        #: Under `view panels`, all but the picture is as if no view had been chosen.
+        self._step = None if state.view and state.view.variant is PANELS else state.view
 
     @cached_property
     def dot(self) -> str:
@@ -44,11 +63,15 @@ class Figure:
     def scene(self) -> Scene:
         state = self._state
         self._check_named_nodes()
+        if state.view and state.view.variant is PANELS:
+            return self._panelled(state.view)
         if not (state.labelings or state.ended or state.view or state.constraints):
             return self._unclustered()
         self._mention_written_boxes()
         if self.look.paper:
             return sized_page([self.part], self.look.paper, state.host.say)
+        if within := cramped_paper(self.panel, self.shown, self.look):
+            return sized_page([self.part], within, state.host.say)
         return page(self.panel, self.shown, self.look, state.host.say)
 
     @cached_property
@@ -62,8 +85,40 @@ class Figure:
         whole = self._state.current.clustering
         return Part(self._draw, self.shown, whole, self.look, self.view.name)
 
+    @cached_property
+    def panels(self) -> dict[str, Figure]:
+        """The figure of each panel, by its letter. A single view has no letter."""
+        state = self._state
+        if state.view is None or self._step:
+            return {"": self}
+        named = [state.named_views[name] for name in dict.fromkeys(state.view.values["views"])]
+        return {
+            letter: Figure(_restyled(it, state)) for letter, it in zip(LETTERS, named, strict=False)
+        }
+
+    def _panelled(self, step: Step) -> Scene:
+        names, figures = step.values["views"], self.panels
+        paper = figures["a"].look.paper
+        if not paper and (size := self._state.written.attributes.get("size")):
+            paper = paper_within(size)
+        paper = paper or Paper()
+        most = (paper.width or math.inf) / paper.scale / NARROWEST_PANEL
+        cells = cells_of(names, step.options["across"] or usual_across(len(names), most))
+        parts = []
+        for (letter, figure), own in zip(figures.items(), cells.values(), strict=True):
+            with at(figure._step and figure._step.span):
+                parts.append(figure.part._replace(cells=own, letter=letter))
+        return sized_page(parts, paper, self._state.host.say)
+
     def _draw(self) -> Panel | GraphPanel:
-        return load(self.view.run)(self.shown, self.look, **self.options)
+        with at(self._step and self._step.span):
+            return load(self.view.run)(self.shown, self.look, **self.options)
+
+    def _lay_out(self, scene: Scene) -> bytes:
+        host, home = self._state.host, self._state.home
+        for name in set(files_named(scene_settings(scene))) if host.root else ():
+            host.admit(home / name)
+        return graphviz.render(emit(scene).encode(), "json0", folder=home, warn=host.say)
 
     def _mention_written_boxes(self) -> None:
         state = self._state
@@ -81,12 +136,12 @@ class Figure:
             scope_of(state).take(self._rows),
             script_is_data=state.loaded is None,
             labelings=list(state.labelings),
-            folder=state.home,
+            lay_out=self._lay_out,
         )
 
     @cached_property
     def view(self) -> View:
-        step = self._state.view
+        step = self._step
         if step is None:
             return VIEWS[default_view(self._state.current.clustering)]
         assert isinstance(step.variant, View)
@@ -105,7 +160,7 @@ class Figure:
     @property
     def options(self) -> dict[str, Any]:
         state = self._state
-        options = dict(state.view.options) if state.view else self.view.defaults()
+        options = dict(self._step.options) if self._step else self.view.defaults()
         for name in (it.name for it in self.view.options if it.names == "id"):
             options[name] = options[name] and id_meant(state, options[name])
         return options
@@ -113,7 +168,7 @@ class Figure:
     @cached_property
     def _rows(self) -> Ints:
         """The objects in the picture."""
-        step, clustered = self._state.view, self._state.current.rows >= 0
+        step, clustered = self._step, self._state.current.rows >= 0
         if step is None or step.values["where"] is None:
             return np.flatnonzero(clustered)
         chosen = clustered & condition(step.values["where"].term, scope_of(self._state))

@@ -35,7 +35,7 @@ class Captioned(NamedTuple):
 
 def caption_of(panels: Sequence[Captioned], look: Look) -> Caption:
     """What several panels say is said once, after their letters."""
-    cautions = _gathered(panels, [[] for _ in panels])
+    cautions = _gathered(panels, [[it.sentence for it in p.clustering.cautions] for p in panels])
     warned = [f"Caution: {lead}{_closed(it)}" for lead, own in cautions.items() for it in own]
     notes = notes_of(panels) if look.is_on("caption") else ""
     return Caption(warned if look.is_on("cautions") else (), notes)

@@ -50,7 +50,7 @@ class Extent:
 
 
 @dataclass
-class Room:
+class ViewRoom:
     """What a view may fill, in its own units. With no size given, it has no limits.
 
     A view asks `across` and `down` for the size of the one part that stretches, such as a plotting

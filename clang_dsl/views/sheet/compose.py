@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from itertools import accumulate
 
 from clang_dsl.errors import CdotError
@@ -24,7 +25,7 @@ GUTTER = 16.0  # between panels
 AIR = 7.0  # above a legend or a caption
 LETTER_SIZE = SMALL_SIZE * 8 / 7  # Nature's: 8 pt beside text of 7
 LETTER_ROOM = 14.0
-USUAL_COLUMN = 430.0  # of a panel, when no width is given
+USUAL_COLUMNS = (430.0, 640.0, 960.0, PAGE_WIDTH)  # for panels to try, when no width is given
 LEAST_CAPTION = 320.0
 TALLEST = 247 * MM  # the most that a journal's page holds
 TALLEST_SHAPE = 1.35  # height over width, of a page that is wider than a journal's
@@ -36,15 +37,28 @@ LEGEND_SHARE = 0.25  # of the height
 CALM_ROUNDS, MOST_ROUNDS = 4, 11
 
 
-class Sheet:
+def composed(parts: Sequence[Part], paper: Paper) -> tuple[Panel, list[Captioned]]:
+    """The whole page, whose bounds are the paper's, and what its panels have to say."""
+    if parts[0].letter and not paper.width:
+        for column in USUAL_COLUMNS[:-1]:
+            with suppress(_TooSmallError):
+                return _Sheet(parts, paper, column).finished()
+    return _Sheet(parts, paper, USUAL_COLUMNS[-1]).finished()
+
+
+class _TooSmallError(CdotError):
+    pass
+
+
+class _Sheet:
     """Its top left corner, within the edge, is (0, 0)."""
 
-    def __init__(self, parts: Sequence[Part], paper: Paper) -> None:
+    def __init__(self, parts: Sequence[Part], paper: Paper, column: float) -> None:
         self.parts, self.paper = parts, paper
         self.is_single = not parts[0].letter
         self.rows = max(part.cells.rows.stop for part in parts)
         self.columns = max(part.cells.columns.stop for part in parts)
-        usual = PAGE_WIDTH if self.is_single else USUAL_COLUMN * self.columns
+        usual = PAGE_WIDTH if self.is_single else column * self.columns
         self.width = paper.width / paper.scale - 2 * EDGE if paper.width else usual
         self.fills_width = (paper.exact and bool(paper.width)) or not self.is_single
         tallest = max(TALLEST, TALLEST_SHAPE * paper.width) if paper.width else math.inf
@@ -62,8 +76,7 @@ class Sheet:
             for part in parts
         ]
 
-    def panel(self) -> Panel:
-        """The finished page. Its bounds are the paper's."""
+    def finished(self) -> tuple[Panel, list[Captioned]]:
         for turn in range(MOST_ROUNDS):
             shared = self._shared_legends()
             panels = _aligned(self.parts, [self._keyed(it, shared) for it in self.fittings])
@@ -79,7 +92,7 @@ class Sheet:
                 break
         for part, panel in zip(self.parts, panels, strict=True):
             self._check(part, panel)
-        return self._assembled(header, panels, footer, width)
+        return self._assembled(header, panels, footer, width), self.captioned()
 
     def _first_row_height(self) -> float:
         share = (self.height + GUTTER) / self.rows - GUTTER
@@ -266,4 +279,4 @@ def _too_small(part: Part, paper: Paper, side: str, has: float, lacking: float) 
     hints = [f'it needs {side}="{needed}mm" or more, or a smaller textsize=']
     if part.letter:
         hints.append("or arrange the panels another way, with across=")
-    return CdotError(message, hints=hints)
+    return _TooSmallError(message, hints=hints)

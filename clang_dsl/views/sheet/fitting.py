@@ -9,7 +9,7 @@ from typing import NamedTuple
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
-from clang_dsl.views.layout.paper import Extent, Room
+from clang_dsl.views.layout.paper import Extent, ViewRoom
 from clang_dsl.views.sheet.grid import Cells
 from clang_dsl.views.sheet.settled import settled
 from clang_dsl.views.style.look import Look
@@ -39,7 +39,7 @@ class Fitting:
         self.part = part
         for extent in (width, height):
             extent.granted = max(FIRST_SHARE * extent.limit, LEAST)
-        self.room = Room(True, width, height, shares_clusters)
+        self.room = ViewRoom(True, width, height, shares_clusters)
         self.panel = self._drawn()
 
     def canvas(self) -> Canvas:

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from clang_dsl.errors import CdotError
+
+LETTERS = ascii_lowercase
+MOST_CELLS = 144
 
 
 class Cells(NamedTuple):
@@ -13,8 +18,14 @@ class Cells(NamedTuple):
     columns: range
 
 
+def usual_across(count: int, most: float) -> int:
+    """Up to three in one row, and more in a square, if the page is wide enough for `most`."""
+    return max(int(min(count if count <= 3 else math.ceil(math.sqrt(count)), most)), 1)
+
+
 def cells_of(names: Sequence[str], across: int) -> dict[str, Cells]:
     """Names fill the rows in turn. A repeated one spans its cells. The last fills its row."""
+    across = min(across, len(names))
     names = [*names, *[names[-1]] * (-len(names) % across)]
     cells = {}
     for name in dict.fromkeys(names):

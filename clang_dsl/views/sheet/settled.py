@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from clang_dsl.render import graphviz
 from clang_dsl.render.emit import emit
 from clang_dsl.render.geometry import INCH, Box, Point
 from clang_dsl.render.items import PLACES, Connector
@@ -27,8 +26,10 @@ def settled(panel: GraphPanel, canvas: Canvas) -> Panel:
     graph, look = panel.graph, canvas.look
     settings = {**graph.attributes, **look.settings()}
     boxes = list(_boxes(graph.groups))
-    dot = emit(_tagged(graph, {k: v for k, v in settings.items() if k not in FRAMING}))
-    laid = look.once(dot, lambda: _laid_out(dot, canvas))
+    tagged = _tagged(graph, {key: it for key, it in settings.items() if key not in FRAMING})
+    lay_out = look.lay_out
+    assert lay_out
+    laid = look.once(emit(tagged), lambda: json.loads(lay_out(tagged), strict=False))
     parts = {it[TAG]: it for it in [*laid.get("objects", ()), *laid.get("edges", ())] if TAG in it}
     named = {it["name"]: it for it in laid.get("objects", ()) if "bb" in it}
     canvas.cover(_box(laid["bb"]))
@@ -48,12 +49,6 @@ def settled(panel: GraphPanel, canvas: Canvas) -> Panel:
     kept = {key: settings[key] for key in KEPT if key in settings}
     drawn = canvas.panel(panel.description, directed=graph.directed, settings=kept)
     return drawn._replace(notes=panel.notes)
-
-
-def _laid_out(dot: str, canvas: Canvas) -> Laid:
-    said = canvas.clustering.geometry.say
-    text = graphviz.render(dot.encode(), "json0", folder=canvas.look.folder, warn=said)
-    return json.loads(text, strict=False)
 
 
 def _boxes(groups: Sequence[Group]) -> Iterator[Group]:

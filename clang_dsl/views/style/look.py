@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -35,7 +34,7 @@ from clang_dsl.syntax.written import (
     object_id,
 )
 from clang_dsl.views.layout.measure import numeric
-from clang_dsl.views.layout.paper import Room, paper_of
+from clang_dsl.views.layout.paper import ViewRoom, paper_of
 
 T = TypeVar("T")
 SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -58,7 +57,7 @@ class Look:
         *,
         script_is_data: bool,
         labelings: Sequence[str] = (),
-        folder: Path | None = None,
+        lay_out: Callable[[Scene], bytes] | None = None,
     ) -> None:
         self._clustering = clustering
         self._dataset = clustering.dataset
@@ -81,10 +80,10 @@ class Look:
         self.theme = str(self.graph.get("theme", THEMES[0]))
         if self.theme not in THEMES:
             raise unknown("theme", self.theme, THEMES)
-        self.folder = folder  # where the paths of images start
+        self.lay_out = lay_out  # has Graphviz place a scene, and gives its JSON
         #: The size that the script asks for, and the part of it that the view may fill.
         self.paper = paper_of(script.attributes)
-        self.room = Room()
+        self.room = ViewRoom()
         self._kept: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -200,10 +199,11 @@ class Look:
 
     def drop(self, keys: Sequence[str]) -> list[str]:
         """Leave out those graph attributes that came with the data, and say which there were."""
-        own = self._data.attributes
-        dropped = [key for key in keys if key in own and self.graph.get(key) == own[key]]
-        self.graph = {key: value for key, value in self.graph.items() if key not in dropped}
-        return dropped
+        return self.withdraw([key for key in keys if self.is_inherited(key)])
+
+    def is_inherited(self, key: str) -> bool:
+        """Whether this graph attribute came with the data."""
+        return key in self.graph and self.graph[key] == self._data.attributes.get(key)
 
     def withdraw(self, keys: Sequence[str]) -> list[str]:
         """Leave out these graph attributes, whoever set them, and say which there were."""
@@ -223,6 +223,10 @@ class Look:
                 inner = inside[it.path] = []
                 inside[parent].append(Group(it.name, members, it.attributes, inner))
         return inside[()]
+
+    def speak_for(self, panels: Sequence[Look]) -> None:
+        """Before `finish`: a style has its use if any of the figure's panels uses it."""
+        self._styled_targets.update(*(look._styled_targets for look in panels))
 
     def finish(self, scene: Scene, say: Callable[[str], None]) -> Scene:
         """Add the graph attributes and the edges that the user wrote beside the data."""
