@@ -9,7 +9,7 @@ import numpy as np
 from clang_dsl.catalog.entries import Entry
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.data.dataset import Dataset
-from clang_dsl.data.expressions.scopes import object_scope
+from clang_dsl.data.expressions.scopes import Scope
 from clang_dsl.data.expressions.styles import Style
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.results.clustering import Clustering
@@ -22,14 +22,13 @@ def draw(
     dataset: Dataset,
     script: WrittenGraph,
     styles: Sequence[Style],
+    objects: Scope,
     script_is_data: bool,
     say: Callable[[str], None],
 ) -> Scene:
     geometry, fit = Geometry(dataset, say), Fit(np.full(dataset.n, NO_CLUSTER))
     unclustered = Clustering(geometry, fit, Entry("", ""), {}, geometry.space)
-    look = Look(
-        unclustered, script, styles, object_scope(dataset, {}), script_is_data=script_is_data
-    )
+    look = Look(unclustered, script, styles, objects, script_is_data=script_is_data)
     scene = Scene(
         PLAIN,
         [look.node(row, PLAIN) for row in range(dataset.n)],

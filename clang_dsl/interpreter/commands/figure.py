@@ -194,7 +194,8 @@ class Figure:
             raise nothing_clustered()
         from clang_dsl.views.plain import draw
 
-        return draw(dataset, state.written, state.styles, state.loaded is None, state.host.say)
+        is_data, objects = state.loaded is None, scope_of(state)
+        return draw(dataset, state.written, state.styles, objects, is_data, state.host.say)
 
     def _check_named_nodes(self) -> None:
         """Beside `data`, a written node styles the object of that id, so there must be one."""

@@ -315,7 +315,7 @@ class Look:
 
     @cached_property
     def _edge_scope(self) -> Scope:
-        return edge_scope(self._dataset, self._clustering.labels)
+        return edge_scope(self._dataset, self._objects)
 
 
 #: Ours alone, or true only of the text or the layout that the input had.
