@@ -18,7 +18,8 @@ from clang_dsl.apps.editor.cursor import (
 )
 from clang_dsl.catalog.attributes import ATTRIBUTES
 from clang_dsl.catalog.commands import COMMANDS
-from clang_dsl.catalog.data import DATA_SUFFIXES, SAMPLES
+from clang_dsl.catalog.data import SAMPLES
+from clang_dsl.catalog.data_formats import DATA_SUFFIXES
 from clang_dsl.catalog.entries import Option, Type
 from clang_dsl.catalog.functions import FUNCTIONS, NAMES, OF_CLUSTERING
 from clang_dsl.host import locate

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clang_dsl.apps import console
-from clang_dsl.apps.commands.draw import is_data
+from clang_dsl.apps.commands.data_files import is_data
 from clang_dsl.apps.repl.answers import answer, next_step, status
 from clang_dsl.apps.repl.display import Display
 from clang_dsl.apps.repl.lines import OWN_WORD, parts
