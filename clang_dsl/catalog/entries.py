@@ -72,6 +72,9 @@ class Entry:
     takes_alias: bool = False
     starts_afresh: bool = False
     is_output: bool = False  # it reads the clustering and changes nothing
+    cautions: str = (
+        ""  # for a report: a function like `run`, for the cautions that it brings to light
+    )
     needs: frozenset[Output] = frozenset()  # from the clustering; any one of them is enough
 
     @property

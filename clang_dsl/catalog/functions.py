@@ -49,6 +49,7 @@ NAMES: dict[str, dict[str, str]] = {
         "medoid": "The id of its cluster's most typical member; as a condition, being that one.",
         "name": "Its cluster's name.",
         "size": "Its cluster's number of members.",
+        "stability": "The share of resamples in which it stays with its cluster.",
         "unusual": "After `cluster like`: farther from its cluster than 99% of the members were.",
         "degree": "In a graph, the number of its edges.",
         "in_degree": "In a graph, the number of edges that point to it.",
@@ -67,6 +68,7 @@ NAMES: dict[str, dict[str, str]] = {
         "name": "Its name.",
         "size": "Its number of members.",
         "medoid": "The id of its most typical member.",
+        "stability": "Its mean Jaccard index with its best match, over resamples.",
         "top": "What sets it apart.",
     },
     "expect": {
@@ -75,6 +77,7 @@ NAMES: dict[str, dict[str, str]] = {
         "objective": "What the method minimises.",
         "rounds": "The rounds of the winning start.",
         "silhouette": "The mean silhouette.",
+        "stability": "The mean stability of the clusters, by size.",
         "ari": "With truth=, the adjusted Rand index.",
         "nmi": "With truth=, the normalised mutual information.",
         "accuracy": "With truth=, the share right under the best match of clusters to classes.",

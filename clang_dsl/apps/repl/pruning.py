@@ -43,13 +43,16 @@ def _since_data(records: Sequence[Executed], state: State) -> list[Executed]:
     heeded = [it.before.view for it in autos if it.before.view]
     views = [state.view, *heeded] if any(it.entry.needs for it in heeded) else [state.view]
 
-    def lasts(place: int, action: Action) -> bool:
+    def lasts(place: int, record: Executed) -> bool:
+        action = record.action
         if not isinstance(action, Step):
             return True
         is_old_view = action.command is VIEW and all(action is not view for view in views)
-        return place >= start and not action.command.is_output and not is_old_view
+        # A report that added a caution has changed the figure.
+        is_idle = action.command.is_output and record.after.labelings is record.before.labelings
+        return place >= start and not is_idle and not is_old_view
 
-    return [record for place, record in enumerate(records) if lasts(place, record.action)]
+    return [record for place, record in enumerate(records) if lasts(place, record)]
 
 
 def _without_unseen_looks(records: list[Executed], state: State) -> list[Executed]:
@@ -103,6 +106,8 @@ def _without_replaced_steps(records: list[Executed]) -> list[Action]:
             if not wants_distance:
                 continue
             wants_distance = False
+        elif isinstance(action, Step) and action.command.is_output and CURRENT not in wanted:
+            continue  # its caution went with a clustering that was replaced
         if isinstance(action, Step) and not is_look(action):
             wanted |= _labelings_read(action)
         kept.append(action)

@@ -7,6 +7,8 @@ TABLES = f"{RUN}.reporting.tables"
 GROUPS = f"{RUN}.reporting.groups"
 BY = Option("by", Type.MEASURE, "Each object's known group; by default, truth=.", names="column")
 
+RESAMPLES = Option("resamples", Type.INTEGER, "How many.", 100, least=1, most=10_000)
+
 REPORT_KINDS = by_name(
     Entry("scores", "Every score of the clustering.", f"{TABLES}:scores"),
     Entry(
@@ -46,6 +48,14 @@ REPORT_KINDS = by_name(
         f"{GROUPS}:misplaced",
         options=(BY,),
         example="data karate; cluster leiden; report misplaced by=(club)",
+    ),
+    Entry(
+        "stability",
+        "How well each cluster survives resampling.",
+        f"{RUN}.reporting.stability:stability",
+        options=(RESAMPLES,),
+        cautions=f"{RUN}.reporting.stability:cautions",
+        example="data iris; cluster kmeans c=3; report stability resamples=20",
     ),
     Entry("comparison", "The clusterings named with `as`, side by side.", f"{TABLES}:comparison"),
 )

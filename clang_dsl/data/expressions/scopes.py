@@ -69,6 +69,7 @@ def object_scope(
     if current := labelings.get(CURRENT):
         clusters = _cluster_names(current.clustering)
         of_own = {name: partial(_of_own, clusters[name], current) for name in ("name", "size")}
+        of_own["stability"] = partial(Labeling.stabilities, current)
         if (unusual := current.clustering.unusual) is not None:
             of_own["unusual"] = partial(current.spread, unusual, True)
         builtins |= _unshadowed(of_own, columns)
@@ -77,7 +78,7 @@ def object_scope(
         builtins["medoid"] = current.medoids
         conditions["medoid"] = current.is_medoid
     builtins |= {name: labeling.labels for name, labeling in labelings.items()}
-    absent = dict.fromkeys([*OF_CLUSTERING, "name", "size"], "`cluster` comes first")
+    absent = dict.fromkeys([*OF_CLUSTERING, "name", "size", "stability"], "`cluster` comes first")
     absent |= dict.fromkeys(
         ["degree", "in_degree", "out_degree", "subgraph"], "only graphs have it"
     )
@@ -131,14 +132,13 @@ def _cluster_names(clustering: Clustering) -> Lazy:
         "cluster": lambda: np.array(numbers),
         "name": lambda: texts([clustering.name(number) for number in numbers]),
         "size": lambda: clustering.sizes,
+        "stability": lambda: np.append(np.nan, clustering.resamples.stability().clusters)[numbers],
         "medoid": partial(medoid_ids, clustering),
         "top": lambda: texts([clustering.top(k) if clustering.sizes[k] else "" for k in numbers]),
     }
 
 
 def edge_scope(dataset: Dataset, objects: Scope) -> Scope:
-    if not isinstance(objects, Scope):  # TEMP
-        objects = Scope(dataset.n, _lazy({CURRENT: objects}))
     edges = dataset.edges
     return pair_scope(dataset, objects, edges.sources, edges.targets, edges.weights, edges.columns)
 
@@ -184,7 +184,8 @@ def score_scope(scores: Scores, members: Scope) -> Scope:
     others = ["objective", "rounds", "beta", "ncut", "modularity", "violations"]
     absent |= dict.fromkeys(others, f"this clustering has {', '.join(scores)}")
     groups = np.zeros(members.size, np.intp)
-    return Scope(1, _lazy(scores), absent=absent, members=members, groups=groups)
+    builtins = _lazy(scores) | {"stability": lambda: scores["stability"]}
+    return Scope(1, builtins, absent=absent, members=members, groups=groups)
 
 
 def _lazy(values: Mapping[str, Any]) -> dict[str, Callable[[], Any]]:

@@ -6,16 +6,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clang_dsl.core.arrays import Ints
+from clang_dsl.core.validity.stability import Stability
 from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Edges, Strings
 from clang_dsl.data.results.clustering import Clustering
-from clang_dsl.errors import counted, listing
+from clang_dsl.errors import CdotError, counted, listing
 from clang_dsl.messages import Caution, CautionKind
 
 DOMINANT_SHARE = 0.9  # of the variance, past which one column decides the distances
 BY_DIFFERENCES = ("euclidean", "sqeuclidean", "manhattan", "chebyshev")
 ROWS_JUDGED = 10_000
 OUTLIER_RATIO = 20  # how many times larger the other clusters are than one of outliers
+LEAST_STABILITY = 0.6  # Hennig's bound, below which a cluster should not be trusted
+QUICK_RESAMPLES, QUICK_ROWS, QUICK_EDGES, QUICK_MEMBERS = 8, 3000, 5000, 8
 
 
 def cautions_of(clustering: Clustering) -> Iterator[Caution]:
@@ -26,6 +30,41 @@ def cautions_of(clustering: Clustering) -> Iterator[Caution]:
     if len(clustering.numbers) > 1:
         yield from _dominant_column(clustering)
         yield from _outlier_clusters(clustering)
+
+
+def unstable(found: Stability) -> list[Caution]:
+    numbers = np.flatnonzero(found.clusters < LEAST_STABILITY) + 1
+    if len(numbers) == 0:
+        return []
+    sentence = (
+        f"{_subject(numbers)} unstable: another sample of the data would give"
+        f" {'another' if len(numbers) == 1 else 'others'} (Jaccard index under {LEAST_STABILITY})"
+    )
+    return [Caution(CautionKind.UNSTABLE, sentence)]
+
+
+def quick_look(clustering: Clustering) -> list[Caution]:
+    """The caution about unstable clusters, from a few small resamples, where those can tell."""
+    dataset, sizes = clustering.dataset, clustering.sizes[clustering.numbers]
+    if len(sizes) < 2 or clustering.resampling is None or dataset.holds(Strings):
+        return []
+    if any(it.kind is CautionKind.NO_STRUCTURE for it in clustering.cautions):
+        return []  # that says it all
+    is_large = dataset.holds(Edges) and len(dataset.edges.weights) > QUICK_EDGES
+    if is_large or dataset.is_sparse:
+        return []
+    try:
+        found = clustering.resampling.stability(QUICK_RESAMPLES, QUICK_ROWS)
+    except CdotError:
+        return []  # too few rows to resample
+    # A cluster that a small sample hardly holds cannot be judged by it.
+    is_seen = clustering.sizes[1:] * min(QUICK_ROWS / dataset.n, 1) >= QUICK_MEMBERS
+    return unstable(found._replace(clusters=np.where(is_seen, found.clusters, np.nan)))
+
+
+def _subject(numbers: Ints) -> str:
+    which = listing(list(map(str, numbers)))
+    return f"cluster {which} is" if len(numbers) == 1 else f"clusters {which} are"
 
 
 def _dominant_column(clustering: Clustering) -> Iterator[Caution]:
@@ -69,10 +108,8 @@ def _outlier_clusters(clustering: Clustering) -> Iterator[Caution]:
         return
     tiny &= OUTLIER_RATIO * sizes <= sizes[~tiny].mean()
     if tiny.any():
-        which = listing(list(map(str, numbers[tiny])))
-        subject = f"cluster {which} is" if tiny.sum() == 1 else f"clusters {which} are"
         yield Caution(
             CautionKind.OUTLIER_CLUSTERS,
-            f"{subject} only {counted(int(sizes[tiny].sum()), 'outlier')};"
+            f"{_subject(numbers[tiny])} only {counted(int(sizes[tiny].sum()), 'outlier')};"
             " leave them out with `keep`, or shorten long tails with `scale log`",
         )

@@ -19,10 +19,12 @@ from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.profiles import Profiles
+from clang_dsl.errors import CdotError
 from clang_dsl.messages import Caution
 
 if TYPE_CHECKING:
     from clang_dsl.core.validity.silhouette import Cohesion
+    from clang_dsl.data.results.resamples import Resamples
 
 PICTURE_NEIGHBOURS = 10
 
@@ -48,6 +50,7 @@ class Clustering:
     #: After `cluster like`: the model, and which objects are farther out than its members were.
     model: Any = None
     unusual: Bools | None = None
+    resampling: Resamples | None = None  # None where no method ran
     unplaced: Dataset | None = None  # the objects with no values, which are in no cluster
 
     @property
@@ -134,6 +137,15 @@ class Clustering:
 
         with naming_rows(self.dataset):
             return cohesion(self.space, self.fit.labels, self.rng())
+
+    @property
+    def resamples(self) -> Resamples:
+        if self.resampling is None:
+            raise CdotError(
+                f"`cluster {self.method.name}` runs no method, so its groups have no stability",
+                hints=["stability is that of a method: cluster kmeans c=3; report stability"],
+            )
+        return self.resampling
 
     @cached_property
     def steps(self) -> Sequence[Round]:

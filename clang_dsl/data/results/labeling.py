@@ -42,6 +42,9 @@ class Labeling(NamedTuple):
     def silhouettes(self) -> Floats:
         return self.spread(self.clustering.cohesion.silhouettes, np.nan)
 
+    def stabilities(self) -> Floats:
+        return self.spread(self.clustering.resamples.stability().objects, np.nan)
+
     def memberships(self) -> Floats:
         """n × c; for a hard method, ones and zeros."""
         clustering = self.clustering

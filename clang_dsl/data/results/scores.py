@@ -23,10 +23,15 @@ AGAINST_TRUTH: dict[str, Measure] = {
 
 
 class Scores(Mapping[str, float]):
+    """`stability` is slow, so it can be read by name but is not listed."""
+
     def __init__(self, clustering: Clustering) -> None:
         self._scores = {name: cache(score) for name, score in _available(clustering).items()}
+        self._clustering = clustering
 
     def __getitem__(self, name: str) -> float:
+        if name == "stability":
+            return self._clustering.resamples.stability().mean
         return self._scores[name]()
 
     def __contains__(self, name: object) -> bool:

@@ -36,6 +36,7 @@ class Selection(Clustering):
             whole.hidden + whole.dataset.n - len(rows),
             lambda: whole.columns,
             cautions=whole.cautions,
+            resampling=whole.resampling,
             unusual=None if whole.unusual is None else whole.unusual[rows],
         )
         self._whole = whole

@@ -30,6 +30,7 @@ from clang_dsl.interpreter.commands.clustering.constraints import (
 from clang_dsl.interpreter.commands.clustering.fitting import fitted, known
 from clang_dsl.interpreter.commands.clustering.inputs import objects_for
 from clang_dsl.interpreter.commands.clustering.naming import names_by_number, require_members
+from clang_dsl.interpreter.commands.clustering.resampling import with_resamples
 from clang_dsl.interpreter.commands.objects import (
     dataset_of,
     groups_of,
@@ -65,7 +66,7 @@ def cluster(state: State, step: Step) -> State:
     if broken := [constraints[place] for place in clustering.broken()]:
         sentence = f"broke {counted(len(broken), 'soft constraint')}: {spelled(broken)}"
         cautions.append(Caution(CautionKind.BROKEN_CONSTRAINT, sentence))
-    return cautioned(adopt(state, step, clustering, rows), *cautions)
+    return cautioned(adopt(state, step, with_resamples(clustering), rows), *cautions)
 
 
 def by(state: State, step: Step) -> State:
@@ -114,9 +115,11 @@ def cautioned(state: State, *cautions: Caution) -> State:
     old = state.current
     if not (added := [it for it in cautions if it not in old.clustering.cautions]):
         return state
+    kinds = {it.kind for it in added}  # a closer look replaces a quick one
+    kept = [it for it in old.clustering.cautions if it.kind not in kinds]
     for caution in added:
         state.host.say(caution)
-    clustering = replace(old.clustering, cautions=(*old.clustering.cautions, *added))
+    clustering = replace(old.clustering, cautions=(*kept, *added))
     new = Labeling(clustering, old.rows)
     return replace(state, labelings={k: new if v is old else v for k, v in state.labelings.items()})
 

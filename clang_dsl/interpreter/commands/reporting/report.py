@@ -10,6 +10,7 @@ from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, texts
 from clang_dsl.errors import CdotError
 from clang_dsl.host import locate
+from clang_dsl.interpreter.commands.clustering.cluster import cautioned
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.messages import Table
@@ -21,10 +22,18 @@ def report(state: State, step: Step) -> State:
     if step.entry.needs:
         require_output(step.entry, state.current.clustering.method, step.span)
     options = {name: value for name, value in step.options.items() if name != "to"}
-    table, host = load(step.entry.run)(state, **step.values, **options), state.host
+    table = load(step.entry.run)(state, **step.values, **options)
     if step.options["to"] is None:
-        host.say(table)
-        return state
+        state.host.say(table)
+    else:
+        _save(table, state, step)
+    if step.entry.cautions:
+        return cautioned(state, *load(step.entry.cautions)(state, **options))
+    return state
+
+
+def _save(table: Table, state: State, step: Step) -> None:
+    host = state.host
     path = locate(step.folder, step.options["to"])
     suffix = path.suffix.lower()
     if suffix not in (*SEPARATORS, ".txt"):
@@ -38,7 +47,6 @@ def report(state: State, step: Step) -> State:
             else:
                 file.write(f"{table}\n".encode())
         host.say(f"saved {path}")
-    return state
 
 
 def _columns(table: Table) -> dict[str, Column]:
