@@ -44,7 +44,9 @@ def step_for(written: Command, parameters: Parameters, fail: Callable[[CdotError
                 raise CdotError(message, given[option.name])
             options[option.instead_of] = None
     if written.alias and not command.takes_alias:
-        raise CdotError(f"{command.name} takes no `as`; only cluster does", written.alias.span)
+        raise CdotError(
+            f"{command.name} takes no `as`; only cluster and view do", written.alias.span
+        )
     alias = written.alias.text if written.alias else None
     return Step(command, variant, found, options, given, alias, written.span, word)
 

@@ -135,7 +135,7 @@ class _Checker:
                 yield Let(name, self.parameters.let(name, value), command.span)
             return
         step = step_for(command, self.parameters, self.fail)
-        if step.alias in ("id", *OF_CLUSTERING):
+        if step.command is CLUSTER and step.alias in ("id", *OF_CLUSTERING):
             raise CdotError(f"{step.alias} is a built-in name", hints=["choose another after `as`"])
         if step.command is INCLUDE:
             yield from self._include(locate(step.folder, step.values["path"]), trail)

@@ -16,6 +16,7 @@ from clang_dsl.syntax.tree import Defaults
 from clang_dsl.syntax.written import WrittenGraph
 
 RESTATE = "clang_dsl.interpreter.commands.objects:restated"
+FOR_VIEWS = {"theme": "colours", "width": "size", "height": "size", "textsize": "text"}
 
 
 def reserve_inputs(plan: Plan, host: Host) -> None:
@@ -42,8 +43,10 @@ def first_state(program: Program, host: Host) -> State:
 
 def run_program(program: Program, host: Host) -> State:
     state = run_actions(first_state(program, host), program.actions)
-    if "theme" in state.written.attributes and not state.labelings:
-        host.say("theme= is for the views of a clustering; this graph keeps its own colours")
+    if not (state.labelings or state.named_views):
+        for key, own in FOR_VIEWS.items():
+            if key in state.written.attributes:
+                host.say(f"{key}= is for the views of a clustering; this graph keeps its own {own}")
     return state
 
 

@@ -47,6 +47,7 @@ class State:
     labelings: Mapping[str, Labeling] = field(default_factory=dict)  # "cluster", and each `as`
     ended: Span | None = None  # the statement that ended the clustering
     view: Step | None = None
+    named_views: Mapping[str, State] = field(default_factory=dict)  # as at each `view … as`
     styles: tuple[Style, ...] = ()
     script: tuple[str, ...] = ()  # the text of the statements that led here, without the outputs
 

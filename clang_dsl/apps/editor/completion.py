@@ -132,7 +132,7 @@ class _Completer:
         }
         yield from self.words(unused, "option", "=")
         if call.command.takes_alias and all(token.kind != "as" for token in call.values):
-            yield from self.words({"as": "Name this clustering, to use it later."}, "keyword")
+            yield from self.words({"as": "Name this, to use it later."}, "keyword")
 
     def values(self, option: Option, call: OpenCommand) -> Candidates:
         is_listed = bool(call.brackets)
@@ -157,6 +157,9 @@ class _Completer:
             return
         if option.names == "id":
             yield from self.ids(_as_word)
+        elif option.names == "view":
+            named = dict.fromkeys(self.named_views(), "A named view.")
+            yield from self.words(named, "value") if is_listed else self.opener("[", option)
         elif option.names == "column" and (not call.command.starts_afresh or self.reloads(call)):
             yield from self.columns(_as_word)
 
@@ -226,9 +229,18 @@ class _Completer:
         yield from self.words({f"${name}": value for name, value in known.items()}, "parameter")
 
     def aliases(self) -> list[str]:
-        written = [name.text for word, name in pairwise(self.cursor.before) if word.kind == "as"]
-        named = self.state.labelings if self.state else {}
-        return [name for name in (*named, *written) if name not in NAMES["objects"]]
+        named = [*(self.state.labelings if self.state else ()), *self.written_aliases("cluster")]
+        return [name for name in named if name not in NAMES["objects"]]
+
+    def named_views(self) -> list[str]:
+        return [*(self.state.named_views if self.state else ()), *self.written_aliases("view")]
+
+    def written_aliases(self, of: str) -> Iterator[str]:
+        command = ""
+        for token, following in pairwise(self.cursor.before):
+            command = token.text if token.kind == "COMMAND" else command
+            if token.kind == "as" and command == of:
+                yield following.text
 
     def columns(self, spelled: Callable[[str], str]) -> Candidates:
         if dataset := self.dataset:

@@ -82,6 +82,6 @@ def _show_text(state: State) -> None:
 
     columns, rows, _, _ = terminal.window()
     room = Room(max(min(columns - 2, 86), 30), max(min(rows - SPARE_ROWS, 22), 8))
-    figure = figure_of(state)
-    lines = sketch(figure.view.name, figure.shown, figure.options, room)
-    put([[], *map(clipped, lines)])
+    for letter, figure in figure_of(state).panels.items():
+        lines = sketch(figure.view.name, figure.shown, figure.options, room)
+        put([[], *[[("bold", letter)]] * bool(letter), *map(clipped, lines)])

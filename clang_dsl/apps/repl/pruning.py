@@ -9,7 +9,7 @@ from clang_dsl.apps.repl.session import Executed, captured, is_look, is_step
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.commands.cluster import AUTO, CLUSTER
 from clang_dsl.catalog.commands.distance import DISTANCE
-from clang_dsl.catalog.commands.looks import STYLE, VIEW
+from clang_dsl.catalog.commands.looks import PANELS, STYLE, VIEW
 from clang_dsl.catalog.functions import OF_CLUSTERING
 from clang_dsl.errors import CdotError, Span
 from clang_dsl.interpreter.outputs import dot_of
@@ -34,14 +34,17 @@ def needed(records: Sequence[Executed], state: State) -> list[Action]:
 
 def _since_data(records: Sequence[Executed], state: State) -> list[Executed]:
     """Drop outputs, replaced views, and commands before the last `data`. `let` and DOT stay."""
-    start = next((at for at, it in enumerate(records) if it.action is state.loaded), 0)
+    shown = [state, *_panels(state)]
+    start = min(
+        next((at for at, it in enumerate(records) if it.action is each.loaded), 0) for each in shown
+    )
 
     # `cluster auto` builds a tree if the view in force needs one, so then those views count too.
     autos = (
         it for it in records[start:] if isinstance(it.action, Step) and it.action.variant is AUTO
     )
     heeded = [it.before.view for it in autos if it.before.view]
-    views = [state.view, *heeded] if any(it.entry.needs for it in heeded) else [state.view]
+    views = [it.view for it in shown] + (heeded if any(it.entry.needs for it in heeded) else [])
 
     def lasts(place: int, record: Executed) -> bool:
         action = record.action
@@ -55,10 +58,16 @@ def _since_data(records: Sequence[Executed], state: State) -> list[Executed]:
     return [record for place, record in enumerate(records) if lasts(place, record)]
 
 
+def _panels(state: State) -> list[State]:
+    if state.view is None or state.view.variant is not PANELS:
+        return []
+    return [state.named_views[name] for name in state.view.values["views"]]
+
+
 def _without_unseen_looks(records: list[Executed], state: State) -> list[Executed]:
     """Drops each style and DOT statement without which the DOT is the same."""
     dot = _dot_or_none(state)
-    if dot is None or state.is_plain:
+    if dot is None or state.is_plain or any(it.loaded is not state.loaded for it in _panels(state)):
         return records
     for record in records[::-1]:
         action = record.action
@@ -90,7 +99,8 @@ def _without_replaced_steps(records: list[Executed]) -> list[Action]:
     """From the end back, a clustering or a distance stays only if something later reads it."""
     # The view and the styles are worked out last, wherever they were written.
     looks = [it.action for it in records if is_step(it.action, VIEW, STYLE)]
-    wanted = {CURRENT}.union(*map(_labelings_read, looks))
+    read_by_looks = {CURRENT}.union(*map(_labelings_read, looks))
+    wanted = set(read_by_looks)
     wants_distance = True
     kept: list[Action] = []
     while records:
@@ -102,6 +112,8 @@ def _without_replaced_steps(records: list[Executed]) -> list[Action]:
                 records += lasting
                 continue
             wanted, wants_distance = wanted - made, True
+        elif isinstance(action, Step) and action.command is VIEW and action.alias:
+            wanted |= read_by_looks  # a panel keeps the clusterings of its time
         elif is_step(action, DISTANCE):
             if not wants_distance:
                 continue
