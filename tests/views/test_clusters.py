@@ -47,9 +47,17 @@ def test_the_saved_order_is_the_reading_order():
 
 
 def test_members_that_do_not_fit_are_counted():
-    figure = Figure(PLANTED, x=blobs(6000, 3))
+    figure = Figure(PLANTED, x=blobs(6000, 3, names=["row"]))
     for number, size in enumerate(np.bincount(figure.result.labels)[1:], 1):
         assert f"and {size - len(figure.members(number)):,} more" in figure.texts
+
+
+def test_a_few_row_numbers_do_not_pass_for_typical_members():
+    figure = Figure(PLANTED, x=blobs(6000, 3))
+    assert not figure.objects and "typical" not in figure.text and len(figure.boxes) == 3
+    assert all(
+        f"{size:,} members" in figure.texts for size in np.bincount(figure.result.labels)[1:]
+    )
 
 
 def test_many_singletons_are_counted_and_not_drawn():

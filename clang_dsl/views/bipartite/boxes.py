@@ -24,7 +24,6 @@ from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.inherited import readable_node
 
 MOST_MEMBERS = 30  # in a box
-MOST_NUMBERED = 10  # of rows that have no names
 LINES = 20  # of members, shared among the boxes of a side
 MOST_LINES = 4
 NARROWEST, WIDE, WIDEST = 130.0, 340.0, 430.0  # the last is for boxes of one line
@@ -41,35 +40,47 @@ class MemberBox(NamedTuple):
     size: int  # all its members, drawn or not
 
 
-def row_box(canvas: Canvas, appearance: Appearance, number: int) -> MemberBox:
+def row_box(canvas: Canvas, appearance: Appearance, number: int, width: float) -> MemberBox:
+    """`width` is the most that the box may take."""
     clustering, dataset, nodes = appearance.clustering, appearance.clustering.dataset, []
     is_rdf = dataset.holds(LinkTypes)
-    most = MOST_NUMBERED if dataset.given_ids is None else MOST_MEMBERS
-    for row in clustering.members(number)[:most].tolist():
+    inner = min(WIDE, width) - 2 * PADDING
+    for row in clustering.members(number)[:MOST_MEMBERS].tolist():
         base = appearance.member(row)
-        base["label"] = canvas.elide(appearance.identity(row), WIDEST_NAME)
+        base["label"] = canvas.elide(appearance.identity(row), _name_room(width))
         if is_rdf:
             base["tooltip"] = str(dataset.columns[IRI][row])
-        nodes.append(readable_node(appearance.member_node(row, base), base, canvas.theme))
-    attributes = appearance.box(number, WIDE - 2 * PADDING, lines=1)
+        node = appearance.member_node(row, base)
+        if dataset.given_ids is not None or node.attributes["label"] is not base["label"]:
+            nodes.append(readable_node(node, base, canvas.theme))  # a row number would say nothing
+    attributes = appearance.box(number, inner, lines=1)
     name, size, top = appearance.title(number)
     if top and dataset.is_sparse and not is_rdf and number not in clustering.names:
-        words = canvas.elide(top, (WIDE - 2 * PADDING) / SLACK, TITLE_SIZE, bold=True)
-        attributes = {**attributes, "label": _title(canvas, words, f"{name}, {size}", below=True)}
+        words = canvas.elide(top, (inner - 4) / SLACK, TITLE_SIZE, bold=True)
+        aside = canvas.elide(f"{name}, {size}", (inner - 4) / SLACK, SMALL_SIZE)
+        attributes = {**attributes, "label": _title(canvas, words, aside, below=True)}
     return MemberBox(
         Group(f"cluster_{number}", [], attributes), nodes, int(clustering.sizes[number])
     )
 
 
 def column_box(
-    canvas: Canvas, appearance: Appearance, number: int, members: Ints, colour: str, noun: str
+    canvas: Canvas,
+    appearance: Appearance,
+    number: int,
+    members: Ints,
+    colour: str,
+    noun: str,
+    width: float,
 ) -> MemberBox:
     """Columns are not objects, so `node […]` reaches them and `style` does not."""
     theme, dataset, look = canvas.theme, canvas.clustering.dataset, canvas.look
     is_rdf = dataset.holds(LinkTypes)
     name = f"{noun.capitalize()} cluster {number}" if number else "No cluster"
+    size = f"  n = {len(members):,}"
+    is_narrow = SLACK * canvas.width(name + size, bold=True) + 4 > width - 2 * PADDING
     box: Attributes = {
-        "label": _title(canvas, name, f"  n = {len(members):,}"),
+        "label": _title(canvas, name, size.strip() if is_narrow else size, below=is_narrow),
         "labeljust": "l",
         "labelloc": "t",
         "fontname": canvas.font,
@@ -86,27 +97,38 @@ def column_box(
         feature = dataset.features[column]
         tooltip = str(dataset.feature_columns[IRI][column]) if is_rdf else feature
         base = {**style, "tooltip": tooltip}
-        attributes = {**base, **look.node_defaults, "label": canvas.elide(feature, WIDEST_NAME)}
-        node = Node(look.unused(f"column {column + 1}"), attributes)
+        attributes = {
+            **base,
+            **look.node_defaults,
+            "label": canvas.elide(feature, _name_room(width)),
+        }
+        node = Node(look.unused(f"column {column + 1}"), look.sized(attributes))
         nodes.append(readable_node(node, base, theme))
-    return MemberBox(Group(f"cluster_columns_{number}", [], box), nodes, len(members))
+    return MemberBox(Group(f"cluster_columns_{number}", [], look.sized(box)), nodes, len(members))
 
 
 class BoxStack:
     """A column of equally wide boxes, each with the members that fit on a few lines."""
 
-    def __init__(self, canvas: Canvas, unplaced: list[MemberBox]) -> None:
+    def __init__(
+        self, canvas: Canvas, unplaced: list[MemberBox], width: float | None, most_lines: int
+    ) -> None:
+        """With no `width`, the boxes get one that suits their members."""
         self._canvas, self._unplaced = canvas, unplaced
-        lines = int(np.clip(LINES // len(unplaced), 1, MOST_LINES))
+        self.has_members = any(source.nodes for source in unplaced)
+        lines = int(np.clip(LINES // len(unplaced), 1, most_lines))
         whole = [self._whole(source) for source in unplaced]
         wanted = max(sum(wide + GAP[0] for wide, _ in it.items) for it in whole) / min(lines, 2)
-        width = np.clip(wanted + 2 * PADDING + 1, NARROWEST, WIDE if lines > 1 else WIDEST)
-        self.width = max(float(width), *(each.least_width for each in whole))
+        suited = np.clip(wanted + 2 * PADDING + 1, NARROWEST, WIDE if lines > 1 else WIDEST)
+        self.width = max(width or float(suited), *(each.least_width for each in whole))
         self._contents = [
             self._abridged(source, each, lines)
             for source, each in zip(unplaced, whole, strict=True)
         ]
-        lowest = [min(cell.bottom for cell in self._cells(each)) for each in self._contents]
+        lowest = [
+            min((cell.bottom for cell in self._cells(each)), default=-each.title[1])
+            for each in self._contents
+        ]
         self.heights = 0.8 * PADDING - np.array(lowest)
 
     @property
@@ -122,7 +144,7 @@ class BoxStack:
         ):
             box = Box.around(left + self.width / 2, -depth, self.width, height)
             cells = self._cells(contents, box)
-            if len(cells) < source.size:
+            if 0 < len(cells) < source.size:
                 last = cells.pop()
                 where, more = (last.left + 2, last.centre[1]), _more(source.size - len(cells))
                 canvas.text(*where, more, size=SMALL_SIZE, colour=canvas.theme.muted)
@@ -147,7 +169,7 @@ class BoxStack:
 
     def _shorter(self, source: MemberBox, whole: Contents) -> Iterator[Contents]:
         """The contents with fewer and fewer members, ending in an item such as `and 12 more`."""
-        if len(whole.items) == source.size:
+        if len(whole.items) in (0, source.size):
             yield whole
         for count in range(min(len(whole.items), source.size - 2), 0, -1):
             more: Point = self._canvas.width(_more(source.size - count), SMALL_SIZE), TEXT_SIZE + 7
@@ -156,6 +178,10 @@ class BoxStack:
     def _cells(self, contents: Contents, box: Box | None = None) -> list[Box]:
         heading = contents.title[1] - PADDING + 3
         return flow(contents, Placed(box or Box.below(0, 0, self.width, 0), heading))
+
+
+def _name_room(width: float) -> float:
+    return min(WIDEST_NAME, (width - 2 * PADDING - 14) / SLACK)
 
 
 def _title(canvas: Canvas, name: str, aside: str, below: bool = False) -> Html:

@@ -83,10 +83,11 @@ def draw_links(
 
     note = "A link is as wide as its share of the whole weight"
     note += "; a pale one has less than chance would give." if (shown & ~strong).any() else "."
-    if hidden := np.count_nonzero(shares[~shown]):
-        share = shares[~shown].sum()
+    if hidden := np.count_nonzero(blocks.shares) - np.count_nonzero(shares[shown]):
+        share = 1 - shares[shown].sum()  # also of the clusters that have no box
         part = f"{share:.0%}" if share >= 0.01 else "under 1%"
-        note += f" Not drawn: {counted(int(hidden), 'weak link')}, with {part} of it."
+        noun = "weak link" if shares.sum() > 1 - 1e-9 else "link"
+        note += f" Not drawn: {counted(int(hidden), noun)}, with {part} of it."
     return note
 
 

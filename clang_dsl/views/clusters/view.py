@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
 from clang_dsl.views.drawing.sampling import fair_shares, further_clusters_note
 from clang_dsl.views.drawing.ticks import Scale
-from clang_dsl.views.layout.boxes import PADDING, Contents, Placed, flow, pack
+from clang_dsl.views.layout.boxes import PADDING, Contents, Placed, flow, pack, pack_within
 from clang_dsl.views.layout.measure import label_size, node_size, resized
 from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE
 from clang_dsl.views.style.appearance import Appearance
@@ -34,6 +35,7 @@ MOST_LINKED = 100  # Graphviz takes cubic time to lead edges around nodes
 LEAST_MEMBERS = 2
 WIDEST_NAME = 260.0
 WIDEST_TITLE = 320.0
+NAME_SHARE = 0.6  # of the room's width
 ALIKE = 1.4
 MOST_STRETCH = 1.3
 GAP = (4.0, 4.0)
@@ -61,18 +63,9 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Pan
         return graph_boxes.draw(clustering, look)
     linked = edges not in (None, "none")
     canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
-    numbers, notes = _boxed(appearance)
-    quotas = _quotas(canvas, appearance, numbers, linked)
-    members = [
-        [_member(canvas, appearance, row) for row in clustering.members(number)[:quota].tolist()]
-        for number, quota in zip(numbers, quotas.tolist(), strict=True)
-    ]
-    clusters = [
-        _cluster_box(canvas, appearance, number, nodes, sizes, linked)
-        for number, nodes, sizes in zip(numbers, members, _sizes(members, linked), strict=True)
-    ]
+    clusters, boxes = _arranged(canvas, appearance, linked)
+    notes = _left_out(clustering, [cluster.number for cluster in clusters])
     rows = np.concatenate([cluster.rows for cluster in clusters])
-    boxes = pack([cluster.contents for cluster in clusters])
     cells = [_frame(canvas, appearance, *pair) for pair in zip(clusters, boxes, strict=True)]
     links = None
     if edges and linked:
@@ -88,30 +81,95 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Pan
             canvas.place(resized(node, width=cell.width, height=cell.height), *cell.centre, size)
 
     abridged = any(cluster.more for cluster in clusters)
+    first = next((node for cluster in clusters for node in cluster.nodes), None)
     if links:
         notes.append(links.draw(canvas, abridged))
+    elif first is None:
+        notes.insert(0, "Members are not listed, as they have no ids.")
     elif len(rows) > 2 * len(clusters) or abridged:
         notes.insert(0, "The most typical members come first.")
-    if clustering.dataset.given_ids is None and "label" not in members[0][0].attributes:
+    if first and _is_numbered(clustering, first):
         notes.insert(0, "Members go by their row numbers.")
-    if clustering.fit.memberships is not None:
+    if first and clustering.fit.memberships is not None:
         notes.append("Each member is shaded in proportion to its memberships.")
     routed = links and len(rows) < 1.2 * MOST_LINKED
     description = f"{appearance.subject()}, each in a box with its members."
     return canvas.panel(description, *notes, settings={"splines": "true"} if routed else {})
 
 
-def _boxed(appearance: Appearance) -> tuple[list[int], list[str]]:
-    """The clusters that get a box, and sentences that count the others."""
-    clustering = appearance.clustering
-    sizes, numbers, notes = clustering.sizes, clustering.numbers, []
+def _arranged(
+    canvas: Canvas, appearance: Appearance, linked: bool
+) -> tuple[list[_ClusterBox], list[Placed]]:
+    """The boxes and their places. Short of room, they lose members, and then some are left out."""
+    clustering, room = appearance.clustering, canvas.room
+    numbers = _boxed(clustering)
+    quotas = _quotas(canvas, appearance, numbers, linked)
+    members = [
+        [_member(canvas, appearance, row) for row in clustering.members(number)[:quota].tolist()]
+        for number, quota in zip(numbers, quotas.tolist(), strict=True)
+    ]
+    sizes = _sizes(members, linked)
+    is_numbered = _is_numbered(clustering, members[0][0]) and not linked
+
+    def filled(most: int, count: int) -> list[_ClusterBox]:
+        """The first `count` boxes, with up to `most` members each."""
+        if is_numbered and (np.minimum(quotas, most) < clustering.sizes[numbers]).any():
+            most = 0  # a few row numbers say nothing about a cluster
+        return [
+            _cluster_box(canvas, appearance, number, nodes[:most], own[:most], linked)
+            for number, nodes, own in islice(zip(numbers, members, sizes, strict=True), count)
+        ]
+
+    most, count = int(quotas.max()), len(numbers)
+    clusters = filled(most, count)
+    boxes = pack([cluster.contents for cluster in clusters])
+    if not room.is_set:
+        return clusters, boxes
+    width = room.across(max(placed.box.right for placed in boxes))
+
+    def packed(clusters: list[_ClusterBox]) -> list[Placed]:
+        return pack_within([cluster.contents for cluster in clusters], width)
+
+    height = room.down(-packed(clusters)[-1].box.bottom)
+
+    def overflows(most: int, count: int) -> bool:
+        return -packed(filled(most, count))[-1].box.bottom > height + 1e-6
+
+    if overflows(most, count):
+        most = max(bisect_left(range(1, most), True, key=lambda it: overflows(it, count)), 1)
+        count = max(bisect_left(range(1, count + 1), True, key=lambda it: overflows(most, it)), 1)
+        clusters = filled(most, count)
+    return clusters, packed(clusters)
+
+
+def _is_numbered(clustering: Clustering, member: Node) -> bool:
+    return clustering.dataset.given_ids is None and "label" not in member.attributes
+
+
+def _singletons(clustering: Clustering) -> set[int]:
+    """The clusters of one object, where there are too many to draw."""
+    sizes, numbers = clustering.sizes, clustering.numbers
     alone = [k for k in numbers if sizes[k] == 1 and k not in clustering.names]
-    if len(alone) > MOST_SINGLETONS:
-        uncounted = set(alone[MOST_SINGLETONS:] if len(alone) == len(numbers) else alone)
-        numbers = [number for number in numbers if number not in uncounted]
-        notes.append(f"Not drawn: {counted(len(uncounted), 'cluster')} of one object.")
-    notes.append(further_clusters_note(clustering, numbers[MOST_BOXES:]))
-    return numbers[:MOST_BOXES] + ([0] if sizes[0] else []), notes
+    if len(alone) <= MOST_SINGLETONS:
+        return set()
+    return set(alone[MOST_SINGLETONS:] if len(alone) == len(numbers) else alone)
+
+
+def _boxed(clustering: Clustering) -> list[int]:
+    singletons = _singletons(clustering)
+    numbers = [number for number in clustering.numbers if number not in singletons]
+    return numbers[:MOST_BOXES] + ([0] if clustering.sizes[0] else [])
+
+
+def _left_out(clustering: Clustering, boxed: list[int]) -> list[str]:
+    """Sentences that count the clusters without a box."""
+    singletons, loose = _singletons(clustering), 0 if 0 in boxed else int(clustering.sizes[0])
+    others = sorted(set(clustering.numbers) - singletons - set(boxed))
+    return [
+        f"Not drawn: {counted(len(singletons), 'cluster')} of one object." if singletons else "",
+        further_clusters_note(clustering, others),
+        f"Not drawn: {counted(loose, 'object')} in no cluster." if loose else "",
+    ]
 
 
 def _quotas(canvas: Canvas, appearance: Appearance, numbers: list[int], linked: bool) -> Ints:
@@ -132,8 +190,9 @@ def _quotas(canvas: Canvas, appearance: Appearance, numbers: list[int], linked: 
 def _member(canvas: Canvas, appearance: Appearance, row: int) -> Node:
     base = appearance.member(row)
     identity = appearance.identity(row)
-    if canvas.width(identity) > WIDEST_NAME:
-        base["label"] = "\n".join(canvas.wrap(identity, WIDEST_NAME))
+    widest = min(WIDEST_NAME, NAME_SHARE * canvas.room.width)
+    if canvas.width(identity) > widest:
+        base["label"] = "\n".join(canvas.wrap(identity, widest))
     memberships, number = appearance.clustering.fit.memberships, appearance.clustering.labels[row]
     if memberships is None or not number:
         return appearance.member_node(row, base)
@@ -168,10 +227,13 @@ def _cluster_box(
     members = appearance.clustering.members(number)
     items = sizes + sizes[: len(sizes) // 3] if linked else sizes  # spare cells let edges through
     more = f"and {len(members) - len(nodes):,} more" if len(nodes) < len(members) else ""
+    if not nodes:
+        more = counted(len(members), "member")
     if more:
         items = [*items, (canvas.width(more, SMALL_SIZE) + 4, TEXT_SIZE + 7)]
-    title = label_size(appearance.box(number, WIDEST_TITLE))
-    bare = label_size(appearance.box(number, WIDEST_TITLE, lines=0))
+    widest = min(WIDEST_TITLE, canvas.room.width - 3 * PADDING)
+    title = label_size(appearance.box(number, widest))
+    bare = label_size(appearance.box(number, widest, lines=0))
     least = max(bare[0], min(title[0], 0.62 * title[0] + 20))
     wrapped = least, label_size(appearance.box(number, least))[1]
     contents = Contents(items, LINKED_GAP if linked else GAP, title, wrapped)
@@ -203,7 +265,11 @@ def _justified(cells: list[Box], box: Box, members: int) -> list[Box]:
     """Widen equal cells to fill their box, unless that would stretch them much."""
     left = box.left + PADDING
     stretch = (box.width - 2 * PADDING) / (max(cell.right for cell in cells) - left)
-    if stretch > MOST_STRETCH or np.ptp([cell.width for cell in cells[:members]]) > 0.01:
+    if (
+        not members
+        or stretch > MOST_STRETCH
+        or np.ptp([cell.width for cell in cells[:members]]) > 0.01
+    ):
         return cells
     across = Scale(left, left + 1, left, left + stretch)
     return [cell._replace(left=across(cell.left), right=across(cell.right)) for cell in cells]

@@ -39,6 +39,8 @@ from clang_dsl.views.layout.text import (
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.theme import font_of, theme_of
 
+FULL_LINE = 0.7  # the share of a line that wrapped text surely fills
+
 
 class Canvas(Backdrop):
     """Records items. Any coordinates will do, as the page is fitted around the drawing."""
@@ -60,12 +62,19 @@ class Canvas(Backdrop):
         return text_width(text, self.room.font_size(size), self.font, bold)
 
     def elide(self, text: str, room: float, size: float = TEXT_SIZE, bold: bool = False) -> str:
-        return elide(text, room, self.room.font_size(size), self.font, bold)
+        return self.look.elide(text, room, self.room.font_size(size), self.font, bold)
 
     def wrap(
         self, text: str, room: float, size: float = TEXT_SIZE, bold: bool = False, most: int = 3
     ) -> list[str]:
-        return wrap(text, room, self.room.font_size(size), self.font, bold, most)
+        size = self.room.font_size(size)
+        lines = wrap(text, room, size, self.font, bold, most)
+        if ELLIPSIS not in lines[-1]:
+            return lines
+        whole = room if most == 1 else FULL_LINE * room * most
+        short = self.look.elide(text, whole, size, self.font, bold)
+        is_name = short != elide(text, whole, size, self.font, bold)
+        return wrap(short if is_name else self.look.brief(text), room, size, self.font, bold, most)
 
     def place(
         self,
@@ -95,6 +104,10 @@ class Canvas(Backdrop):
     def enclose(self, group: Group, box: Box) -> None:
         """Draw a group, whose name starts with `cluster`, as this box. Its label goes on top."""
         self.cover(box)
+        if not group.members:  # Graphviz draws no empty box
+            anchor = self.decoration({"shape": "point", "style": "invis", "width": 0.01})
+            self.place(anchor, *box.centre)
+            group = group._replace(members=[anchor.name])
         self.items.append(Enclosure(group, box))
 
     def include(self, panel: Panel, offset: Point = UNMOVED) -> None:
@@ -148,7 +161,7 @@ class Canvas(Backdrop):
         Characters that the font lacks stand upright, and the text then reads downwards.
         """
         size = self.room.font_size(size)
-        shown = elide(text, room, size)
+        shown = self.look.elide(text, room, size, FONT)
         length = text_width(shown, size)
         bottom = y - ANCHORS[anchor] * length
         self.hotspot(Box.below(x - size / 2, bottom + length, size, length), text)

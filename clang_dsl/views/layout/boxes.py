@@ -46,6 +46,19 @@ def pack(contents: Sequence[Contents]) -> list[Placed]:
     return min(layouts, key=lambda placed: _cost([each.box for each in placed], contents))
 
 
+def pack_within(contents: Sequence[Contents], width: float) -> list[Placed]:
+    """The lowest arrangement that is exactly this wide, in columns that no box is too wide for."""
+    least = max(each.least_width for each in contents)
+    most = int(min(max((width + GUTTER) / (least + GUTTER), 1), len(contents), MOST_COLUMNS))
+    layouts = (
+        _on_grid(
+            contents, count, max((width + GUTTER) / count - GUTTER, least), [1] * len(contents)
+        )
+        for count in range(1, most + 1)
+    )
+    return max(layouts, key=lambda placed: placed[-1].box.bottom)
+
+
 def flow(contents: Contents, placed: Placed) -> list[Box]:
     """The items in lines, like words."""
     across, down = contents.gap

@@ -23,6 +23,8 @@ WIDTH = 400.0
 HEIGHT = 340.0  # of all the bars together
 LEAST_BAND = 14.0  # the height of a cluster's title
 GAP = 7.0
+SQUEEZE = 0.9  # named bars can be this much lower than they would like
+NARROW = 300.0  # in less room, the titles go without their sizes
 MOST_CLUSTERS = 40
 MOST_NAMED = 50
 MOST_BARS = 300  # in one cluster; more are drawn as their quantiles
@@ -36,23 +38,39 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         )
     canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
     values = clustering.cohesion.silhouettes
-    numbers = clustering.numbers[:MOST_CLUSTERS]
+    room, numbers = canvas.room, clustering.numbers[:MOST_CLUSTERS]
     total = int(clustering.sizes[numbers].sum())
     named = clustering.dataset.given_ids is not None and total <= MOST_NAMED
+    ranked = {number: _ranked(clustering, number) for number in numbers}
+    all_names = {
+        number: [_name(canvas, appearance, row, values[row]) for row in rows.tolist() if named]
+        for number, rows in ranked.items()
+    }
+    width = room.across(WIDTH)
+    heights = np.array(
+        [
+            len(ranked[number])
+            * max((name.height + 2 for name in all_names[number]), default=min(HEIGHT / total, 12))
+            for number in numbers
+        ]
+    )
+    if room.is_set:
+        wish = _length(heights)
+        length = room.down(wish if named else min(wish, max(width, LEAST_BAND * 2 * len(numbers))))
+        named &= length >= SQUEEZE * wish
+        numbers = numbers[: max(int(length / (LEAST_BAND + GAP)), 1)]
+        heights = _filling(heights[: len(numbers)] if named else clustering.sizes[numbers], length)
     lowest = np.fmin.reduce(values, initial=0)
     highest = np.ceil(5 * np.fmax.reduce(values, initial=0.4)) / 5
-    x = Scale(min(lowest - 0.03, -0.1) if lowest < 0 else 0, highest, 0, WIDTH)
+    x = Scale(min(lowest - 0.03, -0.1) if lowest < 0 else 0, highest, 0, width)
 
     bands, top = [], 0.0
-    for number in numbers:
-        rows = np.flatnonzero(clustering.labels == number)
-        rows = rows[np.argsort(-values[rows], kind="stable")]
-        names = [_name(canvas, appearance, row, values[row]) for row in rows.tolist() if named]
-        pitch = max((name.height + 2 for name in names), default=min(HEIGHT / total, 12))
-        height = pitch * len(rows)
+    for number, height in zip(numbers, heights.tolist(), strict=True):
         slack = max(LEAST_BAND - height, 0) / 2
-        bands.append((number, rows, names, Box.below(0, top - slack, WIDTH, height)))
+        band = Box.below(0, top - slack, width, height)
+        bands.append((number, ranked[number], all_names[number] if named else [], band))
         top -= height + 2 * slack + GAP
+    canvas.plot = Box(0, top, width, GAP)
     for tick in axes.x_ticks(canvas, x):
         canvas.line([(x(tick), top), (x(tick), GAP)], canvas.theme.grid, 0.6)
     widest = max((name.width for band in bands for name in band[2]), default=0)
@@ -64,11 +82,42 @@ def draw(clustering: Clustering, look: Look) -> Panel:
     theme, mean = canvas.theme, mean_of_known(values)
     canvas.line([(x(0), top), (x(0), GAP)], theme.rule)
     canvas.line([(x(mean), top), (x(mean), GAP)], theme.ink, 0.9, dashed=True)
-    canvas.text(x(mean), GAP + 9, f"overall {_score(mean)}", size=SMALL_SIZE, anchor="middle")
-    canvas.text(WIDTH + 42, GAP + 9, "mean", size=SMALL_SIZE, anchor="end", colour=theme.muted)
+    overall, right = f"overall {_score(mean)}", width + _mean_room(canvas)
+    middle = min(
+        x(mean),
+        right
+        - canvas.width(f"{overall}  mean", SMALL_SIZE)
+        + canvas.width(overall, SMALL_SIZE) / 2,
+    )
+    canvas.text(middle, GAP + 9, overall, size=SMALL_SIZE, anchor="middle")
+    canvas.text(right, GAP + 9, "mean", size=SMALL_SIZE, anchor="end", colour=theme.muted)
     axes.x_axis(canvas, x, top, "silhouette")
     description = f"Silhouettes of {appearance.subject()}, with a mean of {_score(mean)}."
-    return canvas.panel(description, *_notes(clustering))
+    return canvas.panel(description, *_notes(clustering, len(numbers)))
+
+
+def _ranked(clustering: Clustering, number: int) -> Ints:
+    rows = np.flatnonzero(clustering.labels == number)
+    return rows[np.argsort(-clustering.cohesion.silhouettes[rows], kind="stable")]
+
+
+def _length(heights: Floats) -> float:
+    return float((np.maximum(heights, LEAST_BAND) + GAP).sum())
+
+
+def _filling(shares: Floats | Ints, length: float) -> Floats:
+    """Heights in these proportions, which with their gaps and titles take this length."""
+    heights = shares * length / shares.sum()
+    for _ in range(len(shares) + 1):
+        low = heights < LEAST_BAND
+        if low.all():
+            break
+        heights *= (length - GAP * len(shares) - LEAST_BAND * low.sum()) / heights[~low].sum()
+    return heights
+
+
+def _mean_room(canvas: Canvas) -> float:
+    return 32 if canvas.room.is_set else 42
 
 
 def _name(canvas: Canvas, appearance: Appearance, row: int, value: float) -> NameLabel:
@@ -102,20 +151,27 @@ def _draw_title(
 ) -> None:
     name, size, _ = appearance.title(number, with_top=False)
     y, muted = band.centre[1], canvas.theme.muted
-    canvas.text(right, y, size, size=SMALL_SIZE, anchor="end", colour=muted)
-    if size:
+    is_narrow = canvas.room.width < NARROW
+    if size and not is_narrow:
+        canvas.text(right, y, size, size=SMALL_SIZE, anchor="end", colour=muted)
         right -= canvas.width(f"n = {appearance.clustering.sizes.max():,}", SMALL_SIZE) + 8
     colour = canvas.theme.legible(appearance.colour(number))
-    canvas.text(right, y, name, anchor="end", colour=colour, bold=True, room=200)
-    canvas.text(WIDTH + 42, y, _score(mean), anchor="end")
+    room, lines = min(200, 0.25 * canvas.room.width), int(np.clip(band.height // LEAST_BAND, 1, 3))
+    rise = LEAST_BAND * (len(canvas.wrap(name, room, bold=True, most=lines)) - 1) / 2
+    canvas.text(
+        right, y + rise, name, anchor="end", colour=colour, bold=True, room=room, lines=lines
+    )
+    canvas.text(band.right + _mean_room(canvas), y, _score(mean), anchor="end")
     canvas.hotspot(band, f"{appearance.summary(number)}; mean silhouette {_score(mean)}")
 
 
-def _notes(clustering: Clustering) -> list[str]:
+def _notes(clustering: Clustering, drawn: int) -> list[str]:
     notes = ["Near 1, an object fits its cluster well; below 0, it is nearer to another."]
     if clustering.cohesion.sampled:
         notes.append("Silhouettes are measured against a sample of each cluster.")
-    notes.append(further_clusters_note(clustering, clustering.numbers[MOST_CLUSTERS:]))
+    notes.append(further_clusters_note(clustering, clustering.numbers[drawn:]))
+    if clustering.hidden:
+        notes.append("The means are of the objects that are shown.")
     if clustering.sizes[0]:
         notes.append(f"Left out: {counted(int(clustering.sizes[0]), 'object')} in no cluster.")
     return notes

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from clang_dsl.core.fit import Choice
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.errors import listing
 from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing import axes
 from clang_dsl.views.drawing.canvas import Canvas
@@ -18,8 +19,10 @@ from clang_dsl.views.style.look import Look
 
 PANEL = (320.0, 230.0)
 GUTTER = 84.0
+SMALL_GUTTERS = (66.0, 48.0)  # on a page of a set size
+LEAST_PANEL = (240.0, 170.0)  # with its axes
 COLUMNS = 2
-SCORE_TITLES = {"calinski_harabasz": "Caliński–Harabasz index"}
+SCORE_TITLES = {"calinski_harabasz": "Caliński–Harabasz index", "bic": "BIC (lower is better)"}
 
 
 def draw(clustering: Clustering, look: Look) -> Panel:
@@ -29,16 +32,34 @@ def draw(clustering: Clustering, look: Look) -> Panel:
     if not choice or not curves:
         return silhouettes.draw(clustering, look)
     canvas, chosen = Canvas(clustering, look), len(clustering.numbers)
-    for place, (name, curve) in enumerate(curves.items()):
-        row, column = divmod(place, COLUMNS)
-        area = Box.below(column * (PANEL[0] + GUTTER), -row * (PANEL[1] + GUTTER), *PANEL)
+    areas = _areas(canvas, len(curves))
+    for area, (name, curve) in zip(areas, curves.items(), strict=False):
         decisive = name == choice.criterion
         title = _score_title(name) + (" (decides)" if decisive and len(curves) > 1 else "")
         _draw_curve(canvas, area, title, curve, chosen, decisive)
     reason = choice.reason.rstrip(".") + "."
     doubt = "" if choice.clear or "clear" in reason else "The data has no clear structure."
     description = f"The {_score_title(choice.criterion)} against the number of clusters."
-    return canvas.panel(description, reason, doubt)
+    others = [_score_title(name) for name in curves][len(areas) :]
+    left_out = f"There is no room for {listing(others)}." if others else ""
+    canvas.plot = Box(0, areas[-1].bottom, max(area.right for area in areas), 0)
+    return canvas.panel(description, reason, doubt, left_out)
+
+
+def _areas(canvas: Canvas, count: int) -> list[Box]:
+    """A plotting area for each curve that there is room for."""
+    room = canvas.room
+    across, down = SMALL_GUTTERS if room.is_set else (GUTTER, GUTTER)
+    columns = int(max(min(count, COLUMNS, room.width / LEAST_PANEL[0]), 1))
+    rows = int(max(min(math.ceil(count / columns), room.height / LEAST_PANEL[1]), 1))
+    width = (room.across(columns * (PANEL[0] + across) - across) + across) / columns - across
+    height = PANEL[1] * min(width / PANEL[0], 1)
+    height = (room.down(rows * (height + down) - down) + down) / rows - down
+    cells = (divmod(place, columns) for place in range(min(count, rows * columns)))
+    return [
+        Box.below(column * (width + across), -row * (height + down), width, height)
+        for row, column in cells
+    ]
 
 
 def _score_title(score: str) -> str:

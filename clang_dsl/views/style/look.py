@@ -35,7 +35,13 @@ from clang_dsl.syntax.written import (
 )
 from clang_dsl.views.layout.measure import numeric
 from clang_dsl.views.layout.paper import ViewRoom, paper_of
+from clang_dsl.views.layout.shortening import Siblings
+from clang_dsl.views.layout.text import ELLIPSIS, FONT, SMALL_SIZE, elide, text_width, wrap
 
+WIDEST_COLUMN = 20  # of a column's name in a phrase, in font sizes
+WIDEST_LABEL = 24  # of a computed label, likewise
+LABEL_SHARE = 0.3  # of the room's width
+MOST_LABEL_LINES = 40
 T = TypeVar("T")
 SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -110,6 +116,25 @@ class Look:
         scale = self.paper.scale if self.paper else 1
         return {**attributes, "fontsize": f"{numeric(attributes, 'fontsize', 14) / scale:.4g}"}
 
+    def elide(self, text: str, room: float, size: float, font: str, bold: bool = False) -> str:
+        """One line that fits. An id or a column's name keeps what sets it apart from the others."""
+        plain = elide(text, room, size, font, bold)
+        if len(plain) == len(text) and ELLIPSIS not in plain:
+            return plain
+        for siblings in (self._column_names, self._ids):
+            if text in siblings:
+                return siblings.shortened(
+                    text, plain, lambda short: text_width(short, size, font, bold) <= room
+                )
+        return plain
+
+    def brief(self, text: str) -> str:
+        """A phrase, such as a cluster's traits, with the long names of columns in it shortened."""
+        for name in self._long_columns:
+            if name in text:
+                text = text.replace(name, self.elide(name, WIDEST_COLUMN, 1, FONT))
+        return text
+
     def settings(self) -> Settings:
         """The user's graph attributes that are meant for Graphviz."""
         return {key: value for key, value in self.graph.items() if key not in NOT_CARRIED}
@@ -157,7 +182,7 @@ class Look:
 
     def cluster(self, number: int, base: Attributes) -> Attributes:
         """The attributes of a cluster's box, hull or title."""
-        return self.sized({**base, **self._cluster_styles.at(number)})
+        return self.sized({**base, **self._wrapped(self._cluster_styles.at(number))})
 
     def cluster_node(self, number: int, base: Attributes) -> Node:
         """A node that stands for a whole cluster."""
@@ -185,7 +210,9 @@ class Look:
         styled = self._styled("edges", link_scope(*ends, np.asarray(weights, float), crossing))
         return [
             edge._replace(
-                attributes=self.sized({**edge.attributes, **self.edge_defaults, **styled.at(index)})
+                attributes=self.sized(
+                    {**edge.attributes, **self.edge_defaults, **self._wrapped(styled.at(index))}
+                )
             )
             for index, edge in enumerate(edges)
         ]
@@ -265,9 +292,20 @@ class Look:
             say("edges written beside `data` are drawn, but do not count in the clustering")
         return scene._replace(edges=[*scene.edges, *added])
 
+    def _wrapped(self, styled: Attributes) -> Attributes:
+        """A long label that was computed goes on several lines. A written one stays as it is."""
+        label = styled.get("label")
+        if type(label) is not str or not (" " in label or self.room.is_set):
+            return styled
+        ems = min(WIDEST_LABEL, max(LABEL_SHARE * self.room.width / SMALL_SIZE, WIDEST_LABEL / 2))
+        if text_width(label, 1) <= ems:
+            return styled
+        return {**styled, "label": "\n".join(wrap(label, ems, 1, most=MOST_LABEL_LINES))}
+
     def _layered(self, own: Attributes, styled: Styled, index: int) -> Attributes:
         """`style` beats what a file says of a node or edge, but not what the script says."""
-        return {**styled.at(index), **own} if self._script_is_data else {**own, **styled.at(index)}
+        computed = self._wrapped(styled.at(index))
+        return {**computed, **own} if self._script_is_data else {**own, **computed}
 
     def _node_name(self, identity: str) -> str:
         written = self._data_nodes.get(identity)
@@ -280,6 +318,20 @@ class Look:
     @cached_property
     def _named_nodes(self) -> Mapping[str, WrittenNode]:
         return {object_id(name): node for name, node in self._script.nodes.items()}
+
+    @cached_property
+    def _column_names(self) -> Siblings:
+        dataset = self._dataset
+        return Siblings([*dataset.features, *dataset.columns])
+
+    @cached_property
+    def _long_columns(self) -> list[str]:
+        names = (it for it in self._dataset.features if len(it) > WIDEST_COLUMN)
+        return sorted(names, key=len, reverse=True)
+
+    @cached_property
+    def _ids(self) -> Siblings:
+        return Siblings(self._taken)
 
     @cached_property
     def _taken(self) -> set[str]:
