@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.threads import slices
 from clang_dsl.data.columns import Levels, levels
 from clang_dsl.data.dataset import Dataset, is_text
-from clang_dsl.data.expressions.operands import NO, YES
-from clang_dsl.data.geometry import column_spreads
+from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Features
+from clang_dsl.data.results.samples import SAMPLE, Grouping, groupings_of, telling
+from clang_dsl.data.series import Series, series_of
+from clang_dsl.data.transforms.fitted import RowShift
 
 MOST_TRAITS = 10
 HEADLINE_WORDS = 4
@@ -21,6 +24,9 @@ HEADLINE_TRAITS = 2
 NOTABLE = 0.5  # standard deviations between a cluster and the rest
 RUNNER_UP = 0.55  # a second trait needs this share of the first one's effect
 MAJORITY = 0.5
+MOST_OUTCOME_LEVELS = 20  # text with more values than this names things, and is no outcome
+MANY_ZEROS = 0.2  # of the cells, from which it matters who has a column at all
+CHUNK = 1 << 16  # numbers measured at a time
 
 
 class Trait(NamedTuple):
@@ -30,8 +36,10 @@ class Trait(NamedTuple):
     column: str
     inside: float
     overall: float
-    effect: float  # the cluster against the rest, in standard deviations; NaN for a word
+    effect: float  # the cluster against the rest, in standard deviations
     is_share: bool = False
+    #: The shares of the members, and of the others, in which the column is not 0.
+    present: tuple[float, float] = (np.nan, np.nan)
 
 
 class Profiles:
@@ -43,76 +51,158 @@ class Profiles:
         self.are_words = bool(dataset.features) and is_sparse(dataset.loaded_values)
 
     def traits(self, number: int) -> list[Trait]:
-        """The strongest first."""
+        """The strongest few, for a figure. Words have an effect of NaN."""
         if number not in self._traits:
-            rows = np.flatnonzero(self._labels == number)
-            if self.are_words:
-                found = self._words(number, rows)
-            else:
-                found = [*self._numbers(rows), *self._shares(rows)]
-                found.sort(key=lambda trait: -round(abs(trait.effect), 9))
-                if self._pooled:  # "high in liver" says more than "high S07"
-                    pooled = [it for it in self._pooled.traits(number) if abs(it.effect) >= 1]
-                    found[:0] = sorted(pooled, key=lambda trait: trait.effect < 0)
-            self._traits[number] = found
+            self._traits[number] = self._ranked(number, MOST_TRAITS, in_full=False)
         return self._traits[number]
+
+    def markers(self, number: int, most: int | None) -> list[Trait]:
+        """Up to `most` of each kind, or all, with every figure."""
+        return self._ranked(number, most, in_full=True)
+
+    def outcomes(self, number: int) -> list[Trait]:
+        """How the cluster stands in each column of `ignore=`."""
+        rows, traits = np.flatnonzero(self._labels == number), []
+        for name in self._dataset.outcomes:
+            if name in self._outcome_levels:
+                traits += self._shares(rows, name, self._outcome_levels[name])
+            elif not is_text(cells := self._dataset.columns[name]):
+                column = cells[:, None]
+                inside, (overall, spread) = _means(column, rows), moments(column, axis=0)
+                known = ~np.isnan(cells)
+                effect = _against_rest(inside, overall, spread, known[rows].sum(), known.sum())
+                traits.append(Trait(name, name, *map(float, (inside[0], overall[0], effect[0]))))
+        return traits
 
     def headline(self, number: int) -> str:
         traits = self.traits(number)
+        if pooled := [trait for trait in traits if not trait.column]:
+            return ", ".join(trait.text for trait in pooled[:HEADLINE_TRAITS])
+        if self._series or self._are_samples:
+            return self._pattern(np.flatnonzero(self._labels == number))
         if self.are_words:
             return ", ".join(trait.text for trait in traits[:HEADLINE_WORDS])
         traits = [trait for trait in traits if not trait.is_share or trait.inside > MAJORITY]
         least = max([NOTABLE, *(RUNNER_UP * abs(trait.effect) for trait in traits)])
         return ", ".join(it.text for it in traits[:HEADLINE_TRAITS] if abs(it.effect) >= least)
 
-    def _numbers(self, rows: Ints) -> list[Trait]:
+    def _ranked(self, number: int, most: int | None, in_full: bool) -> list[Trait]:
+        rows = np.flatnonzero(self._labels == number)
+        if self.are_words:
+            return [*self._pooled(rows), *self._words(number, rows, most, in_full)]
+        found = self._numbers(rows, most, in_full)
+        for name, column in self._categories.items():
+            shares = sorted(self._shares(rows, name, column), key=lambda trait: -trait.effect)
+            found += [trait for trait in shares[:most] if trait.effect > 0 or most is None]
+        found.sort(key=lambda trait: -round(abs(trait.effect), 9))
+        return [*self._pooled(rows), *found]
+
+    def _effects(self, rows: Ints) -> Floats:
+        """By feature. They are those that the method saw, so after any scaling."""
+        inside = _means(self._dataset.values, rows)
+        return _against_rest(inside, *self._overall, len(rows), self._dataset.n)
+
+    def _numbers(self, rows: Ints, most: int | None, in_full: bool) -> list[Trait]:
         if not self._dataset.features:
             return []
-        values, loaded = self._dataset.values, self._dataset.loaded_values
-        # Effects are those that the method saw; the figures shown are in the original units.
-        mean, spread = self._overall
-        effects = self._against_rest(_means(values, rows), mean, spread, len(rows))
-        best = np.argsort(-np.abs(effects), kind="stable")[:MOST_TRAITS]
-        inside = _means(loaded, rows)[best]
+        effects = self._effects(rows)
+        best = np.argsort(-np.abs(effects), kind="stable")[:most]
         names = [self._dataset.features[column] for column in best]
+        texts = map("{} {}".format, map(_direction, effects[best]), names)
+        means = _means(self._dataset.loaded_values, rows), self._loaded_means
+        figures = zip(*(it[best].tolist() for it in (*means, effects)), strict=True)
+        found = [
+            Trait(text, name, *it) for text, name, it in zip(texts, names, figures, strict=True)
+        ]
+        return self._with_presence(found, rows, best) if in_full else found
+
+    def _shares(self, rows: Ints, name: str, column: _Category) -> list[Trait]:
+        (values, codes), overall, known = column
+        inside, count = _level_shares(codes[rows], len(values))
+        effects = _against_rest(inside, overall, np.sqrt(overall * (1 - overall)), count, known)
+        figures = zip(values, inside.tolist(), overall.tolist(), effects.tolist(), strict=True)
         return [
-            Trait(f"{_direction(effect)} {name}", name, here, overall, effect)
-            for name, here, overall, effect in zip(
-                names,
-                inside.tolist(),
-                self._loaded_means[best].tolist(),
-                effects[best].tolist(),
-                strict=True,
-            )
+            Trait(f"{name} = {value}", name, here, everywhere, effect, is_share=True)
+            for value, here, everywhere, effect in figures
         ]
 
-    def _shares(self, rows: Ints) -> list[Trait]:
-        traits = []
-        for name, ((values, codes), overall) in self._categories.items():
-            inside = _level_shares(codes[rows], len(values))
-            spread = np.sqrt(overall * (1 - overall))
-            effects = self._against_rest(inside, overall, spread, len(rows))
-            for code in np.argsort(-effects, kind="stable")[:MOST_TRAITS].tolist():
-                if effects[code] > 0:
-                    figures = float(inside[code]), float(overall[code]), float(effects[code])
-                    traits.append(Trait(f"{name} = {values[code]}", name, *figures, is_share=True))
-        return traits
-
-    def _words(self, number: int, rows: Ints) -> list[Trait]:
+    def _words(self, number: int, rows: Ints, most: int | None, in_full: bool) -> list[Trait]:
         if not 0 < number <= len(self._distinctive):
             return []
-        best = self._distinctive[number - 1]
-        words = [self._dataset.features[column] for column in best]
-        shares = self._word_shares(rows)[best].tolist(), self._overall_words[best].tolist()
-        return [
-            Trait(word, word, inside, overall, np.nan, is_share=True)
-            for word, inside, overall in zip(words, *shares, strict=True)
+        best, features = self._distinctive[number - 1][:most], self._dataset.features
+        effects = self._effects(rows) if in_full else np.full(len(features), np.nan)
+        if most is None:  # then those that are no more frequent here than elsewhere follow
+            falling = np.argsort(-effects, kind="stable")
+            best = np.r_[best, falling[~np.isin(falling, best)]]
+        shares = self._word_shares(rows), self._overall_words
+        figures = zip(*(it[best].tolist() for it in (*shares, effects)), strict=True)
+        found = [
+            Trait(features[column], features[column], *it, is_share=True)
+            for column, it in zip(best.tolist(), figures, strict=True)
         ]
+        return self._with_presence(found, rows, best) if in_full else found
 
-    def _against_rest(self, inside: Floats, overall: Floats, spread: Floats, size: int) -> Floats:
-        rest = 1 - size / self._dataset.n
+    def _with_presence(self, traits: list[Trait], rows: Ints, columns: Ints) -> list[Trait]:
+        if self._presence is None:
+            return traits
+        has, known = (it[columns] for it in _presence(self._dataset.loaded_values[rows]))
+        all_have, all_known = (it[columns] for it in self._presence)
+        with np.errstate(invalid="ignore"):
+            here, elsewhere = has / known, (all_have - has) / (all_known - known)
+        pairs = zip(here.tolist(), elsewhere.tolist(), strict=True)
+        return [trait._replace(present=pair) for trait, pair in zip(traits, pairs, strict=True)]
+
+    def _pooled(self, rows: Ints) -> list[Trait]:
+        """`high in liver` compares the cluster's own groups of columns: none is higher than liver.
+
+        These traits belong to no single column.
+        """
+        if not (self._groupings and len(rows)):
+            return []
+        dataset, traits = self._dataset, []
+        seen, loaded = _means(dataset.values, rows), _means(dataset.loaded_values, rows)
+        mean, spread = self._overall
+        for grouping in telling(self._groupings, seen):
+            means = grouping.pooled(seen)
+            if np.nanmax(means) - np.nanmin(means) < NOTABLE * self._spread_in_rows(rows):
+                continue
+            overall = grouping.pooled(mean), grouping.pooled(spread)
+            effects = _against_rest(means, *overall, len(rows), dataset.n)
+            figures = grouping.pooled(loaded), grouping.pooled(self._loaded_means), effects
+            # Where groups differ for all objects, as heights do from weights, that is no trait.
+            are_level = np.ptp(np.nan_to_num(overall[0])) < np.nanmin(overall[1])
+            for code, sign in grouping.extremes(seen):
+                if are_level or sign * effects[code] >= NOTABLE:
+                    text = f"{_direction(sign)} {grouping.titles[code]}"
+                    traits.append(Trait(text, "", *(float(it[code]) for it in figures)))
+        return traits
+
+    def _spread_in_rows(self, rows: Ints) -> float:
+        """How far a member's values usually lie from one another."""
         with np.errstate(all="ignore"):
-            return np.nan_to_num((inside - overall) / (rest * spread), posinf=0, neginf=0)
+            values = self._dataset.values[rows]
+            squares = _means(values * values, slice(None))
+            levels = _means(values.T, slice(None))
+            return float(np.sqrt(max(np.nanmean(squares) - np.nanmean(levels**2), 0)))
+
+    def _pattern(self, rows: Ints) -> str:
+        """For columns of which many are alike, so that to name any two would mislead."""
+        effects, names = self._effects(rows), self._dataset.features
+        least = max(NOTABLE, RUNNER_UP * np.abs(effects).max())
+        phrases = []
+        for sign in (1, -1):
+            if not len(strong := np.flatnonzero(sign * effects >= least)):
+                continue
+            if len(strong) == len(names):
+                where = "throughout"
+            elif self._series:
+                where = _stretch(self._series.order, sign * effects, least, names)
+            elif len(strong) == 1:
+                where = f"in {names[strong[0]]} alone"
+            else:
+                where = f"in {len(strong):,} of {len(names):,} columns"
+            phrases.append(f"{_direction(sign)} {where}")
+        return ", ".join(phrases)
 
     def _word_shares(self, rows: Ints | slice) -> Floats:
         counts = self._dataset.loaded_values
@@ -120,28 +210,37 @@ class Profiles:
         return totals / (totals.sum() or 1)
 
     @cached_property
-    def _pooled(self) -> Profiles | None:
-        """Over the means of the features that share a category, by `join … axis=columns`."""
-        dataset, pools = self._dataset, {}
-        for column, cells in dataset.feature_columns.items():
-            names, codes = levels(cells)
-            if is_text(cells) and 1 < len(names) <= len(cells) / 2:
-                for code, name in enumerate(names):
-                    is_telling = len(name) > 2 and name.lower() not in YES | NO
-                    title = f"in {name}" if is_telling else f"where {column} = {name}"
-                    pools[title] = np.flatnonzero(codes == code)
-        if not pools:
-            return None
-        values, loaded = (
-            np.column_stack([_means(matrix.T, columns) for columns in pools.values()])
-            for matrix in (dataset.values, dataset.loaded_values)
+    def _groupings(self) -> list[Grouping]:
+        return [] if self._dataset.kind == "documents" else groupings_of(self._dataset)
+
+    @cached_property
+    def _series(self) -> Series | None:
+        return None if self._dataset.kind == "documents" else series_of(self._dataset)
+
+    @cached_property
+    def _rows_are_scaled(self) -> bool:
+        scalings = self._dataset.require(Features).scalings if self._dataset.features else ()
+        return any(isinstance(scaling.transform, RowShift) for scaling in scalings)
+
+    @cached_property
+    def _are_samples(self) -> bool:
+        """Whether the columns measure one thing, in several samples."""
+        names = self._dataset.features
+        if names and all(map(SAMPLE.fullmatch, names)):
+            return True
+        if self._rows_are_scaled and all(name[-1:].isdigit() for name in names):
+            return True
+        return bool(self._groupings) and any(
+            not trait.column for number in range(1, MOST_TRAITS) for trait in self.traits(number)
         )
-        pooled = Features(list(pools), values, unscaled=loaded)
-        return Profiles(replace(dataset, payload=pooled, categories=()), self._labels)
 
     @cached_property
     def _overall(self) -> tuple[Floats, Floats]:
-        return _means(self._dataset.values, slice(None)), column_spreads(self._dataset)
+        values = self._dataset.values
+        if is_sparse(values):
+            mean = _means(values, slice(None))
+            return mean, np.sqrt(np.maximum(_means(values * values, slice(None)) - mean**2, 0))
+        return _means(values, slice(None)), _spreads(values)
 
     @cached_property
     def _loaded_means(self) -> Floats:
@@ -149,25 +248,58 @@ class Profiles:
         return self._overall[0] if unscaled is None else _means(unscaled, slice(None))
 
     @cached_property
-    def _categories(self) -> dict[str, tuple[Levels, Floats]]:
+    def _presence(self) -> tuple[Ints, Ints] | None:
+        values = self._dataset.loaded_values
+        has, known = _presence(values)
+        is_telling = self.are_words or has.sum() <= (1 - MANY_ZEROS) * known.sum()
+        return (has, known) if is_telling else None
+
+    @cached_property
+    def _categories(self) -> Mapping[str, _Category]:
         dataset = self._dataset
-        names = [name for name in dataset.categories if name != dataset.truth]
-        found = {name: levels(dataset.columns[name]) for name in names}
-        return {name: (it, _level_shares(it.codes, len(it.names))) for name, it in found.items()}
+        aside = {dataset.truth, *dataset.outcomes}
+        return self._levelled(name for name in dataset.categories if name not in aside)
+
+    @cached_property
+    def _outcome_levels(self) -> Mapping[str, _Category]:
+        columns = self._dataset.columns
+        found = self._levelled(name for name in self._dataset.outcomes if is_text(columns[name]))
+        return {name: it for name, it in found.items() if len(it.shares) <= MOST_OUTCOME_LEVELS}
+
+    def _levelled(self, names: Iterable[str]) -> dict[str, _Category]:
+        found = {name: levels(self._dataset.columns[name]) for name in names}
+        return {
+            k: _Category(it, *_level_shares(it.codes, len(it.names))) for k, it in found.items()
+        }
 
     @cached_property
     def _distinctive(self) -> list[Ints]:
         from clang_dsl.core.coclustering.words import distinctive
 
-        return distinctive(self._dataset.loaded_values, self._labels - 1, MOST_TRAITS)
+        counts = self._dataset.loaded_values
+        return distinctive(counts, self._labels - 1, counts.shape[1])
 
     @cached_property
     def _overall_words(self) -> Floats:
         return self._word_shares(slice(None))
 
 
-def _means(values: Floats, rows: Ints | slice) -> Floats:
+class _Category(NamedTuple):
+    levels: Levels
+    shares: Floats
+    known: int  # the objects that have a value
+
+
+def _against_rest(inside: Floats, overall: Floats, spread: Floats, size: int, n: int) -> Floats:
+    with np.errstate(all="ignore"):
+        rest = 1 - size / max(n, 1)
+        return np.nan_to_num((inside - overall) / (rest * spread), posinf=0, neginf=0)
+
+
+def _means(values: Any, rows: Ints | slice) -> Floats:
     part = values[rows]
+    if is_sparse(part):
+        return np.asarray(part.sum(axis=0)).ravel() / max(part.shape[0], 1)
     with np.errstate(all="ignore"):
         means = part.mean(axis=0)
         gapped = np.flatnonzero(np.isnan(means))
@@ -176,10 +308,39 @@ def _means(values: Floats, rows: Ints | slice) -> Floats:
     return means
 
 
+def _spreads(values: Floats) -> Floats:
+    """Each column's standard deviation, measured in parts that fit the cache."""
+    parts = slices(len(values), max(CHUNK // max(values.shape[1], 1), 64))
+    means, spreads = np.nan_to_num([moments(values[it], axis=0) for it in parts]).swapaxes(0, 1)
+    counts = np.array([np.count_nonzero(values[it] == values[it], axis=0) for it in parts])
+    weights = counts / np.maximum(counts.sum(axis=0), 1)
+    apart = np.hypot(spreads, means - (weights * means).sum(axis=0))
+    found = np.hypot.reduce(np.sqrt(weights) * apart, axis=0)
+    return np.where(found > 1e-14 * np.abs(means).max(axis=0), found, 0)
+
+
+def _presence(values: Any) -> tuple[Ints, Ints]:
+    """For each column, how many values are not 0, and how many are known."""
+    if is_sparse(values):
+        n, width = values.shape
+        return np.bincount(values.indices[values.data != 0], minlength=width), np.full(width, n)
+    known = ~np.isnan(values)
+    return (known & (values != 0)).sum(axis=0), known.sum(axis=0)
+
+
+def _stretch(order: Ints, effects: Floats, least: float, names: Sequence[str]) -> str:
+    """`from 1982 to 2007`: the run of a series' strong columns that holds the strongest."""
+    along = effects[order]
+    weak, peak = np.flatnonzero(np.r_[True, along < least, True]) - 1, along.argmax()
+    first, last = order[weak[weak < peak].max() + 1], order[weak[weak > peak].min() - 1]
+    return f"at {names[first]}" if first == last else f"from {names[first]} to {names[last]}"
+
+
 def _direction(effect: float) -> str:
     return "usual" if abs(effect) < NOTABLE / 2 else "high" if effect > 0 else "low"
 
 
-def _level_shares(codes: Ints, count: int) -> Floats:
+def _level_shares(codes: Ints, count: int) -> tuple[Floats, int]:
+    """Each level's share of the known codes, and how many those are."""
     counts = np.bincount(codes[codes >= 0], minlength=count)
-    return counts / max(counts.sum(), 1)
+    return counts / max(counts.sum(), 1), int(counts.sum())
