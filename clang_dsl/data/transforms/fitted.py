@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -103,6 +103,7 @@ class Scaling(NamedTuple):
     name: str
     transform: Transform
     columns: list[str] | None = None  # None: all the features
+    features: Sequence[str] = ()  # those that there were, of which `keep` may drop some later
 
 
 class GapFill(NamedTuple):

@@ -51,7 +51,7 @@ def scaled(
 
 def applied(dataset: Dataset, scaling: Scaling) -> Dataset:
     """The dataset after a scaling, which may have been fitted to other rows."""
-    scalings = (*dataset.require(Features).scalings, scaling)
+    scalings = (*dataset.require(Features).scalings, scaling._replace(features=dataset.features))
     if isinstance(scaling.transform, Projection):
         return dataset.with_features(scalings=scalings)
     result = _transformed(_part(dataset, scaling.columns), scaling.transform)
