@@ -5,13 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.read import read
-from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.interpreter.commands.objects import with_objects
 from clang_dsl.interpreter.options import DataSource
 from clang_dsl.interpreter.plan import Step
@@ -38,16 +34,8 @@ def join(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
     origin = _origin(step.values["source"])
     dataset = joined(geometry.dataset, origin, step.options, state.host, step.folder)
-    labelings = {name: _describing(it, dataset) for name, it in state.labelings.items()}
+    labelings = {name: it.describing(dataset) for name, it in state.labelings.items()}
     return replace(state, geometry=geometry.of(dataset), labelings=labelings, shaped=step.span)
-
-
-def _describing(labeling: Labeling, dataset: Dataset) -> Labeling:
-    rows = np.flatnonzero(labeling.rows >= 0)
-    if len(rows) < labeling.clustering.dataset.n:
-        return labeling  # `keep` has dropped some of its objects, and they were not joined
-    clustered = dataset if len(rows) == dataset.n else dataset.take(rows)
-    return labeling._replace(clustering=labeling.clustering.describing(clustered))
 
 
 def _origin(source: DataSource) -> Origin:
