@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.data.input_text import InputText
 from clang_dsl.data.payloads import Column as Column
 from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Payload, Strings, rows_of
 from clang_dsl.errors import CdotError, unknown
@@ -42,6 +43,7 @@ class Dataset:
     truth: str | None = None  # a column
     outcomes: Sequence[str] = ()  # the columns in `ignore=`, which profiles describe
     derivations: tuple[Derivation, ...] = ()
+    input_texts: Sequence[InputText] = ()  # one for each table that gave columns
 
     def holds(self, wanted: type[Payload]) -> bool:
         return isinstance(self.payload, wanted)
@@ -139,6 +141,7 @@ class Dataset:
             given_ids=self.ids[rows],
             columns=rows_of(self.columns, rows),
             payload=self.payload.take(rows, self.n),
+            input_texts=[text.take(rows) for text in self.input_texts],
         )
 
     def take_features(self, places: Sequence[int]) -> Dataset:

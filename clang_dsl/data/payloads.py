@@ -94,8 +94,16 @@ class Dissimilarities:
     kind: ClassVar[str] = "dissimilarity"
     matrix: Floats
 
-    def take(self, rows: Ints, n: int) -> Dissimilarities:
-        return Dissimilarities(self.matrix[np.ix_(rows, rows)])
+    def take(self, rows: Ints, n: int) -> Self:
+        return replace(self, matrix=self.matrix[np.ix_(rows, rows)])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Similarities(Dissimilarities):
+    """Correlations or identities. The matrix holds `top` less each of them."""
+
+    kind: ClassVar[str] = "similarity"
+    top: float  # an object's similarity to itself
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,0 +1,39 @@
+"""The text that a table's cells had in their file, so that saving gives them back unchanged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clang_dsl.core.arrays import Ints
+from clang_dsl.data.payloads import Column
+
+
+class InputText(NamedTuple):
+    loaded: Mapping[str, Column]  # the columns whose text is known, as they were read
+    read: Callable[[Sequence[str]], Sequence[Any]]  # their cells, in lists or Arrow arrays
+    rows: Ints | None = None  # each object's row in the file, once some were dropped; -1 for none
+
+    def take(self, rows: Ints) -> InputText:
+        return self._replace(rows=rows if self.rows is None else self.rows[rows])
+
+    def of(self, columns: Mapping[str, Column]) -> dict[str, Any]:
+        """The cells of those `columns` that still hold what was read."""
+        names = [name for name, column in columns.items() if self._is_unchanged(name, column)]
+        return dict(zip(names, map(self._taken, self.read(names)), strict=True))
+
+    def _is_unchanged(self, name: str, column: Column) -> bool:
+        loaded = self.loaded.get(name)
+        if loaded is None or loaded is column or loaded.dtype != column.dtype:
+            return loaded is column
+        if self.rows is not None:
+            loaded, column = loaded[self.rows[self.rows >= 0]], column[self.rows >= 0]
+        return np.array_equal(loaded, column, equal_nan=column.dtype != object)
+
+    def _taken(self, cells: Any) -> Any:
+        if self.rows is None:
+            return cells
+        listed = cells if isinstance(cells, Sequence) else cells.to_pylist()
+        return [listed[row] if row >= 0 else "" for row in self.rows.tolist()]
