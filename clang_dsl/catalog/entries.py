@@ -16,6 +16,7 @@ class Type(Enum):
     INTEGER = "a whole number"
     AMOUNT = "a whole number, or all"
     WEIGHTS = "a list such as [income=2, plan=0.5], each above 0"
+    BOUNDS = "a range such as 200..400, or one whole number"
     INTERVAL = "two rising numbers, such as [-2, 2]"
     COLOURS = 'a list such as [red, "#2166ac"] or [liver="#b2182b"]'
     FLAG = "true or false"

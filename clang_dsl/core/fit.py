@@ -68,6 +68,7 @@ class Fit(NamedTuple):
     memberships: Floats | None = None  # n × c
     centres: Floats | None = None  # c × s, among the space's points
     mixture: Mixture | None = None
+    prices: Floats | None = None  # with size bounds: added to each centre's squared distance
     medoids: Ints | None = None  # c rows, where the method itself picks them
     linkage: Floats | None = None  # SciPy's format
     cut_height: float | None = None
@@ -96,6 +97,7 @@ class Fit(NamedTuple):
             memberships=None if self.memberships is None else self.memberships[:, order],
             centres=None if self.centres is None else self.centres[order],
             mixture=self.mixture and self.mixture.reordered(order),
+            prices=None if self.prices is None else self.prices[order],
             medoids=None if self.medoids is None else self.medoids[order],
             column_labels=columns,
             replay=replay and (lambda: [_renumber_step(step, order) for step in replay()]),

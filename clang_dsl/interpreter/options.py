@@ -77,6 +77,13 @@ def _integer_or_choice(option: Option, value: Bound) -> int | str | None:
     return text_of(value) if text_of(value) in option.choices else _integer(option, value)
 
 
+def _bounds(option: Option, value: Bound) -> tuple[int, int] | None:
+    if isinstance(value, v.Range):
+        return (max(value.first, 1), value.last) if 0 <= value.first <= value.last > 0 else None
+    exact = _integer(option._replace(least=1), value)
+    return None if exact is None else (exact, exact)
+
+
 def _weights(option: Option, value: Bound) -> dict[str, float] | None:
     weights = _assignments(value, lambda item: item.value if isinstance(item, v.Number) else None)
     return weights if weights and min(weights.values()) > 0 else None
@@ -229,6 +236,7 @@ def _source(option: Option, value: Bound) -> DataSource | None:
 READERS: dict[Type, Callable[[Option, Bound], Any]] = {
     Type.NUMBER: _number,
     Type.INTEGER: _integer_or_choice,
+    Type.BOUNDS: _bounds,
     Type.WEIGHTS: _weights,
     Type.AMOUNT: _amount,
     Type.INTERVAL: _interval,

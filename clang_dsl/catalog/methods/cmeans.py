@@ -9,7 +9,8 @@ REFINE = Option("refine", Type.FLAG, "Follow the rounds with exchange moves and 
 SQUARE = Option("square", Type.FLAG, "Square the dissimilarities first.", False)
 M = Option("m", Type.NUMBER, "Fuzziness: 2, or less if the memberships collapse.", above=1)
 GAIN = epsilon(0, "a round's relative gain")
-HARD = (C, INIT, restarts(10), rounds(100), GAIN, REFINE, *COMMON)
+SIZE = Option("size", Type.BOUNDS, "Bounds on every cluster's number of members.")
+HARD = (C, SIZE, INIT, restarts(10), rounds(100), GAIN, REFINE, *COMMON)
 FUZZY = (C, M, INIT, restarts(10), rounds(1000), epsilon(1e-6, "every change"), *COMMON)
 ISODATA = (
     C._replace(help="A first guess; the result has from half to twice as many clusters."),

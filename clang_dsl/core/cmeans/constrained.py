@@ -19,6 +19,7 @@ class CannotLinks:
     def __init__(self, pairs: Ints, c: int) -> None:
         from clang_dsl.core.constraints.groups import hard_groups
 
+        self.pairs = pairs
         self.rows, places = np.unique(pairs, return_inverse=True)
         self._a, self._b = places.reshape(-1, 2).T
         links = [Pair(a, b, together=False) for a, b in places.reshape(-1, 2).tolist()]

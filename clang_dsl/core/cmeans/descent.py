@@ -14,6 +14,7 @@ from clang_dsl.core.cmeans.beta_spread import required_beta
 from clang_dsl.core.cmeans.constrained import CannotLinks
 from clang_dsl.core.cmeans.forms import EVERY_ROW, Centres, Form, Members
 from clang_dsl.core.cmeans.partition import Adjust, Partition, fill_empty, nearest, rivals, smallest
+from clang_dsl.core.constraints.sizes import SizeBounds
 from clang_dsl.progress import track
 
 TIE = 1e-12  # a gain below this share of the mean squared distance is a tie
@@ -27,6 +28,7 @@ class RunSettings(NamedTuple):
     refine: bool  # whether exchange moves follow the rounds
     alternative: str = ""  # if set, a negative distance is an error that suggests this method
     apart: CannotLinks | None = None
+    size: SizeBounds | None = None
 
 
 # For c-means as one step of another method, where the user's options do not apply.

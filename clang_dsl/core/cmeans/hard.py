@@ -27,6 +27,7 @@ from clang_dsl.core.cmeans.prepare import (
 from clang_dsl.core.cmeans.search import best_start, is_large
 from clang_dsl.core.cmeans.starts import given
 from clang_dsl.core.constraints.pairs import Pair
+from clang_dsl.core.constraints.sizes import SizeBounds
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.errors import counted
@@ -43,9 +44,10 @@ def hcm(
     rounds: int,
     epsilon: float,
     refine: bool,
+    size: SizeBounds | None = None,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
-    settings = RunSettings(rounds, epsilon, refine)
+    settings = RunSettings(rounds, epsilon, refine, size=size)
     return _cluster(vectors_of(space), c, init, restarts, settings, pairs, rng)
 
 
@@ -74,10 +76,11 @@ def rhcm(
     epsilon: float,
     refine: bool,
     square: bool,
+    size: SizeBounds | None = None,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
     form = relation_of(space, square)
-    settings = RunSettings(rounds, epsilon, refine, alternative="nerhcm")
+    settings = RunSettings(rounds, epsilon, refine, alternative="nerhcm", size=size)
     require_euclidean(form, settings.alternative)
     return _cluster(form, c, init, restarts, settings, pairs, rng)
 
@@ -94,9 +97,10 @@ def nerhcm(
     epsilon: float,
     refine: bool,
     square: bool,
+    size: SizeBounds | None = None,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
-    form, settings = relation_of(space, square), RunSettings(rounds, epsilon, refine)
+    form, settings = relation_of(space, square), RunSettings(rounds, epsilon, refine, size=size)
     return _cluster(form, c, init, restarts, settings, pairs, rng, shows_beta=True)
 
 
@@ -113,6 +117,10 @@ def _cluster(
     require_clusters(form, c)
     grouping = Grouping.of(form, pairs, c)
     settings = settings._replace(apart=grouping.apart)
+    if settings.size:
+        from clang_dsl.core.cmeans.bounded import bounded_fit
+
+        return bounded_fit(grouping, c, init, restarts, settings.size, settings, rng)
     if isinstance(init, Seeds | FirstLabels):
         start = given(grouping.merged, c, init, grouping.groups)
     else:

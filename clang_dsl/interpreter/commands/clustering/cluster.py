@@ -9,6 +9,7 @@ import numpy as np
 
 from clang_dsl.catalog.entries import Input, Method, Type, load
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.constraints.sizes import SizeBounds
 from clang_dsl.core.fit import Choice, FirstLabels, Fit, Seeds
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.expressions.evaluate import evaluate
@@ -159,10 +160,25 @@ def _options(state: State, step: Step, rows: Ints, dataset: Dataset) -> dict[str
                 options["c"] = count
             elif option.type is Type.BALANCE and isinstance(value, Expression):
                 options[option.name] = _weights(value, scope_of(state), rows, dataset)
+            elif option.type is Type.BOUNDS and value:
+                options[option.name] = SizeBounds(value[0], value[1], dataset.n)
+                options["c"] = _counts_within(options[option.name], options["c"])
             elif option.type is Type.NAMING:
                 require_members(value or {}, state)
                 options[option.name] = value and {key_text(key): value[key] for key in value}
     return options
+
+
+def _counts_within(bounds: SizeBounds, c: int | range | str) -> int | range:
+    """Of the numbers of clusters that were asked for, those that can meet the bounds."""
+    if isinstance(c, int):
+        return c
+    able = bounds.counts()
+    asked = (
+        c if isinstance(c, range) else range(max(able.start, 2 * (able.stop > 2)), able.start + 12)
+    )
+    counts = range(max(asked.start, able.start), min(asked.stop, able.stop))
+    return counts if len(counts) > 1 else counts[0] if counts else asked.start
 
 
 def _start(
