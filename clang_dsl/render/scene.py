@@ -45,6 +45,7 @@ class Scene(NamedTuple):
     directed: bool = False
     name: str | None = None
     description: str = ""  # one sentence, for alt text
+    width: float | None = None  # in points, if it was laid out for a size
 
     @property
     def positioned(self) -> bool:

@@ -80,7 +80,9 @@ def sized_page(parts: Sequence[Part], paper: Paper, say: Callable[[str], None]) 
         f"{it:.6g}" for it in (scale * box.width, scale * box.height, scale, *box.centre)
     )
     attributes = {**scene.attributes, **panel.settings, "pad": 0, "viewport": viewport}
-    scene = scene._replace(attributes=attributes, description=panel.description)
+    scene = scene._replace(
+        attributes=attributes, description=panel.description, width=scale * box.width
+    )
     look.speak_for([part.look for part in parts])
     return _finished(scene, said, look, say)
 

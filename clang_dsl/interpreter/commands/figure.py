@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -21,8 +22,9 @@ from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.objects import dataset_of, id_meant, scope_of
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State, nothing_clustered
-from clang_dsl.render import graphviz
+from clang_dsl.render import graphviz, resolution
 from clang_dsl.render.emit import emit
+from clang_dsl.render.geometry import INCH
 from clang_dsl.render.reads import files_named, scene_settings
 from clang_dsl.render.scene import Scene
 from clang_dsl.syntax.written import object_id
@@ -58,6 +60,16 @@ class Figure:
     @cached_property
     def dot(self) -> str:
         return emit(self.scene)
+
+    def drawn(self, format: str, draw: Callable[[bytes], bytes]) -> bytes:
+        """The picture in this format, which `draw` makes from DOT, at its true size."""
+        scene, kind = self.scene, format.partition(":")[0].lower()
+        is_enlarged = kind in resolution.VECTORS and scene.attributes.keys() & resolution.KEYS
+        dot = emit(resolution.without_dpi(scene)) if is_enlarged else self.dot
+        picture = draw(dot.encode(errors="xmlcharrefreplace"))
+        if kind == "png" and scene.width:
+            return resolution.stamped(picture, scene.width / INCH)
+        return picture
 
     @cached_property
     def scene(self) -> Scene:

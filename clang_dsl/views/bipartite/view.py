@@ -66,9 +66,10 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         lefts, rights, left, right = both
     pulls = (blocks.shares * (blocks.lifts > 1))[np.ix_(lefts, rights)]
     left_boxes, right_boxes = _draw_sides(left, right, pulls, aisle)
+    top = max(left_boxes[0].top, right_boxes[0].top)
     for box, noun in ((left_boxes[0], row_noun), (right_boxes[0], column_noun)):
         heading = f"{noun.capitalize()}s"
-        canvas.text(box.left + 2, box.top + 14, heading, size=TITLE_SIZE + 1, bold=True)
+        canvas.text(box.left + 2, top + 14, heading, size=TITLE_SIZE + 1, bold=True)
 
     sides = dict(zip(lefts, left_boxes, strict=True)), dict(zip(rights, right_boxes, strict=True))
     typical = f"most typical {row_noun}s and the " if left.has_members else ""

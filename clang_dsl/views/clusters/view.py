@@ -50,6 +50,7 @@ class _ClusterBox(NamedTuple):
     nodes: list[Node]
     more: str  # "and 12 more"
     contents: Contents
+    lines: int  # of its title, for what sets it apart
 
 
 def order(clustering: Clustering, *, edges: str | None = None) -> Ints:
@@ -100,7 +101,7 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Pan
 def _arranged(
     canvas: Canvas, appearance: Appearance, linked: bool
 ) -> tuple[list[_ClusterBox], list[Placed]]:
-    """The boxes and their places. Short of room, they lose members, and then some are left out."""
+    """The boxes and their places. Short of room, they lose members, then traits, then boxes."""
     clustering, room = appearance.clustering, canvas.room
     numbers = _boxed(clustering)
     quotas = _quotas(canvas, appearance, numbers, linked)
@@ -116,11 +117,11 @@ def _arranged(
         if is_numbered and (np.minimum(quotas, most) < clustering.sizes[numbers]).any():
             most = 0  # a few row numbers say nothing about a cluster
         return [
-            _cluster_box(canvas, appearance, number, nodes[:most], own[:most], linked)
+            _cluster_box(canvas, appearance, number, nodes[:most], own[:most], linked, lines)
             for number, nodes, own in islice(zip(numbers, members, sizes, strict=True), count)
         ]
 
-    most, count = int(quotas.max()), len(numbers)
+    most, count, lines = int(quotas.max()), len(numbers), 2
     clusters = filled(most, count)
     boxes = pack([cluster.contents for cluster in clusters])
     if not room.is_set:
@@ -136,6 +137,7 @@ def _arranged(
         return -packed(filled(most, count))[-1].box.bottom > height + 1e-6
 
     if overflows(most, count):
+        lines = 0 if overflows(1, count) else lines
         most = max(bisect_left(range(1, most), True, key=lambda it: overflows(it, count)), 1)
         count = max(bisect_left(range(1, count + 1), True, key=lambda it: overflows(most, it)), 1)
         clusters = filled(most, count)
@@ -223,6 +225,7 @@ def _cluster_box(
     nodes: list[Node],
     sizes: list[Point],
     linked: bool,
+    lines: int,
 ) -> _ClusterBox:
     members = appearance.clustering.members(number)
     items = sizes + sizes[: len(sizes) // 3] if linked else sizes  # spare cells let edges through
@@ -232,19 +235,19 @@ def _cluster_box(
     if more:
         items = [*items, (canvas.width(more, SMALL_SIZE) + 4, TEXT_SIZE + 7)]
     widest = min(WIDEST_TITLE, canvas.room.width - 3 * PADDING)
-    title = label_size(appearance.box(number, widest))
+    title = label_size(appearance.box(number, widest, lines))
     bare = label_size(appearance.box(number, widest, lines=0))
     least = max(bare[0], min(title[0], 0.62 * title[0] + 20))
-    wrapped = least, label_size(appearance.box(number, least))[1]
+    wrapped = least, label_size(appearance.box(number, least, lines))[1]
     contents = Contents(items, LINKED_GAP if linked else GAP, title, wrapped)
-    return _ClusterBox(number, members[: len(nodes)], nodes, more, contents)
+    return _ClusterBox(number, members[: len(nodes)], nodes, more, contents, lines)
 
 
 def _frame(
     canvas: Canvas, appearance: Appearance, cluster: _ClusterBox, placed: Placed
 ) -> list[Box]:
     """Draw the box, and give the cells that are free for its members."""
-    attributes = appearance.box(cluster.number, placed.box.width - 2 * PADDING)
+    attributes = appearance.box(cluster.number, placed.box.width - 2 * PADDING, cluster.lines)
     names = [node.name for node in cluster.nodes]
     canvas.enclose(Group(f"cluster_{cluster.number}", names, attributes), placed.box)
     cells = _justified(flow(cluster.contents, placed), placed.box, len(cluster.nodes))

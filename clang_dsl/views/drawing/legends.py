@@ -17,14 +17,17 @@ from clang_dsl.views.style.colormaps import ColourMap
 
 ROW = 17.0
 DETAIL_ROW = 12.5
+LABEL_LINES = 4
 INDENT = 17.0
 GUTTER = 16.0
 WIDEST_KEY = 210.0
+LONG_LABEL = WIDEST_KEY - INDENT
 BAR_LENGTH = 150.0
 SHORT_BAR = 100.0
 #: Graphviz's own dashes are too long for a key.
 STROKES = {"line": [(0, 13)], "dashed": [(0, 3), (5, 8), (10, 13)]}
 STAR: Attributes = {"shape": "star", "style": "filled", "label": "", "width": 0.2, "height": 0.2}
+KEY_STAR: Attributes = {"width": 0.16, "height": 0.16, "fixedsize": "true", "penwidth": 0.8}
 
 
 def legend(
@@ -56,12 +59,14 @@ def legend(
     lines = [*shown, Key(f"and {len(keys) - len(shown):,} more", "", "")][: len(keys)]
     rows = -(-len(lines) // -(-len(lines) // rows)) if lines else 1  # even columns
 
+    most = int(min(1 + (room / max(len(keys), 1) - ROW) / DETAIL_ROW, LABEL_LINES)) if keys else 1
+    most = 1 if details else max(most, 1)
     bottom, x = first, left
     for start in range(0, len(lines), rows):
         y = first
         for key in lines[start : start + rows]:
-            right = max(right, draw_key(canvas, x, y - ROW / 2, key, width))
-            y -= ROW
+            right = max(right, draw_key(canvas, x, y - ROW / 2, key, width, most))
+            y -= ROW + DETAIL_ROW * (label_lines(canvas, key, width, most) - 1)
             for line in details.get(key.detail, ()):
                 where = x + INDENT, y - DETAIL_ROW / 2 + 2
                 box = canvas.text(*where, line, size=SMALL_SIZE, colour=canvas.theme.muted)
@@ -153,7 +158,7 @@ def _details(
     return {}
 
 
-def draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float) -> float:
+def draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float, lines: int = 1) -> float:
     """Gives the right end of the key."""
     if key.shape in STROKES:
         for start, end in STROKES[key.shape]:
@@ -161,16 +166,27 @@ def draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float) -> floa
     elif key.shape == "ring":
         canvas.marker(x + 5.5, y, 4.2, None, key.colour, 1.1)
     elif key.shape == "centre":
-        canvas.place(centre_mark(canvas, key.colour), x + 5.5, y)
+        star = centre_mark(canvas, key.colour)
+        canvas.place(star._replace(attributes={**star.attributes, **KEY_STAR}), x + 5.5, y)
     elif key.shape:
         canvas.marker(x + 5.5, y, 4.8, key.colour, shape=key.shape)
     aside = _aside_width(canvas, key)
     colour = canvas.theme.ink if key.shape else canvas.theme.muted
     label = canvas.text(
-        x + INDENT, y, key.label, size=TEXT_SIZE, colour=colour, room=width - INDENT - aside
+        x + INDENT,
+        y,
+        key.label,
+        size=TEXT_SIZE,
+        colour=colour,
+        room=width - INDENT - aside,
+        lines=lines,
     )
     canvas.text(label.right + 7, y, key.aside, size=SMALL_SIZE, colour=canvas.theme.muted)
     return label.right + aside
+
+
+def label_lines(canvas: Canvas, key: Key, width: float, most: int) -> int:
+    return len(canvas.wrap(key.label, width - INDENT - _aside_width(canvas, key), most=most))
 
 
 def _aside_width(canvas: Canvas, key: Key) -> float:

@@ -102,7 +102,7 @@ def _fitting(
     """The fullest titles that the column has room for."""
 
     def title(number: int, size: float, most: int) -> _FittedTitle:
-        top = canvas.look.brief(appearance.title(number, with_top=most > 0).top)
+        top = appearance.title(number, with_top=most > 0).top
         size = canvas.room.font_size(size)
         small = SMALL_SIZE * max(size / TITLE_SIZE, 1)
         lines = canvas.wrap(top, width, small, most=most) if top else []

@@ -35,10 +35,18 @@ def text_height(text: str, size: float = TEXT_SIZE) -> float:
 def elide(
     text: str, width: float, size: float = TEXT_SIZE, font: str = FONT, bold: bool = False
 ) -> str:
-    """One line that fits `width`. The middle is cut, as long names often differ at the end."""
+    """One line that fits `width`.
+
+    A list loses its last items. Other text loses its middle, as long names often differ at the end.
+    """
     text = text.replace("\n", " ")
     if text_width(text, size, font, bold) <= width:
         return text
+    for comma in reversed([at for at in range(min(len(text), 400)) if text.startswith(", ", at)]):
+        if text_width(listed := f"{text[:comma]}, {ELLIPSIS}", size, font, bold) <= width:
+            if text_width(listed, size, font, bold) > width / 3:
+                return listed
+            break
 
     def shortened(kept: int) -> str:
         tail = kept // 3
@@ -62,7 +70,8 @@ def wrap(
     bold: bool = False,
     most: int = 3,
 ) -> list[str]:
-    """At most `most` lines that fit `width`, broken after a comma or a word if possible."""
+    """At most `most` lines that fit `width`, broken after a word; in a list, after a comma."""
+    is_list = not text.endswith(".")
     lines: list[str] = []
     while len(lines) < most - 1:
         first = text.partition("\n")[0]
@@ -74,7 +83,7 @@ def wrap(
         if end == len(text):
             break
         if end < len(first):
-            breaks = first.rfind(", ", 0, end + 1) + 1, first.rfind(" ", 0, end + 1)
+            breaks = is_list * (first.rfind(", ", 0, end + 1) + 1), first.rfind(" ", 0, end + 1)
             end = next((place for place in breaks if place > end // 3), max(end, 1))
         lines.append(text[:end])
         text = text[end:].removeprefix("\n").lstrip(" ")

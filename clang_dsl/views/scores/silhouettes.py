@@ -54,12 +54,15 @@ def draw(clustering: Clustering, look: Look) -> Panel:
             for number in numbers
         ]
     )
+    gap = GAP
     if room.is_set:
         wish = _length(heights)
         length = room.down(wish if named else min(wish, max(width, LEAST_BAND * 2 * len(numbers))))
         named &= length >= SQUEEZE * wish
-        numbers = numbers[: max(int(length / (LEAST_BAND + GAP)), 1)]
-        heights = _filling(heights[: len(numbers)] if named else clustering.sizes[numbers], length)
+        numbers = numbers[: max(int(length / LEAST_BAND), 1)]
+        gap = min(GAP, (length / len(numbers) - LEAST_BAND) / 2)
+        shares = heights[: len(numbers)] if named else clustering.sizes[numbers]
+        heights = _filling(shares, length - gap * len(numbers))
     lowest = np.fmin.reduce(values, initial=0)
     highest = np.ceil(5 * np.fmax.reduce(values, initial=0.4)) / 5
     x = Scale(min(lowest - 0.03, -0.1) if lowest < 0 else 0, highest, 0, width)
@@ -69,7 +72,7 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         slack = max(LEAST_BAND - height, 0) / 2
         band = Box.below(0, top - slack, width, height)
         bands.append((number, ranked[number], all_names[number] if named else [], band))
-        top -= height + 2 * slack + GAP
+        top -= height + 2 * slack + gap
     canvas.plot = Box(0, top, width, GAP)
     for tick in axes.x_ticks(canvas, x):
         canvas.line([(x(tick), top), (x(tick), GAP)], canvas.theme.grid, 0.6)
@@ -106,13 +109,13 @@ def _length(heights: Floats) -> float:
 
 
 def _filling(shares: Floats | Ints, length: float) -> Floats:
-    """Heights in these proportions, which with their gaps and titles take this length."""
+    """Heights in these proportions, which take this length if none gets less room than a title."""
     heights = shares * length / shares.sum()
     for _ in range(len(shares) + 1):
         low = heights < LEAST_BAND
         if low.all():
             break
-        heights *= (length - GAP * len(shares) - LEAST_BAND * low.sum()) / heights[~low].sum()
+        heights *= (length - LEAST_BAND * low.sum()) / heights[~low].sum()
     return heights
 
 

@@ -19,6 +19,7 @@ from clang_dsl.views.layout.paper import MM, PAGE_WIDTH, Extent, Paper
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.sheet import keys
 from clang_dsl.views.sheet.fitting import ROUNDING, Fitting, Part
+from clang_dsl.views.sheet.settled import routed
 
 EDGE = 3.0  # around everything, so that no stroke is cut
 GUTTER = 16.0  # between panels
@@ -79,7 +80,7 @@ class _Sheet:
     def finished(self) -> tuple[Panel, list[Captioned]]:
         for turn in range(MOST_ROUNDS):
             shared = self._shared_legends()
-            panels = _aligned(self.parts, [self._keyed(it, shared) for it in self.fittings])
+            panels = self._keyed_panels(shared)
             width = self._used_width(panels)
             header, footer = self._header(width), self._footer(width, shared)
             self._share_height(panels, header.bounds.height + footer.bounds.height, turn)
@@ -92,6 +93,10 @@ class _Sheet:
                 break
         for part, panel in zip(self.parts, panels, strict=True):
             self._check(part, panel)
+        if len(panels) > 1:
+            for fitting in self.fittings:
+                fitting.panel = routed(fitting.panel, fitting.part.look)
+            panels = self._keyed_panels(shared)
         return self._assembled(header, panels, footer, width), self.captioned()
 
     def _first_row_height(self) -> float:
@@ -144,6 +149,9 @@ class _Sheet:
             for key, alike in found.items()
             if len(alike) > 1 and not self.is_single
         }
+
+    def _keyed_panels(self, shared: Mapping[Hashable, Legend]) -> list[Panel]:
+        return _aligned(self.parts, [self._keyed(it, shared) for it in self.fittings])
 
     def _keyed(self, fitting: Fitting, shared: Mapping[Hashable, Legend]) -> Panel:
         """A view's panel with the legends that are its alone."""

@@ -68,7 +68,7 @@ def _keys(
     canvas: Canvas, block: Legend, left: float, top: float, width: float, most_rows: int
 ) -> Box:
     keys = list(block.keys)
-    detailed = [key for key in keys if key.detail]
+    detailed = any(key.detail or canvas.width(key.label) > legends.LONG_LABEL for key in keys)
     columns = max(min(int(width // TABLE_WIDTH), len(keys)), 1)
     if detailed and not block.title and len(keys) <= columns * most_rows:
         return _table(canvas, keys, Box.below(left, top, width, 0), columns)
@@ -88,9 +88,11 @@ def _table(canvas: Canvas, keys: Sequence[Key], area: Box, columns: int) -> Box:
         own, x, y = keys[start : start + rows], area.left + column * pitch, area.top
         indent = min(max(legends.key_width(canvas, key) for key in own) + 8, 0.6 * pitch)
         for key in own:
-            legends.draw_key(canvas, x, y - ROW / 2, key, indent if key.detail else pitch - GAP)
+            width, lines = (indent, 1) if key.detail else (pitch - GAP, legends.LABEL_LINES)
+            legends.draw_key(canvas, x, y - ROW / 2, key, width, lines)
+            low = y - ROW * legends.label_lines(canvas, key, width, lines)
             room, muted = pitch - GAP - indent, canvas.theme.muted
             box = canvas.text(x + indent, y - ROW / 2, key.detail, colour=muted, room=room, lines=2)
-            y = box.bottom - 0.5
+            y = min(box.bottom - 0.5, low)
         bottom = min(bottom, y)
     return area._replace(bottom=bottom)

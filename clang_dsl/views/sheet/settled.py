@@ -8,11 +8,13 @@ from typing import Any
 
 from clang_dsl.render.emit import emit
 from clang_dsl.render.geometry import INCH, Box, Point
-from clang_dsl.render.items import PLACES, Connector
+from clang_dsl.render.items import PLACES, Connector, Translated
+from clang_dsl.render.lower import lower
 from clang_dsl.render.scene import Edge, Group, Node, Scene
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import GraphPanel, Legend, Panel
+from clang_dsl.views.style.look import Look
 
 #: These frame the picture, which the page does.
 FRAMING = ("label", "size", "viewport", "page", "dpi", "rotate", "landscape", "stylesheet")
@@ -27,9 +29,7 @@ def settled(panel: GraphPanel, canvas: Canvas) -> Panel:
     settings = {**graph.attributes, **look.settings()}
     boxes = list(_boxes(graph.groups))
     tagged = _tagged(graph, {key: it for key, it in settings.items() if key not in FRAMING})
-    lay_out = look.lay_out
-    assert lay_out
-    laid = look.once(emit(tagged), lambda: json.loads(lay_out(tagged), strict=False))
+    laid = _laid_out(tagged, look)
     parts = {it[TAG]: it for it in [*laid.get("objects", ()), *laid.get("edges", ())] if TAG in it}
     named = {it["name"]: it for it in laid.get("objects", ()) if "bb" in it}
     canvas.cover(_box(laid["bb"]))
@@ -49,6 +49,32 @@ def settled(panel: GraphPanel, canvas: Canvas) -> Panel:
     kept = {key: settings[key] for key in KEPT if key in settings}
     drawn = canvas.panel(panel.description, directed=graph.directed, settings=kept)
     return drawn._replace(notes=panel.notes)
+
+
+def routed(panel: Panel, look: Look) -> Panel:
+    """The panel with its edges led as its `splines` ask, which other panels may not want."""
+    if "splines" not in panel.settings:
+        return panel
+    items = list(panel.items)
+    loose = {
+        f"e{at}": it for at, it in enumerate(items) if isinstance(it, Connector) and not it.controls
+    }
+    for tag, it in loose.items():
+        edge = it.edge._replace(attributes={**it.edge.attributes, TAG: tag})
+        items[int(tag[1:])] = it._replace(edge=edge)
+    scene = lower(Translated(items, directed=panel.directed), look.unused)
+    scene = scene._replace(attributes={**scene.attributes, **panel.settings}, background=())
+    for found in _laid_out(scene, look).get("edges", ()) if loose else ():
+        if TAG in found and found[TAG] in loose and "pos" in found:
+            items[int(found[TAG][1:])] = _connector(loose[found[TAG]].edge, found)
+    settings = {key: value for key, value in panel.settings.items() if key != "splines"}
+    return panel._replace(items=items, settings=settings)
+
+
+def _laid_out(scene: Scene, look: Look) -> Laid:
+    lay_out = look.lay_out
+    assert lay_out
+    return look.once(emit(scene), lambda: json.loads(lay_out(scene), strict=False))
 
 
 def _boxes(groups: Sequence[Group]) -> Iterator[Group]:
