@@ -25,6 +25,7 @@ def data(state: State, step: Step) -> State:
         geometry=Geometry(dataset, state.host.say),
         loaded=step,
         earlier_nodes=len(state.written.nodes),
+        named_views=state.named_views,
     )
 
 
