@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from clang_dsl import __version__
 from clang_dsl.apps import console
+from clang_dsl.apps.commands.data_files import is_data
 from clang_dsl.apps.commands.flags import Destination, Invocation, parse_call
 from clang_dsl.apps.commands.inputs import PIPED, STANDARD_INPUT, NamedScript, read_input
-from clang_dsl.catalog.data import DATA_SUFFIXES
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host, project_root
 from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of, is_pure_dot
@@ -41,10 +41,6 @@ def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
     return 0
 
 
-def is_data(name: str) -> bool:
-    return Path(name.lower().removesuffix(".gz")).suffix in DATA_SUFFIXES
-
-
 class _Tally(NamedTuple):
     """The figures written and the parameters used, over all input files so far."""
 
@@ -60,7 +56,8 @@ class _Job:
         self.host = host
         self.name = name
         self.tally = tally
-        self.folder = Path() if is_data(name) else Path(name).parent
+        self.is_data = is_data(name)
+        self.folder = Path() if self.is_data else Path(name).parent
         self.outputs = [self._completed(output) for output in call.outputs]
 
     def run(self, *, is_last: bool) -> None:
@@ -98,7 +95,7 @@ class _Job:
 
         call = self.call
         extras = [Source("-e", text) for text in call.statements]
-        if is_data(self.name):
+        if self.is_data:
             script = NamedScript(scripts.data_source(self.name))
         elif not call.files and extras and (scripts.brings_objects(extras) or sys.stdin.isatty()):
             script = NamedScript(extras.pop(0))
@@ -109,7 +106,7 @@ class _Job:
         parameters, before = scripts.overrides(call.definitions), scripts.defaults_source(call)
         plan = check(script.source, self.host, parameters, before=before, after=extras)
         plan = scripts.overruled(plan, call)
-        return script, scripts.clustered(plan, self.host) if is_data(self.name) else plan
+        return script, scripts.clustered(plan, self.host) if self.is_data else plan
 
     def _default_outputs(self, program: Program) -> list[Destination]:
         """With no -T or -o the DOT is printed, unless the script saves something."""

@@ -7,8 +7,9 @@ from codecs import BOM_UTF8
 from pathlib import Path
 from typing import NamedTuple
 
+from clang_dsl.apps.commands.data_files import holds_data
 from clang_dsl.decoding import decode
-from clang_dsl.errors import Source
+from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host
 
 PIPED = "-"
@@ -31,5 +32,8 @@ def read_input(name: str, host: Host) -> NamedScript:
     path = Path(name)
     content = sys.stdin.buffer.read() if name == PIPED else host.read_bytes(path)
     shown = STANDARD_INPUT if name == PIPED else name
+    if holds_data(content, only_if_plain=True):
+        hint = "save it under a name such as table.csv, and run: cdot table.csv -o figure.svg"
+        raise CdotError(f"{shown} holds data, not a script", hints=[hint])
     text, encoding = decode(content, shown)
     return NamedScript(Source(shown, text, path.parent), content, encoding)
