@@ -19,6 +19,7 @@ from clang_dsl.interpreter.run import reserve_inputs, run_program
 from clang_dsl.interpreter.state import State
 
 if TYPE_CHECKING:
+    from graphviz import Source as Graphviz
     from numpy import ndarray
 
 
@@ -112,6 +113,20 @@ class Result:
     def messages(self) -> list[str]:
         """The notes and reports that the command line would print."""
         return self.state.host.messages
+
+    @property
+    def cautions(self) -> list[str]:
+        """The reasons not to trust the clustering, if there are any."""
+        if not self.state.is_clustered:
+            return []
+        return [caution.sentence for caution in self.state.current.clustering.cautions]
+
+    @property
+    def source(self) -> Graphviz:
+        """The figure as a `graphviz.Source`."""
+        from graphviz import Source as Graphviz
+
+        return Graphviz(self.dot)
 
     @property
     def dot(self) -> str:

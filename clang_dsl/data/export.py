@@ -1,9 +1,10 @@
-"""Columns to CSV or TSV."""
+"""Columns to CSV, TSV or Parquet."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -21,10 +22,12 @@ PARTS_AT_ONCE = 8
 NEEDS_QUOTES = re.compile('["\r\n,;\t]')  # spreadsheets split on any of these
 
 
-def write_table(columns: Mapping[str, Column], file: BinaryIO, separator: str) -> None:
+def write_table(
+    columns: Mapping[str, Column], file: BinaryIO, separator: str, *, header: bool = True
+) -> None:
     """Numbers read back exactly, gaps are empty, and no text can run as a formula."""
-    names = map(_heading, columns)
-    file.write(f"{separator.join(names)}\n".encode(errors="replace"))
+    if header:
+        file.write(f"{separator.join(map(_heading, columns))}\n".encode(errors="replace"))
     arrays = list(columns.values())
     parts = slices(len(arrays[0]), max(LEAST_ROWS, CELLS_AT_ONCE // len(arrays)))
 
@@ -33,6 +36,34 @@ def write_table(columns: Mapping[str, Column], file: BinaryIO, separator: str) -
 
     for batch in track("writing the table", slices(len(parts), PARTS_AT_ONCE)):
         file.writelines(parallel_map(rows, parts[batch]))
+
+
+def write_parquet(parts: Iterable[Mapping[str, Any]], file: BinaryIO) -> None:
+    """The parts of one table, each as Arrow arrays by name."""
+    from pyarrow.parquet import ParquetWriter
+
+    tables = (pa.Table.from_arrays(list(part.values()), list(part)) for part in parts)
+    first = next(tables)
+    # Row numbers shrink to nothing as differences, and a dictionary of them is slow to build.
+    counted = [it.name for it in first.schema if it.name == "id" and pa.types.is_integer(it.type)]
+    with ParquetWriter(
+        file,
+        first.schema,
+        use_dictionary=[name for name in first.column_names if name != "id"],
+        column_encoding=dict.fromkeys(counted, "DELTA_BINARY_PACKED"),
+    ) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table if table.schema == first.schema else table.cast(first.schema))
+
+
+def to_arrow(column: Column, *, as_integers: bool = True) -> Any:
+    """With `as_integers`, a column of whole numbers gets an integer type."""
+    if column.dtype == bool:
+        bits = pa.py_buffer(np.packbits(column, bitorder="little"))
+        return pa.Array.from_buffers(pa.bool_(), len(column), [None, bits])
+    if is_text(column):
+        return _arrow([cell or "" for cell in column.tolist()])
+    return _arrow(column, as_integers)
 
 
 def _heading(name: str) -> str:
@@ -47,10 +78,9 @@ def _rows(columns: Sequence[Column], separator: str) -> Any:
     options = csv.WriteOptions(
         include_header=False, delimiter=separator, quoting_style="none" if is_plain else "needed"
     )
+    arrays = [_arrow(it) if isinstance(it, list) else to_arrow(it) for it in cells]
     sink = pa.BufferOutputStream()
-    csv.write_csv(
-        pa.RecordBatch.from_arrays(list(map(_arrow, cells)), [""] * len(cells)), sink, options
-    )
+    csv.write_csv(pa.RecordBatch.from_arrays(arrays, [""] * len(cells)), sink, options)
     return sink.getvalue()
 
 
@@ -60,17 +90,21 @@ def _as_text(column: Column) -> list[str]:
     return cells if is_harmless else list(map(guarded, cells))
 
 
-def _arrow(cells: Column | list[str]) -> Any:
+def _arrow(cells: Column | list[str], as_integers: bool = True) -> Any:
     """Built from buffers, because `pyarrow.array` imports pandas where that is installed."""
     if isinstance(cells, list):
         encoded = [cell.encode(errors="replace") for cell in cells]
-        ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-        kind, known, content = pa.string(), ends[1:] > ends[:-1], [ends, b"".join(encoded)]
+        ends = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        kind, known = pa.large_string(), ends[1:] > ends[:-1]
+        content = [ends, b"".join(encoded)]
+    elif cells.dtype.kind == "i":
+        whole = pa.py_buffer(np.ascontiguousarray(cells, np.int64))
+        return pa.Array.from_buffers(pa.int64(), len(cells), [None, whole])
     else:
         known = cells == cells
         # Arrow would write 12345678901.0 with an exponent.
         is_whole = (np.abs(cells[known]) < 2.0**63).all() and (np.rint(cells) == cells)[known].all()
-        numbers = np.where(known, cells, 0).astype(np.int64 if is_whole else float)
+        numbers = np.where(known, cells, 0).astype(np.int64 if is_whole and as_integers else float)
         kind, content = pa.from_numpy_dtype(numbers.dtype), [numbers]
     buffers = [np.packbits(known, bitorder="little"), *content]
     return pa.Array.from_buffers(kind, len(cells), list(map(pa.py_buffer, buffers)))

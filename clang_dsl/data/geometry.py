@@ -2,26 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.catalog.entries import Distance, load
-from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
+from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.data.dataset import Dataset, gaps
+from clang_dsl.data.measured import measured
 from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Strings
+from clang_dsl.data.sequences import is_alignment
+from clang_dsl.data.transforms.components import projecting
 from clang_dsl.data.transforms.fitted import CategoryCodes, GapFill
 from clang_dsl.errors import CdotError, RowError, counted, listing
 from clang_dsl.limits import require_memory
 
-DOMINANT_SHARE = 0.9  # of the total variance, past which one column decides the distances
-GLANCE = 10_000  # rows enough to judge that
+GLANCE = 10_000  # rows enough to judge a column's spread
+
+
+class Learnt(NamedTuple):
+    """What a distance takes from the data. With it, new rows are measured as the first were."""
+
+    gap_fill: GapFill
+    category_codes: Mapping[str, CategoryCodes]
+    limits: Floats  # each column's lowest and highest value
 
 
 class Geometry:
@@ -33,10 +45,14 @@ class Geometry:
         say: Callable[[str], None],
         distance: Distance | None = None,
         categorical: Sequence[str] | None = None,
+        weights: Mapping[str, float] | None = None,
+        learnt: Learnt | None = None,
     ) -> None:
         self.dataset = dataset
         self.distance = distance
         self.categorical = categorical
+        self.weights = weights or {}
+        self.learnt = learnt
         self.say = say
         self._spaces: dict[tuple[str, bool], Space] = {}
         self._graphs: dict[int, Graph] = {}
@@ -45,12 +61,14 @@ class Geometry:
 
     def of(self, dataset: Dataset) -> Geometry:
         """The same distance, on other data."""
-        return Geometry(dataset, self.say, self.distance, self.categorical)
+        return Geometry(
+            dataset, self.say, self.distance, self.categorical, self.weights, self.learnt
+        )
 
     @cached_property
     def usable(self) -> tuple[Ints, Geometry]:
         """The rows that have any value at all, and their geometry."""
-        dataset, empty = self.dataset, self._empty_rows()
+        dataset, empty = self.dataset, self.empty_rows()
         rows = np.flatnonzero(~empty)
         if len(rows) == dataset.n:
             return rows, self
@@ -65,7 +83,7 @@ class Geometry:
         if self.distance:
             return self.distance
         if self.dataset.holds(Strings):
-            return DISTANCES["edit"]
+            return DISTANCES["hamming" if self._is_alignment else "edit"]
         if not self.dataset.holds(Features):
             return None
         if self.dataset.is_sparse:
@@ -99,6 +117,19 @@ class Geometry:
             self._graphs[neighbors] = neighbour_graph(self.space().unsquared(), neighbors)
         return self._graphs[neighbors]
 
+    def learn(self) -> Learnt:
+        if self.learnt:
+            return self.learnt
+        if not self.dataset.holds(Features) or is_sparse(self._values):
+            return Learnt(GapFill(np.zeros(0)), {}, np.zeros((2, 0)))
+        from clang_dsl.core.distances.mixed import column_limits
+
+        return Learnt(self.gap_fill, self.category_codes, column_limits(self._values))
+
+    @cached_property
+    def _is_alignment(self) -> bool:
+        return is_alignment(self.dataset)
+
     @cached_property
     def _own_graph(self) -> Graph:
         edges = self.dataset.edges
@@ -117,37 +148,48 @@ class Geometry:
             )
         if self.categorical and (not dataset.holds(Features) or dataset.is_sparse):
             raise CdotError(f"categorical= is for tables, not for {dataset.kind}")
+        if self.weights and projecting(dataset):
+            hints = ["remove weights= or `scale pca`"]
+            raise CdotError("weights= is for columns, which `scale pca` mixes", hints=hints)
+        if self.categorical and distance.name == "haversine":
+            raise CdotError("haversine measures only places", hints=["remove categorical="])
         if distance.name not in fitting:
             raise CdotError(
                 f"{distance.name} is not a distance for {dataset.name} ({dataset.kind})",
                 hints=[f"choose from {', '.join(fitting)}"],
             )
 
-    def _empty_rows(self) -> Bools:
+    def empty_rows(self) -> Bools:
         dataset = self.dataset
         if dataset.is_sparse:
             return np.diff(dataset.values.indptr) == 0
-        if not dataset.holds(Features) or (dataset.features and not self._gaps):
+        if not dataset.holds(Features) or (dataset.features and not has_gaps(dataset.values)):
             return np.zeros(dataset.n, bool)
         values = dataset.values
         empty: Bools = np.asarray(np.isnan(values).all(axis=1))
-        for name in self._categories if values.size else dataset.categories:
-            empty &= gaps(dataset.columns[name])
+        for name in self._categories if values.size or self.learnt else dataset.categories:
+            cells = dataset.columns[name]
+            # A category that was never seen tells no more than a gap.
+            empty &= self._codes_of(name) < 0 if self.learnt else gaps(cells)
         return empty
 
     @cached_property
-    def _gaps(self) -> int:
-        dataset = self.dataset
-        if not dataset.features or dataset.is_sparse or not np.isnan(dataset.values.min(initial=0)):
-            return 0
-        return int(np.isnan(dataset.values).sum())
+    def _values(self) -> Floats:
+        """The numbers that the distance measures."""
+        distance = self.distance_for()
+        assert distance is not None
+        values = measured(self.dataset, distance, self.say)
+        return self.dataset.values if values is None else values
 
     @cached_property
     def gap_fill(self) -> GapFill:
-        return GapFill.of(self.dataset.values)
+        return self.learnt.gap_fill if self.learnt else GapFill.of(self._values)
 
     @cached_property
-    def category_codes(self) -> dict[str, CategoryCodes]:
+    def category_codes(self) -> Mapping[str, CategoryCodes]:
+        """For each category that counts in the distance."""
+        if self.learnt:
+            return self.learnt.category_codes
         columns = self.dataset.columns
         return {name: CategoryCodes.of(columns[name].tolist()) for name in self._categories}
 
@@ -155,6 +197,10 @@ class Geometry:
     def _categories(self) -> Sequence[str]:
         """The categories that count in the distance."""
         dataset = self.dataset
+        if self.learnt:
+            return list(self.learnt.category_codes)
+        if self.distance and self.distance.name == "haversine":
+            return ()
         if self.categorical is not None:
             return self.categorical
         if self.distance and self.distance.mixed:
@@ -173,8 +219,7 @@ class Geometry:
             return load(distance.on_strings)(dataset.strings)
         values = self._numbers(whole)
         if distance.mixed:
-            return load(distance.run)(values, self._codes())
-        self._note_dominant_column()
+            return self._mixed(distance, values)
         if self._categories:
             values = np.hstack([values, *map(self._indicators, self._categories)])
         if values.shape[1] == 0:
@@ -182,13 +227,28 @@ class Geometry:
                 f"{dataset.name} has no numeric column",
                 hints=["to cluster by its categories, use `distance gower` with kmedoids"],
             )
-        return load(distance.run)(values)
+        if not self.weights:
+            return load(distance.run)(values)
+        from clang_dsl.core.distances.weighted import weighted
+
+        widths = [len(coding.levels) for coding in self.category_codes.values()]
+        weights = np.repeat(self._column_weights(), [1] * len(dataset.features) + widths)
+        return weighted(distance.name, load(distance.run), values, weights)
+
+    def _mixed(self, distance: Distance, values: Floats) -> Space:
+        weights = self._column_weights() if self.weights else None
+        limits = [self.learnt.limits] if self.learnt and distance.name == "gower" else []
+        return load(distance.run)(values, self._codes(), weights, *limits)
+
+    def _column_weights(self) -> Floats:
+        names = [*self.dataset.features, *self._categories]
+        return np.array([self.weights.get(name, 1.0) for name in names])
 
     def _numbers(self, whole: bool) -> Floats:
-        values = self.dataset.values
-        if not self._gaps:
+        values = self._values
+        if is_sparse(values) or not has_gaps(values):
             return values
-        missing = counted(self._gaps, "missing value")
+        missing = counted(int(np.isnan(values).sum()), "missing value")
         if not whole:
             self.say(f"distances skip {missing}, and are rescaled to all columns")
             return values
@@ -199,31 +259,17 @@ class Geometry:
         names = self._categories
         if names:
             self.say(f"the distance also uses the categories {listing(names)}")
-        codes = [
-            self.category_codes[name].codes(self.dataset.columns[name].tolist()) for name in names
-        ]
+        codes = list(map(self._codes_of, names))
         return np.array(codes, np.intp).reshape(len(names), self.dataset.n).T
+
+    def _codes_of(self, name: str) -> Ints:
+        return self.category_codes[name].codes(self.dataset.columns[name].tolist())
 
     def _indicators(self, name: str) -> Floats:
         coding, cells = self.category_codes[name], self.dataset.columns[name]
         job = f"the {len(coding.levels):,} categories of {name}"
         require_memory(16 * len(cells) * len(coding.levels), job, ["use `distance gower`"])
         return coding.indicators(cells.tolist())
-
-    def _note_dominant_column(self) -> None:
-        dataset = self.dataset
-        if dataset.scalings or dataset.is_sparse or len(dataset.features) < 2:
-            return
-        spread = column_spreads(dataset)
-        if not 0 < spread.max() < np.inf:
-            return
-        share = 1 / ((spread / spread.max()) ** 2).sum()
-        if share > DOMINANT_SHARE and np.count_nonzero(spread) > 1:
-            amount = "over 99%" if share > 0.99 else f"{share:.0%}"
-            self.say(
-                f"{dataset.features[int(spread.argmax())]} makes {amount} of the distance;"
-                " `scale zscore` lets every column count"
-            )
 
 
 def column_spreads(dataset: Dataset) -> Floats:

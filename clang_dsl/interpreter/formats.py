@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from clang_dsl.catalog.data import DATA_SUFFIXES
+from clang_dsl.catalog.data_formats import DATA_SUFFIXES
 from clang_dsl.errors import CdotError
 
 SAVING = "clang_dsl.interpreter.commands.saving"
@@ -14,19 +14,27 @@ SOURCE = "source"  # cdot's DOT; the format "dot" is Graphviz's, laid out
 WRITERS = {
     "csv": f"{SAVING}.table:write_csv",
     "tsv": f"{SAVING}.table:write_tsv",
+    "parquet": f"{SAVING}.table:write_parquet",
+    "xlsx": f"{SAVING}.workbook:write_workbook",
     "nwk": f"{SAVING}.result:write_newick",
     RESULT: f"{SAVING}.result:write_json",
 }
-BY_SUFFIX = {"json": RESULT, "dot": SOURCE, "gv": SOURCE, "": SOURCE, "newick": "nwk"}
+BY_SUFFIX = {
+    "json": RESULT,
+    "dot": SOURCE,
+    "gv": SOURCE,
+    "": SOURCE,
+    "newick": "nwk",
+    "pq": "parquet",
+}
 
 
 def format_of(path: Path) -> str:
     suffix = path.suffix.lower().removeprefix(".")
     format = BY_SUFFIX.get(suffix, suffix)
     if format not in (*WRITERS, SOURCE) and f".{format}" in (*DATA_SUFFIXES, ".gz"):
-        raise CdotError(
-            f"cdot does not write .{suffix}", hints=["a table is saved as .csv or .tsv"]
-        )
+        hints = ["a table is saved as .csv, .tsv, .parquet or .xlsx"]
+        raise CdotError(f"cdot does not write .{suffix}", hints=hints)
     return format
 
 

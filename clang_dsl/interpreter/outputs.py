@@ -61,7 +61,7 @@ def write(
 def save(state: State, step: Step) -> State:
     path = locate(step.folder, step.values["path"])
     if not path.suffix:  # or a script could write its own text into a Makefile or a git hook
-        hints = ["end it in .svg, .png, .pdf, .dot, .csv, .tsv, .json or .nwk"]
+        hints = ["end it in .svg, .png, .pdf, .dot, .csv, .xlsx, .parquet, .json, .nwk or .model"]
         raise CdotError(f"{path.name} has no ending to give its format", step.given["path"], hints)
     part = {name: value for name, value in step.options.items() if name in step.given}
     format = format_of(path)

@@ -11,7 +11,7 @@ from clang_dsl.catalog.methods.common import COMMON, C
 AUTO = Entry(
     "auto",
     "Pick a scaling, a distance and a method from the data, and say which.",
-    f"{RUN}.clustering.auto:auto",
+    f"{RUN}.clustering.auto.command:auto",
     options=(C, *COMMON),
     example="data iris; cluster auto",
 )

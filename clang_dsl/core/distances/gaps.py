@@ -31,9 +31,12 @@ def require_values(present: Bools) -> None:
         raise RowError(empty.tolist(), "it has nothing but gaps, so it cannot be compared")
 
 
-def in_common(left: Bools, right: Bools) -> Floats:
-    """For each pair of rows, the number of columns true in both. Zero becomes NaN, for division."""
-    counts = dots(left.astype(np.float32), right.astype(np.float32)).astype(float)
+def in_common(left: Bools, right: Bools, weights: Floats | None = None) -> Floats:
+    """For each pair of rows, the number or weight of the columns true in both. Zero becomes NaN."""
+    if weights is None:
+        counts = dots(left.astype(np.float32), right.astype(np.float32)).astype(float)
+    else:
+        counts = dots(left * weights, right.astype(float))
     counts[counts == 0] = np.nan
     return counts
 
@@ -53,20 +56,28 @@ def with_mean_fallback(measure: Measure, table: Floats) -> Measure:
     return completed
 
 
-def folded(values: Floats, term: Term, combine: np.ufunc = np.add, mean: bool = False) -> Space:
+def folded(
+    values: Floats,
+    term: Term,
+    combine: np.ufunc = np.add,
+    mean: bool = False,
+    weights: Floats | None = None,
+) -> Space:
     """The sum, mean or maximum of a non-negative `term` of the differences."""
     require_values(~np.isnan(values))
     s = values.shape[1]
+    total = s if weights is None else weights.sum()
 
     def skipping(differences: Floats) -> Floats:
-        return np.fmax(term(differences), 0, out=differences)
+        terms = np.fmax(term(differences), 0, out=differences)
+        return terms if weights is None else np.multiply(terms, weights[:, None, None], out=terms)
 
     def measure(left: Floats, right: Floats) -> Floats:
         block = fold(left, right, skipping, combine)
-        counts = in_common(~np.isnan(left), ~np.isnan(right))
+        counts = in_common(~np.isnan(left), ~np.isnan(right), weights)
         if combine is not np.add:
             return np.where(np.isnan(counts), np.nan, block)
-        return block / (counts if mean else counts / s)
+        return block / (counts if mean else counts / total)
 
     return MeasuredSpace(values, with_mean_fallback(measure, values), 1 / (4e-9 + 1.2e-9 * s))
 
@@ -83,15 +94,17 @@ class SquaresSpace(MeasuredSpace):
         )
 
 
-def squares(values: Floats) -> Space:
+def squares(values: Floats, weights: Floats | None = None) -> Space:
+    """With `weights`, the columns come stretched by their roots."""
     require_values(~np.isnan(values))
     origin = sample_median(values)
+    total = len(origin) if weights is None else weights.sum()
 
     def measure(left: Floats, right: Floats) -> Floats:
         (a, in_a), (b, in_b) = _filled(left - origin), _filled(right - origin)
         block = dots(np.hstack([a * a, in_a, -2 * a]), np.hstack([in_b, b * b, b]))
         recompute_close(block, left, right, squared_lengths(a))
-        return block / (in_common(in_a, in_b) / len(origin))
+        return block / (in_common(in_a, in_b, weights) / total)
 
     return SquaresSpace(
         values, with_mean_fallback(measure, values), 1 / (8e-9 + 2e-10 * len(origin))

@@ -13,15 +13,15 @@ FEW_LETTERS = 32  # up to this many distinct values, one matrix product per valu
 GAP = 0
 
 
-def hamming(values: Floats | Sparse, category_codes: Ints) -> Space:
+def hamming(values: Floats | Sparse, category_codes: Ints, weights: Floats | None = None) -> Space:
     def differs(differences: Floats) -> Floats:
         return np.greater(absolute(differences), 0, out=differences)
 
     table = _side_by_side(dense(values) / 2, category_codes)  # halved, so no difference overflows
     present = ~np.isnan(table)
     alphabet = np.unique(table[present])
-    if len(alphabet) > FEW_LETTERS:
-        return folded(table, differs, mean=True)
+    if len(alphabet) > FEW_LETTERS or weights is not None:
+        return folded(table, differs, mean=True, weights=weights)
     return differing_letters(np.where(present, np.searchsorted(alphabet, table) + 1, GAP))
 
 
@@ -44,17 +44,29 @@ def differing_letters(letters: Ints) -> Space:
     return MeasuredSpace(letters, with_mean_fallback(measure, letters), speed)
 
 
-def gower(values: Floats | Sparse, category_codes: Ints) -> Space:
-    """Gower (1971). Numbers are scaled to 0..1, so capping differences at 1 affects only codes."""
+def gower(
+    values: Floats | Sparse,
+    category_codes: Ints,
+    weights: Floats | None = None,
+    limits: Floats | None = None,
+) -> Space:
+    """Gower (1971). Numbers are scaled to 0..1 between their `limits`; no difference is above 1.
+
+    `limits` holds the lowest and the highest values of other rows, if not those of these.
+    """
 
     def capped(differences: Floats) -> Floats:
         return np.minimum(absolute(differences), 1, out=differences)
 
     halves = dense(values) / 2
-    shifted = halves - np.fmin.reduce(halves, axis=0)
-    ranges = np.fmax.reduce(shifted, axis=0)
-    scaled = shifted / np.where(ranges > 0, ranges, 1)
-    return folded(_side_by_side(scaled, category_codes), capped, mean=True)
+    low, high = column_limits(halves) if limits is None else limits / 2
+    scaled = (halves - low) / np.where(high > low, high - low, 1)
+    return folded(_side_by_side(scaled, category_codes), capped, mean=True, weights=weights)
+
+
+def column_limits(values: Floats) -> Floats:
+    """Two rows: the lowest and the highest value of each column."""
+    return np.array([np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)])
 
 
 def _side_by_side(values: Floats, category_codes: Ints) -> Floats:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from clang_dsl.catalog.entries import Distance
-from clang_dsl.data.dataset import find_column
+from clang_dsl.core.distances.weighted import REPEATED, STRETCH
+from clang_dsl.data.dataset import Dataset, find_column, is_text
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.errors import CdotError
+from clang_dsl.errors import CdotError, at, listing
 from clang_dsl.interpreter.commands.objects import ending, with_objects
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
@@ -26,4 +28,36 @@ def distance(state: State, step: Step) -> State:
                 ["to read numbers as categories, put categorical= on `data`"],
             )
     geometry = Geometry(dataset, state.host.say, step.variant, categorical)
+    if step.options["weights"]:
+        with at(step.given["weights"]):
+            geometry = _weighted(geometry, step.variant, step.options["weights"])
     return replace(ending(state, step.span), geometry=geometry)
+
+
+def _weighted(plain: Geometry, distance: Distance, given: Mapping[str, float]) -> Geometry:
+    """A column of text that is given a weight counts as a category."""
+    dataset = plain.dataset
+    if not dataset.features and not dataset.categories:
+        raise CdotError(f"weights= is for columns, and {dataset.name} ({dataset.kind}) has none")
+    if not (distance.mixed or distance.name in (*STRETCH, *REPEATED)):
+        raise CdotError(
+            f"a column that is there twice changes nothing in {distance.name}, or has no meaning",
+            hints=["remove weights=, or use euclidean, manhattan or gower"],
+        )
+    known = dict.fromkeys([*dataset.features, *dataset.columns])
+    weights = {find_column(name, known): weight for name, weight in given.items()}
+    counted = [*dataset.features, *plain.category_codes]
+    added = [name for name in weights if name not in counted]
+    _require_categories(dataset, added, counted)
+    categorical = [*plain.category_codes, *added] if added else plain.categorical
+    return Geometry(dataset, plain.say, distance, categorical, weights)
+
+
+def _require_categories(dataset: Dataset, names: Sequence[str], counted: Sequence[str]) -> None:
+    for name in names:
+        is_category = name in dataset.categories and is_text(dataset.columns[name])
+        if name == dataset.truth or not is_category or dataset.is_sparse:
+            raise CdotError(
+                f"{name} does not count in the distance, so it cannot have a weight",
+                hints=[f"choose from {listing(counted)}, or name it in categorical="],
+            )

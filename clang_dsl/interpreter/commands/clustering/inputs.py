@@ -7,11 +7,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from clang_dsl.catalog.distances import DISTANCES
-from clang_dsl.catalog.entries import Input, Method
+from clang_dsl.catalog.entries import Entry, Input, Method
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.distances.space import Space
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Features, LinkTypes
+from clang_dsl.data.transforms.components import projecting
 from clang_dsl.errors import CdotError, listing
 
 
@@ -43,12 +44,17 @@ def prepare(method: Method, geometry: Geometry, options: Mapping[str, Any]) -> P
         return Prepared(_counts(method, geometry), geometry.space)
     if method.takes is Input.VECTORS:
         _require_vectors(method, geometry)
-    measure = partial(
-        geometry.space,
-        squared=method.takes is Input.RELATION and not options.get("square"),
-        whole=method.takes is not Input.DISTANCES,
-    )
+    measure = partial(geometry.space, **space_options(method, options))
     return Prepared(measure(), measure)
+
+
+def space_options(method: Entry, options: Mapping[str, Any]) -> dict[str, bool]:
+    """The arguments of `Geometry.space` that give the distances behind a method's input."""
+    takes = method.takes if isinstance(method, Method) else Input.DISTANCES
+    return {
+        "squared": takes is Input.RELATION and not options.get("square"),
+        "whole": takes in (Input.VECTORS, Input.RELATION, Input.EUCLIDEAN),
+    }
 
 
 def _require_vectors(method: Method, geometry: Geometry) -> None:
@@ -79,6 +85,9 @@ def _counts(method: Method, geometry: Geometry) -> Any:
             f"{method.title} works on the counts, not on the distance {geometry.distance.name}",
             hints=["remove `distance`, or use kmeans or kmedoids"],
         )
+    if projecting(dataset):
+        hints = ["remove `scale pca`, or use kmeans"]
+        raise CdotError(f"{method.title} works on the counts, not on components", hints=hints)
     return as_counts(dataset)
 
 

@@ -47,9 +47,15 @@ def write_json(state: State, file: BinaryIO, **part: Any) -> None:
         "ids": dataset_of(state).ids,
         "labels": labeling.labels(),
         "scores": dict(Scores(clustering)),
+        "silhouettes_sampled": clustering.cohesion.sampled or None,
+        "cautions": [
+            {"kind": it.kind.value, "sentence": it.sentence} for it in clustering.cautions
+        ],
         "method": {"name": clustering.method.name, "options": _options(clustering)},
         "distance": distance and distance.name,
+        "weights": clustering.geometry.weights or None,
         "scalings": clustering.dataset.scalings,
+        "clusters": clustering.numbers,
         "names": [clustering.name(number) for number in clustering.numbers],
         "medoids": medoid_ids(clustering)[clustering.numbers],
         "memberships": None if fit.memberships is None else labeling.memberships(),
@@ -69,7 +75,7 @@ def write_json(state: State, file: BinaryIO, **part: Any) -> None:
 
 def _whole_side(state: State, axis: str = "rows", columns: object = None) -> Clustering:
     if columns is not None:
-        raise CdotError("columns= is for tables: .csv or .tsv")
+        raise CdotError("columns= is for tables: .csv, .tsv, .parquet or .xlsx")
     return side_of(state, axis)
 
 
@@ -102,8 +108,9 @@ def _centres(clustering: Clustering) -> Floats:
         if memberships is None:
             weights = (clustering.labels == number).astype(float)
         else:
-            assert isinstance(clustering.method, Method)
-            weights = memberships[:, number - 1] ** clustering.method.fuzziness(clustering.options)
+            method = clustering.method
+            power = method.fuzziness(clustering.options) if isinstance(method, Method) else 1
+            weights = memberships[:, number - 1] ** power
         with np.errstate(invalid="ignore"):
             return weights @ filled / (weights @ known)
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from clang_dsl.catalog.commands.common import AXES
-from clang_dsl.data.dataset import Column, Dataset, find_column
+from clang_dsl.data.dataset import Column, Dataset, find_column, texts
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling, medoid_rows
 from clang_dsl.errors import CdotError, unknown
 from clang_dsl.interpreter.commands.objects import dataset_of
 from clang_dsl.interpreter.state import State
+
+FRACTIONS = ("silhouette", "membership_")  # even where every one of them happens to be whole
 
 
 def table(
@@ -52,6 +54,16 @@ write_csv = partial(_write_table, ",")
 write_tsv = partial(_write_table, "\t")
 
 
+def write_parquet(state: State, file: BinaryIO, **part: Any) -> None:
+    from clang_dsl.data import export
+
+    arrays = {
+        name: export.to_arrow(column, as_integers=not name.startswith(FRACTIONS))
+        for name, column in table(state, **part, quick=True).items()
+    }
+    export.write_parquet([arrays], file)
+
+
 def _places(state: State) -> Column:
     from clang_dsl.interpreter.commands.figure import figure_of  # the views are slow to import
 
@@ -67,16 +79,30 @@ def _table(
         "medoid": labeling.medoids,
         "silhouette": labeling.silhouettes,
     }
-    if (memberships := labeling.clustering.fit.memberships) is not None:
+    clustering = labeling.clustering
+    if (memberships := clustering.fit.memberships) is not None:
         for number, column in enumerate(memberships.T, 1):
             added[f"membership_{number}"] = partial(labeling.spread, column, 0)
+    if clustering.unusual is not None:
+        added["unusual"] = partial(labeling.spread, clustering.unusual, True)
+    if clustering.names:
+        names = texts([clustering.name(number) for number in range(len(clustering.sizes))])
+        added["cluster_name"] = lambda: names[labeling.labels()]
     lazy: dict[str, Callable[[], Column]] = {"id": lambda: dataset.ids}
-    for name in dataset.columns:
-        title = name
-        while title in lazy or title in added or (title != name and title in dataset.columns):
-            title += "_input"
+    for title, name in titled(dataset.columns, ["id", *added]).items():
         lazy[title] = partial(dataset.columns.__getitem__, name)
     return lazy | added
+
+
+def titled(inputs: Collection[str], taken: Collection[str]) -> dict[str, str]:
+    """The input's columns by their titles in the table. One that clashes becomes NAME_input."""
+    titles: dict[str, str] = {}
+    for name in inputs:
+        title = name
+        while title in titles or title in taken or (title != name and title in inputs):
+            title += "_input"
+        titles[title] = name
+    return titles
 
 
 def side_of(state: State, axis: str) -> Clustering:
