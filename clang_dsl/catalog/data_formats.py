@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 READERS = "clang_dsl.data.readers"
+EDGE_LISTS = ".edgelist .edges"
 START_BYTES = 4096  # what a sign may look at
 
 
@@ -49,6 +50,15 @@ TRIPLES = DataFormat(
     rb"\s*(@prefix|@base|<\w+:\S*> +<\w+:)",
     ("triples",),
 )
+NEWICK = DataFormat(
+    "Newick",
+    f"{READERS}.formats.newick:read_newick",
+    ".nwk .newick .tre .tree .treefile .contree .nhx .dnd",
+    # Unlike a list of points: a branch length, three brackets, or a semicolon after the last.
+    rb"(?s)\s*+(\d+\s*)?+(\[[^\]]*\]\s*)*+\("
+    rb"([\s(]*+[^(),:;]*:\s*[-.\d]|\s*\(\s*\(|(?=[^;,]*,)[^;]*\)[^\s(),;]*;\s*$)",
+    ("dissimilarity",),
+)
 #: Where two share an ending or a sign, the more particular one comes first.
 FORMATS = (
     DataFormat(
@@ -87,10 +97,32 @@ FORMATS = (
     DataFormat(
         "FASTA",
         f"{READERS}.formats.sequences:read_fasta",
-        ".fa .fas .fasta .fna .faa",
-        rb"\s*>.*[\r\n]+[A-Za-z*.-]+\s*$",
+        ".fa .fas .fasta .fna .faa .ffn .afa .mfa .aln",
+        rb"\s*(;.*\s+)*+>[^\r\n]*[\r\n]+[A-Za-z*.? \t-]+(\r|$)",
         ("strings",),
     ),
+    DataFormat(
+        "Clustal",
+        f"{READERS}.formats.alignments:read_clustal",
+        ".aln .clustal .clw",
+        rb"\s*(CLUSTAL|Kalign \(|(MUSCLE|MSAPROBS|PROBCONS) .*alignment)",
+        ("strings",),
+    ),
+    DataFormat(
+        "GCT",
+        f"{READERS}.formats.gct:read_gct",
+        ".gct",
+        rb"\s*#1\.[23]\s+\d+\t\d",
+        ("table", "counts"),
+        ("encoding", "decimal", "na", "id", "columns", "ignore"),
+    ),
+    DataFormat(
+        "a format that cdot does not read",
+        f"{READERS}.formats.unread:refuse",
+        NEWICK.endings,
+        rb"(?i)\s*(#NEXUS|# STOCKHOLM \d|\*Vertices \d|\*Network )",
+    ),
+    NEWICK,
     DataFormat(
         "JSON",
         f"{READERS}.formats.typed:read_json",
@@ -101,10 +133,48 @@ FORMATS = (
     TRIPLES,
     DOT,
     DataFormat(
+        "GraphML or GEXF",
+        f"{READERS}.formats.markup:read_xml",
+        ".graphml .gexf .xml",
+        rb"\s*<(\?xml|!--|(?i:!doctype|html|svg)\b|(\w+:)?graphml|gexf|\w+ xmlns)",
+        ("edges",),
+    ),
+    DataFormat(
+        "GML",
+        f"{READERS}.formats.gml:read_gml",
+        ".gml",
+        rb'\s*((#|Creator\b|Version\b).*\s+)*+graph\s*\[\s*\w+(\s*\[|\s+["\d])',
+        ("edges",),
+    ),
+    DataFormat(
+        "an edge list",
+        f"{READERS}.formats.edge_lists:read_edge_list",
+        EDGE_LISTS,
+        rb"\s*(% *(sym|asym|bip)\b|# *(Und|D)irected graph\b.*\s+#"
+        rb"|(#.*\s+)*+(?!(strict|graph|digraph|subgraph)\b)"
+        rb"[^\s{=]+[ \t,][^\r\n{=>;]+[ \t,]\{(\}|'\w+': ))",
+        ("edges",),
+    ),
+    DataFormat(
+        "an edge list",
+        f"{READERS}.formats.edge_lists:read_plain_edges",
+        EDGE_LISTS,
+        kinds=("edges",),
+        options=DELIMITED.options,
+    ),
+    DataFormat(
+        "a PHYLIP alignment",
+        f"{READERS}.formats.alignments:read_phylip_alignment",
+        ".phy .phylip",
+        rb"\s*\d{1,9}[ \t]+\d{1,9}([ \t]+[A-Z])*[ \t]*[\r\n]"
+        rb"\s*[^\s,;][^\r\n,;]*?([A-Za-z?*-]{4}[A-Za-z?*. \t-]*+|[01?-]{10}\s*)(\r|$)",
+        ("strings",),
+    ),
+    DataFormat(
         "PHYLIP",
         f"{READERS}.formats.sequences:read_phylip",
         ".phy .phylip",
-        rb"\s*\d+[ \t]*[\r\n]\s*[A-Za-z_][^,;\r\n]*[\r\n][^,;\r\n]+[ \t](\d|NA\b)",
+        rb"\s*\d+[ \t]*[\r\n]\s*[^\s,;][^,;\r\n]*[\r\n]+[^,;\r\n]+[ \t](\d|NA\b)",
         ("dissimilarity", "similarity"),
     ),
 )

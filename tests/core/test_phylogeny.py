@@ -16,7 +16,7 @@ from clang_dsl.core.trees import linkage, nj
 from clang_dsl.core.trees.newick import newick
 from clang_dsl.core.trees.order import leaf_order
 from clang_dsl.core.trees.prune import prune_linkage, prune_phylogeny
-from clang_dsl.core.trees.rooted import from_linkage, from_phylogeny, to_phylogeny
+from clang_dsl.core.trees.rooted import from_linkage, from_phylogeny, unrooted
 from clang_dsl.errors import CdotError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -152,7 +152,7 @@ def test_a_linkage_keeps_its_heights_and_order_in_every_form(n):
     joins = hierarchy.linkage(points(n), "average")
     heights = squareform(hierarchy.cophenet(joins))
     np.testing.assert_allclose(paths(from_linkage(joins)), heights)
-    np.testing.assert_allclose(paths(from_phylogeny(to_phylogeny(joins))), heights)
+    np.testing.assert_allclose(paths(from_phylogeny(unrooted(from_linkage(joins)))), heights)
     ids = [f"t{i}" for i in range(n)]
     written = read(newick(Fit(np.zeros(n, int), linkage=joins), ids))
     np.testing.assert_allclose(written.cophenet(ids).data, heights)
@@ -196,5 +196,5 @@ def test_a_chain_of_thousands_needs_no_recursion():
     fit = linkage.single(space, rng=None, c=2, height=None, min_size=1)
     assert newick(fit, ["x"] * n).count("(") == n - 1
     assert len(leaf_order(prune_linkage(fit.linkage, np.arange(1, n)))) == n - 1
-    pruned = prune_phylogeny(to_phylogeny(fit.linkage), np.arange(1, n))
+    pruned = prune_phylogeny(unrooted(from_linkage(fit.linkage)), np.arange(1, n))
     assert from_phylogeny(pruned, "midpoint").sizes().max() == n - 1

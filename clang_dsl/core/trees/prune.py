@@ -6,7 +6,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.fit import Phylogeny
-from clang_dsl.core.trees.rooted import from_phylogeny
+from clang_dsl.core.trees.rooted import NO_PARENT, Rooted, from_parents, from_phylogeny, unrooted
 
 
 def prune_linkage(linkage: Floats, rows: Ints) -> Floats:
@@ -24,27 +24,29 @@ def prune_linkage(linkage: Floats, rows: Ints) -> Floats:
     return np.array(joins, float).reshape(-1, 4)
 
 
+def prune(tree: Rooted, rows: Ints) -> Rooted:
+    """The tree of `rows` alone, with the same paths between them and no fork of one child."""
+    # For each node above a kept leaf: the nearest new node below it.
+    below = {row: place for place, row in enumerate(np.asarray(rows).tolist())}
+    parents, lengths = [NO_PARENT] * len(rows), [0.0] * len(rows)
+    reversed_preorder, own_lengths = [], tree.lengths.tolist()
+    for node in tree.preorder[::-1].tolist():
+        kept = [below[child] for child in tree.children[node] if child in below]
+        if len(kept) > 1:
+            below[node] = len(parents)
+            for child in kept:
+                parents[child] = below[node]
+            parents.append(NO_PARENT)
+            lengths.append(0.0)
+        elif kept:
+            below[node] = kept[0]
+        if node in below:
+            lengths[below[node]] += own_lengths[node]
+            reversed_preorder += [below[node]] * (len(kept) != 1)
+    lengths[reversed_preorder[-1]] = 0
+    preorder = np.array(reversed_preorder[::-1])
+    return from_parents(np.array(parents), np.array(lengths), len(rows), preorder)
+
+
 def prune_phylogeny(phylogeny: Phylogeny, rows: Ints) -> Phylogeny:
-    """The unrooted tree of `rows` alone, with the same path lengths between them."""
-    ends, lengths = [], []
-    if len(rows) > 1:
-        tree = from_phylogeny(phylogeny, int(rows[0]))
-        # For each node above a kept leaf: the nearest new node below it, and the distance to that.
-        below = {row: (place, 0.0) for place, row in enumerate(np.asarray(rows).tolist())}
-        inner = len(rows)
-        for node in tree.preorder[::-1].tolist():
-            kept = [
-                (below[child][0], below[child][1] + float(tree.lengths[child]))
-                for child in tree.children[node]
-                if child in below
-            ]
-            if node == tree.root:  # it lies on the branch of the first leaf
-                ends.append((kept[0][0], kept[1][0]))
-                lengths.append(kept[0][1] + kept[1][1])
-            elif len(kept) > 1:
-                ends += [(inner, child) for child, _ in kept]
-                lengths += [length for _, length in kept]
-                below[node], inner = (inner, 0.0), inner + 1
-            elif kept:
-                below[node] = kept[0]
-    return Phylogeny(len(rows), np.array(ends, int).reshape(-1, 2), np.array(lengths, float))
+    return unrooted(prune(from_phylogeny(phylogeny), rows))

@@ -43,6 +43,45 @@ class Rooted(NamedTuple):
             sizes[parents[node]] += sizes[node]
         return np.array(sizes)
 
+    def firsts(self) -> Ints:
+        """Where each node's leaves start in `leaf_order`."""
+        is_leaf = self.preorder < self.leaves
+        firsts = np.empty_like(self.preorder)
+        firsts[self.preorder] = np.cumsum(is_leaf) - is_leaf
+        return firsts
+
+    def path_lengths(self) -> Floats:
+        """Between every two leaves, with negative lengths as 0."""
+        order, depths, firsts, sizes = self.leaf_order(), self.depths(), self.firsts(), self.sizes()
+        matrix, reach = np.zeros((self.leaves, self.leaves)), depths[order]
+        for node in self.preorder[1:].tolist():
+            fork = self.parents[node]
+            elder = slice(firsts[fork], firsts[node])
+            own = slice(firsts[node], firsts[node] + sizes[node])
+            matrix[own, elder] = (reach[own] - depths[fork])[:, None] + (
+                reach[elder] - depths[fork]
+            )
+            matrix[elder, own] = matrix[own, elder].T
+        places = np.argsort(order)
+        return matrix if np.array_equal(order, np.sort(order)) else matrix[np.ix_(places, places)]
+
+    def ladderized(self) -> Rooted:
+        """With the smaller subtree first at every fork."""
+        sizes = self.sizes().tolist()
+        children = [sorted(nodes, key=sizes.__getitem__) for nodes in self.children]
+        preorder, waiting = [], [self.root]
+        while waiting:
+            preorder.append(node := waiting.pop())
+            waiting += reversed(children[node])
+        return self._replace(children=children, preorder=np.array(preorder))
+
+
+def from_parents(parents: Ints, lengths: Floats, leaves: int, preorder: Ints) -> Rooted:
+    children: list[list[int]] = [[] for _ in parents]
+    for node, parent in zip(preorder[1:].tolist(), parents[preorder[1:]].tolist(), strict=True):
+        children[parent].append(node)
+    return Rooted(parents, lengths, leaves, children, preorder)
+
 
 def from_linkage(linkage: Floats) -> Rooted:
     """A linkage as a tree with SciPy's node numbers. Two leaves are their join's height apart."""
@@ -69,15 +108,39 @@ def from_phylogeny(phylogeny: Phylogeny, root: int | Literal["midpoint"] | None 
     return _rooted_on_branch(phylogeny, branch, int(root), phylogeny.lengths[branch] / 2)
 
 
-def to_phylogeny(linkage: Floats) -> Phylogeny:
-    """A linkage as an unrooted tree: the top join's two branches become one."""
-    tree = from_linkage(linkage)
-    if not len(linkage):
-        return Phylogeny(1, np.empty((0, 2), int), np.empty(0))
+def on_outgroup(phylogeny: Phylogeny, rows: Ints) -> tuple[Rooted, Ints]:
+    """Root halfway along the branch that parts `rows` from the most other leaves.
+
+    Also gives the leaves that are on their side of it without being among them.
+    """
+    tree = from_phylogeny(phylogeny)
+    is_out = np.isin(np.arange(tree.leaves), rows)
+    order, firsts, sizes = tree.leaf_order(), tree.firsts(), tree.sizes()
+    running = np.r_[0, np.cumsum(is_out[order])]
+    held = running[firsts + sizes] - running[firsts]
+    sides = np.where(held == running[-1], sizes, np.where(held, tree.leaves, tree.leaves - sizes))
+    sides[tree.root] = tree.leaves + 1
+    node = int(sides.argmin())
+    is_under = np.isin(np.arange(tree.leaves), order[firsts[node] : firsts[node] + sizes[node]])
+    side = is_under if held[node] == running[-1] else ~is_under | (held[node] > 0)
+    parent = int(tree.parents[node])
+    ends = np.isin(phylogeny.ends, (node, parent)).all(axis=1)
+    branch = int(ends.argmax())  # of two leaves, the only one
+    near = node if held[node] else int(phylogeny.ends[branch].sum() - node)
+    rooted = _rooted_on_branch(phylogeny, branch, near, phylogeny.lengths[branch] / 2)
+    return rooted, np.flatnonzero(side & ~is_out)
+
+
+def unrooted(tree: Rooted) -> Phylogeny:
+    """If the root has two branches, they become one."""
     top = tree.children[tree.root]
-    lower = np.flatnonzero((tree.parents != NO_PARENT) & (tree.parents != tree.root))
-    ends = np.vstack([np.stack([tree.parents[lower], lower], 1), top])
-    return Phylogeny(tree.leaves, ends, np.append(tree.lengths[lower], tree.lengths[top].sum()))
+    below = np.flatnonzero(tree.parents != NO_PARENT)
+    if len(top) != 2:
+        return Phylogeny(tree.leaves, np.c_[tree.parents[below], below], tree.lengths[below])
+    lower = below[tree.parents[below] != tree.root]
+    ends = np.vstack([np.c_[tree.parents[lower], lower], top])
+    lengths = np.append(tree.lengths[lower], tree.lengths[top].sum())
+    return Phylogeny(tree.leaves, ends - (ends > tree.root), lengths)
 
 
 def _rooted_at(phylogeny: Phylogeny, root: int) -> Rooted:

@@ -25,9 +25,7 @@ class Clades:
         self.tree = tree
         self.order = tree.leaf_order()
         self.sizes = tree.sizes()
-        is_leaf = tree.preorder < tree.leaves
-        self.firsts = np.empty_like(self.sizes)
-        self.firsts[tree.preorder] = np.cumsum(is_leaf) - is_leaf
+        self.firsts = tree.firsts()
         ordered = labels[self.order]
         changes = np.r_[0, np.cumsum(np.diff(ordered) != 0)]
         is_pure = changes[self.firsts] == changes[self.firsts + self.sizes - 1]

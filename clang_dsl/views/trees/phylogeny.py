@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
-from clang_dsl.core.trees.rooted import Rooted, from_phylogeny, to_phylogeny
+from clang_dsl.core.trees.rooted import Rooted, from_linkage, from_phylogeny, unrooted
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
 from clang_dsl.views.drawing.canvas import Canvas
@@ -28,8 +28,8 @@ def draw(clustering: Clustering, look: Look, *, root: str | None = None) -> Pane
     depths = tree.depths()
     reach = float(depths.max())
     if root is None:
-        unrooted = UnrootedTree(canvas, appearance, tree)
-        span, notes = unrooted.span, unrooted.draw()
+        picture = UnrootedTree(canvas, appearance, tree)
+        span, notes = picture.span, picture.draw()
     else:
         rooted = RootedTree(canvas, appearance, tree)
         span = rooted.width
@@ -52,7 +52,7 @@ def _tree(clustering: Clustering, root: str | None) -> Rooted:
     phylogeny, linkage = clustering.fit.phylogeny, clustering.fit.linkage
     if phylogeny is None:
         assert linkage is not None
-        phylogeny = to_phylogeny(linkage)
+        phylogeny = unrooted(from_linkage(linkage))
     if root is None:
         return _ladderized(from_phylogeny(phylogeny))
     if root == MIDPOINT:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from clang_dsl.syntax.tree import DotStatement
 
 Attributes = Sequence[Mapping[str, Any]]
+Link = tuple[Any, Any, Mapping[str, Any]]
+WEIGHT = ("weight", "Weight", "WEIGHT")
 
 
 def read_dot(text: str, request: Request) -> Dataset:
@@ -61,19 +63,31 @@ def from_written(graph: WrittenGraph, name: str) -> Dataset:
     return Dataset(name, edges, len(ids), ids, columns=_columns(nodes))
 
 
+def from_graphviz(graph: Any, request: Request) -> Dataset:
+    """A `graphviz.Graph`, `Digraph` or `Source`."""
+    return read_dot(graph.source, request)
+
+
 def from_networkx(graph: Any, name: str) -> Dataset:
-    place = {node: row for row, node in enumerate(graph)}
-    links = list(graph.edges(data=True))
+    nodes = dict(graph.nodes(data=True))
+    return from_links(nodes, list(graph.edges(data=True)), graph.is_directed(), name)
+
+
+def from_links(
+    nodes: Mapping[Any, Mapping[str, Any]], links: Sequence[Link], directed: bool, name: str
+) -> Dataset:
+    place = {node: row for row, node in enumerate(nodes)}
+    attributes = [own for _, _, own in links]
+    key = next((it for it in WEIGHT if any(it in own for own in attributes)), WEIGHT[0])
     edges = Edges(
         np.array([place[tail] for tail, _, _ in links], dtype=np.intp),
         np.array([place[head] for _, head, _ in links], dtype=np.intp),
-        np.array([_weight(own.get("weight"), tail, head) for tail, head, own in links], float),
-        graph.is_directed(),
-        _columns([own for _, _, own in links], without="weight"),
+        np.array([_weight(own.get(key), tail, head) for tail, head, own in links], float),
+        directed,
+        _columns(attributes, without=key),
     )
-    columns = _columns([own for _, own in graph.nodes(data=True)])
-    ids = texts([str(node) for node in graph])
-    return Dataset(name, edges, len(ids), ids, columns=columns)
+    ids = texts([str(node) for node in nodes])
+    return Dataset(name, edges, len(ids), ids, columns=_columns(list(nodes.values())))
 
 
 def _weight(given: Any, tail: object, head: object, span: Span | None = None) -> float:
@@ -81,13 +95,13 @@ def _weight(given: Any, tail: object, head: object, span: Span | None = None) ->
         return 1.0
     try:
         weight = float(given)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         weight = math.nan
-    if not 0 <= weight < math.inf:
+    if not math.isfinite(weight) or (span and weight < 0):  # DOT has no negative weights
         raise CdotError(
             f'the edge from {tail} to {head} has the weight "{given}"',
             span,
-            ["a weight is a similarity: a finite number, 0 or more"],
+            [f"a weight is a similarity: a finite number{', 0 or more' if span else ''}"],
         )
     return weight
 

@@ -8,16 +8,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clang_dsl.data.dataset import Dataset, texts
-from clang_dsl.data.payloads import Strings
+from clang_dsl.data.readers.formats.lines import Line, filled_lines, line_error
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import GAPS
 from clang_dsl.data.readers.sheet.numerals import is_number
+from clang_dsl.data.sequences import Sequences
 from clang_dsl.errors import CdotError
 from clang_dsl.limits import require_memory
 
 NAME_WIDTH = 10  # PHYLIP's own; other programs end a name at a blank
-Line = tuple[int, str]
 Splitter = Callable[[str], tuple[str, list[str]]]
 Columns = Callable[[int, int], range]
 #: The columns that row i of n holds: the whole square, or a triangle without or with the diagonal.
@@ -34,26 +34,28 @@ def read_fasta(text: str, request: Request) -> Dataset:
     """Lower case only marks repeats, so the sequences are put in upper case."""
     titles: list[Line] = []
     parts: list[list[str]] = []
-    for number, line in _lines(text, request):
+    for number, line in filled_lines(text, request):
         if line.lstrip().startswith(">"):
             titles.append((number, line.strip()[1:]))
             parts.append([])
         elif line.lstrip()[0] in ";#":
             continue
         elif not titles:
-            raise _error(request, number, "a FASTA file starts with a line like >name")
+            raise line_error(request, number, "a FASTA file starts with a line like >name")
         else:
             parts[-1] += line.upper().split()
     if not titles:
         raise CdotError(f"{request.name} holds no sequences")
     for (number, title), sequence in zip(titles, parts, strict=True):
         if not title.strip() or not sequence:
-            raise _error(request, number, f">{title} has no {'name' if sequence else 'sequence'}")
+            raise line_error(
+                request, number, f">{title} has no {'name' if sequence else 'sequence'}"
+            )
     words = [[*title.split(maxsplit=1), None] for _, title in titles]
     descriptions = [title[1] for title in words]
     return Dataset(
         request.name,
-        Strings(texts(list(map("".join, parts)))),
+        Sequences(texts(list(map("".join, parts)))),
         len(titles),
         texts([title[0] for title in words]),
         columns={"description": texts(descriptions)} if any(descriptions) else {},
@@ -61,25 +63,30 @@ def read_fasta(text: str, request: Request) -> Dataset:
 
 
 def read_phylip(text: str, request: Request) -> Square:
-    lines = _lines(text, request)
+    lines = filled_lines(text, request)
     if not lines or not re.fullmatch(r"\s*[0-9]{1,9}\s*", lines[0][1]) or not int(lines[0][1]):
         raise CdotError(
             f"{request.name} does not start with the number of objects, as PHYLIP distances do",
-            hints=["for an alignment, save it as FASTA and use `distance hamming`"],
+            hints=["an alignment starts with two numbers: of its sequences and of its sites"],
         )
     n, body = int(lines[0][1]), lines[1:]
     if n > len(body):
-        raise _error(request, lines[0][0], f"{n:,} objects are announced, but fewer follow")
+        raise line_error(request, lines[0][0], f"{n:,} objects are announced, but fewer follow")
     require_memory(32 * n * n, f"the distances of {n:,} objects")
-    furthest = 0
-    for split in (_name_to_blank, _name_of_fixed_width):
+    furthest, fitting = 0, []
+    for split in (_name_to_blank, _name_of_fixed_width, _name_to_tab):
         for shape in SHAPES:
             result = _matrix(body, n, split, shape)
-            if isinstance(result, Square):
+            if not isinstance(result, Square):
+                furthest = max(furthest, result)
+            elif len(set(result.ids or ())) == n:
                 return result
-            furthest = max(furthest, result)
+            else:  # "Strain 2" may have been read as "Strain", with a distance of 2
+                fitting = [result]
+    if fitting:
+        return fitting[0]
     problem = f"this does not fit a square or triangular matrix of {n:,} objects"
-    raise _error(request, body[min(furthest, len(body) - 1)][0], problem)
+    raise line_error(request, body[min(furthest, len(body) - 1)][0], problem)
 
 
 def _matrix(lines: Sequence[Line], n: int, split: Splitter, shape: Columns) -> Square | int:
@@ -113,6 +120,11 @@ def _is_entry(word: str) -> bool:
     return is_number(word) or word in GAPS
 
 
+def _name_to_tab(line: str) -> tuple[str, list[str]]:
+    name, _, rest = line.strip().partition("\t")
+    return name.strip(), rest.split()
+
+
 def _name_to_blank(line: str) -> tuple[str, list[str]]:
     words = line.split()
     end = next((i for i in range(1, len(words)) if _is_entry(words[i])), len(words))
@@ -121,12 +133,3 @@ def _name_to_blank(line: str) -> tuple[str, list[str]]:
 
 def _name_of_fixed_width(line: str) -> tuple[str, list[str]]:
     return line[:NAME_WIDTH].strip(), line[NAME_WIDTH:].split()
-
-
-def _lines(text: str, request: Request) -> list[Line]:
-    numbered = enumerate(text.splitlines(), request.origin.first_line)
-    return [(number, line) for number, line in numbered if line.strip()]
-
-
-def _error(request: Request, line: int, problem: str) -> CdotError:
-    return CdotError(f"{request.origin.name}, line {line}: {problem}")

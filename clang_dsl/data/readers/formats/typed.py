@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.data.columns import as_text
+from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.readers.delimited import grid
 from clang_dsl.data.readers.delimited.layout import find_layout
 from clang_dsl.data.readers.delimited.reader import BYTES_PER_CELL, take_head
 from clang_dsl.data.readers.delimited.records import Record, tidied
+from clang_dsl.data.readers.formats.networks import from_node_link, is_node_link
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet import frames
 from clang_dsl.data.readers.sheet.sheet import Sheet, find_spelling
@@ -100,7 +102,7 @@ def read_npy(data: bytes, request: Request) -> Sheet:
     return frames.to_sheet(array, request)
 
 
-def read_json(text: str, request: Request) -> Sheet:
+def read_json(text: str, request: Request) -> Sheet | Dataset:
     """One value, or one on each line."""
     import json
 
@@ -110,6 +112,9 @@ def read_json(text: str, request: Request) -> Sheet:
         while (start := blanks.match(text, end).end()) < len(text):
             value, end = decoder.raw_decode(text, start)
             values.append(value)
+    if len(values) == 1 and is_node_link(values[0]):
+        request.refuse(["id", "columns", "ignore", "categorical", "text", "na"], "a graph")
+        return from_node_link(values[0], request)
     return frames.to_sheet(_table_in(values[0], request) if len(values) == 1 else values, request)
 
 

@@ -1,0 +1,62 @@
+"""Edge lists with no header: those of networkx, KONECT and SNAP."""
+
+from __future__ import annotations
+
+import ast
+import re
+from functools import lru_cache
+from typing import Any
+
+from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.readers.delimited.reader import read_delimited
+from clang_dsl.data.readers.formats.lines import filled_lines, line_error
+from clang_dsl.data.readers.formats.networks import NetworkLink, network
+from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.sheet.sheet import Sheet
+
+FURTHER_COLUMNS = ("weight", "time")
+DIRECTED = r"\s*(% *asym|# *Directed graph)"
+BIPARTITE = r"\s*% *bip"  # the two columns number different things
+LONGEST_ATTRIBUTES = 10_000  # Python's parser cannot take any length
+
+
+def read_edge_list(text: str, request: Request) -> Dataset:
+    directed, bipartite = (bool(re.match(sign, text)) for sign in (DIRECTED, BIPARTITE))
+    if bipartite:
+        request.notes.append('two kinds of node, named "left 1" and "right 1"')
+    links = []
+    for number, line in filled_lines(text, request):
+        if line.lstrip()[0] in "%#":
+            continue
+        start, brace, rest = line.partition("{")
+        cells = start.split("\t") if "\t" in start.strip() and brace else re.split(r"[\s,]", start)
+        cells = [cell.strip() for cell in cells if cell.strip()]
+        if not 2 <= len(cells) <= (2 if brace else 2 + len(FURTHER_COLUMNS)):
+            hint = 'if names hold spaces, write the list with tabs: delimiter="\\t"'
+            raise line_error(request, number, "an edge starts with two names", [hint])
+        own = (
+            _attributes(brace + rest)
+            if brace
+            else dict(zip(FURTHER_COLUMNS, cells[2:], strict=False))
+        )
+        if own is None:
+            problem = "the edge's attributes are not like {'weight': 2}"
+            raise line_error(request, number, problem)
+        source, target = (f"left {cells[0]}", f"right {cells[1]}") if bipartite else cells[:2]
+        links.append(NetworkLink(source, target, own, directed))
+    return network([], links, request)
+
+
+def read_plain_edges(text: str, request: Request) -> Sheet:
+    """Delimited text whose ending says that it lists edges."""
+    return read_delimited(text.encode(), request.with_options(kind="edges"))
+
+
+@lru_cache(1024)
+def _attributes(written: str) -> dict[str, Any] | None:
+    plain = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", written[:LONGEST_ATTRIBUTES].strip())
+    try:
+        found = ast.literal_eval(plain)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+    return found if isinstance(found, dict) else None

@@ -1,0 +1,67 @@
+"""GML: keys, each with a number, a string, or a list of more keys in brackets."""
+
+from __future__ import annotations
+
+import html
+import re
+from typing import Any
+
+from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.readers.formats.lines import error_at
+from clang_dsl.data.readers.formats.networks import NetworkLink, NetworkNode, network
+from clang_dsl.data.readers.request import Request
+from clang_dsl.errors import CdotError
+
+TOKEN = re.compile(r'#[^\r\n]*|("[^"]*"|[\[\]"]|[^\s\[\]"]+)')
+DEEPEST = 2  # a node or an edge, in a graph; deeper lists say how to draw it
+Pairs = list[tuple[str, Any]]
+
+
+def read_gml(text: str, request: Request) -> Dataset:
+    if text.lstrip().startswith("<"):
+        from clang_dsl.data.readers.formats.markup import read_xml
+
+        return read_xml(text, request)
+    graphs = _lists(_parsed(text, request), "graph")
+    if not graphs:
+        raise CdotError(f"{request.name} holds no graph", hints=["GML starts with: graph ["])
+    if len(graphs) > 1:
+        request.notes.append(f"only the first of {len(graphs)} graphs")
+    directed = ("directed", "1") in graphs[0]
+    nodes, edges = (list(map(dict, _lists(graphs[0], key))) for key in ("node", "edge"))
+    return network(
+        [NetworkNode(own.pop("id", None), own) for own in nodes],
+        [NetworkLink(own.pop("source", ""), own.pop("target", ""), own, directed) for own in edges],
+        request,
+    )
+
+
+def _lists(pairs: Pairs, key: str) -> list[Pairs]:
+    return [value for name, value in pairs if name == key and isinstance(value, list)]
+
+
+def _parsed(text: str, request: Request) -> Pairs:
+    open_lists: list[Pairs] = [[]]
+    key = None
+    for match in TOKEN.finditer(text):
+        if (token := match[1]) is None:
+            continue
+        if key is None and token == "]" and len(open_lists) > 1:
+            open_lists.pop()
+        elif key is None and token[0] not in '[]"':
+            key = token
+        elif key is None or token in ("]", '"'):
+            problem = f"{key} has no value" if key else f"a key should come before {token[:20]}"
+            raise error_at(request, text, match.start(), problem)
+        elif token == "[":
+            inner: Pairs = []
+            if len(open_lists) <= DEEPEST:
+                open_lists[-1].append((key, inner))
+            open_lists.append(inner)
+            key = None
+        else:
+            open_lists[-1].append((key, html.unescape(token.strip('"'))))
+            key = None
+    if key is not None or len(open_lists) > 1:
+        raise error_at(request, text, len(text.rstrip()), "the file ends before its last ]")
+    return open_lists[0]

@@ -1,0 +1,28 @@
+"""The lines of a text format, and errors that point to one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from clang_dsl.data.readers.request import Request
+from clang_dsl.errors import CdotError
+
+Line = tuple[int, str]
+
+
+def filled_lines(text: str, request: Request) -> list[Line]:
+    """Those that are not blank, with their numbers."""
+    numbered = enumerate(text.splitlines(), request.origin.first_line)
+    return [(number, line) for number, line in numbered if line.strip()]
+
+
+def line_error(request: Request, line: int, problem: str, hints: Iterable[str] = ()) -> CdotError:
+    return CdotError(f"{request.origin.name}, line {line}: {problem}", hints=hints)
+
+
+def error_at(
+    request: Request, text: str, place: int, problem: str, hints: Iterable[str] = ()
+) -> CdotError:
+    """`place` counts characters."""
+    line = request.origin.first_line + text.count("\n", 0, place)
+    return line_error(request, line, problem, hints)
