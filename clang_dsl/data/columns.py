@@ -1,18 +1,37 @@
-"""Reading a column as categories or as text."""
+"""Finding columns by name, and reading one as categories or as text."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
-from clang_dsl.data.dataset import Column, is_text
+from clang_dsl.data.dataset import Column, find_column, is_text
+from clang_dsl.errors import CdotError, listing
 
 
 class Levels(NamedTuple):
     names: list[str]
     codes: Ints  # -1 for a gap
+
+
+def find_columns(wanted: Iterable[str], names: Sequence[str] | Mapping[str, object]) -> list[str]:
+    """The columns that a list names. In a name that no column has, `*` stands for any text."""
+    found = []
+    for name in wanted:
+        if "*" not in name or name in names:
+            found.append(find_column(name, names))
+            continue
+        pattern = name.casefold().replace("[", "[[]").replace("?", "[?]")
+        matches = [other for other in names if fnmatchcase(other.casefold(), pattern)]
+        if not matches:
+            hints = [f"the columns are {listing(list(names))}"]
+            raise CdotError(f'no column matches "{name}"', hints=hints)
+        found += matches
+    return list(dict.fromkeys(found))
 
 
 def levels(column: Column) -> Levels:

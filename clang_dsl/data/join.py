@@ -67,7 +67,8 @@ def join(
     host.say(f"joined {sheet.name}: {'; '.join(request.notes)}")
     if by_columns:
         return dataset.with_features(annotations=columns, truth=truth or dataset.feature_truth)
-    return replace(dataset, columns=columns, truth=truth or dataset.truth)
+    input_texts = [*dataset.input_texts, sheet.input_text(added, names).take(rows)]
+    return replace(dataset, columns=columns, truth=truth or dataset.truth, input_texts=input_texts)
 
 
 def _keys(sheet: Sheet, side: JoinedAxis, id_column: str | None) -> tuple[int, Sequence[str]]:

@@ -21,6 +21,16 @@ def written(content, name="t.csv"):
     return Origin("path", name, name)
 
 
+def case(name):
+    return Path(__file__).parents[1] / "cases" / name
+
+
+def groups(result):
+    """The ids of each cluster, joined by blanks."""
+    pairs = list(zip(result.ids, result.labels, strict=True))
+    return {" ".join(id_ for id_, at in pairs if at == label) for _, label in pairs}
+
+
 def told(origin, **options):
     """The data set, and the line that sums it up."""
     host = Host()
@@ -35,7 +45,7 @@ def load(content, name="t.csv", **options):
     return told(written(content, name), **options)[0]
 
 
-def load_value(value, **options):
+def load_value(value, /, **options):
     return told(Origin("object", value, "$x"), **options)[0]
 
 

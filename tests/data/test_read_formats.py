@@ -98,8 +98,8 @@ def test_a_file_that_is_not_what_its_name_says(name):
 
 
 def test_arrays():
-    array = np.array([[1.0, 2], [3, -999], [4, 4]])
-    assert np.isnan(load_value(array, na=["-999"]).values[1, 1]) and array[1, 1] == -999
+    array = np.array([[1.0, 2], [3, -40], [4, 4]])
+    assert np.isnan(load_value(array, na=["-40"]).values[1, 1]) and array[1, 1] == -40
     for data in (load(npy(np.asfortranarray(array)), "t.npy"), load_value(array.tolist())):
         assert data.given_ids is None and data.values.tolist() == array.tolist()
     assert (

@@ -98,7 +98,7 @@ def test_rounding_is_averaged_away():
         ("a,b\nb,c\nc,d\nd,a\n", ["kind=edges"]),
         ("p,q,distance\na,b,1\nb,c,2\n", ["from a to c"]),
         ("p,q,distance\na,b,1\nb,c,2\na,c,2\na,b,3\n", ["line 2", "another distance"]),
-        ("source,target,weight\na,b,1\nb,c,-2\n", ["line 3, column weight"]),
+        ("source,target,weight\na,b,1\nb,c,inf\n", ["line 3, column weight"]),
         ("source,target,weight\na,b,1\nb,c,\n", ["line 3", "missing"]),
         ("source,target\na,b\n,c\nc,d\n", ["line 3, column source"]),
         (
@@ -142,12 +142,6 @@ def test_plain_tables_are_not_suspected(text):
 def links(data):
     edges = data.edges
     return list(zip(data.ids[edges.sources], data.ids[edges.targets], edges.weights, strict=True))
-
-
-def test_similarities_become_edges():
-    data, line = told(written(",a,b,c\na,1,.5,-.2\nb,.5,1,.3\nc,-.2,.3,1\n"), kind="similarity")
-    assert links(data) == [("a", "b", 0.5), ("b", "c", 0.3)] and not data.edges.directed
-    assert "1 pair with a negative similarity" in line
 
 
 def test_an_edge_list():

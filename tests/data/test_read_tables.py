@@ -160,9 +160,8 @@ def test_the_summary_says_what_was_left_out():
     )
     table, line = told(written(text.encode("cp1252")))
     assert line == (
-        "read t.csv: a table of 2 rows; ids from name; 2 features: x, y; 1 missing value;"
-        " encoding cp1252; left out store_id (codes), day (dates),"
-        " ok (true or false), sort (text), void (empty)"
+        "read t.csv: a table of 2 rows; ids from name; 2 features: x, y; categories: ok, sort;"
+        " 1 missing value; encoding cp1252; left out store_id (codes), day (dates), void (empty)"
     )
     assert list(table.columns["ok"]) == ["true", "false"]
     assert table.categories == ["ok", "sort"]
@@ -195,7 +194,7 @@ def test_gaps():
     )
     filled = load(text, na=["-999"], missing="mean")
     np.testing.assert_array_equal(filled.values, [[1, 6], [nan, nan], [3, 4], [2, 8]])
-    kept = load(text, missing="drop")
+    kept = load(text, na=["-999"], missing="drop")
     assert (list(kept.ids), kept.columns["y"].tolist()) == (["3"], [4])
 
 

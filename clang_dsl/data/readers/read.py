@@ -11,9 +11,9 @@ import numpy as np
 
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Dataset, find_column, gaps
-from clang_dsl.data.payloads import Features, LinkTypes
+from clang_dsl.data.payloads import Dissimilarities, Edges, Features, LinkTypes
 from clang_dsl.data.readers import dispatch
-from clang_dsl.data.readers.infer import kinds, roles
+from clang_dsl.data.readers.infer import kinds, roles, weights
 from clang_dsl.data.readers.infer.names import axis_names
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
@@ -41,12 +41,18 @@ def read(origin: Origin, options: Mapping[str, Any], host: Host, folder: Path) -
 
 
 def _finished(request: Request) -> Dataset:
+    if request.option("pivot") is None:
+        request.refuse(["value"], "a table without pivot=")
     dataset, classes = _loaded(request)
     if dataset.n == 0:
         raise CdotError(f"{request.name} holds no objects")
     described = f"data of the kind {dataset.kind}"
     if dataset.kind != "documents":
         request.refuse(["stopwords", "min_count"], described)
+    if dataset.holds(Edges):
+        weights.note_negative(dataset, request)
+    elif not dataset.holds(Dissimilarities):
+        request.refuse(["weight"], f"{described}; for a list of edges, add kind=edges")
     if dataset.kind != "table":
         request.refuse(["missing"], described)
     if not dataset.holds(Features) or dataset.holds(LinkTypes):
@@ -68,12 +74,25 @@ def _loaded(request: Request) -> tuple[Dataset, dict[str, str]]:
     """The data, and for a table to transpose, the row that `truth=` names."""
     source = dispatch.load(request)
     if isinstance(source, Dataset):
+        if source.kind == "edges":
+            return weights.weighed(source, request), {}
+        request.refuse(["weight"], f"data of the kind {source.kind}")
         return source, {}
     sheet = _named(source)
-    if not request.option("transpose") or request.option("truth") is None:
-        return kinds.from_sheet(sheet), {}
-    sheet, classes = _without_truth_row(sheet)
-    return kinds.from_sheet(sheet), classes
+    classes: dict[str, str] = {}
+    if request.option("pivot") is not None:
+        from clang_dsl.data.readers.infer.pivot import widened
+
+        sheet = widened(sheet)
+    if request.option("transpose") and request.option("truth") is not None:
+        sheet, classes = _without_truth_row(sheet)
+    dataset = kinds.from_sheet(sheet)
+    if not dataset.columns:
+        return dataset, classes
+    ignored = (sheet.names[column] for column in sheet.named_by("ignore"))
+    outcomes = [name for name in ignored if name in dataset.columns]
+    texts = [sheet.input_text(dataset.columns)]
+    return replace(dataset, outcomes=outcomes, input_texts=texts), classes
 
 
 def _named(sheet: Sheet) -> Sheet:

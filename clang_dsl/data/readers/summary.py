@@ -32,10 +32,10 @@ def _facts(dataset: Dataset) -> Iterator[str]:
     if dataset.kind == "table":
         if dataset.features:
             yield f"{counted(len(dataset.features), 'feature')}: {_names(dataset.features)}"
-        if categories := dataset.chosen_categories or (
-            () if dataset.features else dataset.categories
-        ):
-            yield f"categories: {_names(categories)}"
+        if chosen := dataset.chosen_categories:
+            yield f"categories as features: {_names(chosen)}"
+        if others := [name for name in dataset.categories if name not in chosen]:
+            yield f"categories: {_names(others)}"
         if gaps := int(np.count_nonzero(np.isnan(dataset.values))):
             yield counted(gaps, "missing value")
     if dataset.truth:
@@ -63,7 +63,10 @@ def _size(dataset: Dataset) -> str:
 
 
 def _names(names: Sequence[str]) -> str:
-    most = 8 if len(names) <= 8 else 5
+    return short_listing(names, 8 if len(names) <= 8 else 5)
+
+
+def short_listing(names: Sequence[str], most: int) -> str:
     shown = [
         name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…" for name in names[:most]
     ]

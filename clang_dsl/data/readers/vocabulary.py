@@ -33,6 +33,36 @@ LABELS = KEYS | _set(
     " query occupation location category companies vendors suppliers customers products cities"
     " countries authors keywords"
 )
+#: Whole numbers under one of these words alone say who or what a row is about.
+OWNERS = _set(
+    "customer cust client user account acct member patient subject subj participant respondent"
+    " person employee student household store shop product vendor supplier invoice kunde cliente"
+)
+CLASSES = _set(
+    "class classes label labels target outcome diagnosis species cultivar variety cluster truth"
+    " klasse classe clase"
+)
+CATEGORIES = _set(
+    "region channel zone district state province county country department dept branch site"
+    " sex gender race ethnicity religion nationality marital occupation industry sector origin"
+    " type kind category group segment status brand colour color batch plate treatment pclass"
+)
+#: With one of these words a name is that of an amount: pupils_per_class, years_in_state.
+AMOUNTS = _set("per n no nr num number count total sum avg mean of in to by since last this same")
+YEARS = _set("year yr yob yyyy season vintage cohort built founded born jahr año ano année anno")
+CALENDAR = {"month": 12, "quarter": 4, "weekday": 7, "dayofweek": 7, "dayofmonth": 31}
+#: The columns that Qualtrics, SurveyMonkey, LimeSurvey and KoboToolbox add to the answers.
+SURVEY_MARKS = _set(
+    "responseid responseset recordeddate durationinseconds distributionchannel userlanguage"
+    " recipientemail externalreference externaldatareference locationlatitude collectorid"
+    " submitdate datesubmitted lastpage startlanguage submissiontime validationstatus"
+)
+SURVEY_COLUMNS = SURVEY_MARKS | _set(
+    "startdate enddate status responsetype ipaddress progress finished recipientlastname"
+    " recipientfirstname locationlongitude locationaccuracy emailaddress seed datestamp"
+    " datestarted datelastaction interviewtime totaltime index qrecaptchascore qtotalduration"
+)
+SURVEY_TIMERS = r".*(?:(?:First|Last) Click|Page Submit|Click Count)$|.*_DO(?:_|$)|Q_Relevant"
 MOMENTS = _set("date datetime timestamp dob birthdate birthday")
 SPANS = _set("to since until days ytd")  # "sales to date" is an amount
 EVENTS = _set("created updated modified joined signup registered hired opened closed shipped")
@@ -41,9 +71,11 @@ CHROMOSOMES = _set("chr chrom chromosome seqnames")
 GENOME_PLACES = CHROMOSOMES | _set("start end strand length width")
 DIRECTED = (("source", "target"), ("from", "to"), ("src", "dst"), ("tail", "head"))
 UNDIRECTED = (("node1", "node2"), ("nodea", "nodeb"))
-WEIGHTS = _set("weight weights value count strength similarity score w")
+WEIGHTS = _set("weight weights value count strength similarity score w correlation")
 DISTANCES = _set("distance distances dist dissimilarity")
-LENGTHS = _set("km miles length cost d")
+LENGTHS = DISTANCES | _set("km kilometres kilometers miles mi metres meters length len")
+#: A length to some, and an amount of traffic to others.
+EFFORTS = _set("cost time duration minutes mins hours seconds d m latency delay price fare")
 PAIR_PARTS = _set("a b i j u v row col column first second left right user item doc term word")
 
 
@@ -73,7 +105,34 @@ def names_code(name: str) -> bool:
     subject, numbered = _subject(name)
     if words(name)[:1] == ["id"] or re.fullmatch(r"Unnamed: 0(\.\d+)?", name):
         return True
-    return subject in CODES or (numbered and subject in THINGS)
+    is_coded = last_word(name) == "code" and AMOUNTS.isdisjoint(words(name))
+    return subject in CODES or (numbered and subject in THINGS | OWNERS) or is_coded
+
+
+def names_kind(name: str, kinds: frozenset[str]) -> bool:
+    """Whether the name ends in one of the `kinds`, perhaps as "region code", and is no amount."""
+    found = words(name)
+    found = found[:-1] if found[-1:] in (["code"], ["cd"]) else found
+    return bool(found) and found[-1] in kinds and AMOUNTS.isdisjoint(found)
+
+
+def names_year(name: str) -> bool:
+    """Year, YearBuilt or gradyear; the values must still show that it is one."""
+    return any(word in YEARS or word.endswith("year") for word in words(name))
+
+
+def names_length(name: str) -> bool:
+    return not LENGTHS.isdisjoint(words(name))
+
+
+def survey_columns(names: Sequence[str]) -> list[int]:
+    """The columns that a survey tool added, if enough of them show that one wrote the table."""
+    known = [squeezed(name) for name in names[:30]]  # they come first, but for KoboToolbox's
+    known += [squeezed(name) for name in names[30:][-12:]]
+    if SURVEY_MARKS.isdisjoint(known) or len(SURVEY_COLUMNS.intersection(known)) < 3:
+        return []
+    own = (squeezed(name) in SURVEY_COLUMNS or re.match(SURVEY_TIMERS, name) for name in names)
+    return [column for column, is_own in enumerate(own) if is_own]
 
 
 def names_phone(name: str) -> bool:

@@ -102,7 +102,24 @@ def read_bulk(
         return [cell for table in tables for cell in _text(table.column(0))]
 
     names = [header[c] for c in kept] if layout.header else None
-    return Sheet(request, names, [cells[c] for c in kept], spelling, line_of, retype)
+    sheet = Sheet(request, names, [cells[c] for c in kept], spelling, line_of, retype)
+    sheet.declared = dict(layout.declared)
+    sheet.retype_all = lambda places: _typed_numbers(body, [kept[place] for place in places])
+    return sheet
+
+
+def _typed_numbers(body: Body, columns: Sequence[int]) -> list[Any]:
+    """These columns as Arrow's text; or as lists, if there are blanks or words to attend to."""
+    if not columns:
+        return []
+    types = dict.fromkeys(columns, pa.string())
+    table = pa.concat_tables(_parse(piece, body, types, only=True) for piece in body.pieces)
+
+    def is_bare(column: Any) -> bool:
+        parts = (bytes(chunk.buffers()[2] or b"") for chunk in column.chunks)
+        return not any(part.translate(None, b"0123456789.eE+-NA") for part in parts)
+
+    return [column if is_bare(column) else _text(column) for column in table.columns]
 
 
 def _pieces(data: bytes, lines_above: int, separator: str) -> list[memoryview]:

@@ -32,6 +32,8 @@ def to_sheet(
         end = footers.footer_start(rows, layout, spelling)
         remarks += [row.line for row in rows[end:]]
         del rows[end:]
+        if spelling.separator == "\t":
+            _close_up_tabs(rows, layout, request)
         _check_widths(rows, layout, spelling.separator, reason, request)
     note_remarks(remarks, request)
 
@@ -43,13 +45,15 @@ def to_sheet(
     kept = [
         (name or "", cells or [""] * len(rows)) for name, cells in named if name or any(cells or ())
     ]
-    return Sheet(
+    sheet = Sheet(
         request,
         [name for name, _ in kept] if header else None,
         [cells for _, cells in kept],
         spelling,
         [row.line for row in rows].__getitem__,
     )
+    sheet.declared = dict(layout.declared)
+    return sheet
 
 
 def data_rows(records: Iterable[Record], layout: Layout, remarks: list[int]) -> Iterator[Record]:
@@ -74,6 +78,16 @@ def may_be_footer(cells: Row) -> bool:
     return filled(cells) < 2 or footers.label(cells) is not None
 
 
+def _close_up_tabs(rows: Sequence[Record], layout: Layout, request: Request) -> None:
+    """A row that is too long only by its empty cells was lined up with extra tabs."""
+    long = (row for row in rows if len(row.cells) > layout.width)
+    padded = [row for row in long if filled(row.cells) == layout.width < extent(row.cells)]
+    for row in padded:
+        row.cells[:] = filter(None, row.cells)
+    if padded:
+        request.notes.append(f"several tabs count as one in {counted(len(padded), 'row')}")
+
+
 def _check_widths(
     rows: Sequence[Record], layout: Layout, separator: str, reason: str, request: Request
 ) -> None:
@@ -86,6 +100,8 @@ def _check_widths(
             continue
         if separator == SPACES:
             hint = 'where blanks part the cells, write NA for a gap, and quote "New York"'
+        elif separator == "\t" and "" in cells:
+            hint = "if several tabs in a row count as one, add sep=space"
         other = "the header has" if layout.header else "most rows have"
         guess = [f"the separator was taken to be {separator!r}: {reason}"] if reason else []
         raise CdotError(

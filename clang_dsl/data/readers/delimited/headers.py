@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from clang_dsl.data.readers import vocabulary
-from clang_dsl.data.readers.delimited.rules import Rule, decide
 from clang_dsl.data.readers.request import Request
+from clang_dsl.data.readers.rules import Rule, decide
 from clang_dsl.data.readers.sheet.numerals import is_number, value_of
 from clang_dsl.data.readers.vocabulary import is_heading, names_pair
 from clang_dsl.errors import CdotError, listing

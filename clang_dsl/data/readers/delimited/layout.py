@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from clang_dsl.data.readers.delimited import stacked_headers
+from clang_dsl.data.readers.delimited import declarations, stacked_headers
 from clang_dsl.data.readers.delimited.headers import (
     JUDGED_COLUMNS,
     FirstRow,
@@ -19,6 +19,7 @@ from clang_dsl.data.readers.delimited.records import Record
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import NUMBER_GAPS
 from clang_dsl.data.readers.sheet.numerals import is_number
+from clang_dsl.data.readers.sheet.sheet import Declared
 from clang_dsl.data.readers.vocabulary import is_heading
 
 MOST_TITLES = 40
@@ -36,6 +37,7 @@ class Layout(NamedTuple):
     width: int  # cells that it may have
     numeric: frozenset[int]  # of the first columns, those with numbers
     triangular: bool = False
+    declared: Mapping[str, Declared] = {}
 
 
 def find_layout(head: Sequence[Record], request: Request) -> Layout:
@@ -50,6 +52,12 @@ def find_layout(head: Sequence[Record], request: Request) -> Layout:
     rows = [head[i].cells for i in places]
     gaps = NUMBER_GAPS | frozenset(request.option("na") or ())
     shape = Shape(_numeric_columns(rows[len(rows) // 2 :], gaps), gaps)
+    if request.option("header") is not False and (own := declarations.find(rows[0], rows[1:])):
+        start = places[own.rows] + 1
+        request.notes.append(f"columns described down to line {head[start - 1].line}")
+        return _sized(own.header, rows[own.rows + 1 :], start, shape, False)._replace(
+            declared=own.roles
+        )
     triangle = triangle_start(rows)
     if request.option("skip") is not None:
         top = 0
@@ -78,10 +86,9 @@ def find_layout(head: Sequence[Record], request: Request) -> Layout:
     if header is None and request.option("header") is None and request.known_ids is None:
         request.notes.append(_no_header(rows[top], shape))
     body = [head[i].cells for i in places if i >= start]
-    if header and (units := stacked_headers.unit_rows(body, shape)):
-        start = places[units - 1 - len(body)] + 1
-        what = "units on line" if units == 1 else "descriptions down to line"
-        request.notes.append(f"passed over the {what} {head[start - 1].line}")
+    if header and len(body) > 2 and stacked_headers.holds_units(body[0], shape):
+        start = places[-len(body)] + 1
+        request.notes.append(f"passed over the units on line {head[start - 1].line}")
     return _sized(header, body, start, shape, triangle is not None)
 
 

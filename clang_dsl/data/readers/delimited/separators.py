@@ -18,7 +18,7 @@ from clang_dsl.data.readers.delimited.records import (
     quotes_pair_up,
     words,
 )
-from clang_dsl.data.readers.delimited.rules import Rule, decide
+from clang_dsl.data.readers.rules import Rule, decide
 from clang_dsl.data.readers.sheet.numerals import holds_several, is_number
 from clang_dsl.errors import CdotError
 

@@ -1,8 +1,6 @@
-"""Headers of several rows: groups over their parts, units, and the questions of a survey."""
+"""Headers of several rows: groups over their parts, and units."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 from clang_dsl.data.readers.delimited.headers import JUDGED_COLUMNS, YEARS, Row, Shape
 from clang_dsl.data.readers.sheet.numerals import is_number, value_of
@@ -38,15 +36,6 @@ def names_index(row: Row) -> bool:
     return bool(row[0]) and len(row) > 2 and not any(row[1:])
 
 
-def unit_rows(rows: Sequence[Row], shape: Shape) -> int:
-    """How many of the rows under a header only describe its columns."""
-    if len(rows) < 3:
-        return 0
-    if rows[1][0].startswith('{"ImportId"'):  # Qualtrics: the questions, then its own keys
-        return 2
-    return int(_holds_units(rows[0], shape))
-
-
 def _spread(groups: Row) -> list[str]:
     """A merged cell holds its text only in its first column. The corner spans nothing."""
     spread = list(groups)
@@ -55,7 +44,7 @@ def _spread(groups: Row) -> list[str]:
     return spread
 
 
-def _holds_units(row: Row, shape: Shape) -> bool:
+def holds_units(row: Row, shape: Shape) -> bool:
     """Words over the columns of numbers, in a row that has no name."""
     units = shape.measures(row)
     if any(map(is_number, units)):

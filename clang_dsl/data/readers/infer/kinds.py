@@ -25,6 +25,8 @@ def from_sheet(sheet: Sheet) -> Dataset:
     if kind == "strings":
         request.refuse(["categorical"], "strings")
         return tables.to_strings(sheet, None)
+    if kind is None and sheet.declared:
+        kind = "table"
     if kind != "table" and (related := _pairs(sheet) or _matrix(sheet)):
         return related
     if kind is None and (column := tables.lone_text(sheet)) is not None:
@@ -51,6 +53,12 @@ def _pairs(sheet: Sheet) -> Dataset | None:
     if kind != "edges" and any(request.option(name) is not None for name in ROLE_OPTIONS):
         return None
     pairs = pairlists.named_pairs(sheet)
+    if kind is None and request.option("weight") is not None and pairlists.looks_like_pairs(sheet):
+        kind = "edges"
+    if pairs is None and kind in (None, *MATRIX_KINDS) and not sheet.named_by("truth"):
+        pairs = pairlists.all_against_all(sheet)
+        if pairs and request.option("weight") is not None:
+            pairs = pairlists.first_columns(sheet)
     if pairs is None and not _holds_pairs(sheet, kind):
         return None
     kind = kind or (pairs and pairs.kind)
@@ -63,7 +71,7 @@ def _pairs(sheet: Sheet) -> Dataset | None:
         pairs = pairs._replace(number=pairlists.first_columns(sheet).number)
     if kind == "counts":
         return pairlists.to_counts(sheet, pairs)
-    if kind == "dissimilarity":
+    if kind == "dissimilarity" or (kind == "similarity" and pairlists.is_complete(sheet, pairs)):
         return matrices.as_kind(pairlists.to_square(sheet, pairs), request)
     return pairlists.to_edges(sheet, pairs)
 
@@ -74,6 +82,8 @@ def _holds_pairs(sheet: Sheet, kind: str | None) -> bool:
         square = sheet.width - sheet.n in (0, 1) and sheet.width > 3 and sheet.is_numeric(1, 2)
         return not square
     if kind in MATRIX_KINDS:
+        if sheet.width > 3 and sheet.request.option("weight") is not None:
+            return True
         return sheet.width == 3 and (sheet.n > 3 or not sheet.is_numeric(1))
     if kind == "counts" and sheet.width == 3 and not sheet.is_numeric(1):
         return True
@@ -88,7 +98,7 @@ def _matrix(sheet: Sheet) -> Dataset | None:
     dataset = square and matrices.from_square(square, sheet.request)
     if not square or not dataset:
         return None
-    sheet.request.refuse(["categorical"], "a matrix")
+    sheet.request.refuse(["categorical", "weight"], "a matrix")
     beside = square.others if sheet.n == dataset.n else ()
     return replace(
         dataset,

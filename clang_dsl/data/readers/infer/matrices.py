@@ -9,7 +9,7 @@ import numpy as np
 from clang_dsl.core.arrays import Bools, Floats, Sparse
 from clang_dsl.core.threads import slices
 from clang_dsl.data.dataset import Dataset, texts
-from clang_dsl.data.payloads import Dissimilarities, Edges
+from clang_dsl.data.payloads import Dissimilarities, Edges, Similarities
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.request import Request
 from clang_dsl.errors import CdotError, counted
@@ -17,6 +17,9 @@ from clang_dsl.errors import CdotError, counted
 NOISE = 1e-6  # of the largest entry: what single precision or a matrix product leaves behind
 #: Of the largest entry: the coarsest last digit in which the two halves may differ.
 COARSEST_DECIMAL, COARSEST_UNIT = 0.02, 0.002
+DIAGONAL_SPREAD = 0.01  # a genome's identity to itself may come out as 99.99
+LEAST_IDENTITY = 70  # percent; programs report none below it
+BINARY, SPARSE = "all 0 and 1", "mostly 0"
 TILE = 256
 AS_TABLE = "if its columns are features, add kind=table"
 
@@ -35,8 +38,12 @@ def as_kind(square: Square, request: Request, presumed: bool = False) -> Dataset
     """`presumed`: the square may be a table of features after all."""
     kind = request.option("kind")
     n, ids = len(square.values), None if square.ids is None else texts(square.ids)
+    if kind == "similarity" and (similarities := _similarities(square.values, request)):
+        return Dataset(request.name, similarities, n, ids)
     if kind in ("similarity", "edges"):
-        return Dataset(request.name, _similarities(square.values, request), n, ids)
+        return Dataset(request.name, _adjacency(square.values, request), n, ids)
+    if kind is None:
+        _refuse_identities(square.values, request.name)
     matrix = _dissimilarities(square, request, [AS_TABLE] if presumed else [])
     return Dataset(request.name, Dissimilarities(matrix), n, ids)
 
@@ -49,14 +56,17 @@ def may_be_adjacency(name: str, reason: str, otherwise: str) -> CdotError:
 
 
 def _refuse_adjacency(square: Square, name: str) -> None:
-    values, n = square.values, len(square.values)
+    if len(square.values) > 1 and (reason := _like_adjacency(square.values)):
+        raise may_be_adjacency(name, reason, f"for distances, add kind=dissimilarity; {AS_TABLE}")
+
+
+def _like_adjacency(values: Floats) -> str:
+    """How the matrix is like that of a graph, if it is."""
     zeros, given = np.count_nonzero(values == 0), np.count_nonzero(values == values)
     binary = zeros + np.count_nonzero(values == 1) == given
     zeros_off = zeros - np.count_nonzero(values.diagonal() == 0)
     given_off = given - np.count_nonzero(values.diagonal() == values.diagonal())
-    if n > 1 and (binary or 2 * zeros_off > given_off):
-        reason = "all 0 and 1" if binary else "mostly 0"
-        raise may_be_adjacency(name, reason, f"for distances, add kind=dissimilarity; {AS_TABLE}")
+    return BINARY if binary else SPARSE if 2 * zeros_off > given_off else ""
 
 
 def _resembles_matrix(values: Floats) -> bool:
@@ -102,7 +112,11 @@ def _dissimilarities(square: Square, request: Request, hints: list[str]) -> Floa
         )
         np.maximum(values, 0, out=values)
     if not _is_symmetric(values):
-        refuse(np.isnan(values), "nothing is given from {a} to {b}", "every pair needs a distance")
+        refuse(
+            np.isnan(values),
+            "nothing is given from {a} to {b}",
+            "every pair needs a distance; if only some are linked, add kind=edges",
+        )
         difference = np.abs(values - values.T)
         refuse(
             difference > noise + _last_digit(values),
@@ -147,7 +161,45 @@ def _last_digit(values: Floats) -> float:
     return 0
 
 
-def _similarities(values: Floats, request: Request) -> Edges:
+def _similarities(values: Floats, request: Request) -> Similarities | None:
+    """None for a graph: flows, mostly no links, or a diagonal that is not the greatest entry."""
+    values = _mirrored(values)
+    diagonal, highest = values.diagonal(), np.fmax.reduce(values, None)
+    if len(values) < 2 or not highest > 0 or _like_adjacency(values) == BINARY:
+        return None
+    difference = np.fmax.reduce(np.abs(values - values.T), None)
+    noise = NOISE * highest + _last_digit(np.nan_to_num(values))
+    if diagonal.min() >= (1 - DIAGONAL_SPREAD) * highest:
+        top = float(highest)
+    elif not (np.nan_to_num(diagonal).any() or _like_adjacency(values) or difference > noise):
+        top = next((usual for usual in (1.0, 100.0) if highest <= usual), float(highest))
+    else:
+        return None
+    if abs(top - round(top)) < NOISE * top:
+        top = float(round(top))
+    request.notes.append(f"distance = {top:.6g} − similarity")
+    if difference > NOISE * highest:
+        request.notes.append(f"averaged halves that differ by up to {difference:.3g}")
+    matrix = np.maximum(top - (values / 2 + values.T / 2), 0)
+    np.fill_diagonal(matrix, 0)
+    if absent := int(np.isnan(matrix).sum()) // 2:
+        request.notes.append(f"similarity 0 for {counted(absent, 'pair')} with a gap")
+        matrix[np.isnan(matrix)] = top
+    return Similarities(matrix, top=top)
+
+
+def _refuse_identities(values: Floats, name: str) -> None:
+    """fastANI writes percent identities in the format of distances, with no diagonal."""
+    if len(values) > 2 and np.isnan(values.diagonal()).all():
+        low, high = (extreme.reduce(values, None) for extreme in (np.fmin, np.fmax))
+        if low >= LEAST_IDENTITY and high <= 100:
+            raise CdotError(
+                f"{name} holds numbers from {low:g} to {high:g}, which may be percent identities",
+                hints=["add kind=similarity if they are, or kind=dissimilarity for distances"],
+            )
+
+
+def _adjacency(values: Floats, request: Request) -> Edges:
     values = np.where(np.isnan(values), values.T, values)
     np.fill_diagonal(values, 0)
     if absent := int(np.isnan(values).sum()) // 2:
@@ -158,9 +210,9 @@ def _similarities(values: Floats, request: Request) -> Edges:
     )
     if not directed:
         values = np.triu(values / 2 + values.T / 2)
-    if negative := int((values < 0).sum()):
-        request.notes.append(f"no link for {counted(negative, 'pair')} with a negative similarity")
-    sources, targets = np.nonzero(values > 0)
+    sources, targets = np.nonzero(values)
+    if (values[sources, targets] != 1).any():
+        request.notes.append("weights from the entries")
     return Edges(
         sources, targets, values[sources, targets], directed, {}, kind=request.option("kind")
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,12 +12,14 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.readers import vocabulary
+from clang_dsl.data.readers.infer import weights
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.sheet.cells import Holds
 from clang_dsl.data.readers.sheet.sheet import Sheet
-from clang_dsl.errors import CdotError
+from clang_dsl.errors import CdotError, listing
 from clang_dsl.limits import require_memory
 
+MOST_COLUMNS = 100
 LEAST_NUMBERED = 6  # lines of whole numbers before they can look like pairs
 FEW_NODES = 20  # so few that none of their numbers would be skipped
 
@@ -32,7 +35,7 @@ class PairList(NamedTuple):
 
 def named_pairs(sheet: Sheet) -> PairList | None:
     """The list of pairs that the header announces."""
-    if not sheet.header or sheet.width > 100:
+    if not sheet.header or sheet.width > MOST_COLUMNS:
         return None
     names = [vocabulary.squeezed(name) for name in sheet.names]
     columns = range(int(sheet.has_index), sheet.width)
@@ -42,12 +45,13 @@ def named_pairs(sheet: Sheet) -> PairList | None:
             ends = names.index(source), names.index(target)
             if not all(_holds_names(sheet, c) for c in ends) or not _may_link(sheet, ends):
                 return None
-            weight = _weight_column(sheet, names)
-            if weight is None and len(columns) == 3:
+            weight = _weight_column(sheet)
+            if weight is None and len(columns) == 3 and sheet.request.option("weight") is None:
+                (third,) = set(columns) - set(ends) or {columns[2]}
                 if distance is not None:
                     return PairList(*ends, distance, "dissimilarity")
-                if length := [c for c in columns if names[c] in vocabulary.LENGTHS]:
-                    return PairList(*ends, length[0])
+                if sheet.is_numeric(third) and _may_be_length(sheet.names[third]):
+                    return PairList(*ends, third)
             return PairList(*ends, weight, "edges")
     if len(columns) == 3 and distance == columns[2] and _overlap(sheet, columns[0], columns[1]):
         return PairList(columns[0], columns[1], distance, "dissimilarity")
@@ -57,8 +61,13 @@ def named_pairs(sheet: Sheet) -> PairList | None:
 def first_columns(sheet: Sheet) -> PairList:
     """The pairs of a sheet that is said to hold some."""
     columns = list(range(int(sheet.has_index and sheet.width > 2), sheet.width))
-    number = _weight_column(sheet, [vocabulary.squeezed(name) for name in sheet.names])
-    if number is None and len(columns) == 3:
+    number = _weight_column(sheet)
+    needs_number = len(columns) > 3 and sheet.request.option("kind") != "edges"
+    if (
+        number is None
+        and (len(columns) == 3 or needs_number)
+        and not weights.asks_for_none(sheet.request)
+    ):
         is_text = sheet.content(columns[2]).holds in (Holds.TEXT, Holds.DATES, Holds.FLAGS)
         number = None if is_text else columns[2]
     ends = [column for column in columns if column != number]
@@ -68,6 +77,36 @@ def first_columns(sheet: Sheet) -> PairList:
             hints=["if the columns were not told apart, name the separator with sep="],
         )
     return PairList(ends[0], ends[1], number)
+
+
+def all_against_all(sheet: Sheet) -> PairList | None:
+    """Each object against itself and the others, as Mash, fastANI and BLAST list them."""
+    if (
+        not 3 <= sheet.width <= MOST_COLUMNS
+        or sheet.n < 3
+        or sheet.is_numeric(0)
+        or not sheet.is_numeric(2)
+    ):
+        return None
+    a, b = sheet.text(0), sheet.text(1)
+    if sheet.is_numeric(1) or not _overlap(sheet, 0, 1):
+        return None
+    same = np.fromiter(map(str.__eq__, a, b), bool, sheet.n)
+    has_selves = len(sheet.distinct(0)) <= 2 * same.sum() <= sheet.n + 1
+    if not (has_selves or sheet.header is None) or len(set(zip(a, b, strict=True))) < sheet.n / 2:
+        return None
+    numbers = sheet.content(2).values
+    are_distances = has_selves and not numbers[same].any() and (numbers[~same] > 0).mean() > 0.5
+    return PairList(0, 1, 2, "dissimilarity" if are_distances else None)
+
+
+def is_complete(sheet: Sheet, pairs: PairList) -> bool:
+    """Whether it lists a matrix, and not a graph: each object with itself, or every pair."""
+    names = sheet.distinct(pairs.first) | sheet.distinct(pairs.second)
+    lines = set(map(frozenset, zip(sheet.text(pairs.first), sheet.text(pairs.second), strict=True)))
+    selves = sum(len(line) == 1 for line in lines)
+    is_whole = selves == len(names) or len(lines) - selves == math.comb(len(names), 2)
+    return is_whole and pairs.number is not None
 
 
 def looks_like_pairs(sheet: Sheet) -> bool:
@@ -89,7 +128,7 @@ def looks_like_pairs(sheet: Sheet) -> bool:
         return False
     if _overlap(sheet, first, first + 1) and sum(map(str.__eq__, a, b)) <= sheet.n / 2:
         return True
-    repeats = max(len(set(a)), len(set(b))) <= 0.8 * sheet.n
+    repeats = max(len(sheet.distinct(first)), len(sheet.distinct(first + 1))) <= 0.8 * sheet.n
     return numbered and repeats
 
 
@@ -97,7 +136,7 @@ def ambiguous(sheet: Sheet) -> CdotError:
     return CdotError(
         f"{sheet.name} looks like a list of pairs, which can mean several things",
         hints=[
-            "add kind=edges for links or similarities, or kind=dissimilarity for distances",
+            "add kind=edges for links, kind=dissimilarity for distances, or kind=similarity",
             "add kind=counts for the cells of a table of counts, or kind=table for plain rows",
         ],
     )
@@ -107,24 +146,65 @@ def to_edges(sheet: Sheet, pairs: PairList) -> Dataset:
     ids, sources, targets = _numbered(sheet, pairs, lone_nodes=True)
     _note_lookalikes(sheet, ids)
     linked = np.flatnonzero(targets >= 0)
-    weights = np.ones(sheet.n)
-    if pairs.number is not None:
-        weights = _amounts(sheet, pairs.number, "a weight", linked)
-        sheet.request.notes.append(f"weights from {sheet.names[pairs.number]}")
-    others = sorted(set(range(int(sheet.has_index), sheet.width)) - set(pairs[:3]))
-    columns = {sheet.names[c]: sheet.content(c).values[linked] for c in others}
-    if pairs.number is None and others:
-        sheet.request.notes.append("no column is named weight, so every edge weighs 1")
+    strengths, is_length = _strengths(sheet, pairs, linked)
+    used = pairs[:2] if is_length or sheet.request.option("weight") else pairs[:3]
+    others = sorted(set(range(int(sheet.has_index), sheet.width)) - set(used))
+    others = [c for c in others if c != pairs.number or sheet.names[c].lower() != weights.OWN]
+    columns = {_beside_weight(sheet.names[c]): sheet.content(c).values[linked] for c in others}
+    numeric = [c for c in others if sheet.content(c).holds is Holds.NUMBERS]
+    if pairs.number is None and numeric and sheet.request.option("weight") is None:
+        names = listing([sheet.names[c] for c in numeric], 4)
+        sheet.request.notes.append(f"every edge weighs 1 (weight= can name {names})")
     ends = tuple(vocabulary.squeezed(sheet.names[c]) for c in pairs[:2])
     undirected = "Type" in columns and set(columns["Type"]) == {"Undirected"}  # as Gephi writes it
     directed = ends in vocabulary.DIRECTED and not undirected
-    edges = Edges(sources[linked], targets[linked], weights[linked], directed, columns)
+    edges = Edges(sources[linked], targets[linked], strengths[linked], directed, columns)
     return Dataset(sheet.name, edges, len(ids), texts(ids))
+
+
+def _strengths(sheet: Sheet, pairs: PairList, linked: Ints) -> tuple[Floats, bool]:
+    """The weights, and whether they are the reciprocals of lengths."""
+    if pairs.number is None:
+        return np.ones(sheet.n), False
+    name, notes = sheet.names[pairs.number], sheet.request.notes
+    if sheet.request.option("weight") is not None or not _may_be_length(name):
+        notes.append(weights.note(name))
+        return _amounts(sheet, pairs.number, "a weight", linked, least=-np.inf), False
+    if not vocabulary.names_length(name) or sheet.request.option("kind") != "edges":
+        raise CdotError(
+            f"{name} in {sheet.name} may be a length, and a weight is larger for closer nodes",
+            hints=[
+                f'if more means closer, add weight="{name}"; to leave it out, weight=none',
+                "if it is a length, call the column length and add kind=edges",
+            ],
+        )
+    lengths = _amounts(sheet, pairs.number, "a length", linked)
+    positive = lengths[linked][lengths[linked] > 0]
+    shortest = positive.min() if len(positive) else 1
+    zeros = "; a length of 0 counts as the shortest" if len(positive) < len(linked) else ""
+    notes.append(f"{name} is a length, so weight = 1 / {name}{zeros}")
+    return 1 / np.maximum(lengths, shortest), True
+
+
+def _may_be_length(name: str) -> bool:
+    return vocabulary.names_length(name) or not vocabulary.EFFORTS.isdisjoint(
+        vocabulary.words(name)
+    )
+
+
+def _beside_weight(name: str) -> str:
+    """In expressions, `weight` must be the weight that is in use."""
+    return f"{name}_input" if name.lower() == weights.OWN else name
 
 
 def to_square(sheet: Sheet, pairs: PairList) -> Square:
     ids, rows, columns = _numbered(sheet, pairs)
-    numbers = _amounts(sheet, _number_column(sheet, pairs), "a distance", np.arange(sheet.n))
+    column = _number_column(sheet, pairs)
+    is_similarity = sheet.request.option("kind") == "similarity"
+    what, least = ("a similarity", -np.inf) if is_similarity else ("a distance", 0)
+    numbers = _amounts(sheet, column, what, np.arange(sheet.n), least)
+    if sheet.width > 3:
+        sheet.request.notes.append(f"numbers from {sheet.names[column]} (weight= names another)")
     n = len(ids)
     hint = "if only some pairs are linked, and larger means more alike, use kind=edges"
     require_memory(24 * n * n, f"the distances of {n:,} objects", [hint])
@@ -133,7 +213,7 @@ def to_square(sheet: Sheet, pairs: PairList) -> Square:
     if len(clashes := np.flatnonzero(values[rows, columns] != numbers)):
         row = clashes[0]
         pair = f"{ids[rows[row]]} to {ids[columns[row]]}"
-        raise CdotError(f"{sheet.place(row)}: {pair} is given again later, with another distance")
+        raise CdotError(f"{sheet.place(row)}: {pair} is given again later, with another {what[2:]}")
     return Square(values, ids, certain=True)
 
 
@@ -162,7 +242,7 @@ def _may_link(sheet: Sheet, ends: Sequence[int]) -> bool:
 
 
 def _overlap(sheet: Sheet, first: int, second: int) -> bool:
-    a, b = set(sheet.text(first)), set(sheet.text(second))
+    a, b = sheet.distinct(first), sheet.distinct(second)
     return len(a & b - {""}) >= max(1, min(len(a), len(b)) / 4)
 
 
@@ -178,11 +258,18 @@ def _may_be_numbered(sheet: Sheet, first: int, announced: bool) -> bool:
     return bool(dense and (a == b).mean() < 0.1)
 
 
-def _weight_column(sheet: Sheet, names: Sequence[str]) -> int | None:
+def _weight_column(sheet: Sheet) -> int | None:
+    if sheet.request.option("weight") is not None:
+        return None if weights.asks_for_none(sheet.request) else sheet.named_by("weight")[0]
+    names = [vocabulary.squeezed(name) for name in sheet.names]
     if "weight" in names:
         return names.index("weight")
     alike = [c for c, name in enumerate(names) if name in vocabulary.WEIGHTS]
     numeric = [c for c in alike if sheet.content(c).holds in (Holds.NUMBERS, Holds.FAULT)]
+    if sheet.request.option("kind") == "dissimilarity":
+        numeric = [
+            c for c, name in enumerate(sheet.names) if vocabulary.names_length(name)
+        ] or numeric
     return numeric[0] if len(numeric) == 1 else None
 
 
@@ -219,12 +306,14 @@ def _names(sheet: Sheet, column: int) -> Sequence[str]:
     return names
 
 
-def _amounts(sheet: Sheet, column: int, what: str, rows: Ints) -> Floats:
-    """The column's numbers, which in `rows` must be finite and not negative."""
+def _amounts(sheet: Sheet, column: int, what: str, rows: Ints, least: float = 0) -> Floats:
+    """The column's numbers, which in `rows` must be finite and not under `least`."""
     numbers = sheet.numbers(column)
-    wrong = rows[~((numbers[rows] >= 0) & np.isfinite(numbers[rows]))]
+    wrong = rows[~((numbers[rows] >= least) & np.isfinite(numbers[rows]))]
     if len(wrong):
         cell = sheet.text(column)[wrong[0]]
         problem = f'"{cell}" is not {what}' if cell else f"{what} is missing"
-        raise sheet.error(wrong[0], column, problem, [f"{what} is a finite number, 0 or more"])
+        raise sheet.error(
+            wrong[0], column, problem, [f"{what} is a finite number{', 0 or more' * (least == 0)}"]
+        )
     return numbers

@@ -9,9 +9,9 @@ import numpy as np
 
 from clang_dsl.data.dataset import Column, texts
 from clang_dsl.data.readers import vocabulary
-from clang_dsl.data.readers.infer.codes import is_code
+from clang_dsl.data.readers.infer.codes import is_code, is_year
 from clang_dsl.data.readers.sheet.cells import Holds
-from clang_dsl.data.readers.sheet.sheet import Sheet
+from clang_dsl.data.readers.sheet.sheet import Declared, Sheet
 
 MOSTLY = 0.75  # of the names in an id column are distinct
 LONGEST_NAME = 100  # characters, on average
@@ -26,7 +26,8 @@ def find_id(sheet: Sheet, taken: Collection[int] = ()) -> int | None:
     given = sheet.request.option("id")
     if given is not None:
         return None if given == "none" and given not in sheet.names else sheet.find(given)
-    free = [column for column in range(sheet.width) if column not in taken]
+    measured = {name for name, role in sheet.declared.items() if role is not Declared.REMARK}
+    free = [c for c, name in enumerate(sheet.names) if c not in taken and name not in measured]
     if 0 in free and sheet.has_index and not (sheet.has_blank_corner and _is_serial(sheet, 0)):
         return 0  # but mere row numbers give way to a column of names
     if 0 in free and sheet.names[0].lower() == "id":
@@ -81,7 +82,9 @@ def _rank(sheet: Sheet, column: int) -> int | None:
     """How good an id the column makes: the lower the better, and None for not at all."""
     content = sheet.content(column)
     if content.holds is Holds.NUMBERS:
-        if not (identifies(sheet, column) or (column == 0 and is_code(sheet, column))):
+        if not (
+            identifies(sheet, column) or (column == 0 and (is_code(sheet, 0) or is_year(sheet, 0)))
+        ):
             return None
         if is_key(sheet, column):
             return 1 if _distinct_share(sheet, column) >= (MOSTLY if column == 0 else 1) else None
@@ -108,8 +111,7 @@ def _rank(sheet: Sheet, column: int) -> int | None:
 
 def _distinct_share(sheet: Sheet, column: int) -> float:
     values = sheet.content(column).values
-    names = sheet.text(column) if values.dtype == object else values.tolist()
-    distinct = set(names)
+    distinct = sheet.distinct(column) if values.dtype == object else set(values.tolist())
     return (len(distinct) - ("" in distinct)) / sheet.n
 
 

@@ -2,47 +2,63 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from clang_dsl.data.dataset import NO_FEATURES, Column, Dataset, gaps, is_text, texts
 from clang_dsl.data.payloads import Features, Strings
-from clang_dsl.data.readers.infer import codes, roles
+from clang_dsl.data.readers import vocabulary
+from clang_dsl.data.readers.infer import codes, roles, sentinels
+from clang_dsl.data.readers.infer.categories import in_one_case, is_category, most_categories
+from clang_dsl.data.readers.infer.measurements import Use, judge
+from clang_dsl.data.readers.infer.strings import require_names
 from clang_dsl.data.readers.sheet.cells import Holds, text_column
-from clang_dsl.data.readers.sheet.sheet import Sheet, column_views
+from clang_dsl.data.readers.sheet.sheet import Declared, Sheet, column_views
+from clang_dsl.data.readers.summary import short_listing
 from clang_dsl.errors import CdotError, counted, listing
 
-MOST_WORDS = 12  # on average, in a text that is short
-FEW_VALUES = 12  # in a category; a long table may have more
+Judged = tuple[Use, str]  # with the reason
+DECLARED_USES: dict[Declared, Judged] = {
+    Declared.MEASUREMENT: (Use.FEATURE, ""),
+    Declared.CATEGORY: (Use.CATEGORY, ""),
+    Declared.CLASS: (Use.NONE, "to be predicted"),
+    Declared.REMARK: (Use.NONE, "only describes the rows"),
+}
 
 
 def to_table(sheet: Sheet) -> Dataset:
     """The table may turn out to have no features; the caller judges that."""
-    chosen, categorical = sheet.named_by("columns"), sheet.named_by("categorical")
     aside = _set_aside(sheet)
-    key = roles.find_id(sheet, {*chosen, *categorical, *sheet.named_by("truth")})
-    _refuse_two_uses(sheet, [*chosen, *categorical], key, aside)
+    key = roles.find_id(sheet, {*_spelled_out(sheet), *sheet.named_by("truth")})
+    _refuse_two_uses(sheet, _spelled_out(sheet), key, aside)
+    chosen, categorical = (
+        [c for c in sheet.named_by(option) if c != key and c not in aside]
+        for option in ("columns", "categorical")
+    )
     columns = loaded_columns(sheet, key, as_words=categorical)
+    truth = None
     if sheet.request.option("columns") is not None:
+        chosen = _usable(sheet, chosen)
         numeric = [c for c in chosen if c not in categorical and _is_measure(sheet, c)]
         categorical = categories = [c for c in (*chosen, *categorical) if c not in numeric]
     else:
-        places = set(codes.genome_places(sheet)) - {key, *categorical}
-        left_out = dict.fromkeys(places, "places on a genome") | aside
-        left_out |= dict.fromkeys(roles.saved_columns(sheet), "added by cdot")
-        rest = [c for c in range(sheet.width) if c not in left_out and c != key]
-        numeric = _features(sheet, [c for c in rest if c not in categorical], left_out)
-        categories = [c for c in rest if c in categorical or _is_category(sheet, c)]
-        _note_left_out(sheet, left_out | dict.fromkeys(() if numeric else categories, ""))
+        taken = {key, *aside, *categorical}
+        uses = _uses(sheet, [c for c in range(sheet.width) if c not in taken])
+        numeric = [c for c, (use, _) in uses.items() if use is Use.FEATURE]
+        categories = sorted([*categorical, *(c for c in uses if uses[c][0] is Use.CATEGORY)])
+        truth = _own_truth(sheet, uses)
+        _note_left_out(sheet, {c: uses[c] for c in uses if sheet.names[c] != truth})
     features = [sheet.names[column] for column in numeric]
     values = sheet.block(numeric)
+    if not sheet.declared or sheet.line:  # a pivot has looked at its values already
+        sentinels.refuse(sheet, numeric, values)
     columns |= column_views(features, values)
     return replace(
         _rows(sheet, key, columns),
         payload=Features(features, values),
         categories=[sheet.names[column] for column in dict.fromkeys(categories)],
         chosen_categories=[sheet.names[column] for column in dict.fromkeys(categorical)],
+        truth=truth,
     )
 
 
@@ -56,13 +72,14 @@ def loaded_columns(
     sheet: Sheet, key: int | None, as_words: Collection[int] = ()
 ) -> dict[str, Column]:
     """Every column but the id."""
-    return {
-        name: text_column(sheet.text(column), sheet.spelling)
-        if column in as_words and sheet.content(column).holds is not Holds.FLAGS
-        else sheet.content(column).values
-        for column, name in enumerate(sheet.names)
-        if column != key
-    }
+
+    def loaded(column: int) -> Column:
+        content = sheet.content(column)
+        if column in as_words and not is_text(content.values):
+            return text_column(sheet.text(column), sheet.spelling)
+        return in_one_case(sheet, column, content.values)
+
+    return {name: loaded(column) for column, name in enumerate(sheet.names) if column != key}
 
 
 def lone_text(sheet: Sheet) -> int | None:
@@ -81,11 +98,8 @@ def to_strings(sheet: Sheet, column: int | None) -> Dataset:
     """With no `column`, the one that the options name, or else the first of text."""
     if column is None:
         column = _strings_column(sheet)
-    elif sheet.request.option("kind") is None and _are_documents(sheet.text(column)):
-        raise CdotError(
-            f"the texts of {sheet.name} are long",
-            hints=["add kind=documents to compare their words, or kind=strings their letters"],
-        )
+    elif sheet.request.option("kind") is None:
+        require_names(sheet.text(column), sheet.name)
     strings = sheet.text(column)
     if "" in strings:
         sheet.request.notes.append(f"{counted(strings.count(''), 'empty string')}")
@@ -124,9 +138,8 @@ def _rows(sheet: Sheet, key: int | None, columns: dict[str, Column]) -> Dataset:
     )
 
 
-def _set_aside(sheet: Sheet) -> dict[int, str]:
-    """The columns in ignore= and truth=. Their reason is empty, so the summary omits them."""
-    return dict.fromkeys(sheet.named_by("ignore", "truth"), "")
+def _set_aside(sheet: Sheet) -> set[int]:
+    return set(sheet.named_by("ignore", "truth"))
 
 
 def _candidates(sheet: Sheet) -> list[int]:
@@ -153,43 +166,70 @@ def _is_measure(sheet: Sheet, column: int) -> bool:
     return holds in (Holds.NUMBERS, Holds.CODES, Holds.FAULT)
 
 
-def _features(sheet: Sheet, columns: Sequence[int], left_out: dict[int, str]) -> list[int]:
-    """The columns of measurements. The others go into `left_out`, with the reason."""
-    numeric, counters = [], []
-    for column in columns:
-        holds = sheet.content(column).holds
-        if holds not in (Holds.NUMBERS, Holds.FAULT):
-            left_out[column] = holds.value
-        elif codes.is_code(sheet, column) or (holds is Holds.FAULT and roles.is_key(sheet, column)):
-            left_out[column] = Holds.CODES.value
-        elif codes.is_date(sheet, column):
-            left_out[column] = Holds.DATES.value
-        elif roles.identifies(sheet, column):
-            counters.append(column)
+def _spelled_out(sheet: Sheet) -> list[int]:
+    """The columns that columns= and categorical= name outright, and not by a pattern."""
+    given = [*(sheet.request.option("columns") or ()), *(sheet.request.option("categorical") or ())]
+    return [sheet.find(name) for name in given if "*" not in name or name in sheet.names]
+
+
+def _usable(sheet: Sheet, chosen: Sequence[int]) -> list[int]:
+    """A pattern such as Q* also matches free text and empty columns, which are left out."""
+    asked = {*_spelled_out(sheet), *sheet.named_by("categorical")}
+    uses = {c: _use_of_text(sheet, c) for c in chosen if c not in asked}
+    unusable = {c: use for c, use in uses.items() if use and use[0] is Use.NONE}
+    _note_left_out(sheet, unusable)
+    return [column for column in chosen if column not in unusable]
+
+
+def _uses(sheet: Sheet, free: Sequence[int]) -> dict[int, Judged]:
+    """The use for each column that no option names."""
+    added = dict.fromkeys(codes.genome_places(sheet), "places on a genome")
+    added |= dict.fromkeys(vocabulary.survey_columns(sheet.names), "added by the survey tool")
+    added |= dict.fromkeys(roles.saved_columns(sheet), "added by cdot")
+    uses = {}
+    for column in free:
+        declared = sheet.declared.get(sheet.names[column])
+        if column in added:
+            uses[column] = Use.NONE, added[column]
+        elif declared and sheet.content(column).holds is not Holds.NOTHING:
+            uses[column] = DECLARED_USES[declared]
         else:
-            numeric.append(column)
-    if not numeric and len(counters) == 1 and counters[0] and not roles.is_key(sheet, counters[0]):
-        return counters  # the only numbers there are, so their order is a coincidence
-    left_out |= dict.fromkeys(counters, "names or counts rows")
-    return numeric
+            uses[column] = _use_of_text(sheet, column) or judge(sheet, column)
+    spare = [c for c in free if uses[c][0] is Use.LAST_RESORT]
+    if len(spare) == 1 and all(use is not Use.FEATURE for use, _ in uses.values()):
+        is_id = roles.is_key(sheet, spare[0]) or (spare[0] == 0 and sheet.width > 1)
+        uses[spare[0]] = uses[spare[0]] if is_id else (Use.FEATURE, "the only numbers")
+    return uses
 
 
-def _is_category(sheet: Sheet, column: int) -> bool:
-    content = sheet.content(column)
-    if content.holds is not Holds.TEXT:
-        return content.holds is Holds.FLAGS
-    present = content.values[~gaps(content.values)].tolist()
-    return len(set(present)) <= min(len(present) - 1, max(FEW_VALUES, 2 * math.isqrt(sheet.n)))
+def _use_of_text(sheet: Sheet, column: int) -> Judged | None:
+    """None for a column of numbers."""
+    holds = sheet.content(column).holds
+    if holds in (Holds.NUMBERS, Holds.FAULT):
+        return None
+    return Use.CATEGORY if is_category(sheet, column) else Use.NONE, holds.value
 
 
-def _note_left_out(sheet: Sheet, left_out: dict[int, str]) -> None:
+def _own_truth(sheet: Sheet, uses: Mapping[int, Judged]) -> str | None:
+    """The classes that the file declares, unless they are amounts to predict."""
+    names = [sheet.names[c] for c in uses if sheet.declared.get(sheet.names[c]) is Declared.CLASS]
+    if len(names) != 1 or sheet.named_by("truth") or sheet.request.option("transpose"):
+        return None
+    few = len(sheet.distinct(sheet.find(names[0]))) <= most_categories(sheet.n)
+    return names[0] if few else None
+
+
+def _note_left_out(sheet: Sheet, uses: Mapping[int, Judged]) -> None:
     by_reason: dict[str, list[str]] = {}
-    for column, reason in sorted(left_out.items()):
-        if reason:
+    for column, (use, reason) in uses.items():
+        if use not in (Use.FEATURE, Use.CATEGORY):
             by_reason.setdefault(reason, []).append(sheet.names[column])
     if by_reason:
-        groups = (f"{listing(names, 4)} ({reason})" for reason, names in by_reason.items())
+        groups = (f"{short_listing(names, 4)} ({reason})" for reason, names in by_reason.items())
         sheet.request.notes.append(f"left out {', '.join(groups)}")
+    if (classes := by_reason.get("classes")) and not sheet.named_by("truth"):
+        name = classes[0] if classes[0].isidentifier() else f'"{classes[0]}"'
+        sheet.request.notes.append(f"truth={name} scores the clusters against it")
 
 
 def _strings_among(sheet: Sheet, key: int, other: int) -> list[int]:
@@ -197,7 +237,7 @@ def _strings_among(sheet: Sheet, key: int, other: int) -> list[int]:
     keyed = roles.is_key(sheet, key) or sheet.content(key).holds is not Holds.TEXT
     content = sheet.content(other)
     is_remark = content.holds in (Holds.TEXT, Holds.NOTHING) and gaps(content.values).mean() > 0.5
-    if not (is_remark or _is_category(sheet, other)) or (keyed and roles.is_label(sheet, other)):
+    if not (is_remark or is_category(sheet, other)) or (keyed and roles.is_label(sheet, other)):
         return [other]
     return [] if keyed else [key]
 
@@ -216,8 +256,3 @@ def _strings_column(sheet: Sheet) -> int:
     if len(words) > 1:
         sheet.request.notes.append("columns=[…] chooses another column")
     return (words or left)[0]
-
-
-def _are_documents(strings: Sequence[str]) -> bool:
-    sample = strings[:200]
-    return sum(text.count(" ") + 1 for text in sample) > MOST_WORDS * len(sample)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ GAPS = frozenset(["", *"NA N/A n/a #N/A #NA <NA> NaN nan NaT NULL null \\N ?".sp
 NUMBER_GAPS = GAPS | frozenset(
     "na Na N/a N.A. n.a. NAN Null None none NONE nil missing Missing . .. - -- --- – — −".split()
 )
+GENOTYPES = {a + b for letters in ("ACGT", "AB") for a in letters for b in letters}
 MANY_WORDS = 10  # so many different words make a column text, not numbers with typing errors
 SAMPLE = 200  # distinct cells that show whether a column is worth parsing
 CODE_DIGITS = 16  # more than a float holds
@@ -110,7 +111,19 @@ def text_column(cells: Sequence[str], spelling: Spelling) -> Column:
     absent = GAPS | spelling.na
     if absent.isdisjoint(cells):
         return texts(cells)
+    if "NA" not in spelling.na and _are_two_letter_codes(filterfalse(absent.__contains__, cells)):
+        absent -= {"NA"}  # Namibia, or North America
     return texts([None if cell in absent else cell for cell in cells])
+
+
+def _are_two_letter_codes(cells: Iterable[str]) -> bool:
+    first = list(islice(cells := iter(cells), 1))
+    codes = {*first, *cells} if first and len(first[0]) == 2 else set(first)
+    return (
+        len(codes) > 1
+        and all(re.fullmatch("[A-Z]{2}", code) for code in codes)
+        and not codes <= GENOTYPES
+    )
 
 
 def bare_numbers(cells: Sequence[str], spelling: Spelling) -> Column | None:

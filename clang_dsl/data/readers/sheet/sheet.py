@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
 from itertools import chain
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
-from clang_dsl.data.columns import as_text
+from clang_dsl.data.columns import as_text, find_columns
 from clang_dsl.data.dataset import Column, find_column
+from clang_dsl.data.input_text import InputText
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet import numerals
 from clang_dsl.data.readers.sheet.cells import Content, Spelling, read_cells, read_numbers
@@ -18,6 +20,15 @@ from clang_dsl.errors import CdotError
 
 Cells: TypeAlias = "Sequence[str] | Floats"
 STACKED_ROWS = 4096  # few enough to stay in the cache
+
+
+class Declared(Enum):
+    """The role that a file gives a column. No guess overrules it."""
+
+    MEASUREMENT = "measurement"
+    CATEGORY = "category"
+    CLASS = "class"
+    REMARK = "remark"
 
 
 class Sheet:
@@ -48,7 +59,11 @@ class Sheet:
         self.n = len(cells[0])
         self.spelling = spelling or find_spelling(request, _sample(cells))
         self.line = line
+        self.declared: dict[str, Declared] = {}
+        #: Columns of numbers as typed, many at once and in any form that can be saved.
+        self.retype_all: Callable[[Sequence[int]], Sequence[Any]] | None = None
         self._retype = retype
+        self._distinct: dict[int, set[str]] = {}
         self._places = {name: column for column, name in enumerate(self.names)}
         self._contents: dict[int, Content] = {}
         self._texts: dict[int, Sequence[str]] = {}
@@ -61,9 +76,12 @@ class Sheet:
         return self._places[find_column(name, self._places)]
 
     def named_by(self, *options: str) -> list[int]:
-        """The columns that these options name."""
-        given = (self.request.option(option) for option in options)
-        names = chain.from_iterable([g] if isinstance(g, str) else g or () for g in given)
+        """The columns that these options name, or match by a pattern in a list."""
+        names = chain.from_iterable(
+            [find_column(g, self._places)] if isinstance(g, str) else find_columns(g, self._places)
+            for g in map(self.request.option, options)
+            if g is not None
+        )
         return list(dict.fromkeys(map(self.find, names)))
 
     def content(self, column: int) -> Content:
@@ -91,6 +109,35 @@ class Sheet:
                 else [as_text(number, exact=True) for number in cells.tolist()]
             )
         return self._texts[column]
+
+    def distinct(self, column: int) -> set[str]:
+        if column not in self._distinct:
+            self._distinct[column] = set(self.text(column))
+        return self._distinct[column]
+
+    def input_text(
+        self, columns: Mapping[str, Column], renamed: Mapping[str, str] | None = None
+    ) -> InputText:
+        """For those of the sheet's `columns` that it has the text of.
+
+        Numbers with a decimal comma have none: beside decimal points, 1.234 would read wrongly.
+        """
+
+        def has_text(column: int) -> bool:
+            is_typed = isinstance(self.cells[column], np.ndarray) and self._retype is None
+            return not (is_typed or (self.spelling.mark == "," and self.is_numeric(column)))
+
+        def read(names: Sequence[str]) -> list[Any]:
+            places = [own[name] for name in names]
+            numeric = [c for c in places if isinstance(self.cells[c], np.ndarray)]
+            found = (
+                dict(zip(numeric, self.retype_all(numeric), strict=True)) if self.retype_all else {}
+            )
+            return [found[c] if c in found else self.text(c) for c in places]
+
+        known = (c for c, name in enumerate(self.names) if name in columns and has_text(c))
+        own = {(renamed or {}).get(self.names[c], self.names[c]): c for c in known}
+        return InputText({name: columns[self.names[c]] for name, c in own.items()}, read)
 
     def numbers(self, column: int, hints: Iterable[str] = ()) -> Floats:
         """The column as numbers, or an error that names the cell that is none."""

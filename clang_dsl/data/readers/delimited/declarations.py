@@ -1,0 +1,63 @@
+"""Rows under a header in which a program describes its columns: Orange's and Qualtrics'."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from clang_dsl.data.readers import vocabulary
+from clang_dsl.data.readers.delimited.headers import Row
+from clang_dsl.data.readers.sheet.sheet import Declared
+
+ORANGE_TYPES = {
+    **dict.fromkeys(("c", "continuous"), Declared.MEASUREMENT),
+    **dict.fromkeys(("d", "discrete"), Declared.CATEGORY),
+    **dict.fromkeys(("s", "string", "text", "t", "time", "basket"), Declared.REMARK),
+}
+ORANGE_FLAGS = {
+    **dict.fromkeys(("c", "class"), Declared.CLASS),
+    **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), Declared.REMARK),
+}
+
+
+class Declarations(NamedTuple):
+    rows: int  # how many rows they take
+    header: list[str]
+    roles: dict[str, Declared]
+
+
+def find(header: list[str], rows: Sequence[Row]) -> Declarations | None:
+    """`rows` are the rows under the header that are not blank."""
+    return (_orange(header, rows) or _qualtrics(header, rows)) if len(rows) > 2 else None
+
+
+def _orange(header: list[str], rows: Sequence[Row]) -> Declarations | None:
+    """A row of types, in which a list of values means `d`; then a row of flags, often blank."""
+    types, flags = rows[0], [cell.split() for cell in rows[1]]
+    typed = [cell in ORANGE_TYPES for cell in types if cell and " " not in cell]
+    recur = any(a == b != "" for row in rows[2:] for a, b in zip(types, row, strict=False))
+    if not typed or not all(typed) or recur:
+        return None
+    roles = {
+        name: ORANGE_TYPES.get(cell, Declared.CATEGORY)
+        for name, cell in zip(header, types, strict=False)
+        if cell
+    }
+    flagged = all(cell[0] in ORANGE_FLAGS or "=" in cell[0] for cell in flags if cell)
+    for name, cell in zip(header, flags if flagged else (), strict=False):
+        if cell and cell[0] in ORANGE_FLAGS:
+            roles[name] = ORANGE_FLAGS[cell[0]]
+    return Declarations(1 + flagged, header, roles)
+
+
+def _qualtrics(header: list[str], rows: Sequence[Row]) -> Declarations | None:
+    """A row of questions, then mostly one of keys. Old files call the tool's columns V1, V2…"""
+    questions, has_keys = rows[0], bool(re.match(r"\{.ImportId.", rows[1][0]))
+    if not has_keys and not (
+        vocabulary.survey_columns(questions) and len(questions) == len(header)
+    ):
+        return None
+    pairs = zip(header, [*questions, *header[len(questions) :]], strict=False)
+    names = [question if re.fullmatch(r"V\d+", name) else name for name, question in pairs]
+    return Declarations(1 + has_keys, names, {})

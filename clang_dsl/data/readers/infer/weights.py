@@ -1,0 +1,47 @@
+"""Which column of a graph's edges holds their weights. A weight is larger for closer nodes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from clang_dsl.data.dataset import Dataset, find_column, is_text
+from clang_dsl.data.readers import vocabulary
+from clang_dsl.data.readers.request import Request
+from clang_dsl.errors import CdotError, counted
+
+OWN = "weight"  # the attribute that a graph's format reads by itself
+NONE = "none"
+
+
+def weighed(graph: Dataset, request: Request) -> Dataset:
+    """The graph with the weights that `weight=` asks for."""
+    asked, edges = request.option("weight"), graph.edges
+    if asked is None:
+        name = OWN
+    elif asks_for_none(request):
+        return replace(graph, payload=replace(edges, weights=np.ones(len(edges.weights))))
+    elif (name := find_column(asked, dict.fromkeys([*edges.columns, OWN]))) in edges.columns:
+        weights = edges.columns[name]
+        if is_text(weights) or not np.isfinite(weights).all():
+            problem = "holds text" if is_text(weights) else "is missing or infinite for some edges"
+            raise CdotError(f"{graph.name}: {name} {problem}, so it cannot be the weight")
+        graph = replace(graph, payload=replace(edges, weights=weights))
+    if asked is not None or (edges.weights != 1).any():
+        request.notes.append(note(name))
+    return graph
+
+
+def asks_for_none(request: Request) -> bool:
+    return bool((request.option("weight") or "").lower() == NONE)
+
+
+def note(name: str) -> str:
+    is_plain = vocabulary.squeezed(name) in vocabulary.WEIGHTS
+    return f"weights from {name}" + ("" if is_plain else " (larger means closer)")
+
+
+def note_negative(graph: Dataset, request: Request) -> None:
+    if count := int(np.count_nonzero(graph.edges.weights < 0)):
+        request.notes.append(counted(count, "negative edge"))
