@@ -15,3 +15,11 @@ Sparse: TypeAlias = Any  # scipy.sparse.csr_array; naming it would import scipy
 
 def is_sparse(matrix: object) -> bool:
     return hasattr(matrix, "tocsr")
+
+
+def smallest(distances: Floats) -> tuple[Floats, Ints]:
+    """Each column's minimum and its first row. numpy's argmin is slow down short columns."""
+    c = len(distances)
+    least = distances.min(axis=0)
+    countdown = np.arange(c, 0, -1, dtype=np.min_scalar_type(c))[:, None]
+    return least, c - ((distances == least) * countdown).max(axis=0).astype(int)

@@ -21,7 +21,7 @@ from clang_dsl.errors import CdotError
 from clang_dsl.progress import track
 
 ROUGH = 1e-4  # a trial stops once the centres' round changes its objective by less
-FINALISTS = 3  # trials on a sample that go on to all the objects
+TRIAL_ROUNDS = 20  # between groups that lie far apart, prices may swing for ever
 
 
 class PricedPartition(NamedTuple):
@@ -72,22 +72,28 @@ def _search(
     settings: RunSettings,
     rng: np.random.Generator,
 ) -> PricedPartition:
-    rows = np.sort(rng.permutation(form.n)[: sample_size(c)])
-    sample = form if len(rows) == form.n else form.take(rows, form.mass[rows])
-    free = best_start(sample, c, kind, restarts, settings._replace(apart=None), rng)
-    starts = [free, *(drawn(sample, c, kind, rng) for _ in range(2 * restarts - 2))]
-    trials = [
-        _trial(sample, sample.centres_of(it.members), np.zeros(c), bounds, settings.rounds)
-        for it in track("starts", starts)
-    ]
-    trials.sort(key=lambda it: it.cost)
-    finalists = [
-        _trial(
-            form, form.centres_of(it.members._replace(rows=rows)), prices, bounds, settings.rounds
-        )
-        for it, prices, _ in trials[:FINALISTS]
-    ]
-    return min(finalists, key=lambda it: it.cost)
+    """Many trials on a small sample, the best four on a larger one, and two on all."""
+    shuffled = rng.permutation(form.n)
+    trials: list[PricedPartition] = []
+    rows = shuffled
+    for size, survivors in ((sample_size(c) // 2, 0), (2 * sample_size(c), 4), (form.n, 2)):
+        judged, rows = rows, np.sort(shuffled[:size])
+        sample = form if len(rows) == form.n else form.take(rows, form.mass[rows])
+        if survivors:
+            trials.sort(key=lambda it: it.cost)
+            places = np.searchsorted(rows, judged)
+            starts = [
+                (it.members._replace(rows=places), prices) for it, prices, _ in trials[:survivors]
+            ]
+        else:
+            free = best_start(sample, c, kind, restarts, settings._replace(apart=None), rng)
+            others = (drawn(sample, c, kind, rng) for _ in range(2 * restarts - 2))
+            starts = [(it.members, np.zeros(c)) for it in (free, *others)]
+        trials = [
+            _trial(sample, sample.centres_of(members), prices, bounds, settings.rounds)
+            for members, prices in track("starts", starts)
+        ]
+    return min(trials, key=lambda it: it.cost)
 
 
 def _trial(
@@ -95,7 +101,7 @@ def _trial(
 ) -> PricedPartition:
     c, bounds, last = len(prices), bounds.among(form.n), np.inf
     least, most = np.full(c, bounds.least), np.full(c, bounds.most)
-    for _ in range(rounds):
+    for _ in range(min(rounds, TRIAL_ROUNDS)):
         costs = form.distances(centres)
         prices, _ = better_prices(costs, prices, least, most)
         better, labels = better_prices(costs, prices, least, most)

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, Rows
+from clang_dsl.core.arrays import Floats, Ints, Rows, smallest
 from clang_dsl.core.cmeans.beta_spread import required_beta
 from clang_dsl.core.cmeans.constrained import CannotLinks
 from clang_dsl.core.cmeans.forms import EVERY_ROW, Centres, Form, Members
-from clang_dsl.core.cmeans.partition import Adjust, Partition, fill_empty, nearest, rivals, smallest
+from clang_dsl.core.cmeans.partition import Adjust, Partition, fill_empty, nearest, rivals
 from clang_dsl.core.constraints.sizes import SizeBounds
 from clang_dsl.progress import track
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, Rows
+from clang_dsl.core.arrays import Floats, Ints, Rows, smallest
 from clang_dsl.core.cmeans.forms import Centres, Form, Members
 
 Adjust = Callable[[Floats, Rows], None]  # changes a block of distances in place
@@ -77,14 +77,6 @@ def nearest(form: Form, centres: Centres) -> tuple[Ints, Floats, Floats]:
 
     labels, own, other = _joined(form.in_blocks(measure, form.n, len(centres.means)))
     return labels, own, other
-
-
-def smallest(distances: Floats) -> tuple[Floats, Ints]:
-    """Each column's minimum and its first row. numpy's argmin is slow down short columns."""
-    c = len(distances)
-    least = distances.min(axis=0)
-    countdown = np.arange(c, 0, -1, dtype=np.min_scalar_type(c))[:, None]
-    return least, c - ((distances == least) * countdown).max(axis=0).astype(int)
 
 
 def fill_empty(labels: Ints, c: int, own: Callable[[], Floats]) -> Ints:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Floats, Ints, smallest
 from clang_dsl.errors import CdotError
 
 DAMPING = 0.7  # all prices move at once, so a full step would overshoot
@@ -54,8 +54,7 @@ def better_prices(costs: Floats, prices: Floats, least: Ints, most: Ints) -> tup
     """One step towards the prices that meet the bounds, and the labels before that step."""
     n = costs.shape[1]
     priced = costs + prices[:, None]
-    best = priced.min(axis=0)
-    labels = (priced == best).argmax(axis=0)
+    best, labels = smallest(priced)
     own = labels, np.arange(n)
     priced[own] = np.inf
     margins = best - costs  # the highest price at which each object would choose each cluster
@@ -64,8 +63,9 @@ def better_prices(costs: Floats, prices: Floats, least: Ints, most: Ints) -> tup
     for cluster, takers in enumerate(np.count_nonzero(margins > 0, axis=1).tolist()):
         size = min(max(takers, least[cluster]), most[cluster])
         if size != takers:
-            edges = np.clip([n - size - 1, n - size], 0, n - 1)
-            wanted[cluster] = np.partition(margins[cluster], edges)[edges].mean()
+            edge = min(n - size, n - 1)
+            ordered = np.partition(margins[cluster], edge)
+            wanted[cluster] = (ordered[edge] + ordered[: edge or 1].max()) / 2
     return np.where(wanted == 0, 0, prices + DAMPING * (wanted - prices)), labels
 
 

@@ -72,8 +72,9 @@ def _dominant_column(clustering: Clustering) -> Iterator[Caution]:
     is_raw_table = len(dataset.features) > 1 and not (dataset.scalings or dataset.is_sparse)
     if not is_raw_table or (distance and distance.name not in BY_DIFFERENCES):
         return
+    weights = [(clustering.geometry.weights or {}).get(name, 1) for name in dataset.features]
     rows = slice(None, None, dataset.n // ROWS_JUDGED + 1)
-    values, labels = dataset.values[rows], clustering.labels[rows]
+    values, labels = dataset.values[rows] * np.sqrt(weights), clustering.labels[rows]
     widest, share = _widest(values)
     if share <= DOMINANT_SHARE:
         return
