@@ -31,6 +31,14 @@ TRIALS = Option(
     least=1,
     most=10_000,
 )
+HUBS = Option(
+    "hubs",
+    Type.INTEGER,
+    'How many of the most connected nodes to set aside, as "Shared".',
+    "none",
+    choices=("auto", "none"),
+    least=0,
+)
 BY_MODULARITY = "clang_dsl.core.graphs.choose:by_modularity"
 CUT_SCORES = ("ncut", "modularity")
 
@@ -60,9 +68,10 @@ METHODS = (
         "leiden",
         "Communities of high modularity; it finds their number itself.",
         run="clang_dsl.core.graphs.leiden:fit",
-        options=(RESOLUTION, NEIGHBORS, TRIALS, *COMMON),
+        options=(RESOLUTION, HUBS, NEIGHBORS, TRIALS, *COMMON),
         example="data karate; cluster leiden",
         takes=Input.GRAPH,
+        honours=ConstraintSupport.HARD,
         scores=CUT_SCORES,
     ),
 )

@@ -69,6 +69,48 @@ class Graph(NamedTuple):
         return csr_array((weights, *indices), shape=(self.n, self.n))
 
 
+class WholeGraph(Graph):
+    """The data's own graph. Modularity counts its loops and negative edges; cuts see neither."""
+
+    negative: Graph  # with the sizes of the negative weights
+    loops: Floats  # 2 × n: the weights of each node's positive loops, then of its negative ones
+
+    @classmethod
+    def of(cls, n: int, sources: Ints, targets: Ints, weights: Floats) -> WholeGraph:
+        graph = cls(*Graph.from_edges(n, sources, targets, weights))
+        graph.negative = Graph.from_edges(n, sources, targets, -weights)
+        own = sources == targets
+        signed = np.maximum([weights[own], -weights[own]], 0)
+        graph.loops = np.array([np.bincount(sources[own], each, n) for each in signed], float)
+        return graph
+
+    @classmethod
+    def around(cls, graph: Graph) -> WholeGraph:
+        """Any graph as a whole one."""
+        if isinstance(graph, cls) and hasattr(graph, "loops"):  # `_replace` does not copy them
+            return graph
+        whole = cls(*graph)
+        whole.negative = Graph(graph.n, graph.low[:0], graph.high[:0], graph.weights[:0])
+        whole.loops = np.zeros((2, graph.n))
+        return whole
+
+    def part(self, inside: Bools) -> WholeGraph:
+        part = WholeGraph(*self.among(inside))
+        part.negative, part.loops = self.negative.among(inside), self.loops[:, inside]
+        return part
+
+    def sides(self) -> list[tuple[Graph, Floats]]:
+        """The positive edges and loops, then the negative, rescaled so that no sum overflows."""
+        graphs = Graph(*self), self.negative
+        unit = (
+            max(each.max(initial=0) for each in (self.loops, *(it.weights for it in graphs))) or 1
+        )
+        return [
+            (graph._replace(weights=graph.weights / unit), loops / unit)
+            for graph, loops in zip(graphs, self.loops, strict=True)
+        ]
+
+
 def _summed(n: int, sources: Ints, targets: Ints, weights: Floats) -> Graph:
     real = sources != targets
     low, high = np.minimum(sources, targets)[real], np.maximum(sources, targets)[real]

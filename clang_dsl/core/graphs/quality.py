@@ -6,7 +6,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.fit import NO_CLUSTER
-from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.graphs.graph import Graph, WholeGraph
 
 
 def inner_degrees(graph: Graph, labels: Ints) -> Floats:
@@ -22,14 +22,19 @@ def outer_degrees(graph: Graph, labels: Ints) -> Floats:
 
 
 def modularity(graph: Graph, labels: Ints) -> float:
-    """The share of weight inside clusters, less what chance would put there; 0 without edges."""
-    graph = graph.rescaled()
-    degrees = graph.degrees()
-    total = degrees.sum()
-    if total == 0:
-        return 0.0
-    expected = ((_by_cluster(degrees, labels) / total) ** 2).sum()
-    return float(inner_degrees(graph, labels).sum() / total - expected)
+    """The share of weight inside clusters, less what chance would put there; 0 without edges.
+
+    A loop counts twice in its node's degree. Negative edges have a modularity of their own, which
+    is taken off in proportion to their weight (Gómez, Jensen and Arenas 2009).
+    """
+    surplus = total = 0.0
+    for sign, (side, loops) in zip((1, -1), WholeGraph.around(graph).sides(), strict=True):
+        degrees = side.degrees() + 2 * loops
+        if volume := degrees.sum():
+            inside = inner_degrees(side, labels).sum() + 2 * loops[labels != NO_CLUSTER].sum()
+            surplus += sign * (inside - (_by_cluster(degrees, labels) ** 2).sum() / volume)
+            total += volume
+    return float(surplus / total) if total else 0.0
 
 
 def normalized_cut(graph: Graph, labels: Ints) -> float:

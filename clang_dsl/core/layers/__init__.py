@@ -1,0 +1,1 @@
+"""Cycles and layers in a directed graph."""
