@@ -65,7 +65,7 @@ class Appearance:
         if "label" in styled:
             return Title(label_text(styled), "", "")
         clustering = self.clustering
-        top = clustering.top(number) if with_top else ""
+        top = self.look.brief(clustering.top(number)) if with_top else ""
         return Title(clustering.name(number), f"n = {clustering.sizes[number]:,}", top)
 
     def title_label(self, number: int, width: float, lines: int = 2) -> Html:
@@ -73,7 +73,8 @@ class Appearance:
         name, size, top = self.title(number, lines > 0)
         width = (width - TABLE_MARGINS) / SLACK
         room = width - text_width(f"  {size}", SMALL_SIZE, self.font)
-        name = elide(name, room, TITLE_SIZE, self.font, bold=True).strip() or "…"
+        name = elide(name, room + 1e-6, self.look.room.font_size(TITLE_SIZE), self.font, bold=True)
+        name = name.strip() or "…"
         colour = escape.html(self.theme.muted)
         muted = f'<font point-size="{SMALL_SIZE:g}" color="{colour}">'
         rows = [f"<b>{escape.html(name)}</b>" + (f"{muted}  {size}</font>" if size else "")]
