@@ -24,6 +24,7 @@ nav:
       - index.md
       - tutorial.md
       - choosing.md
+      - trust.md
       - gallery.md
   - Use:
       - scripts.md
