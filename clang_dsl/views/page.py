@@ -28,6 +28,7 @@ from clang_dsl.views.sheet.compose import composed
 from clang_dsl.views.sheet.fitting import Part
 from clang_dsl.views.sheet.settled import settled
 from clang_dsl.views.style.appearance import Key
+from clang_dsl.views.style.inherited import drop_cramped_size
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.theme import font_of, theme_of
 
@@ -55,7 +56,11 @@ def page(
 
 def cramped_paper(panel: Panel | GraphPanel, clustering: Clustering, look: Look) -> Paper | None:
     """The paper for a `size` to which Graphviz would shrink the text beyond reading."""
-    if not (size := look.graph.get("size")) or look.is_inherited("size"):
+    if look.is_inherited("size"):
+        if isinstance(panel, Panel):
+            drop_cramped_size(clustering, look, panel.bounds.width, panel.bounds.height)
+        return None
+    if not (size := look.graph.get("size")):
         return None
     paper = paper_within(size)
     assert paper.width and paper.height
@@ -71,7 +76,8 @@ def sized_page(parts: Sequence[Part], paper: Paper, say: Callable[[str], None]) 
     for part in parts:
         part.look.paper = paper
     (panel, said), look = composed(parts, paper), parts[0].look
-    if unused := look.withdraw(FRAMING):
+    is_overruled = paper.exact and (paper.width or paper.height) and not look.is_inherited("size")
+    if unused := look.withdraw(("size", *FRAMING) if is_overruled else FRAMING):
         say(f"a figure of a set size is drawn without {listing(unused)}")
     look.withdraw(DRAWN)
     scene = lower(Translated(panel.items, directed=panel.directed), look.unused)

@@ -33,6 +33,24 @@ class Figure:
     def objects(self):
         return {name: self.nodes[name] for name in self.result.ids if name in self.nodes}
 
+    @property
+    def viewport(self):
+        """Of a figure of a set size: its width and height in points, its scale, and its centre."""
+        return [float(part) for part in self.graph["viewport"].split(",")]
+
+    @property
+    def paper(self):
+        width, height, scale, x, y = self.viewport
+        return Box.around(x, y, width / scale, height / scale)
+
+    @property
+    def text_sizes(self):
+        return [line["size"] for each in self.graph["objects"] for line in lines_of(each)]
+
+    def node_boxes(self):
+        """Of the nodes that have an outline or a fill."""
+        return [extent(node) for node in self.nodes.values() if "_draw_" in node]
+
     def members(self, number):
         return [self.names[index] for index in self.boxes[f"cluster_{number}"]["nodes"]]
 

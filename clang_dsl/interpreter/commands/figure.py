@@ -18,7 +18,7 @@ from clang_dsl.core.arrays import Ints
 from clang_dsl.data.expressions.evaluate import condition
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
-from clang_dsl.errors import CdotError, at, counted, listing
+from clang_dsl.errors import CdotError, Span, at, counted, listing
 from clang_dsl.interpreter.commands.objects import dataset_of, id_meant, scope_of
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State, nothing_clustered
@@ -27,10 +27,11 @@ from clang_dsl.render.emit import emit
 from clang_dsl.render.geometry import INCH
 from clang_dsl.render.reads import files_named, scene_settings
 from clang_dsl.render.scene import Scene
+from clang_dsl.syntax.tree import Defaults
 from clang_dsl.syntax.written import object_id
 from clang_dsl.views.default import default_view
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
-from clang_dsl.views.layout.paper import Paper, paper_within
+from clang_dsl.views.layout.paper import Paper, SettingError, paper_within
 from clang_dsl.views.page import cramped_paper, page, sized_page
 from clang_dsl.views.sheet.fitting import Part
 from clang_dsl.views.sheet.grid import LETTERS, cells_of, usual_across
@@ -42,6 +43,12 @@ NARROWEST_PANEL = 235.0  # three of them fill 183 mm
 def figure_of(state: State) -> Figure:
     """The figure of a state. It is drawn at most once."""
     return state.cache.setdefault("figure", Figure(state))
+
+
+def _places_of(state: State, key: str) -> list[Span]:
+    """Where the script sets this graph attribute."""
+    settings = (it for it in state.statements if isinstance(it, Defaults) and it.kind == "graph")
+    return [it.span for setting in settings for it in setting.attributes if it.name == key]
 
 
 def _restyled(named: State, last: State) -> State:
@@ -73,6 +80,14 @@ class Figure:
 
     @cached_property
     def scene(self) -> Scene:
+        try:
+            return self._scene()
+        except SettingError as error:
+            spans = _places_of(self._state, error.key) or _places_of(self._state, "size")
+            error.span = spans[-1] if spans else error.span
+            raise
+
+    def _scene(self) -> Scene:
         state = self._state
         self._check_named_nodes()
         if state.view and state.view.variant is PANELS:

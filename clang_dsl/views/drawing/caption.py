@@ -37,8 +37,12 @@ def caption_of(panels: Sequence[Captioned], look: Look) -> Caption:
     """What several panels say is said once, after their letters."""
     cautions = _gathered(panels, [[it.sentence for it in p.clustering.cautions] for p in panels])
     warned = [f"Caution: {lead}{_closed(it)}" for lead, own in cautions.items() for it in own]
-    notes = notes_of(panels) if look.is_on("caption") else ""
-    return Caption(warned if look.is_on("cautions") else (), notes)
+    warned = warned if look.is_on("cautions") else []
+    unsaid = [
+        panel._replace(notes=[it for it in panel.notes if not any(it in said for said in warned)])
+        for panel in panels
+    ]
+    return Caption(warned, notes_of(unsaid) if look.is_on("caption") else "")
 
 
 def notes_of(panels: Sequence[Captioned]) -> str:
@@ -60,7 +64,7 @@ def _gathered(panels: Sequence[Captioned], said: Sequence[Sequence[str]]) -> dic
     gathered: dict[str, list[str]] = {}
     for sentence in dict.fromkeys(sentence for own in said for sentence in own):
         letters = [panel.letter for panel, own in zip(panels, said, strict=True) if sentence in own]
-        lead = f"({', '.join(letters)}) " if len(letters) < len(panels) else ""
+        lead = f"({', '.join(letters)})\u00a0" if len(letters) < len(panels) else ""
         gathered.setdefault(lead, []).append(sentence)
     return gathered
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,6 +28,14 @@ LONGEST = 200 * INCH  # PDF's limit
 PRINT_TEXT = 7.0  # in points, up to the width of two columns
 TWO_COLUMNS = 183 * MM
 TEXT_SIZES = (4.0, 72.0)
+
+
+class SettingError(CdotError):
+    """A fault of a graph attribute. The interpreter knows where that was written."""
+
+    def __init__(self, key: str, message: str, hints: Iterable[str] = ()) -> None:
+        super().__init__(message, None, hints)
+        self.key = key
 
 
 def zoom_for(height: float) -> float:
@@ -132,7 +141,7 @@ def _usual_text(width: float | None) -> float:
 def _text_size(text: str) -> float:
     size, (least, most) = _length("textsize", text, "pt"), TEXT_SIZES
     if not least <= size <= most:
-        raise CdotError(f"textsize={text} is not between {least:g} and {most:g} pt")
+        raise SettingError("textsize", f"textsize={text} is not between {least:g} and {most:g} pt")
     return size
 
 
@@ -142,7 +151,7 @@ def _length(name: str, text: str, default_unit: str = "") -> float:
     if not (found and unit):
         example = {"textsize": "7", "size": '"89mm,120mm"'}.get(name, '"89mm"')
         hints = [f"give a number and mm, cm, in or pt: {name}={example}"]
-        raise CdotError(f'{name}="{text}" is not a length', hints=hints)
+        raise SettingError(name, f'{name}="{text}" is not a length', hints)
     if not 0 < (points := float(found[1]) * unit) <= LONGEST:
-        raise CdotError(f'{name}="{text}" must be more than 0, and at most 200in')
+        raise SettingError(name, f'{name}="{text}" must be more than 0, and at most 200in')
     return points

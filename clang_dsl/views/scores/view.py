@@ -38,12 +38,11 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         title = _score_title(name) + (" (decides)" if decisive and len(curves) > 1 else "")
         _draw_curve(canvas, area, title, curve, chosen, decisive)
     reason = choice.reason.rstrip(".") + "."
-    doubt = "" if choice.clear or "clear" in reason else "The data has no clear structure."
     description = f"The {_score_title(choice.criterion)} against the number of clusters."
     others = [_score_title(name) for name in curves][len(areas) :]
     left_out = f"There is no room for {listing(others)}." if others else ""
     canvas.plot = Box(0, areas[-1].bottom, max(area.right for area in areas), 0)
-    return canvas.panel(description, reason, doubt, left_out)
+    return canvas.panel(description, reason, left_out)
 
 
 def _areas(canvas: Canvas, count: int) -> list[Box]:

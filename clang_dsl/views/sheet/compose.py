@@ -5,27 +5,21 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from contextlib import suppress
 from itertools import accumulate
+from typing import NamedTuple
 
-from clang_dsl.errors import CdotError
 from clang_dsl.render.geometry import Box
-from clang_dsl.render.items import Text
-from clang_dsl.syntax.text import Attributes, DotText, Html
 from clang_dsl.views.drawing.caption import Captioned, caption_of, draw_caption
 from clang_dsl.views.drawing.panel import Legend, Panel
-from clang_dsl.views.layout.measure import label_text, node_size, numeric
-from clang_dsl.views.layout.paper import MM, PAGE_WIDTH, Extent, Paper
-from clang_dsl.views.layout.text import SMALL_SIZE
+from clang_dsl.views.layout.paper import MM, PAGE_WIDTH, Extent, Paper, SettingError
 from clang_dsl.views.sheet import keys
 from clang_dsl.views.sheet.fitting import ROUNDING, Fitting, Part
+from clang_dsl.views.sheet.headings import LETTER_ROOM, draw_letter, header_of
 from clang_dsl.views.sheet.settled import routed
 
 EDGE = 3.0  # around everything, so that no stroke is cut
 GUTTER = 16.0  # between panels
 AIR = 7.0  # above a legend or a caption
-LETTER_SIZE = SMALL_SIZE * 8 / 7  # Nature's: 8 pt beside text of 7
-LETTER_ROOM = 14.0
 USUAL_COLUMNS = (430.0, 640.0, 960.0, PAGE_WIDTH)  # for panels to try, when no width is given
 LEAST_CAPTION = 320.0
 TALLEST = 247 * MM  # the most that a journal's page holds
@@ -33,22 +27,50 @@ TALLEST_SHAPE = 1.35  # height over width, of a page that is wider than a journa
 TALLEST_PANEL = 1.1  # likewise
 LEAST_ROW = 330.0  # but a narrow panel may be this high
 WIDE = 520.0  # from this width on, a legend may stand beside a plot
-SIGNS = ("ring", "centre", "line", "dashed")
 LEGEND_SHARE = 0.25  # of the height
 CALM_ROUNDS, MOST_ROUNDS = 4, 11
+MOST_ATTEMPTS = 7  # to find a size that is large enough
 
 
 def composed(parts: Sequence[Part], paper: Paper) -> tuple[Panel, list[Captioned]]:
     """The whole page, whose bounds are the paper's, and what its panels have to say."""
-    if parts[0].letter and not paper.width:
-        for column in USUAL_COLUMNS[:-1]:
-            with suppress(_TooSmallError):
-                return _Sheet(parts, paper, column).finished()
-    return _Sheet(parts, paper, USUAL_COLUMNS[-1]).finished()
+    is_open = parts[0].letter and not paper.width
+    for column in USUAL_COLUMNS if is_open else USUAL_COLUMNS[-1:]:
+        sheet = _Sheet(parts, paper, column)
+        if not (lack := sheet.fit()):
+            return sheet.assembled(), sheet.captioned()
+    assert lack
+    raise _too_small(parts, paper, lack)
 
 
-class _TooSmallError(CdotError):
-    pass
+class _Lack(NamedTuple):
+    """A panel does not fit."""
+
+    part: Part
+    side: str  # "width" or "height"
+    given: float  # of the paper, in points
+    needed: float  # an estimate
+
+
+def _too_small(parts: Sequence[Part], paper: Paper, lack: _Lack) -> SettingError:
+    """The hint gives a size that has been tried."""
+    part, text = lack.part, f"{paper.textsize:g} pt text"
+    what = f"panel {part.letter} ({part.view})" if part.letter else f"the {part.view} view"
+    message = f"a {lack.side} of {lack.given / MM:.0f} mm is too small for {what} with {text}"
+    sizes: dict[str, int] = {}
+    next_lack: _Lack | None = lack
+    for attempt in range(1, MOST_ATTEMPTS):
+        if not next_lack:
+            break
+        step = (next_lack.needed - next_lack.given) * attempt
+        sizes[next_lack.side] = math.ceil((next_lack.given + step) / MM)
+        width, height = (sizes.get(side, 0) * MM for side in ("width", "height"))
+        paper = paper._replace(width=width or paper.width, height=height or paper.height)
+        next_lack = _Sheet(parts, paper, USUAL_COLUMNS[-1]).fit()
+    larger = " and ".join(f'{side}="{size}mm"' for side, size in sizes.items())
+    hints = [f"it fits with {larger}" if not next_lack else "give it more room"]
+    hints.append("or give a smaller textsize=" + ", or another across=" * bool(part.letter))
+    return SettingError(lack.side, message, hints)
 
 
 class _Sheet:
@@ -77,12 +99,14 @@ class _Sheet:
             for part in parts
         ]
 
-    def finished(self) -> tuple[Panel, list[Captioned]]:
+    def fit(self) -> _Lack | None:
+        """Have the views draw until they fill their cells. Gives what is lacking, if anything."""
         for turn in range(MOST_ROUNDS):
             shared = self._shared_legends()
             panels = self._keyed_panels(shared)
             width = self._used_width(panels)
-            header, footer = self._header(width), self._footer(width, shared)
+            header = header_of(self.fittings[0].canvas(), width, self.paper.scale)
+            footer = self._footer(width, shared)
             self._share_height(panels, header.bounds.height + footer.bounds.height, turn)
             urgency = max(turn + 1 - CALM_ROUNDS, 0)
             redrawn = turn < MOST_ROUNDS - 1 and [
@@ -91,13 +115,7 @@ class _Sheet:
             ]
             if not (redrawn and any(redrawn)):
                 break
-        for part, panel in zip(self.parts, panels, strict=True):
-            self._check(part, panel)
-        if len(panels) > 1:
-            for fitting in self.fittings:
-                fitting.panel = routed(fitting.panel, fitting.part.look)
-            panels = self._keyed_panels(shared)
-        return self._assembled(header, panels, footer, width), self.captioned()
+        return next(filter(None, map(self._lack, self.parts, panels)), None)
 
     def _first_row_height(self) -> float:
         share = (self.height + GUTTER) / self.rows - GUTTER
@@ -134,21 +152,13 @@ class _Sheet:
             fitting.room.vertical.exact = self.fills_height or not self.is_single
 
     def _used_width(self, panels: Sequence[Panel]) -> float:
-        if self.fills_width:
-            return self.width
-        return min(max(panels[0].bounds.width, LEAST_CAPTION), self.width)
+        needed = max(panels[0].bounds.width, LEAST_CAPTION)
+        return self.width if self.fills_width or needed > self.width - EDGE else needed
 
     def _shared_legends(self) -> dict[Hashable, Legend]:
         """Those that several panels have, or that describe clusters which they share."""
-        found: dict[Hashable, list[Legend]] = {}
-        for fitting in self.fittings:
-            for legend in fitting.panel.legends:
-                found.setdefault(_identity(legend, fitting.part), []).append(legend)
-        return {
-            key: _merged(alike)
-            for key, alike in found.items()
-            if len(alike) > 1 and not self.is_single
-        }
+        pairs = [(it, own.part.whole) for own in self.fittings for it in own.panel.legends]
+        return {} if self.is_single else keys.shared(pairs)
 
     def _keyed_panels(self, shared: Mapping[Hashable, Legend]) -> list[Panel]:
         return _aligned(self.parts, [self._keyed(it, shared) for it in self.fittings])
@@ -156,7 +166,11 @@ class _Sheet:
     def _keyed(self, fitting: Fitting, shared: Mapping[Hashable, Legend]) -> Panel:
         """A view's panel with the legends that are its alone."""
         panel, room, canvas = fitting.panel, fitting.room, fitting.canvas()
-        own = [legend for legend in panel.legends if _identity(legend, fitting.part) not in shared]
+        own = [
+            legend
+            for legend in panel.legends
+            if keys.identity(legend, fitting.part.whole) not in shared
+        ]
         canvas.include(panel)
         drawn = panel.bounds
         if room.width >= WIDE and any(legend.is_column for legend in own):
@@ -166,28 +180,6 @@ class _Sheet:
             width, height = min(width, room.width), LEGEND_SHARE * room.height
             keys.below(canvas, own, Box.below(drawn.left, drawn.bottom - AIR, width, height))
         return panel._replace(items=canvas.items, bounds=canvas.bounds)
-
-    def _header(self, width: float) -> Panel:
-        """The graph's `label`, above y = 0."""
-        canvas = self.fittings[0].canvas()
-        graph = canvas.look.graph
-        if label := graph.get("label"):
-            size = numeric(graph, "fontsize", 0) / self.paper.scale or LETTER_SIZE
-            font: Attributes = {
-                "fontname": canvas.font,
-                "fontsize": size,
-                "fontcolor": canvas.theme.ink,
-            }
-            if not isinstance(label, Html):
-                text = label_text({"label": DotText(label)})
-                label = "\n".join(canvas.wrap(text, width * SMALL_SIZE / size / 1.1, most=6))
-            node = canvas.decoration({"shape": "plain"})
-            node = node._replace(attributes={**node.attributes, **font, "label": label})
-            wide, tall = node_size(node)
-            x = {"l": wide / 2, "r": width - wide / 2}.get(graph.get("labeljust", ""), width / 2)
-            canvas.place(node, x, tall / 2, (wide, tall))
-            canvas.cover(Box(0, -AIR / 2, 0, tall + AIR / 2))
-        return Panel(canvas.items, canvas.bounds, "")
 
     def _footer(self, width: float, shared: Mapping[Hashable, Legend]) -> Panel:
         """The shared legends and the caption, below y = 0."""
@@ -204,19 +196,25 @@ class _Sheet:
     def captioned(self) -> list[Captioned]:
         return [Captioned(it.part.whole, it.panel.notes, it.part.letter) for it in self.fittings]
 
-    def _check(self, part: Part, panel: Panel) -> None:
-        cell, drawn = self._cell(part), panel.bounds
-        lacks = [
-            ("width", self.width, (drawn.width - cell.width) * self.columns),
-            ("height", self.height, (drawn.height - cell.height) * self.rows),
-        ]
-        for name, has, lacking in lacks:
-            if lacking > ROUNDING * max(self.rows, self.columns):
-                raise _too_small(part, self.paper, name, has + 2 * EDGE, lacking)
+    def _lack(self, part: Part, panel: Panel) -> _Lack | None:
+        cell, drawn, scale = self._cell(part), panel.bounds, self.paper.scale
+        for side, whole, over, shares in (
+            ("width", self.width, drawn.width - cell.width, self.columns),
+            ("height", self.height, drawn.height - cell.height, self.rows),
+        ):
+            if over > ROUNDING:
+                given = scale * (whole + 2 * EDGE)
+                return _Lack(part, side, given, given + scale * over * shares)
+        return None
 
-    def _assembled(
-        self, header: Panel, panels: Sequence[Panel], footer: Panel, width: float
-    ) -> Panel:
+    def assembled(self) -> Panel:
+        for fitting in self.fittings if len(self.fittings) > 1 else ():
+            fitting.panel = routed(fitting.panel, fitting.part.look)
+        shared = self._shared_legends()
+        panels = self._keyed_panels(shared)
+        width = self._used_width(panels)
+        header = header_of(self.fittings[0].canvas(), width, self.paper.scale)
+        footer = self._footer(width, shared)
         canvas = self.fittings[0].canvas()
         if self.is_single and not self.fills_height:
             self.heights = [panels[0].bounds.height]
@@ -226,12 +224,7 @@ class _Sheet:
             cell, drawn = self._cell(part).moved(0, top), panel.bounds
             spare = max(width - drawn.width, 0) / 2 if self.is_single else 0
             canvas.include(panel, (cell.left + spare - drawn.left, cell.top - drawn.top))
-            if part.letter:
-                at, ink = (cell.left, cell.top + LETTER_ROOM / 2), canvas.theme.ink
-                wide = canvas.width(part.letter, bold=True) * LETTER_SIZE / SMALL_SIZE
-                canvas.items.append(
-                    Text(at, part.letter, wide, LETTER_SIZE, canvas.font, ink, bold=True)
-                )
+            draw_letter(canvas, part.letter, cell.left, cell.top)
         bottom = top - sum(self.heights) - GUTTER * (self.rows - 1)
         canvas.include(footer, (0, bottom))
         bottom -= footer.bounds.height
@@ -245,19 +238,6 @@ class _Sheet:
             directed=any(panel.directed for panel in panels),
             settings={key: value for it in panels for key, value in it.settings.items()},
         )
-
-
-def _identity(legend: Legend, part: Part) -> Hashable:
-    if not (legend.title or legend.ramp):
-        return part.whole
-    return legend.title, frozenset((key.label, key.colour) for key in legend.keys), legend.ramp
-
-
-def _merged(alike: Sequence[Legend]) -> Legend:
-    """The fullest, which has a scatter's markers, and the others' keys to stars and lines."""
-    fullest = max(alike, key=lambda it: (len(it.keys), sum(k.shape != "square" for k in it.keys)))
-    signs = [key for legend in alike for key in legend.keys if key.shape in SIGNS]
-    return fullest._replace(keys=list(dict.fromkeys([*fullest.keys, *signs])))
 
 
 def _aligned(parts: Sequence[Part], panels: Sequence[Panel]) -> list[Panel]:
@@ -278,13 +258,3 @@ def _aligned(parts: Sequence[Part], panels: Sequence[Panel]) -> list[Panel]:
                 edges[side] += widest - own
                 aligned[index] = aligned[index]._replace(bounds=Box(*edges))
     return aligned
-
-
-def _too_small(part: Part, paper: Paper, side: str, has: float, lacking: float) -> CdotError:
-    given, needed = has * paper.scale / MM, math.ceil((has + lacking) * paper.scale / MM)
-    what = f"panel {part.letter} ({part.view})" if part.letter else f"the {part.view} view"
-    message = f"a {side} of {given:.0f} mm is too small for {what} with {paper.textsize:g} pt text"
-    hints = [f'it needs {side}="{needed}mm" or more, or a smaller textsize=']
-    if part.letter:
-        hints.append("or arrange the panels another way, with across=")
-    return _TooSmallError(message, hints=hints)

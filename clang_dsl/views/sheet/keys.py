@@ -1,10 +1,11 @@
-"""Sets legends beside or below a panel, as compactly as they can be read."""
+"""Finds the legends that panels share, and sets legends beside or below a panel."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
+from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing import legends
 from clang_dsl.views.drawing.canvas import Canvas
@@ -15,6 +16,30 @@ ROW = 13.5
 GAP = 22.0  # between legends
 TABLE_WIDTH = 330.0  # the least for keys with their details
 SIDE_WIDTH = 180.0
+SIGNS = ("ring", "centre", "line", "dashed")  # keys to something other than a colour
+
+
+def identity(legend: Legend, clustering: Clustering) -> Hashable:
+    """What a legend describes."""
+    if not (legend.title or legend.ramp):
+        return clustering
+    return legend.title, frozenset((key.label, key.colour) for key in legend.keys), legend.ramp
+
+
+def shared(found: Sequence[tuple[Legend, Clustering]]) -> dict[Hashable, Legend]:
+    """One legend for each thing that several describe, by its identity."""
+    alike: dict[Hashable, list[Legend]] = {}
+    for legend, clustering in found:
+        alike.setdefault(identity(legend, clustering), []).append(legend)
+    return {key: _merged(legends) for key, legends in alike.items() if len(legends) > 1}
+
+
+def _merged(alike: Sequence[Legend]) -> Legend:
+    """The fullest, which has a scatter's markers, and the others' keys to stars and lines."""
+    colours = [[key for key in legend.keys if key.shape not in SIGNS] for legend in alike]
+    fullest = max(colours, key=lambda keys: (len(keys), sum(it.shape != "square" for it in keys)))
+    signs = [key for legend in alike for key in legend.keys if key.shape in SIGNS]
+    return alike[0]._replace(keys=[*fullest, *dict.fromkeys(signs)])
 
 
 def beside(

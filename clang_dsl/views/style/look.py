@@ -34,7 +34,7 @@ from clang_dsl.syntax.written import (
     object_id,
 )
 from clang_dsl.views.layout.measure import numeric
-from clang_dsl.views.layout.paper import ViewRoom, paper_of
+from clang_dsl.views.layout.paper import SettingError, ViewRoom, paper_of
 from clang_dsl.views.layout.shortening import Siblings
 from clang_dsl.views.layout.text import ELLIPSIS, FONT, SMALL_SIZE, elide, text_width, wrap
 
@@ -103,7 +103,7 @@ class Look:
         """A graph attribute that is true unless it is set."""
         value = self.graph.get(switch, "true").lower()
         if value not in SWITCHES:
-            raise unknown(f"value of {switch}", value, ["true", "false"])
+            raise SettingError(switch, f"{switch}= is true or false, not {value}")
         return SWITCHES[value]
 
     def sized(self, attributes: Attributes) -> Attributes:
