@@ -30,6 +30,8 @@ def is_data(name: str) -> bool:
         return True
     path = Path(name).expanduser()
     try:
+        if name != "-" and path.is_dir():  # of tables
+            return True
         if suffix_of(name) in SCRIPT_SUFFIXES or not path.is_file():  # a pipe is read only once
             return False
         with path.open("rb") as file:
