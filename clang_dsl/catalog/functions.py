@@ -85,6 +85,7 @@ NAMES: dict[str, dict[str, str]] = {
         "beta": "For nerhcm and nerfcm, the spread that they added.",
         "ncut": "For graphs, the normalised cut.",
         "modularity": "For graphs, the modularity.",
+        "cycles": "For directed graphs, the groups of clusters that depend on one another.",
         "violations": "The number of constraints that do not hold.",
     },
 }

@@ -32,6 +32,11 @@ REPORT_KINDS = by_name(
     ),
     Entry("links", "The edges between clusters.", f"{TABLES}:links", values=(WHERE,)),
     Entry(
+        "cycles",
+        "The cycles among clusters, or else nodes, and the fewest edges found that break them.",
+        f"{RUN}.reporting.cycles:cycles",
+    ),
+    Entry(
         "steps",
         "The objective, moves and β by round.",
         f"{TABLES}:steps",

@@ -181,7 +181,7 @@ def link_scope(
 
 def score_scope(scores: Scores, members: Scope) -> Scope:
     absent = dict.fromkeys(AGAINST_TRUTH, "name the known classes with truth= in `data` or `join`")
-    others = ["objective", "rounds", "beta", "ncut", "modularity", "violations"]
+    others = ["objective", "rounds", "beta", "ncut", "modularity", "cycles", "violations"]
     absent |= dict.fromkeys(others, f"this clustering has {', '.join(scores)}")
     groups = np.zeros(members.size, np.intp)
     builtins = _lazy(scores) | {"stability": lambda: scores["stability"]}

@@ -38,11 +38,15 @@ class Styled:
         """The entries that each `where` chose."""
         return [np.flatnonzero(chosen) for chosen, _ in self._rules if chosen is not None]
 
-    def at(self, index: int) -> dict[str, str]:
-        """Computed values are plain text, which is escaped; a gap sets nothing."""
+    def at(self, *indices: int) -> dict[str, str]:
+        """Computed values are plain text, which is escaped; a gap sets nothing.
+
+        Of several entries that are drawn as one, each style takes the first that it chose.
+        """
         attributes: dict[str, str] = {}
         for chosen, settings in self._rules:
-            if chosen is not None and not chosen[index]:
+            index = next((it for it in indices if chosen is None or chosen[it]), None)
+            if index is None:
                 continue
             for name, values in settings.items():
                 if isinstance(values, str):

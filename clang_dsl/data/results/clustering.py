@@ -15,9 +15,11 @@ from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Fit, Round
 from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.layers.layering import Layering
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
 from clang_dsl.data.payloads import Edges
+from clang_dsl.data.results.packages import Packages
 from clang_dsl.data.results.profiles import Profiles
 from clang_dsl.errors import CdotError
 from clang_dsl.messages import Caution
@@ -92,6 +94,8 @@ class Clustering:
             return ""
         if (headline := self.profiles.headline(number)) or self.dataset.given_ids is None:
             return headline
+        if self.dataset.holds(Edges):
+            return self.packages.title(self.members(number).tolist())
         return f"around {self.dataset.ids[self.medoid(number)]}" if self.sizes[number] > 1 else ""
 
     def colour_slot(self, number: int) -> int:
@@ -129,6 +133,18 @@ class Clustering:
     def graph(self) -> Graph:
         """The data's own graph; for other data, that of the nearest neighbours."""
         return self.geometry.graph(self.options.get("neighbors", PICTURE_NEIGHBOURS))
+
+    @cached_property
+    def layering(self) -> Layering:
+        """How the clusters of a directed graph depend on one another. Cluster 0 takes no part."""
+        edges = self.dataset.edges
+        tails, heads = self.labels[edges.sources], self.labels[edges.targets]
+        placed = (tails > 0) & (heads > 0)
+        return Layering(len(self.sizes), tails[placed], heads[placed])
+
+    @cached_property
+    def packages(self) -> Packages:
+        return Packages(self.dataset)
 
     @cached_property
     def cohesion(self) -> Cohesion:

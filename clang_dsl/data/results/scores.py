@@ -72,6 +72,8 @@ def _available(clustering: Clustering) -> dict[str, Callable[[], float]]:
 
         lazy["modularity"] = lambda: modularity(clustering.graph, fit.labels)
         lazy["ncut"] = lambda: normalized_cut(clustering.graph, fit.labels)
+        if dataset.edges.directed:
+            lazy["cycles"] = lambda: len(clustering.layering.cycles)
     if dataset.truth:
         lazy |= {name: partial(_agreement, clustering, it) for name, it in AGAINST_TRUTH.items()}
     if dataset.feature_truth and (columns := clustering.cut_columns):

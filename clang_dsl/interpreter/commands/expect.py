@@ -6,9 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clang_dsl.catalog.functions import NAMES
 from clang_dsl.core.arrays import Ints
+from clang_dsl.core.layers.layering import Layering
 from clang_dsl.data.expressions.evaluate import evaluate, surely
 from clang_dsl.data.expressions.scopes import Scope, cluster_scope, edge_scope, score_scope
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.scores import Scores
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.interpreter.commands.objects import dataset_of, scope_of, with_objects
@@ -25,10 +28,21 @@ def expect(state: State, step: Step) -> State:
     # A rule may well forbid something that is not there, so an unknown id is only noted.
     objects = scope_of(state, on_unknown_id=lambda error: state.host.say(error.message))
     if subject is None:
-        _expect_scores(test, score_scope(Scores(state.current.clustering), objects))
+        _expect_scores(test, _scores(state, objects))
     else:
         _expect_each(test, subject.removesuffix("s"), *_subjects(subject, state, objects))
     return state
+
+
+def _scores(state: State, objects: Scope) -> Scope:
+    """A directed graph has `cycles` even with no clustering: those among its nodes."""
+    dataset = dataset_of(state)
+    if state.labelings or not (dataset.holds(Edges) and dataset.edges.directed):
+        return score_scope(Scores(state.current.clustering), objects)
+    layering = Layering(dataset.n, dataset.edges.sources, dataset.edges.targets)
+    known = {"n": lambda: dataset.n, "cycles": lambda: len(layering.cycles)}
+    absent = dict.fromkeys(NAMES["expect"].keys() - known, "`cluster` comes first")
+    return Scope(1, known, absent=absent, members=objects, groups=np.zeros(dataset.n, np.intp))
 
 
 def _expect_scores(test: Expression, scope: Scope) -> None:
