@@ -35,5 +35,10 @@ class InputText(NamedTuple):
     def _taken(self, cells: Any) -> Any:
         if self.rows is None:
             return cells
+        if not isinstance(cells, Sequence) and self.rows.min(initial=0) >= 0:
+            import pyarrow as pa
+
+            places = pa.py_buffer(self.rows.astype(np.int64))  # `pa.array` would import pandas
+            return cells.take(pa.Array.from_buffers(pa.int64(), len(self.rows), [None, places]))
         listed = cells if isinstance(cells, Sequence) else cells.to_pylist()
         return [listed[row] if row >= 0 else "" for row in self.rows.tolist()]

@@ -16,7 +16,7 @@ from clang_dsl.data.expressions.evaluate import evaluate
 from clang_dsl.data.expressions.operands import numbers
 from clang_dsl.data.expressions.scopes import CURRENT, Scope
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.data.payloads import Edges
+from clang_dsl.data.payloads import Edges, Similarities
 from clang_dsl.data.results.cautions import cautions_of
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling
@@ -51,7 +51,8 @@ def cluster(state: State, step: Step) -> State:
     if not isinstance(method, Method):
         return load(method.run)(state, step)
     state, geometry = with_objects(state)
-    if "neighbors" in step.given and method.takes is Input.GRAPH and geometry.dataset.holds(Edges):
+    is_graph = isinstance(geometry.dataset.payload, Edges | Similarities)
+    if "neighbors" in step.given and method.takes is Input.GRAPH and is_graph:
         raise CdotError("neighbors= builds a graph, and this data is one", step.given["neighbors"])
     if (objects := objects_for(method, geometry, step.options)) is not geometry:
         same = np.array_equal(objects.dataset.ids, geometry.dataset.ids)
