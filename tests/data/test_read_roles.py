@@ -73,6 +73,7 @@ def test_a_code_with_few_values_is_a_category(name):
         *((n, whole(18, 24)) for n in ("class_size", "pupils per class", "group_size")),
         *((n, whole(1950, 2020)) for n in ("calories", "miles_per_year")),
         *((n, whole(0, 100)) for n in ("customers", "Progress", "duration", "target", "months")),
+        ("sex", np.r_[1:7, 1, 1, [0] * (N - 8)]),
         ("cylinders", whole(2, 4) * 2),
         ("income_last_year", whole(1500, 90000)),
         ("student", whole(0, 1)),
@@ -103,6 +104,12 @@ def test_with_no_header_the_values_decide(values, place, is_feature):
     assert len(features) == 2 + is_feature and (f"column{place + 1}" in features) == is_feature
 
 
+@pytest.mark.parametrize("header", [True, False])
+def test_classes_in_words_are_no_category(header):
+    table, line = told(written(with_column("class", ["cp", "im"] * 30, 2, header=header)))
+    assert table.categories == [] and len(table.outcomes) == 1 and "truth=" in line
+
+
 def test_a_python_array_keeps_every_column():
     wine = load_wine()
     array = np.c_[wine.target, wine.data]
@@ -127,6 +134,7 @@ def test_orange_declares_the_roles():
     [
         "V1,V2,V3,V4,Q1\nResponseID,ResponseSet,Status,Finished,How?\n",
         "ResponseId,Progress,Status,Finished,Q1\nResponse ID,Progress,Response Type,Finished,?\n",
+        "RespondentID,CollectorID,Start Date,End Date,Q1\n,,,,Response\n",
         "id,lastpage,seed,submitdate,Q1\n",
     ],
 )

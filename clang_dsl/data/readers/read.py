@@ -90,7 +90,7 @@ def _loaded(request: Request) -> tuple[Dataset, dict[str, str]]:
     if not dataset.columns:
         return dataset, classes
     ignored = (sheet.names[column] for column in sheet.named_by("ignore"))
-    outcomes = [name for name in ignored if name in dataset.columns]
+    outcomes = [name for name in (*ignored, *dataset.outcomes) if name in dataset.columns]
     texts = [sheet.input_text(dataset.columns)]
     return replace(dataset, outcomes=outcomes, input_texts=texts), classes
 

@@ -38,10 +38,8 @@ OWNERS = _set(
     "customer cust client user account acct member patient subject subj participant respondent"
     " person employee student household store shop product vendor supplier invoice kunde cliente"
 )
-CLASSES = _set(
-    "class classes label labels target outcome diagnosis species cultivar variety cluster truth"
-    " klasse classe clase"
-)
+ANSWERS = _set("class classes label labels target truth klasse classe clase")
+CLASSES = ANSWERS | _set("outcome diagnosis species cultivar variety cluster")
 CATEGORIES = _set(
     "region channel zone district state province county country department dept branch site"
     " sex gender race ethnicity religion nationality marital occupation industry sector origin"

@@ -40,6 +40,7 @@ from clang_dsl.progress import track
 
 PIECE_BYTES = 1 << 24  # Arrow holds no more than this at a time
 BLOCK_BYTES = 1 << 19  # what one of its threads takes
+CACHED_BYTES = 1 << 16
 WIDE = 300  # columns
 NO_MARK = "\x7f"  # a decimal mark that no file uses, so that Arrow takes only whole numbers
 
@@ -158,12 +159,14 @@ def _may_be_codes(body: Body, cells: Sequence[Cells]) -> set[int]:
 
 
 def _leading_zeros(text: bytes | memoryview, body: Body) -> int:
-    """How many cells and words start with a 0 and another digit."""
-    codes = np.frombuffer(text, np.uint8)
-    places = np.flatnonzero((codes[:-1] == ord("0")) & (codes[1:] - np.uint8(ord("0")) < 10))
-    starts = np.zeros(256, bool)
-    starts[list(f'\n\r\t "{body.spelling.separator}'.encode())] = True
-    return int(np.count_nonzero(starts[codes[places - 1]] | (places == 0)))
+    """How many cells and words start with a 0 and another digit. Blanks sort before quotes."""
+    whole, count = np.frombuffer(text, np.uint8), 0
+    for start in range(0, len(whole), CACHED_BYTES):
+        codes = whole[start : start + CACHED_BYTES + 2]
+        starts = (codes[:-2] <= ord('"')) | (codes[:-2] == ord(body.spelling.separator))
+        is_digit = codes[2:] - np.uint8(ord("0")) < 10
+        count += int(np.count_nonzero(starts & (codes[1:-1] == ord("0")) & is_digit))
+    return count + bool(re.match(rb"0\d", text))
 
 
 def _cells(body: Body, text: Collection[int], name: str) -> list[Cells]:

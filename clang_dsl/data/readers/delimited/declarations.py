@@ -1,4 +1,4 @@
-"""Rows under a header in which a program describes its columns: Orange's and Qualtrics'."""
+"""Rows under a header in which a program describes its columns: Orange's, and survey tools'."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clang_dsl.data.readers import vocabulary
+from clang_dsl.data.readers.delimited import stacked_headers
 from clang_dsl.data.readers.delimited.headers import Row
 from clang_dsl.data.readers.sheet.sheet import Declared
 
@@ -19,6 +20,7 @@ ORANGE_FLAGS = {
     **dict.fromkeys(("c", "class"), Declared.CLASS),
     **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), Declared.REMARK),
 }
+NO_PARTS = ("Response", "Open-Ended Response")
 
 
 class Declarations(NamedTuple):
@@ -29,7 +31,10 @@ class Declarations(NamedTuple):
 
 def find(header: list[str], rows: Sequence[Row]) -> Declarations | None:
     """`rows` are the rows under the header that are not blank."""
-    return (_orange(header, rows) or _qualtrics(header, rows)) if len(rows) > 2 else None
+    if len(rows) < 2:
+        return None
+    found = _orange(header, rows) or _qualtrics(header, rows) or _survey_monkey(header, rows)
+    return found if found and found.rows < len(rows) else None
 
 
 def _orange(header: list[str], rows: Sequence[Row]) -> Declarations | None:
@@ -37,7 +42,7 @@ def _orange(header: list[str], rows: Sequence[Row]) -> Declarations | None:
     types, flags = rows[0], [cell.split() for cell in rows[1]]
     typed = [cell in ORANGE_TYPES for cell in types if cell and " " not in cell]
     recur = any(a == b != "" for row in rows[2:] for a, b in zip(types, row, strict=False))
-    if not typed or not all(typed) or recur:
+    if not typed or not all(typed) or recur or len(rows) < 3:
         return None
     roles = {
         name: ORANGE_TYPES.get(cell, Declared.CATEGORY)
@@ -61,3 +66,16 @@ def _qualtrics(header: list[str], rows: Sequence[Row]) -> Declarations | None:
     pairs = zip(header, [*questions, *header[len(questions) :]], strict=False)
     names = [question if re.fullmatch(r"V\d+", name) else name for name, question in pairs]
     return Declarations(1 + has_keys, names, {})
+
+
+def _survey_monkey(header: list[str], rows: Sequence[Row]) -> Declarations | None:
+    """A row with the parts of each question; "Response" where it has none."""
+    parts = ["" if cell in NO_PARTS else cell for cell in rows[0]]
+    if (
+        vocabulary.squeezed(header[0]) != "respondentid"
+        or parts[0]
+        or len(parts) != len(header)
+        or parts == rows[0]
+    ):
+        return None
+    return Declarations(1, stacked_headers.joined(header, parts), {})

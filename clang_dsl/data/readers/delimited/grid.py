@@ -100,7 +100,7 @@ def _check_widths(
             continue
         if separator == SPACES:
             hint = 'where blanks part the cells, write NA for a gap, and quote "New York"'
-        elif separator == "\t" and "" in cells:
+        elif separator == "\t" and "" in cells[: extent(cells)]:
             hint = "if several tabs in a row count as one, add sep=space"
         other = "the header has" if layout.header else "most rows have"
         guess = [f"the separator was taken to be {separator!r}: {reason}"] if reason else []

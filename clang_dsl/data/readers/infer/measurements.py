@@ -18,6 +18,7 @@ from clang_dsl.data.readers.sheet.sheet import Sheet
 LEAST_CLASS_SIZE = 3  # on average, before a column with no name is taken for classes
 LARGEST_CLASS_NUMBER = 100
 MOST_SHUFFLED_CLASSES = 3  # with more, the column may be a rating
+MOST_FLAG_VALUES = 4
 LEAST_SHUFFLED_ROWS = 30
 LEAST_ACCOUNT = 1000  # a smaller number is too likely a count
 LEAST_LONE_ACCOUNT = 100_000  # where the numbers do not repeat
@@ -60,7 +61,10 @@ class NumberColumn:
         return vocabulary.names_kind(self.name, vocabulary.CLASSES) and self.has_few_values()
 
     def is_named_category(self) -> bool:
-        return vocabulary.names_kind(self.name, vocabulary.CATEGORIES) and self.has_few_values()
+        """But not a count that is mostly 0, such as that of the word "sex" in texts."""
+        if not (vocabulary.names_kind(self.name, vocabulary.CATEGORIES) and self.has_few_values()):
+            return False
+        return len(self.whole) <= MOST_FLAG_VALUES or (self.values == 0).mean() <= 0.5
 
     def is_code(self) -> bool:
         has_stray = self.sheet.content(self.column).holds is Holds.FAULT

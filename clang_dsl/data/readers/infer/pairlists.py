@@ -88,9 +88,9 @@ def all_against_all(sheet: Sheet) -> PairList | None:
         or not sheet.is_numeric(2)
     ):
         return None
-    a, b = sheet.text(0), sheet.text(1)
     if sheet.is_numeric(1) or not _overlap(sheet, 0, 1):
         return None
+    a, b = sheet.text(0), sheet.text(1)
     same = np.fromiter(map(str.__eq__, a, b), bool, sheet.n)
     has_selves = len(sheet.distinct(0)) <= 2 * same.sum() <= sheet.n + 1
     if not (has_selves or sheet.header is None) or len(set(zip(a, b, strict=True))) < sheet.n / 2:

@@ -36,7 +36,7 @@ def to_table(sheet: Sheet) -> Dataset:
         for option in ("columns", "categorical")
     )
     columns = loaded_columns(sheet, key, as_words=categorical)
-    truth = None
+    truth, classes = None, []
     if sheet.request.option("columns") is not None:
         chosen = _usable(sheet, chosen)
         numeric = [c for c in chosen if c not in categorical and _is_measure(sheet, c)]
@@ -47,6 +47,7 @@ def to_table(sheet: Sheet) -> Dataset:
         numeric = [c for c, (use, _) in uses.items() if use is Use.FEATURE]
         categories = sorted([*categorical, *(c for c in uses if uses[c][0] is Use.CATEGORY)])
         truth = _own_truth(sheet, uses)
+        classes = [sheet.names[c] for c in uses if uses[c][0] is Use.CLASSES]
         _note_left_out(sheet, {c: uses[c] for c in uses if sheet.names[c] != truth})
     features = [sheet.names[column] for column in numeric]
     values = sheet.block(numeric)
@@ -59,6 +60,7 @@ def to_table(sheet: Sheet) -> Dataset:
         categories=[sheet.names[column] for column in dict.fromkeys(categories)],
         chosen_categories=[sheet.names[column] for column in dict.fromkeys(categorical)],
         truth=truth,
+        outcomes=classes,
     )
 
 
@@ -185,6 +187,8 @@ def _uses(sheet: Sheet, free: Sequence[int]) -> dict[int, Judged]:
     """The use for each column that no option names."""
     added = dict.fromkeys(codes.genome_places(sheet), "places on a genome")
     added |= dict.fromkeys(vocabulary.survey_columns(sheet.names), "added by the survey tool")
+    if sheet.names[:3] == ["label", "Group", "numOtus"]:
+        added |= dict.fromkeys([0, 2], "added by mothur")
     added |= dict.fromkeys(roles.saved_columns(sheet), "added by cdot")
     uses = {}
     for column in free:
@@ -207,7 +211,17 @@ def _use_of_text(sheet: Sheet, column: int) -> Judged | None:
     holds = sheet.content(column).holds
     if holds in (Holds.NUMBERS, Holds.FAULT):
         return None
-    return Use.CATEGORY if is_category(sheet, column) else Use.NONE, holds.value
+    if not is_category(sheet, column):
+        return Use.NONE, holds.value
+    return (Use.CLASSES, "classes") if _names_classes(sheet, column) else (Use.CATEGORY, "")
+
+
+def _names_classes(sheet: Sheet, column: int) -> bool:
+    """For a category: it is called class or label; or, with no header, it ends rows of numbers."""
+    if sheet.header is not None:
+        return vocabulary.squeezed(sheet.names[column]) in vocabulary.ANSWERS and sheet.width > 2
+    is_last = column == sheet.width - 1 > 1 and sheet.line is not None
+    return is_last and sheet.is_numeric(*range(1, column))
 
 
 def _own_truth(sheet: Sheet, uses: Mapping[int, Judged]) -> str | None:

@@ -76,15 +76,14 @@ def read_cells(cells: Sequence[str], spelling: Spelling, codes: bool = True) -> 
     present = list(filterfalse(absent.__contains__, cells))
     if not present:
         return Content(np.full(len(cells), np.nan), Holds.NOTHING)
-    if codes and has_codes("\n".join(present)):
-        return Content(text_column(cells, spelling), Holds.CODES)
-    if (numbers := bare_numbers(cells, spelling)) is not None:
-        return read_numbers(numbers, spelling)
     sample = list(dict.fromkeys(present[:: len(present) // (10 * SAMPLE) + 1]))[:SAMPLE]
-    if any(map(numerals.is_number, sample)) and (
-        content := _formatted_numbers(cells, present, spelling)
-    ):
-        return content
+    if any(map(numerals.is_number, sample)):
+        if codes and has_codes("\n".join(present)):
+            return Content(text_column(cells, spelling), Holds.CODES)
+        if (numbers := bare_numbers(cells, spelling)) is not None:
+            return read_numbers(numbers, spelling)
+        if content := _formatted_numbers(cells, present, spelling):
+            return content
     if all({cell.lower() for cell in set(some)} <= {"true", "false"} for some in (sample, present)):
         lowered = [cell.lower() if cell.lower() in ("true", "false") else cell for cell in cells]
         return Content(text_column(lowered, spelling), Holds.FLAGS)
@@ -102,9 +101,7 @@ def read_numbers(numbers: Column, spelling: Spelling) -> Content:
 
 
 def has_codes(lines: str) -> bool:
-    if "." in lines or "," in lines or not re.search(r"(?m)^\d", lines[:10_000]):
-        return False
-    return re.search(_CODE, lines) is not None
+    return "." not in lines and "," not in lines and re.search(_CODE, lines) is not None
 
 
 def text_column(cells: Sequence[str], spelling: Spelling) -> Column:
