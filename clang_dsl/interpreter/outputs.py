@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from clang_dsl.catalog.entries import load
@@ -55,7 +56,11 @@ def write(
         if part:
             raise CdotError(f"{next(iter(part))}= is for tables, not for a figure")
         dot = dot_of(state).encode(_encoding(state), errors="xmlcharrefreplace")
-        file.write(dot if format == SOURCE else _drawn(state, dot, format, flags, started))
+        if format == SOURCE:
+            file.write(dot)
+            return
+        draw = partial(_drawn, state, format=format, flags=flags, started=started)
+        file.write(draw(dot) if state.is_plain else _figure(state).drawn(format, draw))
 
 
 def save(state: State, step: Step) -> State:
