@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from clang_dsl.catalog.commands.common import AXES
+from clang_dsl.catalog.entries import load
 from clang_dsl.data.dataset import Column, Dataset, find_column, texts
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling, medoid_rows
@@ -36,7 +37,7 @@ def table(
     else:
         side = side_of(state, axis)
         labeling = Labeling(side, np.arange(side.dataset.n))
-        lazy = _table(side.dataset, labeling, lambda: np.argsort(side.order) + 1)
+        lazy = _table(side.dataset, labeling, partial(_column_places, state, side))
     names = list(lazy) if columns is None else [find_column(name, lazy) for name in columns]
     found = {name: lazy[name]() for name in names}
     if "silhouette" in found and labeling.clustering.cohesion.sampled:
@@ -68,6 +69,15 @@ def _places(state: State) -> Column:
     from clang_dsl.interpreter.commands.figure import figure_of  # the views are slow to import
 
     return figure_of(state).places
+
+
+def _column_places(state: State, side: Clustering) -> Column:
+    from clang_dsl.interpreter.commands.figure import figure_of
+
+    figure = figure_of(state)
+    if not figure.view.column_order:
+        return np.argsort(side.order) + 1
+    return np.argsort(load(figure.view.column_order)(figure.shown, **figure.options)) + 1
 
 
 def _table(
