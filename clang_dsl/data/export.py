@@ -20,19 +20,32 @@ CELLS_AT_ONCE = 400_000
 LEAST_ROWS = 500  # Arrow pays for each column of each part
 PARTS_AT_ONCE = 8
 NEEDS_QUOTES = re.compile('["\r\n,;\t]')  # spreadsheets split on any of these
+SIGNED_AMOUNT = re.compile(r"[-+][-\d.,eE %$€£]*")  # which a spreadsheet takes for a number
+#: Arrow quotes all text or none. So we quote, and hide these from it as bytes that UTF-8 never has.
+SPECIAL, HIDDEN = b'"\r\n,\t', b"\xf8\xf9\xfa\xfb\xfc"
+HIDE, SHOW = bytes.maketrans(SPECIAL, HIDDEN), bytes.maketrans(HIDDEN, SPECIAL)
 
 
 def write_table(
-    columns: Mapping[str, Column], file: BinaryIO, separator: str, *, header: bool = True
+    columns: Mapping[str, Column],
+    file: BinaryIO,
+    separator: str,
+    *,
+    header: bool = True,
+    typed: Mapping[str, Any] | None = None,
 ) -> None:
-    """Numbers read back exactly, gaps are empty, and no text can run as a formula."""
+    """Numbers read back exactly, gaps are empty, and no text can run as a formula.
+
+    `typed` has the cells to write for some of the columns: lists, or Arrow's text of bare numbers.
+    """
     if header:
         file.write(f"{separator.join(map(_heading, columns))}\n".encode(errors="replace"))
     arrays = list(columns.values())
     parts = slices(len(arrays[0]), max(LEAST_ROWS, CELLS_AT_ONCE // len(arrays)))
 
     def rows(part: slice) -> Any:
-        return _rows([array[part] for array in arrays], separator)
+        cells = {name: typed_cells[part] for name, typed_cells in (typed or {}).items()}
+        return _rows([_cells(it[part], cells.get(name)) for name, it in columns.items()], separator)
 
     for batch in track("writing the table", slices(len(parts), PARTS_AT_ONCE)):
         file.writelines(parallel_map(rows, parts[batch]))
@@ -67,27 +80,37 @@ def to_arrow(column: Column, *, as_integers: bool = True) -> Any:
 
 
 def _heading(name: str) -> str:
-    name = guarded(name)
-    return '"{}"'.format(name.replace('"', '""')) if NEEDS_QUOTES.search(name) else name
+    return _quoted(guarded(name))
 
 
-def _rows(columns: Sequence[Column], separator: str) -> Any:
-    cells = [_as_text(column) if is_text(column) else column for column in columns]
-    # Arrow quotes all text or none.
-    is_plain = not any(NEEDS_QUOTES.search("".join(it)) for it in cells if isinstance(it, list))
-    options = csv.WriteOptions(
-        include_header=False, delimiter=separator, quoting_style="none" if is_plain else "needed"
-    )
-    arrays = [_arrow(it) if isinstance(it, list) else to_arrow(it) for it in cells]
+def _quoted(cell: str) -> str:
+    return '"{}"'.format(cell.replace('"', '""')) if NEEDS_QUOTES.search(cell) else cell
+
+
+def _rows(arrays: Sequence[Any], separator: str) -> bytes:
+    options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style="none")
     sink = pa.BufferOutputStream()
-    csv.write_csv(pa.RecordBatch.from_arrays(arrays, [""] * len(cells)), sink, options)
-    return sink.getvalue()
+    csv.write_csv(pa.Table.from_arrays(arrays, [""] * len(arrays)), sink, options)
+    rows: bytes = sink.getvalue().to_pybytes()
+    return rows if rows.isascii() else rows.translate(SHOW)
 
 
-def _as_text(column: Column) -> list[str]:
-    cells = [cell or "" for cell in column.tolist()]
-    is_harmless = {cell[:1] for cell in cells}.isdisjoint([*TRIGGERS, "'"])
-    return cells if is_harmless else list(map(guarded, cells))
+def _cells(column: Column, typed: Any) -> Any:
+    """The column as an Arrow array that needs no quotes."""
+    if typed is None and not is_text(column):
+        return to_arrow(column)
+    if typed is not None and not isinstance(typed, Sequence):
+        return typed
+    cells = [cell or "" for cell in column.tolist()] if typed is None else list(typed)
+    if not {cell[:1] for cell in cells}.isdisjoint([*TRIGGERS, "'"]):
+        is_amount = (lambda _: False) if is_text(column) else SIGNED_AMOUNT.fullmatch
+        cells = [cell if is_amount(cell) else guarded(cell) for cell in cells]
+    if not NEEDS_QUOTES.search("".join(cells)):
+        return _arrow(cells)
+    array = _arrow(list(map(_quoted, cells)))
+    known, ends, content = array.buffers()
+    hidden = pa.py_buffer(content.to_pybytes().translate(HIDE))
+    return pa.Array.from_buffers(array.type, len(array), [known, ends, hidden])
 
 
 def _arrow(cells: Column | list[str], as_integers: bool = True) -> Any:

@@ -18,7 +18,7 @@ from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.data.dataset import Dataset, gaps
 from clang_dsl.data.measured import measured
 from clang_dsl.data.moments import moments
-from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Strings
+from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Similarities, Strings
 from clang_dsl.data.sequences import is_alignment
 from clang_dsl.data.transforms.components import projecting
 from clang_dsl.data.transforms.fitted import CategoryCodes, GapFill
@@ -111,6 +111,9 @@ class Geometry:
         """The data's own graph, or else the graph of nearest neighbours."""
         if self.dataset.holds(Edges):
             return self._own_graph
+        if isinstance(payload := self.dataset.payload, Similarities):
+            low, high = np.nonzero(np.triu(payload.matrix < payload.top, 1))
+            return Graph(self.dataset.n, low, high, payload.top - payload.matrix[low, high])
         if neighbors not in self._graphs:
             from clang_dsl.core.graphs.neighbours import neighbour_graph
 

@@ -48,7 +48,12 @@ def table(
 def _write_table(separator: str, state: State, file: BinaryIO, **part: Any) -> None:
     from clang_dsl.data.export import write_table
 
-    write_table(table(state, **part, quick=True), file, separator)
+    columns, dataset = table(state, **part, quick=True), dataset_of(state)
+    titles = {id(column): title for title, column in columns.items()}
+    inputs = {name: column for name, column in dataset.columns.items() if id(column) in titles}
+    found = (text.of(inputs) for text in dataset.input_texts)
+    typed = {titles[id(inputs[name])]: cells for each in found for name, cells in each.items()}
+    write_table(columns, file, separator, typed=typed)
 
 
 write_csv = partial(_write_table, ",")
