@@ -14,7 +14,7 @@ from clang_dsl.catalog.entries import Distance, load
 from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
 from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.core.distances.space import MatrixSpace, Space
-from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.graphs.graph import Graph, WholeGraph
 from clang_dsl.data.dataset import Dataset, gaps
 from clang_dsl.data.measured import measured
 from clang_dsl.data.moments import moments
@@ -136,7 +136,7 @@ class Geometry:
     @cached_property
     def _own_graph(self) -> Graph:
         edges = self.dataset.edges
-        return Graph.from_edges(self.dataset.n, edges.sources, edges.targets, edges.weights)
+        return WholeGraph.of(self.dataset.n, edges.sources, edges.targets, edges.weights)
 
     def _check(self, distance: Distance) -> None:
         dataset = self.dataset

@@ -11,9 +11,11 @@ from clang_dsl.catalog.entries import Entry, Input, Method
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.distances.space import Space
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.data.payloads import Features, LinkTypes
+from clang_dsl.data.payloads import Edges, Features, LinkTypes
 from clang_dsl.data.transforms.components import projecting
-from clang_dsl.errors import CdotError, listing
+from clang_dsl.errors import CdotError, counted, listing
+
+SIGNED = "leiden"  # the one method that counts negative edges
 
 
 class Prepared(NamedTuple):
@@ -38,6 +40,8 @@ def objects_for(method: Method, geometry: Geometry, options: Mapping[str, Any]) 
 
 
 def prepare(method: Method, geometry: Geometry, options: Mapping[str, Any]) -> Prepared:
+    if geometry.dataset.holds(Edges) and method.name != SIGNED:
+        _require_positive(method, geometry.dataset.edges)
     if method.takes is Input.GRAPH:
         return Prepared(geometry.graph(options["neighbors"]), geometry.space)
     if method.takes in (Input.COUNTS, Input.LINKS):
@@ -55,6 +59,14 @@ def space_options(method: Entry, options: Mapping[str, Any]) -> dict[str, bool]:
         "squared": takes is Input.RELATION and not options.get("square"),
         "whole": takes in (Input.VECTORS, Input.RELATION, Input.EUCLIDEAN),
     }
+
+
+def _require_positive(method: Method, edges: Edges) -> None:
+    if negative := int((edges.weights < 0).sum()):
+        raise CdotError(
+            f"{method.title} cannot count the graph's {counted(negative, 'negative edge')}",
+            hints=[f"use {SIGNED}, or leave them out: keep edges where (weight > 0)"],
+        )
 
 
 def _require_vectors(method: Method, geometry: Geometry) -> None:
