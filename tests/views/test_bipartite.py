@@ -65,7 +65,7 @@ def test_empty_rows_are_counted_and_a_selection_keeps_its_columns():
     table = counts(3)
     table.iloc[0, 1:] = 0
     script = "data $x kind=counts; cluster gpcc c=3; view bipartite"
-    assert Figure(script, x=table).text.endswith("1 other object is not shown.")
+    assert Figure(script, x=table).text.endswith("is not shown. Counts are of those shown.")
     figure = Figure(f"{script} where (cluster == 2)", x=table)
     assert ("rows_2", "columns_2") in figure.edges
     assert "8 other objects are not shown" in figure.text

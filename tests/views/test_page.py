@@ -47,8 +47,9 @@ def test_a_cluster_has_one_colour_and_hidden_objects_are_counted(view):
     script = f"data iris; cluster kmeans c=3; view {view}"
     assert "#009e73" in clang_dsl.run(script).dot
     if view != "steps":
-        dot = clang_dsl.run(script + " where (cluster != 2)").dot
-        assert "#009e73" in dot and "#e69f00" not in dot and "50 other objects" in dot
+        figure = Figure(script + " where (cluster != 2)")
+        dot = figure.result.dot
+        assert "#009e73" in dot and "#e69f00" not in dot and "50 other objects" in figure.text
 
 
 def test_a_dark_background_brings_light_text():

@@ -81,7 +81,8 @@ def draw_links(
             share = f"{shares[i, j]:.0%}" if shares[i, j] >= 0.01 else "<1%"
             canvas.text(right - 3, ends[i, j], share, size=SMALL_SIZE - 1, anchor="end")
 
-    note = "A link is as wide as its share of the whole weight"
+    whole = "the weight of the objects shown" if canvas.clustering.hidden else "the whole weight"
+    note = f"A link is as wide as its share of {whole}"
     note += "; a pale one has less than chance would give." if (shown & ~strong).any() else "."
     if hidden := np.count_nonzero(blocks.shares) - np.count_nonzero(shares[shown]):
         share = 1 - shares[shown].sum()  # also of the clusters that have no box

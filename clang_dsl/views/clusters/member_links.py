@@ -63,7 +63,7 @@ class MemberLinks(NamedTuple):
             edges.append(Edge(look.name(a), look.name(b), base))
         for edge in look.links(edges, self.distances, crossing):
             canvas.connect(edge)
-        among = " among the most typical members" if abridged else ""
+        among = " among the members drawn" if abridged else ""
         dashes = "; dashed ones join two clusters" if crossing.any() else ""
         return f"Lines {self.meaning}{among}{dashes}."
 

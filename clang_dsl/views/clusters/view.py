@@ -84,7 +84,7 @@ def draw(clustering: Clustering, look: Look, *, edges: str | None = None) -> Pan
     abridged = any(cluster.more for cluster in clusters)
     first = next((node for cluster in clusters for node in cluster.nodes), None)
     if links:
-        notes.append(links.draw(canvas, abridged))
+        notes.append(links.draw(canvas, len(rows) < clustering.dataset.n + clustering.hidden))
     elif first is None:
         notes.insert(0, "Members are not listed, as they have no ids.")
     elif len(rows) > 2 * len(clusters) or abridged:

@@ -38,8 +38,9 @@ def caption_of(panels: Sequence[Captioned], look: Look) -> Caption:
     cautions = _gathered(panels, [[it.sentence for it in p.clustering.cautions] for p in panels])
     warned = [f"Caution: {lead}{_closed(it)}" for lead, own in cautions.items() for it in own]
     warned = warned if look.is_on("cautions") else []
+    said = " ".join(warned).lower()
     unsaid = [
-        panel._replace(notes=[it for it in panel.notes if not any(it in said for said in warned)])
+        panel._replace(notes=[it for it in panel.notes if it.lower() not in said])
         for panel in panels
     ]
     return Caption(warned, notes_of(unsaid) if look.is_on("caption") else "")

@@ -50,4 +50,4 @@ def caption_notes(clustering: Clustering, notes: Sequence[str]) -> list[str]:
     """The notes that are not empty, and one that counts the objects hidden by `view … where`."""
     hidden = clustering.hidden
     left_out = f"{counted(hidden, 'other object')} {'is' if hidden == 1 else 'are'} not shown."
-    return list(filter(None, [*notes, left_out if hidden else ""]))
+    return list(filter(None, [*notes, f"{left_out} Counts are of those shown." if hidden else ""]))

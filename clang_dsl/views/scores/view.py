@@ -38,6 +38,7 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         title = _score_title(name) + (" (decides)" if decisive and len(curves) > 1 else "")
         _draw_curve(canvas, area, title, curve, chosen, decisive)
     reason = choice.reason.rstrip(".") + "."
+    reason = reason if reason.startswith("c=") else reason[0].upper() + reason[1:]
     description = f"The {_score_title(choice.criterion)} against the number of clusters."
     others = [_score_title(name) for name in curves][len(areas) :]
     left_out = f"There is no room for {listing(others)}." if others else ""
