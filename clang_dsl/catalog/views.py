@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+from clang_dsl.catalog.colormaps import COLORMAP_NAMES
 from clang_dsl.catalog.entries import Option, Output, Type, View, by_name
 
 THEMES = ("light", "dark")
+COLOURS = (
+    Option("colors", Type.COLOURS, "Colours for categories or clusters: by name, or in turn."),
+    Option(
+        "colormap",
+        Type.NAMES,
+        "The colours for numbers: a map's name, or a list from low to high.",
+        choices=COLORMAP_NAMES,
+    ),
+    Option("limits", Type.INTERVAL, "The values at the ends of the colour bar."),
+)
 
 VIEWS: dict[str, View] = by_name(
     View(
@@ -48,9 +59,23 @@ VIEWS: dict[str, View] = by_name(
         "heatmap",
         "The reordered matrix, with its trees or blocks and a colour bar.",
         run="clang_dsl.views.heatmap.view:draw",
+        column_order="clang_dsl.views.heatmap.grid:column_order",
         sketch="clang_dsl.views.terminal.sketch:heatmap",
         options=(
             Option("annotate", Type.NAMES, "Columns to show as strips, with keys.", names="column"),
+            Option(
+                "order",
+                Type.CHOICE,
+                "The columns' order. By default a series keeps its own, and others get a tree.",
+                choices=("data", "tree"),
+            ),
+            Option(
+                "cells",
+                Type.CHOICE,
+                "What cells show: the data, or how often two objects share a cluster in resamples.",
+                choices=("data", "consensus"),
+            ),
+            *COLOURS,
         ),
         example="data iris; scale zscore; cluster ward c=3; view heatmap annotate=[species]",
     ),

@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 import clang_dsl
 from clang_dsl.views.heatmap.bands import Bands
 from clang_dsl.views.heatmap.grid import grid_of
-from clang_dsl.views.heatmap.scale import usual_range
 from clang_dsl.views.style.colormaps import diverging, sequential
+from clang_dsl.views.style.colour_range import usual_range
 from clang_dsl.views.style.theme import LIGHT, lightness
 from tests.views.painted import Painted
 from tests.views.placed import overlapping

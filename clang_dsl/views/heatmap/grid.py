@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
-from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import naming_rows
-from clang_dsl.data.payloads import Edges, Features
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.series import series_of
+from clang_dsl.errors import CdotError
 from clang_dsl.views.drawing.names import MOST_NAMES
 from clang_dsl.views.heatmap.bands import Bands
-from clang_dsl.views.heatmap.scale import usual_range
-from clang_dsl.views.style.colormaps import ColourMap, diverging, from_paper, sequential
+from clang_dsl.views.style.colormaps import ColourMap, from_paper
+from clang_dsl.views.style.colour_range import colours_for, usual_range
 from clang_dsl.views.style.theme import Theme
 
 MOST_CELLS = 62_500
@@ -36,29 +37,62 @@ class Grid(NamedTuple):
     notes: Sequence[str]
     column_clustering: Clustering | None  # the rows' own, if the matrix is square
     is_blocks: bool = False  # cells are whole clusters
+    has_column_tree: bool = True  # False where the columns are not in their tree's order
     column_words: Sequence[Sequence[str]] = ()  # by band, in place of names
 
 
-def grid_of(clustering: Clustering, theme: Theme) -> Grid:
+def grid_of(
+    clustering: Clustering, theme: Theme, cells: str | None = None, order: str | None = None
+) -> Grid:
+    """Each kind of cell has a function here that gives a `Grid`. The view draws any of them."""
     dataset = clustering.dataset
+    has_columns = cells != "consensus" and bool(dataset.features)
+    if order and not has_columns:
+        raise CdotError(
+            "order= is for a table's columns, and this heat map has the objects on both axes",
+            hints=["remove order="],
+        )
+    if cells == "consensus":
+        return _consensus(clustering, theme)
     if dataset.holds(Edges):
         return _adjacency(clustering, theme)
-    if not dataset.holds(Features) or not dataset.values.shape[1]:
+    if not has_columns:
         return _distances(clustering, theme)
+    given = _given_order(clustering, order)
     is_large = dataset.n > MOST_NAMES or len(dataset.features) > MOST_NAMED_COLUMNS
-    if dataset.is_sparse and is_large:
+    if dataset.is_sparse and is_large and given is None:
         return _densities(clustering, dataset.values, theme)
-    return _measurements(clustering, dataset.values, theme)
+    return _measurements(clustering, dataset.values, theme, given)
 
 
-def _measurements(clustering: Clustering, values: Any, theme: Theme) -> Grid:
+def column_order(clustering: Clustering, order: str | None = None, **_: Any) -> Ints:
+    """The columns from left to right."""
+    given, side = _given_order(clustering, order), clustering.columns
+    assert side is not None
+    return side.order if given is None else given
+
+
+def _given_order(clustering: Clustering, order: str | None) -> Ints | None:
+    """The columns in the data's order, or in their series'; None if they follow their tree."""
+    if order == "data":
+        return np.arange(len(clustering.dataset.features))
+    if order or clustering.cut_columns is not None:
+        return None
+    series = series_of(clustering.whole.dataset)
+    return None if series is None else series.order
+
+
+def _measurements(clustering: Clustering, values: Any, theme: Theme, given: Ints | None) -> Grid:
     n, count = values.shape
     cells = MOST_CELLS if n * count <= MOST_CELLS else POOLED_CELLS
     most_columns = min(cells // min(n, round(cells**0.5)), MOST_BANDS)
-    if (side := clustering.columns) is None:
-        columns = Bands.of(np.arange(count), np.ones(count, int), most_columns)
-    else:
+    side = clustering.columns if given is None else clustering.cut_columns
+    if side is not None and given is None:
         columns = Bands.of(side.order, side.labels, most_columns)
+    else:
+        order = np.arange(count) if given is None else given
+        columns = Bands.of(order, np.ones(count, int), most_columns)
+        columns = columns._replace(labels=side.labels[order]) if side else columns
     most_rows = min(cells // len(columns.sizes), MOST_BANDS)
     rows = Bands.of(clustering.order, clustering.labels, most_rows)
     if is_sparse(values):
@@ -67,15 +101,28 @@ def _measurements(clustering: Clustering, values: Any, theme: Theme) -> Grid:
     else:
         means = columns.means(rows.means(values).T).T
 
-    low, high = usual_range(means)
-    if (means < 0).any() and (means > 0).any():
-        colours = diverging(theme, max(-low, high))
-    elif is_sparse(values) and low >= 0:
-        colours = _from_zero(means, theme)
-    else:
-        colours = sequential(theme, low, high)
-    notes = [_pooling_note(rows, columns)]
-    return Grid(rows, columns, means, colours, _quantity(clustering.dataset), notes, side)
+    is_counts = is_sparse(values) and not (means < 0).any()
+    colours = _from_zero(means, theme) if is_counts else colours_for(means, theme)
+    notes, title = (
+        [_pooling_note(rows, columns)],
+        quantity(clustering.dataset.kind, clustering.dataset.scalings),
+    )
+    return Grid(rows, columns, means, colours, title, notes, side, has_column_tree=given is None)
+
+
+def _consensus(clustering: Clustering, theme: Theme) -> Grid:
+    from clang_dsl.core.validity.stability import consensus
+
+    whole, bands = clustering.whole, _square_bands(clustering)
+    runs = whole.resamples.runs()
+    runs = runs if whole is clustering else [run[clustering.rows] for run in runs]
+    shares = consensus(runs, bands.band_of(clustering.dataset.n), len(bands.sizes))
+    notes = [
+        f"The data was resampled and clustered {len(runs)} times.",
+        _pooling_note(bands, bands),
+    ]
+    title = "share of resamples together"
+    return Grid(bands, bands, shares, from_paper(theme, 0, 1), title, notes, clustering)
 
 
 def _distances(clustering: Clustering, theme: Theme) -> Grid:
@@ -128,7 +175,9 @@ def _densities(clustering: Clustering, values: Sparse, theme: Theme) -> Grid:
     entries = present.tocoo()
     shares = 100 * _block_means(entries.row, entries.col, entries.data, rows, columns, values.shape)
     colours = _from_zero(shares, theme)
-    return Grid(rows, columns, shares, colours, "density (% not 0)", [note], side, True, words)
+    return Grid(
+        rows, columns, shares, colours, "density (% not 0)", [note], side, True, column_words=words
+    )
 
 
 def _square_bands(clustering: Clustering) -> Bands:
@@ -151,11 +200,12 @@ def _from_zero(values: Floats, theme: Theme) -> ColourMap:
     return from_paper(theme, 0, usual_range(values[values > 0])[1])
 
 
-def _quantity(dataset: Dataset) -> str:
+def quantity(kind: str, scalings: Sequence[str]) -> str:
     """`value`, `log2 count`, `z-score`."""
-    title = "count" if dataset.kind in ("counts", "documents") else "value"
-    for scaling in dataset.scalings:
-        title = SCALED.get(scaling, f"{scaling} {title}")
+    title = "count" if kind in ("counts", "documents") else "value"
+    for scaling in scalings:
+        if scaling != "pca":  # which changes the distances, and not the columns
+            title = SCALED.get(scaling, f"{scaling} {title}")
     return title
 
 

@@ -22,9 +22,11 @@ from clang_dsl.views.trees.branches import elbows, join_heights
 from clang_dsl.views.trees.clades import MIXED, Clades
 
 STRIP = 13.0
+SLIM_STRIP = 10.0  # on a page of a set size
 BAR = 6.0
 AIR = 2.0
 TIP_ROOM = 6.0  # in a tree that is too large to draw whole
+LEAST_TIP_ROOM = 1.2  # closer branches run together
 NAME_ROOM = 150.0
 
 Colour = Callable[[int], str]  # of a cluster, by its number
@@ -38,19 +40,19 @@ class Margin:
         self.track = track
         self.on_rows = on_rows
         self.used = 2 * AIR
+        self.strip = SLIM_STRIP if canvas.room.is_set else STRIP
 
     def add_strip(self, strip: Strip) -> None:
-        near, far = self._take(STRIP)
-        self._paint(strip.levels, strip.colours, near, far)
+        near, far = self._take(self.strip)
+        (self._paint if strip.ramp else self._paint_shares)(strip.levels, strip.colours, near, far)
         self._add_title(strip.title, near, far)
 
     def add_bar(self, colour: Colour, title: str = "") -> None:
         """The clusters' colours; with a `title`, their numbers too."""
-        near, far = self._take(STRIP if title else BAR)
-        bands = self.track.bands
-        numbers, levels = np.unique(bands.labels[bands.starts[:-1]], return_inverse=True)
+        near, far = self._take(self.strip if title else BAR)
+        numbers, levels = np.unique(self.track.bands.labels, return_inverse=True)
         colours = [colour(number) for number in numbers.tolist()]
-        self._paint(levels, colours, near, far)
+        self._paint_shares(levels, colours, near, far)
         for number, low, high in self.track.runs if title else ():
             if self.canvas.width(str(number), SMALL_SIZE, bold=True) < high - low:
                 self.canvas.text(
@@ -70,7 +72,8 @@ class Margin:
             return False
         clades, heights = Clades(from_linkage(linkage), clustering.labels), join_heights(linkage)
         count = len(middles)
-        most = count if count <= MOST_NAMES else int(self.track.length / TIP_ROOM)
+        fits = count <= min(MOST_NAMES, self.track.length / LEAST_TIP_ROOM)
+        most = count if fits else max(int(self.track.length / TIP_ROOM), 2)
         folded = clades.folded(most)
         near, _ = self._take(depth)
         levels = near + depth * (heights / (heights.max() or 1))
@@ -110,11 +113,33 @@ class Margin:
         else:
             paint_cells(self.canvas, levels[None], colours, (lows, highs), (outer, inner))
 
+    def _paint_shares(self, levels: Ints, colours: Sequence[str], near: float, far: float) -> None:
+        """`levels` are by object. A bin is split across, so each colour gets its true area."""
+        track, bands = self.track, self.track.bands
+        if not bands.is_pooled:
+            self._paint(levels, colours, near, far)
+            return
+        fills, merged = np.unique(colours, return_inverse=True)  # clusters may share one
+        bins, count = np.repeat(np.arange(len(bands.sizes)), bands.sizes), len(fills)
+        counts = np.bincount(bins * count + merged[levels], minlength=len(bands.sizes) * count)
+        counts = counts.reshape(-1, count)
+        for run in np.split(np.arange(len(counts)), bands.breaks):
+            reaches = near + (far - near) * counts[run].cumsum(axis=1) / bands.sizes[run, None]
+            alongs = np.c_[track.lows[run], track.highs[run]].ravel()
+            # The farthest goes first and the others lie over it, which leaves no seams.
+            for level in np.flatnonzero(counts[run].any(axis=0))[::-1].tolist():
+                outs = reaches[:, level].repeat(2)
+                turns = np.r_[True, (outs[1:-1] != outs[:-2]) | (outs[1:-1] != outs[2:]), True]
+                edge = zip(outs[turns].tolist(), alongs[turns].tolist(), strict=True)
+                corners = [(near, alongs[0]), *edge, (near, alongs[-1])]
+                self.canvas.polygon([self._point(*at) for at in corners], str(fills[level]))
+
     def _add_title(self, title: str, near: float, far: float) -> None:
         if not title:
             return
         x, y = self._point((near + far) / 2, self.track.length + 5)
+        room = min(NAME_ROOM, 0.25 * self.canvas.room.width)
         if self.on_rows:
-            self.canvas.rotated_text(x, y, title, size=SMALL_SIZE, anchor="end", room=NAME_ROOM)
+            self.canvas.rotated_text(x, y, title, size=SMALL_SIZE, anchor="end", room=room)
         else:
-            self.canvas.text(x, y, title, size=SMALL_SIZE, bold=True, room=NAME_ROOM)
+            self.canvas.text(x, y, title, size=SMALL_SIZE, bold=True, room=room)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats
+from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.geometry import Box
 from clang_dsl.render.outlines import can_turn
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.names import (
     MOST_NAMES,
+    NAME_SHARE,
+    NameLabel,
     are_worth_naming,
     name_of,
     name_size,
@@ -22,6 +25,7 @@ from clang_dsl.views.drawing.names import (
 )
 from clang_dsl.views.heatmap.bands import Bands, Track
 from clang_dsl.views.heatmap.grid import MOST_NAMED_COLUMNS, Grid
+from clang_dsl.views.layout.column_names import thinned_names
 from clang_dsl.views.layout.measure import label_text
 from clang_dsl.views.layout.spacing import spread
 from clang_dsl.views.layout.text import LINE, SMALL_SIZE
@@ -40,37 +44,67 @@ LONGEST = 150.0  # of a turned name
 MOST_STACKED = 9  # blocks that are wide enough for a list of level words
 STACK_WIDTH = 70.0
 TURNED_WORDS = 3
+TURNED_PITCH = 0.95  # the least between turned names, in font sizes
+THINNED_AIR = 1.3  # names that are thinned anyway get more
+NAMED_SHARE = 0.85  # of a page's height, that the rows may take for the sake of their names
+SQUEEZED = 0.88  # of its height, in which a name can still be read
+LEAST_FOR_TYPICAL = 300.0  # in a narrower view, a few names are not worth their room
 
 
 class RowNames:
-    """Every name where they fit; otherwise a few, at the ends of leader lines."""
+    """Every name where they fit; otherwise a few, at the ends of leader lines.
 
-    def __init__(self, canvas: Canvas, appearance: Appearance, grid: Grid) -> None:
+    `fit` gives the height of the rows, from the height that they would like.
+    """
+
+    def __init__(
+        self, canvas: Canvas, appearance: Appearance, grid: Grid, fit: Callable[[float], float]
+    ) -> None:
         self.canvas = canvas
         self.appearance = appearance
-        dataset, bands = canvas.clustering.dataset, grid.rows
+        dataset, bands, room = canvas.clustering.dataset, grid.rows, canvas.room
         most = MOST_NAMES if "fontsize" in canvas.look.node_defaults else MOST_NAMED_ROWS
         self.are_all = dataset.n <= most and are_worth_naming(canvas) and not bands.is_pooled
         self.places = np.arange(dataset.n)
         self.note = ""
-        height = float(np.clip(3.5 * len(bands.sizes), 400, TALLEST))
-        if not self.are_all:
-            rows, kind = singled_out(canvas)[:MOST_CALLED_OUT], "Styled"
-            if not rows and dataset.given_ids is not None and not grid.is_blocks:
-                rows, kind = _typical_rows(canvas.clustering, height), "Typical"
-            self.places = np.flatnonzero(np.isin(bands.order, rows))
-            self.note = f"{kind} rows are named: {len(rows)} of {dataset.n:,}." if rows else ""
-        size = min(name_size(len(self.places)), SMALL_SIZE)
-        named = bands.order[self.places].tolist()
-        self.names = [name_of(canvas, appearance, row, size) for row in named]
-        self.thickness: float | Floats
+        self.names = self._named(bands.order) if self.are_all else []
+        pitch = max((name.height for name in self.names), default=0)
+        tallest = room.height if dataset.given_ids is not None else min(room.height, room.width)
+        self.are_all &= dataset.n * pitch <= NAMED_SHARE * tallest
         if self.are_all:
             air = float(np.interp(dataset.n, [10, 30, 60], [12, 3, 0]))
-            self.thickness = max(name.height for name in self.names) + air
+            wish = np.full(dataset.n, pitch + (air / 2 if room.is_set else air))
         elif grid.is_blocks:
-            self.thickness = _by_size(bands, 200, 34)
+            wish = _by_size(bands, 200, 34)
         else:
-            self.thickness = height / len(bands.sizes)
+            height = min(np.clip(3.5 * len(bands.sizes), 400, TALLEST), 0.85 * room.width)
+            wish = np.full(len(bands.sizes), height / len(bands.sizes))
+        height = fit(float(wish.sum()))
+        self.thickness: Floats = wish * (height / wish.sum())
+        self.are_all &= bool(self.thickness[0] >= SQUEEZED * pitch)
+        if not self.are_all:
+            self._call_out(grid, height)
+
+    def _call_out(self, grid: Grid, height: float) -> None:
+        canvas, order, dataset = self.canvas, grid.rows.order, self.canvas.clustering.dataset
+        most = min(MOST_CALLED_OUT, max(int(height / (SMALL_SIZE * LINE)), 1))
+        rows, kind = (
+            singled_out(canvas)[: most if canvas.room.is_set else MOST_CALLED_OUT],
+            "Styled",
+        )
+        is_roomy = canvas.room.width >= LEAST_FOR_TYPICAL
+        if not rows and dataset.given_ids is not None and not grid.is_blocks and is_roomy:
+            rows, kind = _typical_rows(canvas.clustering, height)[:most], "Typical"
+        self.places = np.flatnonzero(np.isin(order, rows))
+        self.names = self._named(order[self.places])
+        if rows:
+            self.note = f"{kind} rows are named: {len(rows)} of {dataset.n:,}."
+        elif dataset.given_ids is not None and not grid.is_blocks:
+            self.note = f"The {dataset.n:,} rows are too many to name."
+
+    def _named(self, rows: Ints) -> list[NameLabel]:
+        size = min(name_size(len(rows)), SMALL_SIZE)
+        return [name_of(self.canvas, self.appearance, row, size) for row in rows.tolist()]
 
     def texts(self) -> list[str]:
         """The labels as they read, if every row has one."""
@@ -103,42 +137,65 @@ class RowNames:
 
 
 class ColumnNames:
-    """Level where they fit, and turned where they do not. `names` are in the picture's order."""
+    """Level where they fit, else turned, and else thinned. `names` are in the picture's order."""
 
     def __init__(self, canvas: Canvas, grid: Grid, names: Sequence[str]) -> None:
         self.canvas = canvas
         bands, count = grid.columns, len(grid.columns.sizes)
-        self.size = min(name_size(count), SMALL_SIZE)
-        self.note = ""
-        self.stacks: Sequence[Sequence[str]] = []  # the lines under each band
-        self.thickness: float | Floats = min(USUAL_WIDTH / count, 28)
-        if grid.column_words and count <= MOST_STACKED:
+        self.size = canvas.room.font_size(min(name_size(count), SMALL_SIZE))
+        self.longest = min(LONGEST, NAME_SHARE * canvas.room.width)
+        #: Between the names of a series, the reader can tell what the others are.
+        self.is_series = not grid.has_column_tree
+        self.are_words = bool(grid.column_words)
+        self.stacks: Sequence[Sequence[str]] = [[name] for name in names]  # the lines under each
+        self.thickness: Floats = np.full(count, min(USUAL_WIDTH / count, 28))
+        if grid.column_words and count <= min(MOST_STACKED, canvas.room.width / STACK_WIDTH - 1):
             self.stacks, self.thickness = grid.column_words, _by_size(bands, 180, STACK_WIDTH)
         elif grid.column_words:
             self.stacks = [[", ".join(words[:TURNED_WORDS])] for words in grid.column_words]
             self.thickness = _by_size(bands, 220, 26)
         elif names and count <= MOST_NAMED_COLUMNS and not bands.is_pooled:
-            self.stacks = [[name] for name in names]
-            self.thickness = max(self.thickness, self._fit(count))
-        elif names:
-            self.note = f"The {len(bands.order):,} columns are too many to name."
+            self.thickness = np.maximum(self.thickness, self._fit(count))
+        else:
+            self.size = canvas.room.font_size(SMALL_SIZE - 1)
 
-    def draw(self, track: Track, top: float) -> None:
+    def draw(self, track: Track, top: float) -> str:
+        """Gives a note on what is left out."""
         if not self.stacks:
-            return
+            return ""
         canvas, size, rooms = self.canvas, self.size, track.highs - track.lows
-        is_level = max(map(len, self.stacks)) > 1 or rooms.min() >= self._level_room(size) - 0.01
-        middles = (track.lows + track.highs) / 2
-        if not is_level and not all(can_turn(lines[0].replace("\n", " ")) for lines in self.stacks):
-            self._draw_staggered(middles, top, rooms.min())
-            return
-        for lines, x, room in zip(self.stacks, middles, rooms, strict=True):
-            if is_level:
+        middles = (track.lows + track.highs) / 2 if self.are_words else track.middles
+        if max(map(len, self.stacks)) > 1:
+            for lines, x, room in zip(self.stacks, middles, rooms, strict=True):
                 for line, text in enumerate(lines):
                     y = top - 4 - (line + 0.5) * size * LINE
                     canvas.text(x, y, text, size=size, anchor="middle", room=room)
+            return ""
+        names, level_room = [lines[0] for lines in self.stacks], self._level_room(size)
+        pitch = float(np.diff(middles).min(initial=track.length))
+        is_crowded = pitch < TURNED_PITCH * size - 0.01
+        is_level = pitch >= level_room - 0.01
+        if self.is_series and is_crowded and level_room < track.length / 4:
+            is_level = True
+        elif not is_level and not all(can_turn(name.replace("\n", " ")) for name in names):
+            if not is_crowded:
+                self._draw_staggered(middles, top, pitch)
+                return ""
+            is_level, level_room = True, min(level_room, WIDEST_LEVEL)
+        wanted = level_room if is_level else TURNED_PITCH * size
+        kept = thinned_names(names, middles, wanted * (THINNED_AIR if is_crowded else 1))
+        for index in kept:
+            x, name = middles[index], names[index]
+            if len(kept) < len(names):
+                canvas.line([(x, top), (x, top - 3)], canvas.theme.rule, 0.5)
+            if is_level:
+                y = top - 4 - size * LINE / 2
+                canvas.text(x, y, name, size=size, anchor="middle", room=level_room)
             else:
-                canvas.rotated_text(x, top - 5, lines[0], size=size, anchor="end", room=LONGEST)
+                canvas.rotated_text(x, top - 5, name, size=size, anchor="end", room=self.longest)
+        if len(kept) == len(names) or self.is_series:
+            return ""
+        return f"{len(kept)} of the {len(names):,} columns are named."
 
     def _draw_staggered(self, middles: Floats, top: float, pitch: float) -> None:
         """Level names on alternating lines, for scripts that cannot be turned, such as Arabic."""
@@ -152,15 +209,17 @@ class ColumnNames:
 
     def _fit(self, count: int) -> float:
         """The thickness that the names need. They shrink a little if that lets them lie level."""
-        for size in (self.size, min(self.size, SMALLEST_LEVEL)):
+        font_size = self.canvas.room.font_size
+        for size in (self.size, font_size(min(self.size, SMALLEST_LEVEL))):
             if (room := self._level_room(size)) <= min(WIDEST_LEVEL, WIDEST / count):
                 self.size = size
                 return max(room, min(260 / count, 60))
-        self.size = min(self.size, max(WIDEST / count / 1.1, 6))
+        self.size = font_size(min(self.size, max(WIDEST / count / 1.1, 6)))
         return 1.1 * self.size
 
     def _level_room(self, size: float) -> float:
-        return max(self.canvas.width(lines[0], size) for lines in self.stacks) + size / 2
+        longest = heapq.nlargest(MOST_NAMED_COLUMNS, (lines[0] for lines in self.stacks), key=len)
+        return max(self.canvas.width(name, size) for name in longest) + size / 2
 
 
 def _typical_rows(clustering: Clustering, height: float) -> list[int]:

@@ -4,66 +4,86 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.legends import BAR_LENGTH, colour_bar, key_line
+from clang_dsl.views.drawing.legends import BAR_LENGTH, colour_bar, key_line, legend
 from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import number
-from clang_dsl.views.drawing.titles import cluster_titles
+from clang_dsl.views.drawing.titles import NARROW, cluster_titles
 from clang_dsl.views.heatmap.bands import Track
 from clang_dsl.views.heatmap.cells import paint_cells
-from clang_dsl.views.heatmap.grid import grid_of
+from clang_dsl.views.heatmap.grid import Grid, grid_of
 from clang_dsl.views.heatmap.margins import Margin
 from clang_dsl.views.heatmap.names import ColumnNames, RowNames
-from clang_dsl.views.heatmap.scale import clipping_note
-from clang_dsl.views.heatmap.strips import strips_of
+from clang_dsl.views.heatmap.strips import Strip, strips_of
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance, Key
+from clang_dsl.views.style.colour_range import clipping_note
+from clang_dsl.views.style.colouring import Colouring
 from clang_dsl.views.style.look import Look
-from clang_dsl.views.style.theme import text_on
+from clang_dsl.views.style.theme import text_on, theme_of
 
 TITLE_WIDTH = 150.0
 KEY_WIDTH = 280.0  # the least that a line of keys gets
 KEY_GAP = 28.0
+TREE_SHARE = 0.1  # of the width of a page of a set size
 MOST_COLOURS = 12  # of clusters on both axes together
 MOST_WRITTEN = 500  # blocks that have their density written in them
 
 
-def draw(clustering: Clustering, look: Look, *, annotate: Sequence[str] | None = None) -> Panel:
-    return _Heatmap(clustering, look, annotate or ()).panel()
+def draw(
+    clustering: Clustering,
+    look: Look,
+    *,
+    annotate: Sequence[str] | None = None,
+    cells: str | None = None,
+    order: str | None = None,
+    **colours: Any,
+) -> Panel:
+    theme = theme_of(look)
+    grid = look.once("grid", lambda: grid_of(clustering, theme, cells, order))
+    colouring = Colouring(clustering, theme, **colours)
+    grid = grid._replace(colours=colouring.ramp(grid.colours))
+    dataset = clustering.dataset
+    if annotate:
+        dataset = replace(dataset, columns={**dataset.columns, **look.label_columns()})
+    strips = strips_of(dataset, annotate or (), grid, theme, colouring)
+    return _Heatmap(Appearance(clustering, look, colouring.clusters()), grid, strips).panel()
 
 
 class _Heatmap:
     """The cells' top left corner is (0, 0)."""
 
-    def __init__(self, clustering: Clustering, look: Look, annotate: Sequence[str]) -> None:
-        self.clustering = clustering
-        self.canvas = canvas = Canvas(clustering, look)
-        self.appearance = Appearance(clustering, look)
-        self.grid = grid = grid_of(clustering, canvas.theme)
-        dataset = clustering.dataset
-        title = self.appearance.title(self.appearance.numbers[0], with_top=False)
+    def __init__(self, appearance: Appearance, grid: Grid, strips: Sequence[Strip]) -> None:
+        self.clustering = clustering = appearance.clustering
+        self.canvas = canvas = Canvas(clustering, appearance.look)
+        self.appearance = appearance
+        self.grid = grid
+        self.strips = strips
+        title = appearance.title(appearance.numbers[0], with_top=False)
         is_named = bool(clustering.names) or not title.size
         #: A nameless cluster that holds everything needs no colour or title.
-        self.shows_clusters = len(self.appearance.numbers) > 1 or clustering.hidden > 0 or is_named
+        self.shows_clusters = len(appearance.numbers) > 1 or clustering.hidden > 0 or is_named
         self.is_square = grid.column_clustering is clustering
-        self.row_slots = len(clustering.sizes) - 1
-        self.slots = self.row_slots + int(grid.columns.labels.max())
-        if annotate:
-            dataset = replace(dataset, columns={**look.label_columns(), **dataset.columns})
-        self.strips = strips_of(dataset, annotate, grid, canvas.theme, self.slots)
-        self.row_names = RowNames(canvas, self.appearance, grid)
+        room = canvas.room
         if self.is_square:
-            names = self.row_names.texts()
+            self.row_names = RowNames(
+                canvas, appearance, grid, lambda it: room.down(room.across(it))
+            )
+            names, wish = self.row_names.texts(), self.row_names.thickness
+            self.column_names = ColumnNames(canvas, grid, names)
         else:
-            names = [dataset.features[column] for column in grid.columns.order.tolist()]
+            self.row_names = RowNames(canvas, appearance, grid, room.down)
+            features, brief = clustering.dataset.features, appearance.look.brief
+            names = [brief(features[column]) for column in grid.columns.order.tolist()]
+            self.column_names = ColumnNames(canvas, grid, names)
+            wish = self.column_names.thickness
         self.rows = Track(grid.rows, self.row_names.thickness)
-        self.column_names = ColumnNames(canvas, grid, names)
-        thickness = self.column_names.thickness
-        self.columns = self.rows if self.is_square else Track(grid.columns, thickness)
+        self.columns = Track(grid.columns, wish * (room.across(float(wish.sum())) / wish.sum()))
 
     def panel(self) -> Panel:
         canvas, grid, rows, columns = self.canvas, self.grid, self.rows, self.columns
@@ -72,23 +92,30 @@ class _Heatmap:
         paint_cells(canvas, levels, [*colours.colours, colours.missing], across, down)
         if grid.is_blocks and grid.rows.is_pooled and levels.size <= MOST_WRITTEN:
             self.write_values()
-        notes = [*grid.notes, clipping_note(grid.values, colours)]
-        notes += [self.row_names.note, self.column_names.note, *(it.note for it in self.strips)]
+        notes = [*grid.notes, clipping_note(grid.values, colours), self.row_names.note]
+        notes += [self.column_names.draw(columns, -rows.length), *(it.note for it in self.strips)]
         if self.draw_margins():
             notes.append("Wedges in a tree stand for subtrees.")
-        self.column_names.draw(columns, -rows.length)
         right = self.row_names.draw(rows, columns.length)
-        if self.shows_clusters:
+        if self.shows_clusters and not (self.row_names.names and self.titles_are_a_legend()):
             width = TITLE_WIDTH * (1.4 if grid.is_blocks else 1)
             notes.append(cluster_titles(canvas, self.appearance, rows.runs, right + 5, width))
+        elif self.shows_clusters:
+            legend(canvas, right, 0, self.appearance.keys())
         self.draw_keys()
         description = f"Heat map of {self.appearance.subject()}, coloured by {grid.title}."
-        return canvas.panel(description, *notes)
+        return canvas.panel(description, *dict.fromkeys(notes))
+
+    def titles_are_a_legend(self) -> bool:
+        """Then the bar on the left is enough, and a second would have nothing beside it."""
+        room = self.canvas.room
+        return room.is_set and (room.shares_clusters or room.width < NARROW)
 
     def write_values(self) -> None:
         grid, rows, columns = self.grid, self.rows, self.columns
         fills = grid.colours.paint(grid.values).tolist()
         size = SMALL_SIZE if (columns.highs - columns.lows).min() > 24 else 8
+        size = self.canvas.room.font_size(size)
         for (row, column), value in np.ndenumerate(grid.values):
             text = number(float(value), 2 if value >= 1 else 1)
             top, bottom = rows.lows[row], rows.highs[row]
@@ -104,14 +131,15 @@ class _Heatmap:
         for strip in reversed(self.strips):
             (left if strip.on_rows else top).add_strip(strip)
         depth = float(np.clip(0.16 * self.rows.length, 70, 150))
-        if (
-            self.shows_clusters and self.row_names.names
-        ):  # which stand between the cells and the titles
+        if canvas.room.is_set:
+            depth = min(depth, TREE_SHARE * canvas.room.width)
+        # Names stand between the cells and the bars of the titles, so the clusters get another.
+        if self.shows_clusters and self.row_names.names:
             left.add_bar(self.appearance.colour)
         has_wedges = left.add_tree(self.clustering, self.row_colour, depth)
-        if side is not None:
-            if len(self.columns.runs) > 1:
-                top.add_bar(self.column_colour, "" if self.is_square else "Column cluster")
+        if side is not None and len(self.columns.runs) > 1:
+            top.add_bar(self.column_colour, "" if self.is_square else "Column cluster")
+        if side is not None and self.grid.has_column_tree:
             has_wedges |= top.add_tree(side, self.column_colour, 0.6 * depth)
         return has_wedges
 
@@ -125,9 +153,10 @@ class _Heatmap:
             return self.row_colour(number)
         if len(self.columns.runs) == 1:
             return theme.rule
-        if not number or self.slots > MOST_COLOURS:
+        free = theme.palette[len(clustering.whole.sizes) - 1 : MOST_COLOURS]
+        if not number or self.grid.columns.labels.max() > len(free):
             return theme.rule if number else theme.grey
-        return theme.colour(self.row_slots + number - 1)
+        return free[number - 1]
 
     def draw_keys(self) -> None:
         """Under the picture: the colour bars, and beside or below them a line for each strip."""

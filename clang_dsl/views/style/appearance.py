@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from clang_dsl.data.results.clustering import Clustering
@@ -37,14 +38,17 @@ class Title(NamedTuple):
 class Appearance:
     """Clusters go by their numbers. `style clusters [color=…, label=…]` is honoured throughout."""
 
-    def __init__(self, clustering: Clustering, look: Look) -> None:
+    def __init__(
+        self, clustering: Clustering, look: Look, chosen: Mapping[int, str] | None = None
+    ) -> None:
+        """`chosen` are colours by cluster number, from a view's `colors=`."""
         self.clustering = clustering
         self.look = look
         self.theme = theme_of(look)
         self.font = font_of(look)
         #: The clusters that have members, with cluster 0 last.
         self.numbers = clustering.numbers + ([0] if clustering.sizes[0] else [])
-        self._colours: dict[int, str] = {}
+        self._colours = dict(chosen or {})
 
     def colour(self, number: int) -> str:
         if number not in self._colours:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from clang_dsl.catalog.colormaps import COLORMAPS
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.views.style.theme import Theme, mix
 
 LEVELS = 65  # odd, so that a diverging map has a middle
-VIRIDIS = "#440154 #472d7b #3b528b #2c728e #21918c #28ae80 #5ec962 #addc30 #fde725"
 FROM_PAPER = {
     "light": "#f7f9fb #cfe3ee #8fbfdc #4e93c6 #2a62a8 #1d3573 #101a3d",
     "dark": "#1a2028 #1d3557 #235a8c #2f86b8 #63b3d6 #a9dbea #f0fbff",
@@ -28,6 +29,7 @@ class ColourMap(NamedTuple):
     high: float
     colours: tuple[str, ...]
     missing: str
+    is_diverging: bool = False  # its middle colour stands for 0
 
     def levels(self, values: Floats) -> Ints:
         """Each value's place in `colours`, and -1 for NaN."""
@@ -45,21 +47,24 @@ class ColourMap(NamedTuple):
 
 def sequential(theme: Theme, low: float, high: float) -> ColourMap:
     """Viridis, for measurements."""
-    return _through(VIRIDIS, theme, low, high)
+    return through(named_stops("viridis"), theme, low, high)
 
 
 def from_paper(theme: Theme, low: float, high: float) -> ColourMap:
     """From the page's own colour to a strong blue, for counts and whatever is mostly 0."""
-    return _through(FROM_PAPER[theme.name], theme, low, high)
+    return through(FROM_PAPER[theme.name].split(), theme, low, high)
 
 
-def diverging(theme: Theme, reach: float, centre: float = 0.0) -> ColourMap:
-    """Blue below `centre` and red above it, at full strength `reach` away."""
-    return _through(DIVERGING[theme.name], theme, centre - reach, centre + reach)
+def diverging(theme: Theme, reach: float) -> ColourMap:
+    """Blue below 0 and red above it, at full strength `reach` away."""
+    return through(DIVERGING[theme.name].split(), theme, -reach, reach)._replace(is_diverging=True)
 
 
-def _through(stops: str, theme: Theme, low: float, high: float) -> ColourMap:
-    anchors = stops.split()
+def named_stops(name: str) -> list[str]:
+    return [f"#{stop}" for stop in COLORMAPS[name].split()]
+
+
+def through(anchors: Sequence[str], theme: Theme, low: float, high: float) -> ColourMap:
     colours = []
     for level in range(LEVELS):
         place = level / (LEVELS - 1) * (len(anchors) - 1)

@@ -11,6 +11,12 @@ from clang_dsl.views.style.look import Look
 
 MARKERS = ("circle", "square", "triangle", "diamond", "invtriangle", "pentagon", "hexagon")
 COLOURS_PER_MARKER = 6
+#: For the categories of a column, so that none is taken for a cluster. They are Paul Tol's muted,
+#: light and dark colours, with darker and lighter ones in turn.
+CATEGORIES = tuple(
+    "#332288 #ddcc77 #cc6677 #44aa99 #882255 #88ccee #117733 #ffaabb #aa4499 #bbcc33 "
+    "#663333 #ee8866 #225555 #77aadd #999933 #ccddaa #222255 #eedd88 #666633 #cceeff".split()
+)
 
 
 class Theme(NamedTuple):
@@ -27,6 +33,11 @@ class Theme(NamedTuple):
         """The colour of a palette slot, counted from 0. None or a negative slot is grey."""
         return self.grey if slot is None or slot < 0 else self.palette[slot % len(self.palette)]
 
+    def category(self, place: int) -> str:
+        colour = CATEGORIES[place % len(CATEGORIES)]
+        is_lost = self.name == "dark" and lightness(colour) < 0.35
+        return mix(colour, "#ffffff", 0.25) if is_lost else colour
+
     def tint(self, colour: str, strength: float) -> str:
         """An opaque wash of `colour` on the paper: 0.08 for a box, 0.25 behind text."""
         return mix(self.paper, colour, strength)
@@ -35,7 +46,7 @@ class Theme(NamedTuple):
         """`colour`, darkened or lightened until text in it can be read on the paper."""
         start, paper = lightness(colour), lightness(self.paper)
         lacking = 0.5 - abs(start - paper)
-        if lacking <= 0 or not _as_hex(colour):
+        if lacking <= 0 or not as_hex(colour):
             return colour
         if paper > 0.5:
             return mix(colour, "#000000", min(lacking / max(start, 0.1), 1))
@@ -76,7 +87,7 @@ THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 def theme_of(look: Look) -> Theme:
     """The user's theme, on the user's `bgcolor`. A dark `bgcolor` alone picks the dark theme."""
     theme = THEMES[look.theme]
-    if paper := _as_hex(look.graph.get("bgcolor", "")):
+    if paper := as_hex(look.graph.get("bgcolor", "")):
         if "theme" not in look.graph and lightness(paper) < 0.35:
             theme = DARK
         theme = theme._replace(paper=paper)
@@ -97,7 +108,7 @@ def marker(slot: int | None) -> str:
 
 def channels(colour: str) -> list[int]:
     """A colour that only Graphviz knows, such as `/blues9/3`, counts as a middle grey."""
-    return list(bytes.fromhex((_as_hex(colour) or "#808080")[1:]))
+    return list(bytes.fromhex((as_hex(colour) or "#808080")[1:]))
 
 
 def mix(start: str, end: str, share: float) -> str:
@@ -121,7 +132,12 @@ def text_on(fill: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _as_hex(colour: str) -> str | None:
+def as_hex(colour: str) -> str | None:
+    """`#rrggbb` for a hexadecimal colour, a web colour's name, or a grey such as `gray40`."""
+    if re.fullmatch("#[0-9a-fA-F]{3}", colour):
+        return "#" + "".join(2 * digit for digit in colour[1:])
+    if grey := re.fullmatch(r"gr[ae]y(100|\d\d?)", colour):
+        return "#" + 3 * f"{round(2.55 * int(grey[1])):02x}"
     if not colour.isalpha():
         return colour[:7] if re.fullmatch("#[0-9a-fA-F]{6}(..)?", colour) else None
     from prompt_toolkit.styles.named_colors import NAMED_COLORS

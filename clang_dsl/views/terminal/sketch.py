@@ -153,11 +153,13 @@ def _colour(clustering: Clustering, clades: Clades, node: int) -> str:
     return mark(clustering, clades.owners[node])[0] if clades.owners[node] > 0 else MUTED
 
 
-def heatmap(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
+def heatmap(
+    clustering: Clustering, room: Room, cells: str | None = None, order: str | None = None, **_: Any
+) -> list[Line]:
     """The real heat map, with its rows pooled further, and evenly spaced columns."""
     from clang_dsl.views.heatmap.grid import grid_of
 
-    grid = grid_of(clustering, DARK)
+    grid = grid_of(clustering, DARK, cells, order)
     labels = grid.rows.labels[grid.rows.starts[:-1]]
     bands = Bands.of(np.arange(len(labels)), labels, room.height - 2)
     rows = _spaced(len(bands.sizes), room.height - 2)

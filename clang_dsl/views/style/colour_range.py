@@ -1,4 +1,4 @@
-"""The range of a heat map's colours, which a few extreme cells must not stretch."""
+"""The range of a colour bar, which a few extreme values must not stretch."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats
 from clang_dsl.views.drawing.ticks import number, round_step
-from clang_dsl.views.style.colormaps import ColourMap
+from clang_dsl.views.style.colormaps import ColourMap, diverging, sequential
+from clang_dsl.views.style.theme import Theme
 
 TRIMMED = 0.01  # of the values at each end, and at least one
 FENCE = 1.5  # widths of the middle three quarters, beyond which even many values are extreme
@@ -38,6 +39,14 @@ def usual_range(values: Floats) -> tuple[float, float]:
         return least, most
     step = round_step(high / 12 - low / 12)
     return max(least, math.floor(low / step) * step), min(most, math.ceil(high / step) * step)
+
+
+def colours_for(values: Floats, theme: Theme) -> ColourMap:
+    """Blue to red around 0 if there are both signs, and otherwise viridis."""
+    low, high = usual_range(values)
+    if (values < 0).any() and (values > 0).any():
+        return diverging(theme, max(-low, high))
+    return sequential(theme, low, high)
 
 
 def clipping_note(values: Floats, colours: ColourMap, things: str = "Values") -> str:

@@ -1,0 +1,29 @@
+"""The names of many columns along an axis: which of them to write."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats
+
+STRIDES = (1, 2, 3, 4, 5, 10, 20, 25, 50)  # and these times a hundred, and so on
+
+
+def thinned_names(names: Sequence[str], places: Floats, pitch: float) -> list[int]:
+    """The indices of names that lie at least `pitch` apart: every kth, and round ones if it can."""
+    gaps = np.diff(places)
+    if not len(gaps) or gaps.min() >= pitch - 0.01:
+        return list(range(len(names)))
+    if np.quantile(gaps, 0.8) < 1.5 * gaps.min():
+        least = pitch / gaps.min()
+        stride = next(k * 100**up for up in range(9) for k in STRIDES if k * 100**up >= least)
+        zeros = np.array([len(name) - len(name.rstrip("0")) for name in names])
+        first = max(range(min(stride, len(names))), key=lambda at: zeros[at::stride].mean())
+        return list(range(first, len(names), stride))
+    kept = [0]
+    for index, place in enumerate(places.tolist()):
+        if place - places[kept[-1]] >= pitch:
+            kept.append(index)
+    return kept
