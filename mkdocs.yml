@@ -2,20 +2,33 @@ site_name: cdot
 exclude_docs: |
   *.py
   __pycache__/
-hooks: [docs/gallery.py]
+hooks: [docs/gallery.py, docs/formulas.py]
 plugins:
   - search
   - cdot:
       source: true
 theme:
-  name: mkdocs
-  color_mode: auto
-  user_color_mode_toggle: true
-  highlightjs: false
+  name: material
+  font: false  # the site makes no request to another host
+  features: [content.code.copy, navigation.sections, navigation.footer, search.highlight]
+  icon: {logo: material/scatter-plot}
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: blue grey
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: blue grey
+      toggle: {icon: material/weather-sunny, name: Switch to light mode}
 extra_css: [site.css]
 markdown_extensions:
-  - codehilite:
-      guess_lang: false
+  - pymdownx.arithmatex:
+      generic: true
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
 validation:
   anchors: warn
   omitted_files: warn

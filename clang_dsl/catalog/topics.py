@@ -9,6 +9,7 @@ from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.catalog.entries import ConstraintSupport, Entry, Method, Option
 from clang_dsl.catalog.functions import FUNCTIONS, NAMES
+from clang_dsl.catalog.other_words import our_word
 from clang_dsl.catalog.usage import describe, usage
 from clang_dsl.errors import unknown
 
@@ -43,6 +44,10 @@ def explain(words: Sequence[str]) -> list[Topic]:
     query = PLURALS.get(query, query)
     if found := [topic for names, topic in _index() if query in names]:
         return found
+    if (ours := our_word(query)) or (ours := query.lower()) != query:
+        lead = Topic(query, f"see `{ours}`.")
+        if found := [topic for names, topic in _index() if ours in names]:
+            return [lead, *found]
     raise unknown("topic", query, [name for names, _ in _index() for name in names])
 
 
@@ -92,7 +97,7 @@ def entry_topic(command: Entry, variant: Entry | None = None) -> Topic:
 def expressions() -> Topic:
     lists = [(f"Names for {scope}", list(names.items())) for scope, names in NAMES.items()]
     lists.append(("Functions", [(it.usage, it.summary) for it in FUNCTIONS.values()]))
-    summary = "Spelled as in Python. A bare name is a built-in or a column; `backticks` a column."
+    summary = "Spelled as in Python. A bare name is a column or a built-in; `backticks` a column."
     operators = "+ - * / % **   == != < <= > >=   and or not in   x if c else y"
     return Topic("expressions", summary, operators, lists)
 
@@ -107,6 +112,10 @@ def _index() -> Iterator[tuple[Sequence[str], Topic]]:
         expressions(),
     )
     yield ["samples", *SAMPLES], samples()
+    for scope, meanings_by_name in NAMES.items():
+        for name, meaning in meanings_by_name.items():
+            if name not in COMMANDS:
+                yield [name], Topic(name, meaning, f"a name for {scope}")
     uses: dict[str, dict[str, list[str]]] = {}
     for command in COMMANDS.values():
         for variant in (None, *command.variants.values()):

@@ -7,6 +7,7 @@ from typing import Any
 
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.entries import Entry, Option, Type
+from clang_dsl.catalog.other_words import our_word
 from clang_dsl.catalog.usage import describe, usage
 from clang_dsl.errors import CdotError, Span, closest, listing, unknown
 from clang_dsl.interpreter.options import typed
@@ -60,7 +61,8 @@ def _variant(command: Entry, values: list[Bound], span: Span) -> Entry:
     first = values.pop(0)
     if variant := command.variant(word):
         return variant
-    raise unknown(command.noun, word, names, first.span)
+    ours = our_word(word)
+    raise unknown(command.noun, word, names, first.span, [f"see `{ours}`"] if ours else [])
 
 
 def _values(

@@ -145,3 +145,13 @@ def test_mustlink_where_keeps_a_whole_group_together():
     assert (
         clang_dsl.run("where -- a -- b -- c; mustlink where, c; cluster cosc c=2").scores["c"] == 2
     )
+
+
+def test_a_node_is_known_by_its_label(folder):
+    graph = "1 [label=web]; 2 [label=db]; 3 [label=db]; 4 [label=api]; 1 -> 2; 2 -> 3 -> 4;"
+    Path("pairs.csv").write_text("web,api\n")
+    for link in ("mustlink web, api;", 'mustlink from="pairs.csv";'):
+        rows = report(f"{graph} {link} cluster cosc c=2; report members")
+        assert len({it["cluster"] for it in rows if it["label"] in ("web", "api")}) == 1
+    assert failure(f"{graph} mustlink web, db").hints == ("name one by its id: 2, 3",)
+    assert failure(f"{graph} expect nodes (in_degree > 0)").details == ("web: in_degree is 0",)

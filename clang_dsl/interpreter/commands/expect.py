@@ -14,7 +14,7 @@ from clang_dsl.data.expressions.scopes import Scope, cluster_scope, edge_scope, 
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.scores import Scores
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.interpreter.commands.objects import dataset_of, scope_of, with_objects
+from clang_dsl.interpreter.commands.objects import dataset_of, labels_of, scope_of, with_objects
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.values import Call, Expression, Name, Operation, Term
@@ -55,14 +55,15 @@ def _expect_scores(test: Expression, scope: Scope) -> None:
 def _subjects(subject: str, state: State, objects: Scope) -> tuple[Scope, Ints, list[np.ndarray]]:
     """The scope, the entries of it that are checked, and the columns that name an entry."""
     dataset = dataset_of(state)
+    names = dataset.ids if (labels := labels_of(dataset)) is None else labels
     if subject == "nodes":
-        return objects, np.arange(dataset.n), [dataset.ids]
+        return objects, np.arange(dataset.n), [names]
     if subject == "edges":
         edges, scope = dataset.edges, edge_scope(dataset, objects)
         return (
             scope,
             np.arange(scope.size),
-            [dataset.ids[edges.sources], dataset.ids[edges.targets]],
+            [names[edges.sources], names[edges.targets]],
         )
     clustering, rows = state.current
     scope = cluster_scope(clustering, objects.take(np.flatnonzero(rows >= 0)))

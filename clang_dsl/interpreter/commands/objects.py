@@ -9,12 +9,14 @@ import numpy as np
 
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.columns import Levels, as_text, levels
-from clang_dsl.data.dataset import Column, Dataset, gaps
+from clang_dsl.data.dataset import Column, Dataset, gaps, texts
 from clang_dsl.data.expressions.evaluate import evaluate
 from clang_dsl.data.expressions.operands import each
 from clang_dsl.data.expressions.scopes import Scope, object_scope
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.errors import CdotError, Span, unknown
+from clang_dsl.data.labels import plain_names, short_names
+from clang_dsl.data.payloads import Edges
+from clang_dsl.errors import CdotError, Span, listing, unknown
 from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.values import Expression, Name
 from clang_dsl.syntax.written import object_id
@@ -102,8 +104,34 @@ def groups_of(source: Expression | str, state: State, rows: Ints | slice = slice
 
 
 def id_meant(state: State, name: str) -> str:
-    """The id for a typed name, in which a backslash may be doubled, as in DOT."""
-    return name if name in dataset_of(state).rows_by_id else object_id(name)
+    """The id for a typed name: an id, whose backslashes may be doubled as in DOT, or a label."""
+    dataset = dataset_of(state)
+    if name in dataset.rows_by_id or (name := object_id(name)) in dataset.rows_by_id:
+        return name
+    if "ids by label" not in state.cache:
+        state.cache["ids by label"] = _ids_by_label(dataset)
+    ids = state.cache["ids by label"].get(name, [name])
+    if len(ids) > 1:
+        message = f'the label "{name}" is that of {len(ids)} nodes'
+        raise CdotError(message, hints=[f"name one by its id: {listing(ids)}"])
+    return ids[0]
+
+
+def labels_of(dataset: Dataset) -> Column | None:
+    """What the nodes of a graph are called, where that is not their ids."""
+    if not dataset.holds(Edges) or (names := short_names(dataset)) == dataset.ids.tolist():
+        return None
+    return texts(names)
+
+
+def _ids_by_label(dataset: Dataset) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for identity, *names in zip(
+        dataset.ids, plain_names(dataset), short_names(dataset), strict=True
+    ):
+        for name in set(names):
+            found.setdefault(name, []).append(identity)
+    return found
 
 
 def row_named(state: State, name: str) -> int:

@@ -21,6 +21,7 @@ from clang_dsl.errors import CdotError, at, counted, listing
 from clang_dsl.interpreter.commands.objects import (
     dataset_of,
     ending,
+    labels_of,
     row_named,
     scope_of,
     with_objects,
@@ -83,10 +84,11 @@ def _from_file(state: State, step: Step, dataset: Dataset, together: bool) -> It
     from clang_dsl.data.readers.origin import Origin
 
     path = step.options["from"]
-    origin = Origin("path", path, path)
-    for a, b, weight, line in read_pairs(origin, state.host, step.folder, dataset.rows_by_id):
+    origin, labels = Origin("path", path, path), labels_of(dataset)
+    known = {*dataset.rows_by_id, *(() if labels is None else labels)}
+    for a, b, weight, line in read_pairs(origin, state.host, step.folder, known):
         try:
-            dataset.row_of(a), dataset.row_of(b)
+            a, b = (dataset.ids[row_named(state, name)] for name in (a, b))
         except CdotError as error:
             raise CdotError(f"{path}:{line}: {error.message}", None, error.hints) from None
         weight = step.options["weight"] if weight is None else weight

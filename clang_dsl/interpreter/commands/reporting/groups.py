@@ -9,7 +9,7 @@ from clang_dsl.core.validity.agreement import adjusted_rand
 from clang_dsl.data.columns import Levels
 from clang_dsl.data.payloads import Edges
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.interpreter.commands.objects import dataset_of, groups_of
+from clang_dsl.interpreter.commands.objects import dataset_of, groups_of, labels_of
 from clang_dsl.interpreter.state import State
 from clang_dsl.messages import Table
 from clang_dsl.syntax.values import Expression
@@ -61,7 +61,12 @@ def misplaced(state: State, *, by: Expression | None) -> Table:
         for row in rows.tolist()
     ]
     title = f"misplaced by {what}: {len(rows):,} of {counted(dataset.n, 'object')}"
-    return Table(title, ["id", "group", "cluster", "name", "usual group", measure], cells)
+    header = ["id", "group", "cluster", "name", "usual group", measure]
+    if (called := labels_of(dataset)) is None:
+        return Table(title, header, cells)
+    return Table(
+        title, [*header, "label"], [[*it, called[row]] for it, row in zip(cells, rows, strict=True)]
+    )
 
 
 def _evidence(state: State, codes: Ints) -> tuple[str, Floats]:

@@ -16,7 +16,7 @@ from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.scores import Scores, mean_of_known
 from clang_dsl.errors import CdotError
-from clang_dsl.interpreter.commands.objects import dataset_of, scope_of
+from clang_dsl.interpreter.commands.objects import dataset_of, labels_of, scope_of
 from clang_dsl.interpreter.state import State
 from clang_dsl.messages import Table
 from clang_dsl.syntax.values import Expression
@@ -31,6 +31,8 @@ def scores(state: State) -> Table:
 def clusters(state: State, *, where: Expression | None) -> Table:
     clustering = state.current.clustering
     ids, silhouettes = clustering.dataset.ids, clustering.cohesion.silhouettes
+    if (called := labels_of(clustering.dataset)) is not None:
+        ids = called
     rows: list[list[Any]] = [
         [
             number,
@@ -67,6 +69,8 @@ def members(state: State, *, where: Expression | None) -> Table:
         columns["membership"] = labeling.own_memberships()
     if labeling.clustering.names:
         columns["name"] = _names(labeling.clustering)[labeling.labels()]
+    if (called := labels_of(dataset_of(state))) is not None:
+        columns["label"] = called
     rows = list(zip(*(column[order].tolist() for column in columns.values()), strict=True))
     return _marked(Table("members", list(columns), rows), labeling.clustering)
 
@@ -93,6 +97,8 @@ def links(state: State, *, where: Expression | None) -> Table:
     columns["weight"] = weights[order]
     if clustering.names:
         columns |= {f"{end} name": _names(clustering)[labels[at]] for end, at in ends.items()}
+    if (called := labels_of(dataset)) is not None:
+        columns |= {f"{end} label": called[at] for end, at in ends.items()}
     cells = zip(*(column.tolist() for column in columns.values()), strict=True)
     return Table(title, list(columns), list(cells))
 

@@ -1,0 +1,32 @@
+"""Other tools' words lead to ours."""
+
+import pytest
+
+import clang_dsl
+from clang_dsl.catalog.other_words import _WORDS
+from clang_dsl.catalog.topics import explain
+
+
+@pytest.mark.parametrize(
+    ("word", "ours"),
+    [
+        ("fit_predict", "cluster like"),
+        ("UMAP", "view scatter"),
+        ("t-SNE", "view scatter"),
+        ("consensus", "report stability"),
+        ("KMeans", "cluster hcm, kmeans"),
+        ("in_degree", "in_degree"),
+    ],
+)
+def test_a_word_finds_its_topic(word, ours):
+    assert explain([word])[-1].title == ours
+
+
+def test_every_word_leads_somewhere():
+    for ours, theirs in _WORDS.items():
+        assert explain(theirs.split()[:1])[-1].title.startswith(ours)
+
+
+def test_an_unknown_method_points_to_its_counterpart():
+    with pytest.raises(clang_dsl.CdotError, match="see `cluster leiden`"):
+        clang_dsl.run("data karate; cluster louvain")
