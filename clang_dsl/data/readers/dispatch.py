@@ -135,6 +135,12 @@ def _value(request: Request) -> Dataset | Sheet:
         request.require_kind(["edges"], "a graph")
         _refuse_options(request, "a graph")
         return from_networkx(value, request.name)
+    if any(kind.__module__.startswith("graphviz.") for kind in type(value).__mro__):
+        from clang_dsl.data.readers.formats.graphs import from_graphviz
+
+        request.require_kind(["edges"], "a graph")
+        _refuse_options(request, "a graph")
+        return from_graphviz(value, request)
     listed = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
     if listed and request.option("kind") in (None, "strings"):
         _refuse_options(request, "a list of strings")

@@ -152,6 +152,8 @@ def _transposed(dataset: Dataset, classes: Mapping[str, str], request: Request) 
     values = flipped.values
     columns = column_views(names, values) if isinstance(values, np.ndarray) else {}
     about = {name: column for name, column in dataset.columns.items() if name not in features}
+    annotations = flipped.columns  # those that the file has for its columns, as GCT does
+    columns = {**annotations, **columns}
     flipped = replace(flipped, columns=columns).with_features(names=names, annotations=about)
     request.notes.insert(0, "transposed")
     if classes:
@@ -159,7 +161,10 @@ def _transposed(dataset: Dataset, classes: Mapping[str, str], request: Request) 
         column = read_cells([classes[name] for name in dataset.features], Spelling()).values
         return replace(flipped, columns={truth: column, **columns}, truth=truth)
     if request.option("truth") is not None:
-        return flipped.with_features(truth=find_column(request.option("truth"), about))
+        truth = find_column(request.option("truth"), [*annotations, *about])
+        if truth in annotations:
+            return replace(flipped, truth=truth)
+        return flipped.with_features(truth=truth)
     return flipped
 
 

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.given_tree import GivenTree
 from clang_dsl.data.payloads import Dissimilarities, Edges, Strings
+from clang_dsl.data.sequences import Sequences
 from clang_dsl.errors import counted, listing
 
 LONGEST_NAME = 40
@@ -52,6 +54,10 @@ def _size(dataset: Dataset) -> str:
     if dataset.holds(Edges):
         edge = "directed edge" if dataset.edges.directed else "edge"
         return f"a graph of {counted(n, 'node')} and {counted(len(dataset.edges.weights), edge)}"
+    if dataset.holds(GivenTree):
+        return f"a tree of {counted(n, 'leaf', 'leaves')}"
+    if dataset.holds(Sequences):
+        return counted(n, "sequence")
     if dataset.holds(Dissimilarities):
         return f"a dissimilarity matrix of {counted(n, 'object')}"
     if dataset.holds(Strings):
