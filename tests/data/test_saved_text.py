@@ -1,0 +1,56 @@
+"""A saved table gives the input's cells back as they were typed."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import clang_dsl
+from clang_dsl.data.readers.delimited import reader as delimited
+from tests.data.reading import load
+
+pytestmark = pytest.mark.usefixtures("folder")
+TABLE = """name,x,version,share,code,ok,plan,cluster,change
+"Ann, Jr.",1.0,1.10,12%,NA,TRUE,Pro,007,-5%
+Bo,-2.50,1.1,N/A,FR,False,pro,1,+2%
+Cy,1e2,NA,7%,ES,TRUE,null,2,-
+Dee,+4,?,9.5%,NA,FALSE,free,3,1%
+"""
+
+
+@pytest.fixture(autouse=True, params=[0, 10**6], ids=["large", "small"])
+def size(request, monkeypatch):
+    monkeypatch.setattr(delimited, "BULK_BYTES", request.param)
+
+
+def saved(text, statements=""):
+    Path("t.csv").write_text(text)
+    clang_dsl.run(f'data "t.csv"\n{statements}\ncluster kmeans c=2; save "out.csv"')
+    return Path("out.csv").read_text()
+
+
+def test_every_cell_keeps_its_text():
+    header, *lines = saved(TABLE).splitlines()
+    assert header.startswith("id,x,version,share,code,ok,plan,cluster_input,change,cluster,")
+    for line, given in zip(lines, TABLE.splitlines()[1:], strict=True):
+        assert line.startswith(f"{given},")
+
+
+def test_after_keep_join_and_derive():
+    Path("more.csv").write_text("name,fee,plan\nDee,2.50,N/A\nBo,1.0,x\n")
+    steps = 'keep where (x != 1); join "more.csv"; derive version=(2 * x); keep where (x != 4)'
+    rows = list(csv.DictReader(saved(TABLE, steps).splitlines()))
+    assert [(row["x"], row["version"], row["fee"], row["plan_2"]) for row in rows] == [
+        ("-2.50", "-5", "1.0", "x"),
+        ("1e2", "200", "", ""),
+    ]
+
+
+def test_decimal_commas_read_back_as_the_same_numbers():
+    text = "name;people;rain\na;12.400;0,82\nb;11.950;0,79\nc;71.700;1,41\n"
+    np.testing.assert_array_equal(load(saved(text)).values, load(text).values)
+
+
+def test_a_formula_stays_text():
+    assert ",'=1+1," in saved("name,x,note\na,1,=1+1\nb,2,c\nc,5,c\n")
