@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -26,15 +26,21 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], task: str = "")
     items = list(items)
     if len(items) < 2 or _in_worker.get():
         return [function(item) for item in items]
+    with one_blas_thread(), worker_pool() as pool:
+        futures = [pool.submit(function, item) for item in items]
+        return [future.result() for future in (track(task, futures) if task else futures)]
+
+
+@contextmanager
+def worker_pool() -> Iterator[Any]:
+    """A thread for each core. Work that has not begun is dropped at the end, as after Ctrl-C."""
     from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(cores(), initializer=_in_worker.set, initargs=(True,))
-    with one_blas_thread():
-        try:
-            futures = [pool.submit(function, item) for item in items]
-            return [future.result() for future in (track(task, futures) if task else futures)]
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
