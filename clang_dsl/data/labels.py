@@ -65,6 +65,18 @@ def short_names(dataset: Dataset) -> list[str]:
     return names
 
 
+def shared_prefix(names: Sequence[str]) -> str:
+    """The package or folder that all the names are in, as `sklearn.`; one may be its own name."""
+    ordered = sorted(names)
+    if len(ordered) < 2:
+        return ""
+    first, last = ordered[ordered[-1].startswith(ordered[0])], ordered[-1]
+    ends = (end for end in parts_end(first) if last.startswith(first[:end]))
+    prefix = first[: max(ends, default=0)]
+    distinct = len({name.removeprefix(prefix) for name in names} - {""}) == len(set(names))
+    return prefix if distinct and len(prefix) > 3 else ""
+
+
 def parts_end(path: str) -> list[int]:
     """Where each leading part of a path ends, with its separator."""
     separator = SLASHES if SLASHES.search(path) else DOTS

@@ -58,8 +58,10 @@ class Layering:
         return cut
 
     def is_cut(self, sources: Ints, targets: Ints) -> Bools:
-        n, tails, heads, _ = self.arcs
-        return np.isin(sources.astype(np.int64) * n + targets, (tails * n + heads)[self.cut])
+        return self._among(self.cut, sources, targets)
+
+    def is_implied(self, sources: Ints, targets: Ints) -> Bools:
+        return self._among(self.implied, sources, targets)
 
     @cached_property
     def layers(self) -> Ints:
@@ -84,6 +86,10 @@ class Layering:
                 beyond[node] |= reach[other] ^ 1 << other
         pairs = zip(tails.tolist(), heads.tolist(), strict=True)
         return np.array([beyond[tail] >> head & 1 for tail, head in pairs], bool) & ~self.cut
+
+    def _among(self, chosen: Bools, sources: Ints, targets: Ints) -> Bools:
+        n, tails, heads, _ = self.arcs
+        return np.isin(sources.astype(np.int64) * n + targets, (tails * n + heads)[chosen])
 
 
 def _needed(arcs: Arcs, places: Ints) -> Bools:

@@ -10,6 +10,7 @@ import numpy as np
 
 from clang_dsl.render.geometry import INCH, Point
 from clang_dsl.render.scene import Edge, Group, Scene
+from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import GraphPanel, caption_notes
 from clang_dsl.views.layout.measure import label_size
 from clang_dsl.views.layout.paper import PAGE_WIDTH
@@ -21,6 +22,7 @@ RANK_GAP = 34.0
 BOX_MARGIN = 12.0
 TITLE_HEIGHT = 36.0
 ASPECT = 1.3
+UPWARD = "#e5232f"  # the colour of what runs against the layers
 NARROW = 900.0  # up to this length a figure may have any shape
 
 
@@ -63,6 +65,17 @@ def panel(
     gaps = {"nodesep": round(NODE_GAP / INCH, 2), "ranksep": round(RANK_GAP / INCH, 2)}
     graph = graph._replace(attributes={**gaps, **graph.attributes})
     return GraphPanel(graph, description, caption_notes(appearance.clustering, notes), keys)
+
+
+def fits(appearance: Appearance, panel: GraphPanel) -> bool:
+    """Whether the graph, as Graphviz lays it out, is within the size that was asked for."""
+    room = appearance.look.room
+    if not room.is_set:
+        return True
+    from clang_dsl.views.sheet.settled import settled
+
+    drawn = settled(panel, Canvas(appearance.clustering, appearance.look)).bounds
+    return drawn.width <= room.across(room.width) and drawn.height <= room.down(room.height)
 
 
 def _ranks(names: Sequence[str], edges: Sequence[Edge]) -> dict[str, int]:

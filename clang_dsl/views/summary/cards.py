@@ -4,52 +4,82 @@ from __future__ import annotations
 
 import math
 
+from clang_dsl.data.labels import shared_prefix, short_names
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.profiles import NOTABLE, Trait
 from clang_dsl.render import escape
-from clang_dsl.render.geometry import INCH, Point
+from clang_dsl.render.geometry import INCH, Box, Point, inches
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Html
+from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.ticks import number as figure
-from clang_dsl.views.layout.measure import SLACK, label_text, node_size
+from clang_dsl.views.layout.measure import SLACK, node_size
 from clang_dsl.views.layout.text import SMALL_SIZE, TITLE_SIZE, elide, text_width, wrap
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.inherited import readable_node
-from clang_dsl.views.style.look import input_graph
 
 WIDEST = 230.0
-NARROWEST = 96.0
+NARROWEST = 60.0
 MARGIN = 9.0
 ROW = 14  # the height of a line
 MEMBER_LINES = 3
 MOST_MEMBERS = 8
 AIR = 4
+BRIEFEST = 2
 BAR = 4
 
 
 class Cards:
-    """All cards are equally wide. The more of them there are, the less each one says."""
+    """All cards are equally wide. The more of them there are, the less each one says.
 
-    def __init__(self, appearance: Appearance, numbers: list[int]) -> None:
+    With a `brevity` of 1 they say less still, and with 2 only their titles.
+    """
+
+    def __init__(
+        self, appearance: Appearance, numbers: list[int], brevity: int = 0, widest: float = WIDEST
+    ) -> None:
         self._appearance, self._clustering = appearance, appearance.clustering
+        self._look = appearance.look
         self._font, self._theme = appearance.font, appearance.theme
-        count = len(numbers)
-        most_traits = 5 if count <= 9 else 3 if count <= 30 else 1
-        self._member_lines = MEMBER_LINES if count <= 12 else 2 if count <= 30 else 1
+        self._title_size = appearance.look.room.font_size(TITLE_SIZE)
+        self._is_graph = self._clustering.dataset.holds(Edges)
+        self.brevity, self.numbers, count = brevity, numbers, len(numbers)
+        most_traits = min(5 if count <= 9 else 3 if count <= 30 else 1, (5, 2, 0)[brevity])
+        lines = MEMBER_LINES if count <= (6 if self._is_graph else 12) else 2 if count <= 30 else 1
+        self._member_lines = min(lines, (MEMBER_LINES, 1, 0)[brevity])
+        self._names, self._prefix = appearance.look.once("card names", self._member_names)
         self._traits = {number: self._notable_traits(number, most_traits) for number in numbers}
+        self._packages = {number: self._package(number) for number in numbers}
         self._members = {number: self._typical(number) for number in numbers}
-        widest = WIDEST if count <= 12 else 0.8 * WIDEST
+        widest = min(widest, WIDEST if count <= 12 else 0.8 * WIDEST)
         self._width = min(max(NARROWEST, *map(self._wanted_width, numbers)), widest)
         self._largest = int(self._clustering.sizes[numbers].max())
+        made = {number: self._card(number) for number in numbers}
+        self.nodes = {number: node for number, (node, _) in made.items()}
+        self.sizes = {number: size for number, (_, size) in made.items()}
+        self.largest: Point = tuple(map(max, zip(*self.sizes.values(), strict=True)))
 
     @property
     def notes(self) -> list[str]:
+        named = any(self._members.values())
+        notes = ["Bars show sizes" + ", and the members named are the most typical" * named + "."]
+        if self._prefix and (named or any(self._packages.values())):
+            notes.append(f"Names leave out “{self._prefix}”.")
         traits = [trait for each in self._traits.values() for trait in each]
         if any(not math.isnan(trait.effect) for trait in traits):
             figures = "means or shares" if any(it.is_share for it in traits) else "means"
-            return [f"Figures are {figures}, here and over all objects, in the data's own units."]
-        return []
+            notes.append(
+                f"Figures are {figures}, here and over all objects, in the data's own units."
+            )
+        return notes
 
-    def card(self, number: int) -> tuple[Node, Point]:
+    def place(self, canvas: Canvas, number: int, box: Box) -> None:
+        name, attributes = self.nodes[number]
+        size = {"width": inches(box.width), "height": inches(box.height)}
+        node = Node(name, {"labelloc": "t", **attributes, **size})
+        canvas.place(node, *box.centre, (box.width, box.height))
+
+    def _card(self, number: int) -> tuple[Node, Point]:
         """The node, and the room that it takes."""
         appearance, theme = self._appearance, self._theme
         colour = appearance.colour(number)
@@ -71,7 +101,7 @@ class Cards:
         recoloured = any(attributes[key] is not base[key] for key in ("fillcolor", "fontcolor"))
         muted = str(attributes["fontcolor"]) if recoloured else theme.muted
         rows = [_spacer(6), *self._heading(number, muted), *self._trait_rows(number, muted)]
-        rows += [*self._member_rows(number, muted), _spacer(7)]
+        rows += [*self._package_rows(number), *self._member_rows(number, muted), _spacer(7)]
         table = "".join(f"<tr>{cells}</tr>" for cells, _ in rows)
         label = Html(f'<table border="0" cellpadding="0" cellspacing="0">{table}</table>')
         kept = {key: value for key, value in attributes.items() if key != "fixedsize"}
@@ -86,9 +116,9 @@ class Cards:
     def _heading(self, number: int, muted: str) -> list[tuple[str, float]]:
         name, size = self._title(number)
         room = self._width - text_width(size, SMALL_SIZE, self._font)
-        lines = wrap(name, room, TITLE_SIZE, self._font, bold=True, most=1 if size else 4)
+        lines = wrap(name, room, self._title_size, self._font, bold=True, most=1 if size else 4)
         bold = [f"<b>{escape.html(line or ' ')}</b>" for line in lines]
-        texts = [f'<font point-size="{TITLE_SIZE:g}">{line}</font>' for line in bold]
+        texts = [f'<font point-size="{self._title_size:g}">{line}</font>' for line in bold]
         texts[0] += _coloured(size, muted) if size else ""
         whole = math.ceil(SLACK * self._width)
         part = max(round(whole * self._clustering.sizes[number] / self._largest), 2)
@@ -105,6 +135,8 @@ class Cards:
         total = self._clustering.dataset.n + self._clustering.hidden
         share = self._clustering.sizes[number] / total
         percent = f"{share:.0%}" if share >= 0.005 else "<1%"
+        if self.brevity == BRIEFEST:
+            return name, size and f"  {size.removeprefix('n = ')}"
         return name, f"  {size} ({percent})" if size else ""
 
     def _trait_rows(self, number: int, muted: str) -> list[tuple[str, float]]:
@@ -118,18 +150,23 @@ class Cards:
         for trait in traits:
             inside, overall = _figures(trait)
             room = self._width - max(self._figures_width(each) for each in traits)
-            text = escape.html(elide(trait.text, room, SMALL_SIZE, self._font))
+            text = escape.html(elide(self._look.brief(trait.text), room, SMALL_SIZE, self._font))
             table.append((text, f"  {inside}", _coloured(f"  {overall}", muted)))
         cells = f'<td align="left" height="{ROW}">{{}}</td>' + 2 * '<td align="right">{}</td>'
         return [_spacer(), *((cells.format(*row), ROW) for row in table)]
 
+    def _package_rows(self, number: int) -> list[tuple[str, float]]:
+        if not (text := self._packages[number]):
+            return []
+        word, names = text.split(" ", 1)
+        first, *rest = names.split(", ")
+        lines = self._packed([f"{word} {first}", *rest], 3 - self.brevity, bold=True)
+        return [_spacer(), *(_line(f"<b>{escape.html(line)}</b>") for line in lines)]
+
     def _member_rows(self, number: int, muted: str) -> list[tuple[str, float]]:
-        names = self._members[number]
-        if self._clustering.dataset.given_ids is None:
-            lines = self._packed([f"typical rows: {names[0]}", *names[1:]], 1)
-        else:
-            lines = self._packed(names, self._member_lines)
-        if not self._traits[number]:
+        if not (lines := self._packed(self._members[number], self._member_lines)):
+            return []
+        if not (self._traits[number] or self._packages[number]):
             return [_spacer(), *(_line(escape.html(line)) for line in lines)]
         return [_spacer(), *(_line(_coloured(line, muted)) for line in lines)]
 
@@ -141,32 +178,48 @@ class Cards:
             if joined and text_width(f"{joined},", SMALL_SIZE, self._font, bold) <= self._width:
                 lines[-1] = joined
             elif len(lines) < most:
-                lines.append(elide(name, self._width + 1e-6, SMALL_SIZE, self._font, bold) or " ")
+                lines.append(
+                    self._look.elide(name, self._width + 1e-6, SMALL_SIZE, self._font, bold) or " "
+                )
             else:
                 break
         return [f"{line}," for line in lines[:-1]] + lines[-1:]
 
     def _notable_traits(self, number: int, most: int) -> list[Trait]:
-        if not number:
+        if not (number and most):
             return []
         traits = self._clustering.profiles.traits(number)
         if traits and math.isnan(traits[0].effect):
             return traits
         return [trait for trait in traits[:most] if abs(trait.effect) >= NOTABLE / 2]
 
+    def _package(self, number: int) -> str:
+        """Where the members of a graph's nameless cluster live."""
+        if not self._is_graph or number in self._clustering.names or self._traits[number]:
+            return ""
+        top = self._appearance.title(number).top
+        is_package = top.startswith(("in ", "mostly "))
+        if not (is_package or self.brevity == BRIEFEST):
+            return ""
+        return top.replace(f" {self._prefix}", " ") if self._prefix else top
+
     def _typical(self, number: int) -> list[str]:
-        """Members go by the labels that they have in the graph, where they have one."""
+        if not (self._names and self._member_lines) or (self.brevity and self._packages[number]):
+            return []
         rows = self._clustering.members(number)[:MOST_MEMBERS].tolist()
-        names = [self._appearance.identity(row) for row in rows]
-        written = input_graph(self._clustering.dataset).nodes
-        if not written:
-            return names
-        labels = self._clustering.dataset.columns.get("label")
-        if labels is None or labels.dtype != object:
-            return names
-        nodes = [written[self._appearance.look.name(row)] for row in rows]
-        texts = [label_text({**it.defaults, **it.own}, it.name) for it in nodes]
-        return [" ".join(text.split()) or name for text, name in zip(texts, names, strict=True)]
+        names = [self._names[row].removeprefix(self._prefix) for row in rows]
+        return [] if names == [self._title(number)[0]] else names
+
+    def _member_names(self) -> tuple[list[str], str]:
+        """The objects' names and the package that they share. Row numbers say nothing."""
+        dataset = self._clustering.dataset
+        if self._is_graph:
+            names = short_names(dataset)
+            return names, shared_prefix(names)
+        if dataset.given_ids is None:
+            return [], ""
+        names = dataset.ids.tolist()
+        return [] if not dataset.id_column and all(map(str.isdigit, names)) else names, ""
 
     def _wanted_width(self, number: int) -> float:
         def width(text: str) -> float:
@@ -174,14 +227,14 @@ class Cards:
 
         name, size = self._title(number)
         traits = self._traits[number]
-        widths = [text_width(name, TITLE_SIZE, self._font, bold=True) + width(size) + 1]
+        widths = [text_width(name, self._title_size, self._font, bold=True) + width(size) + 1]
         widths += [width(member) for member in self._members[number][: self._member_lines]]
         if traits and math.isnan(traits[0].effect):
             widths.append(0.8 * WIDEST)
         elif traits:
             figures = max(map(self._figures_width, traits))
-            widths += [width(trait.text) + figures + 1 for trait in traits]
-        return max(widths)
+            widths += [width(self._look.brief(trait.text)) + figures + 1 for trait in traits]
+        return max([*widths, 1.1 * width(self._packages[number].split(", ")[0])])
 
     def _figures_width(self, trait: Trait) -> float:
         both = zip(_figures(trait), ("here", "all"), strict=True)

@@ -15,24 +15,21 @@ from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.curves import along, between_rims, inside, unit, with_arrows
 from clang_dsl.views.layout.boxes import WIDEST
 from clang_dsl.views.layout.embedding import embed
-from clang_dsl.views.layout.measure import label_size, numeric
+from clang_dsl.views.summary.links import label_box
 
 GAP = 62.0, 48.0  # between neighbours, with room for a link and its count
 CROWDED_GAP = 44.0, 34.0
 BEND = 0.45  # how far towards the middle a link is drawn that would pass another card
 STRETCHES = (0.87, 1.1, 1.4, 1.8)  # the ring grows taller until it fits the page
 AIM = 0.36  # of a card's size
-APART = 9.0  # between the links to and from a card
-#: Where along a link its count may go, the best first.
-LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
 
 
-def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints) -> Floats:
+def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints, width: float) -> Floats:
     """The centres of `count` cards, as complex numbers. Linked cards lie near each other."""
-    gap = GAP if count <= 12 else CROWDED_GAP
+    gap = GAP if count <= 12 and width >= WIDEST else CROWDED_GAP
     pitch = size[0] + gap[0], size[1] + gap[1]
     rings = (_slots(count, *pitch, stretch) for stretch in STRETCHES)
-    slots = min(rings, key=lambda each: max(np.ptp(each.real) + size[0], WIDEST))
+    slots = min(rings, key=lambda each: max(np.ptp(each.real) + size[0], width))
     seat = np.argsort(np.argsort(np.angle(embed(count, tails, heads)), kind="stable"))
     lengths = np.abs(slots[:, None] - slots)
     lengths += lengths.max() * _blocked(slots, size)
@@ -47,18 +44,17 @@ def ring(size: Point, count: int, tails: Ints, heads: Ints, counts: Ints) -> Flo
     return slots[seat]
 
 
-def draw_links(canvas: Canvas, edges: Sequence[Edge], cards: dict[str, Box], arrows: bool) -> None:
+def draw_links(canvas: Canvas, edges: Sequence[Edge], cards: dict[str, Box]) -> None:
     middle = complex(*np.mean([box.centre for box in cards.values()], axis=0))
-    pairs = {(edge.tail, edge.head) for edge in edges}
-    controls = [_route(edge, cards, middle, (edge.head, edge.tail) in pairs) for edge in edges]
+    controls = [_route(edge, cards, middle) for edge in edges]
     paths = [along(each) for each in controls]
     taken = list(cards.values())
     for place, (edge, curve) in enumerate(zip(edges, controls, strict=True)):
         others = np.concatenate([[], *paths[:place], *paths[place + 1 :]])
-        label = _label_box(edge, curve, taken, others)
+        label = label_box(edge, curve, taken, others)
         taken.append(label)
         canvas.cover(label)
-        canvas.connectors.append(with_arrows(edge, curve, arrows)._replace(label_at=label.centre))
+        canvas.connectors.append(with_arrows(edge, curve, False)._replace(label_at=label.centre))
 
 
 def _slots(count: int, across: float, down: float, stretch: float) -> Floats:
@@ -82,15 +78,14 @@ def _blocked(slots: Floats, size: Point) -> Bools:
     return np.sum([inside(lines, card).any(axis=0) for card in cards], axis=0) > 2
 
 
-def _route(edge: Edge, cards: dict[str, Box], middle: complex, mutual: bool) -> Floats:
+def _route(edge: Edge, cards: dict[str, Box], middle: complex) -> Floats:
     """Bézier controls from rim to rim: straight if that passes no card, else bent inwards."""
     tail, head = cards[edge.tail], cards[edge.head]
     start, end = _aim(tail, head), _aim(head, tail)
-    aside = 1j * APART * mutual * unit(end - start)
     others = [box.grown(8) for box in cards.values() if box not in (tail, head)]
     for bend in (0, BEND / 2, BEND, 1.5 * BEND, 2 * BEND):
         thirds = start + (end - start) * np.array([1, 2]) / 3
-        curve = np.r_[start, thirds + bend * (middle - thirds), end] + aside
+        curve = np.r_[start, thirds + bend * (middle - thirds), end]
         path = along(curve)
         if not any(inside(path, box).any() for box in others):
             break
@@ -102,27 +97,3 @@ def _aim(card: Box, other: Box) -> complex:
     x, y = card.centre
     heading = unit(complex(*other.centre) - complex(x, y))
     return complex(x + AIM * card.width * heading.real, y + AIM * card.height * heading.imag)
-
-
-def _label_box(edge: Edge, curve: Floats, taken: list[Box], others: Floats) -> Box:
-    """A place for the count beside its link, as clear as can be of all else."""
-    width, height = label_size(edge.attributes)
-    half = numeric(edge.attributes, "penwidth", 1) / 2 + 1
-    options = []
-    for place in LABEL_PLACES:
-        at, further = along(curve, np.array([place, place + 0.01]))
-        normal = 1j * unit(further - at)
-        reach = half + abs(normal.real) * width / 2 + abs(normal.imag) * height / 2
-        centres = at + reach * normal, at - reach * normal
-        options += [Box.around(z.real, z.imag, width, height) for z in centres]
-
-    def clutter(box: Box) -> float:
-        covered = sum(
-            min(it.right, box.right) > max(it.left, box.left)
-            and min(it.top, box.top) > max(it.bottom, box.bottom)
-            for it in taken
-        )
-        near = sum(inside(others, box.grown(by)).any() for by in (0, 4, 9))
-        return float(10 * covered + near)
-
-    return min(options, key=clutter)

@@ -59,26 +59,32 @@ def box_group(appearance: Appearance, box: Boxed, width: float, lines: int = 1) 
 def box_attributes(appearance: Appearance, number: int, width: float, lines: int) -> Attributes:
     """The box's attributes. Its title is at most `width` wide, unless its name needs more."""
     if number == STRAYS:
-        theme = appearance.theme
+        theme, is_narrow = appearance.theme, appearance.look.room.width < 500
         return {
-            "label": Html("<b> No edges:</b> a cluster each"),
+            "label": Html("<b> No edges</b>" if is_narrow else "<b> No edges:</b> a cluster each"),
             "labeljust": "l",
             "labelloc": "t",
             "fontname": appearance.font,
-            "fontsize": TITLE_SIZE,
+            "fontsize": appearance.look.room.font_size(TITLE_SIZE),
             "fontcolor": theme.ink,
             "style": "filled,rounded",
             "color": theme.grey,
             "fillcolor": theme.tint(theme.grey, 0.07),
         }
     name, size, _ = appearance.title(number, with_top=False)
-    needed = SLACK * text_width(f"{name}  {size}", TITLE_SIZE, appearance.font, bold=True)
+    room = appearance.look.room
+    needed = SLACK * text_width(
+        f"{name}  {size}", room.font_size(TITLE_SIZE), appearance.font, True
+    )
+    widest = min(WIDEST_TITLE, max(0.3 * room.width, 100))
     lines *= _has_subtitle(appearance.clustering, number)
-    return appearance.box(number, max(width, min(needed, WIDEST_TITLE)), lines)
+    return appearance.box(number, max(width, min(needed, widest)), lines)
 
 
 def _has_subtitle(clustering: Clustering, number: int) -> bool:
-    """Whether to add a line to the title. `around node7` only helps in a large graph of ids."""
-    dataset = clustering.dataset
-    by_id = dataset.n > SMALL_GRAPH and "label" not in dataset.columns
-    return by_id or bool(clustering.profiles.headline(number))
+    """Whether to add a line to the title. `around node7` only helps in a large graph."""
+    if clustering.profiles.headline(number):
+        return True
+    if number in clustering.names:
+        return False
+    return clustering.whole.dataset.n > SMALL_GRAPH or clustering.top(number).startswith("in ")

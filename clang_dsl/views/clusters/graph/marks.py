@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
+from clang_dsl.data.labels import as_read, shared_prefix, short_names
 from clang_dsl.errors import counted
+from clang_dsl.render.emit import RECORD_SHAPES
 from clang_dsl.render.scene import Edge, Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.clusters.graph.groups import strays
 from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE, text_width, wrap
 from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.inherited import readable_edge, readable_node
+from clang_dsl.views.style.look import input_graph
 from clang_dsl.views.style.theme import translucent
 
 WIDEST_NAME = 330.0
@@ -22,8 +27,16 @@ SMALL_NODE: Attributes = {"fontsize": SMALL_SIZE, "height": 0.22, "margin": "0.0
 MOST_CONSTRAINTS = 60
 MOST_LABELLED = 8
 HOLDS, BROKEN = "#8250df", "#e5232f"
+EDGE_LABELS = ("label", "xlabel", "headlabel", "taillabel")
+NAMING = ("xlabel", "image", "peripheries", "margin")
+DOT: Attributes = {
+    "label": "",
+    "shape": "circle",
+    "style": "filled",
+    "fixedsize": "true",
+    **dict.fromkeys(("width", "height"), 0.07),
+}
 CONSTRAINT = "constraint"  # the class of its edge
-SEPARATORS = "./:\\"
 
 
 class GraphMarks:
@@ -39,6 +52,11 @@ class GraphMarks:
         self.has_ports = any(key in self.graph.columns for key in ("headport", "tailport"))
         self.strays = strays(self.clustering)
         self.keys: list[Key] = []
+        #: Whether to leave out the labels that came with the input: of nodes, and of edges.
+        self.names_alone = self.bare_edges = False
+        self.has_dots = False
+        self._written = input_graph(self.clustering.dataset)
+        self._widest = min(WIDEST_NAME, 0.3 * self.look.room.width)
         self.notes: list[str] = []
         self._text: Attributes = {
             "fontname": appearance.font,
@@ -46,14 +64,21 @@ class GraphMarks:
             "fontcolor": self.theme.muted,
         }
 
+    @cached_property
+    def picked(self) -> Ints:
+        """The edges that a `style … where` chose."""
+        picks = self.look.edge_styles(self.graph.weights).picks()
+        return np.unique(np.concatenate([np.zeros(0, int), *picks]))
+
     def nodes(self, rows: Ints) -> list[Node]:
         appearance, theme = self.appearance, self.theme
-        names = [appearance.identity(row) for row in rows.tolist()]
+        every_name = self.look.once("node names", lambda: short_names(self.clustering.dataset))
+        names = [every_name[row] for row in rows.tolist()]
         crowded = len(rows) > MOST_UNCROWDED
-        prefix = _shared_prefix(names) if crowded else ""
+        prefix = shared_prefix(names) if crowded or self.look.room.is_set else ""
         shades = self._shades(rows) if crowded else np.ones(len(rows), int)
         bases: dict[tuple[int, int], Attributes] = {}
-        nodes, shortened, shaded = [], False, False
+        nodes, shortened, shaded, abridged = [], False, False, False
         for row, name, shade in zip(rows.tolist(), names, shades.tolist(), strict=True):
             number = int(self.clustering.labels[row])
             if (number, shade) not in bases:
@@ -65,17 +90,28 @@ class GraphMarks:
                     **(SMALL_NODE if len(rows) > MOST_FULL_SIZE else {}),
                 }
             base = {**bases[number, shade], "tooltip": appearance.tooltip(row)}
-            if (label := self._label(name.removeprefix(prefix))) != name:
+            if (label := self._label(name.removeprefix(prefix))) != appearance.identity(row):
                 base["label"] = label
-            node = readable_node(appearance.member_node(row, base), base, theme)
+            node = appearance.member_node(row, base)
+            if text := self._replaced_label(row, node, name):
+                abridged |= self.names_alone and not name.endswith(text)
+                node = _relabelled(node, label, text if self.names_alone else "")
+            node = readable_node(node, base, theme)
             shortened |= bool(prefix) and node.attributes.get("label") is label
             shaded |= shade != shades[0] and node.attributes["fillcolor"] is base["fillcolor"]
             nodes.append(node)
+        if abridged:
+            self.notes.append("Labels are cut to their names, as there is no room for the rest.")
         if shortened:
             self.notes.append(f"Names leave out “{prefix}”.")
         if shaded:
             self.notes.append("Nodes in stronger colour have more edges.")
         return nodes
+
+    def dot(self, node: Node) -> Node:
+        """The node without its name."""
+        kept = {key: value for key, value in node.attributes.items() if key not in NAMING}
+        return Node(node.name, {**kept, **DOT, "fillcolor": kept["color"]})
 
     def edges(self, indices: Ints, opacity: float = 1.0) -> list[Edge]:
         """An edge inside a cluster has its colour. One between clusters is dark and dashed."""
@@ -83,7 +119,8 @@ class GraphMarks:
         crossing = self.crossing[indices]
         # Where the input has line styles of its own, they keep their meaning.
         dashed = "style" not in graph.columns
-        shared = {**self._text, "arrowsize": round(0.3 + 0.35 * opacity, 2), "penwidth": 0.9}
+        arrow, pen = (0.22, 0.5) if self.has_dots else (round(0.3 + 0.35 * opacity, 2), 0.9)
+        shared = {**self._text, "arrowsize": arrow, "penwidth": pen}
         across = translucent(theme.muted, max(opacity, 0.6))
         bases = {-1: {**shared, "color": across, "style": "dashed" if dashed else "solid"}}
         for number in self.appearance.numbers:
@@ -93,6 +130,13 @@ class GraphMarks:
         chosen = [bases[kind] for kind in kinds.tolist()]
         if widths := self._widths(indices):
             chosen = [{**it, "penwidth": width} for it, width in zip(chosen, widths, strict=True)]
+        negative = graph.weights[indices] < 0
+        if negative.any():
+            against: Attributes = {"color": theme.ink, "style": "dotted", "penwidth": 1.4}
+            chosen = [
+                {**it, **against} if no else it for it, no in zip(chosen, negative, strict=True)
+            ]
+            self.keys.append(Key("negative weight (dotted)", theme.ink, "dashed"))
         edges = list(map(self.edge, indices.tolist(), chosen))
         if widths and [edge.attributes["penwidth"] for edge in edges] == widths:
             self.notes.append("Heavier edges are thicker.")
@@ -102,7 +146,24 @@ class GraphMarks:
         return edges
 
     def edge(self, index: int, base: Attributes) -> Edge:
-        return readable_edge(self.look.edge(index, base), base, self.theme)
+        edge = self.look.edge(index, base)
+        if self.bare_edges and (labels := self.input_labels(index, edge)):
+            kept = {key: value for key, value in edge.attributes.items() if key not in labels}
+            tooltip = " ".join(as_read(edge.attributes[key]) for key in labels)
+            edge = edge._replace(attributes={"tooltip": tooltip, **kept})
+        return readable_edge(edge, base, self.theme)
+
+    def input_labels(self, index: int, edge: Edge) -> list[str]:
+        """Which of the edge's labels came with the graph, and not from a `style`."""
+        if self.graph.written is None:
+            return []
+        written = self._written.edges[self.graph.written[index]]
+        given = {**written.defaults, **written.own}
+        return [it for it in EDGE_LABELS if given.get(it) and edge.attributes.get(it) is given[it]]
+
+    def drop_edge_labels(self) -> None:
+        self.bare_edges = True
+        self.notes.append("There is no room for the edges’ labels.")
 
     def constraints(self, rows: Ints) -> list[Edge]:
         """An edge for each constraint among `rows`, the broken ones first."""
@@ -138,10 +199,29 @@ class GraphMarks:
             self.notes.append(f"{held}; {len(places):,} are drawn.")
         return edges
 
+    def _replaced_label(self, row: int, node: Node, name: str) -> str:
+        """The text of the input's label, if `name` is to stand in its place.
+
+        It does if names stand alone, if the label is just the id, and if the label is the end of
+        an id that it shares with others, as `index.mjs` is.
+        """
+        written = self._written.nodes.get(node.name)
+        label = written and {**written.defaults, **written.own}.get("label")
+        if not label or node.attributes.get("label") is not label:
+            return ""
+        identity = self.appearance.identity(row)
+        text = as_read(label, identity)
+        is_path = (
+            identity.endswith(name) and name.endswith(text) and (name != text or name == identity)
+        )
+        return text if self.names_alone or (is_path and "<" not in label) else ""
+
     def _label(self, name: str) -> str:
         font = self.appearance.font
-        if len(name) * TEXT_SIZE <= WIDEST_NAME or text_width(name, font=font) <= WIDEST_NAME:
+        if len(name) * TEXT_SIZE <= self._widest or text_width(name, font=font) <= self._widest:
             return name
+        if self.look.room.is_set:
+            return self.look.elide(name, self._widest, SMALL_SIZE, font, False)
         return "\n".join(wrap(name, 0.8 * WIDEST_NAME, font=font))
 
     def _shades(self, rows: Ints) -> Ints:
@@ -151,22 +231,22 @@ class GraphMarks:
 
     def _widths(self, indices: Ints) -> list[float]:
         """Pen widths by weight; an empty list if the weights are all equal."""
-        weights = self.graph.weights[indices]
+        weights = np.abs(self.graph.weights[indices])
         if not len(weights) or not np.ptp(weights) or "penwidth" in self.graph.columns:
             return []
         thickest = np.interp(len(weights), [100, 1000], [2.8, 1.4])
         return list((0.5 + (thickest - 0.5) * weights / weights.max()).round(1))
 
 
+def _relabelled(node: Node, label: str, tooltip: str) -> Node:
+    """A record becomes a box. The label that it had may become its tooltip."""
+    attributes = {**node.attributes, "label": label}
+    if attributes["shape"] in RECORD_SHAPES:
+        attributes["shape"] = "box"
+    if tooltip and type(attributes["tooltip"]) is str:  # the view's own
+        attributes["tooltip"] = tooltip
+    return Node(node.name, attributes)
+
+
 def _line(dashed: bool) -> str:
     return "dashed" if dashed else "line"
-
-
-def _shared_prefix(names: list[str]) -> str:
-    """The package or folder that all the names are in, as `sklearn.`; one may be its own name."""
-    ordered = sorted(names)
-    first, last = ordered[ordered[-1].startswith(ordered[0])], ordered[-1]
-    ends = [at + 1 for at, char in enumerate(first) if char in SEPARATORS]
-    prefix = first[: max((end for end in ends if last.startswith(first[:end])), default=0)]
-    distinct = len({name.removeprefix(prefix) for name in names} - {""}) == len(set(names))
-    return prefix if distinct and len(prefix) > 3 else ""

@@ -21,6 +21,7 @@ ASPECT = 1.35
 ROOMY_AREA = 1_300_000.0  # nodes are moved closer until they and the titles take no more than this
 GUTTER = 16.0
 COLUMN_GAP = 26.0
+USABLE = 0.85
 MOST_COLUMNS = 12
 MOST_STRETCH = 1.6
 WITHOUT_AISLE = 1.7  # how much shorter a page must be, to be worth giving up the aisle
@@ -117,13 +118,15 @@ def arrange(
     edges: tuple[Ints, Ints],
     directed: bool,
     aisle: float,
+    page: Point | None = None,
 ) -> Arrangement:
     """Place the boxes and the nodes. `box_of` gives each node's box, in ascending order.
 
     `aisle` is the gap wanted between two columns of boxes, for bundled edges; 0 for none.
+    `page` is the size to fill, if one was asked for.
     """
     sources, targets = edges
-    room = ROOMY_AREA - sum((w + 2 * PADDING) * (h + 2 * PADDING + GUTTER) for w, h in titles)
+    room = (usable_area(page, aisle) if page else ROOMY_AREA) - sum(map(title_area, titles))
     spacing = next((it for it in SPACINGS if it.area(sizes) <= room), SPACINGS[-1])
     tails, heads = box_of[sources], box_of[targets]
     contents = []
@@ -135,8 +138,8 @@ def arrange(
     crossing = tails != heads
     plan = _plan(len(titles), tails[crossing], heads[crossing])
     counts = range(1, min(len(titles), MOST_COLUMNS) + 1)
-    options = [_columns(contents, plan, count, aisle) for count in counts]
-    columns = min(options, key=lambda option: _cost(contents, option, aisle))
+    options = [_columns(contents, plan, count, aisle, page) for count in counts]
+    columns = min(options, key=lambda option: _cost(contents, option, aisle, page))
 
     middles = _middles(_stacked(contents, columns))
     pulls = np.zeros(len(box_of), complex)
@@ -149,6 +152,15 @@ def arrange(
     for side, column in enumerate(columns.boxes if aisle and len(columns.boxes) == 2 else ()):
         sides[column] = side
     return Arrangement(boxes, np.concatenate(centres), sides)
+
+
+def usable_area(page: Point, aisle: float) -> float:
+    """What is left for nodes and titles, after the aisle and the boxes' sides."""
+    return USABLE * (page[0] - (aisle or COLUMN_GAP) - 2 * PADDING) * page[1]
+
+
+def title_area(title: Point) -> float:
+    return (title[0] + 2 * PADDING) * (title[1] + 2 * PADDING + GUTTER)
 
 
 def _plan(count: int, tails: Ints, heads: Ints) -> Floats:
@@ -169,7 +181,9 @@ def _plan(count: int, tails: Ints, heads: Ints) -> Floats:
     return plan
 
 
-def _columns(contents: Sequence[_BoxNodes], plan: Floats, count: int, aisle: float) -> _BoxColumns:
+def _columns(
+    contents: Sequence[_BoxNodes], plan: Floats, count: int, aisle: float, page: Point | None
+) -> _BoxColumns:
     """Share the boxes among `count` columns, with widths that make them about equally high."""
     areas = np.array([each.area for each in contents])
     order = np.argsort(plan.real, kind="stable")
@@ -179,14 +193,17 @@ def _columns(contents: Sequence[_BoxNodes], plan: Floats, count: int, aisle: flo
     least = np.array([max(contents[box].least_width for box in column) for column in columns])
     shares = np.array([areas[column].sum() for column in columns]) / areas.sum()
     gap = aisle if aisle and len(columns) == 2 else COLUMN_GAP
-    room = WIDEST - gap * (len(columns) - 1)
-    widths = np.maximum(shares * min(math.sqrt(ASPECT * areas.sum()), room), least)
+    room = (page[0] if page else WIDEST) - gap * (len(columns) - 1)
+    wish = room if page else min(math.sqrt(ASPECT * areas.sum()), room)
+    widths = np.maximum(shares * wish, least)
     spare = widths - least
     excess = np.clip(widths.sum() - room, 0, spare.sum())
     return _BoxColumns(columns, widths - spare * excess / (spare.sum() or 1), gap)
 
 
-def _cost(contents: Sequence[_BoxNodes], columns: _BoxColumns, aisle: float) -> float:
+def _cost(
+    contents: Sequence[_BoxNodes], columns: _BoxColumns, aisle: float, page: Point | None
+) -> float:
     """The length of the page, roughly, with a penalty for flat or narrow boxes."""
     heights, flatness = [], []
     for column, width in zip(columns.boxes, columns.widths.tolist(), strict=True):
@@ -198,6 +215,8 @@ def _cost(contents: Sequence[_BoxNodes], columns: _BoxColumns, aisle: float) -> 
         penalty = 1 if len(heights) == 2 else WITHOUT_AISLE
     else:
         penalty = 1 + float(np.mean(flatness)) / 3
+    if page:  # whatever else, it must not be too wide
+        return float(max(heights) * penalty + 1e4 * max(width - page[0] - 0.01, 0))
     return float(max(width, max(heights)) * penalty * (10 if width > WIDEST + 1 else 1))
 
 

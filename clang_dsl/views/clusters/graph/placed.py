@@ -8,128 +8,162 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.errors import counted
-from clang_dsl.render.geometry import INCH, Box
+from clang_dsl.core.arrays import Bools, Ints
+from clang_dsl.render.geometry import INCH, Box, Point
 from clang_dsl.render.items import Connector, Enclosure
 from clang_dsl.render.scene import PLAIN, Group, Node
 from clang_dsl.syntax.text import Attributes
-from clang_dsl.views.clusters.graph.bundles import AISLE, Bundles, Link
-from clang_dsl.views.clusters.graph.groups import Boxed, box_attributes, box_group
-from clang_dsl.views.clusters.graph.marks import GraphMarks
-from clang_dsl.views.clusters.graph.packing import SPACINGS, Arrangement, arrange
+from clang_dsl.views.clusters.graph.bundles import OPACITY, Bundles, Link
+from clang_dsl.views.clusters.graph.fitting import LARGEST_AREA, fitted
+from clang_dsl.views.clusters.graph.groups import STRAYS, Boxed, box_attributes, box_group
+from clang_dsl.views.clusters.graph.marks import CONSTRAINT, EDGE_LABELS, GraphMarks
+from clang_dsl.views.clusters.graph.packing import Arrangement, arrange, title_area, usable_area
+from clang_dsl.views.clusters.graph.surroundings import Surroundings
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.curves import between_rims, unit, with_arrows
-from clang_dsl.views.drawing.legends import legend
+from clang_dsl.views.drawing.legends import key_line, legend
 from clang_dsl.views.drawing.panel import Panel
-from clang_dsl.views.drawing.sampling import fair_shares, heaviest_edges
+from clang_dsl.views.drawing.sampling import heaviest_edges
 from clang_dsl.views.layout.boxes import PADDING, WIDEST
-from clang_dsl.views.layout.measure import label_size, node_size
+from clang_dsl.views.layout.measure import label_size
 from clang_dsl.views.style.appearance import Key
 from clang_dsl.views.style.inherited import drop_steering
 from clang_dsl.views.style.theme import translucent
 
-MOST_NODES = 800
-NEVER_ABRIDGED = 30  # nodes, however large they are
 MOST_EDGES = 5000
 MOST_BOXES = 200
-LARGEST_AREA = 2_000_000.0  # of the nodes, packed tight
 TALLEST = 2600.0
 MOST_CROSSING = 70  # edges that can be followed one by one
+MOST_LABELLED = 24  # edges; more labels would bury the nodes
 MOST_ROUTED = 80, 300  # nodes and edges; Graphviz takes cubic time to lead edges around nodes
+AISLE = 250.0
+SHAPES = 0.75, 1.35  # of a page that has only a width: its height, by the width, at least and most
+TITLES_SHARE = 0.55  # of a page of a set size
 BOW = 22.0
 MARKING = frozenset({"color", "penwidth", "label", "style"})
 
 
-def draw(marks: GraphMarks, boxes: list[Boxed], description: str) -> Panel:
+def draw(marks: GraphMarks, boxes: list[Boxed], around: Surroundings, description: str) -> Panel:
     clustering, graph = marks.clustering, marks.graph
     canvas = Canvas(clustering, marks.look)
-    boxes, nodes, sizes = _fitting(marks, boxes)
+    lines = int(len(boxes) <= 40 and canvas.room.width > 60 * len(boxes))
+    titles = [
+        label_size(box_attributes(marks.appearance, it.number, 0, lines))
+        for it in boxes[:MOST_BOXES]
+    ]
+    aisle = float(np.clip(0.25 * canvas.room.width, 84, AISLE))
+    aisle *= _links(marks, boxes[:MOST_BOXES])[1].sum() > MOST_CROSSING
+    paper = _paper(canvas)
+    most, area = MOST_BOXES, LARGEST_AREA
+    if paper:
+        taken, area = np.cumsum([title_area(it) for it in titles]), usable_area(paper, aisle)
+        most = max(int((taken <= TITLES_SHARE * paper[0] * paper[1]).sum()), 1)
+        area = max(area - taken[most - 1], 0.15 * area)
+    boxes, nodes, sizes = fitted(marks, boxes, most, area)
     rows = np.concatenate([box.rows for box in boxes])
     box_of = np.repeat(np.arange(len(boxes)), [len(box.rows) for box in boxes])
     place = np.full(clustering.dataset.n, -1)
     place[rows] = np.arange(len(rows))
-    shown = heaviest_edges(clustering, rows, MOST_EDGES)
-    if len(shown) < len(graph.weights):
-        marks.notes.append(f"Of {len(graph.weights):,} edges, {len(shown):,} are drawn.")
-    sources, targets = place[graph.sources[shown]], place[graph.targets[shown]]
-    crossing = box_of[sources] != box_of[targets]
-    tangled = bool(crossing.sum() > MOST_CROSSING)
+    shown = _shown_edges(marks, rows)
+    ends = place[graph.sources[shown]], place[graph.targets[shown]]
+    crossing = box_of[ends[0]] != box_of[ends[1]]
 
-    lines = int(len(boxes) <= 40)
-    titles = [label_size(box_attributes(marks.appearance, box.number, 0, lines)) for box in boxes]
-    page = arrange(box_of, sizes, titles, (sources, targets), graph.directed, AISLE * tangled)
+    page = arrange(box_of, sizes, titles[: len(boxes)], ends, graph.directed, aisle, paper)
     routed = len(rows) <= MOST_ROUTED[0] and len(shown) <= MOST_ROUTED[1] and not marks.has_ports
     for box, frame in zip(boxes, page.boxes, strict=True):
         group = box_group(marks.appearance, box, frame.width - 2 * PADDING, lines)
         canvas.enclose(group, frame)
-        if routed and crossing.any():
+        if routed and (crossing.any() or around.sides):
             _keep_edges_off_title(canvas, group, frame)
     for node, (x, y), size in zip(nodes, page.centres.tolist(), sizes.tolist(), strict=True):
         canvas.place(node, x, y, size)
 
     if page.sides.min() >= 0:
-        links = np.c_[box_of[sources], box_of[targets]][crossing]
-        singled = _bundle(canvas, marks, page, boxes, shown[crossing], links)
-        shown = np.append(shown[~crossing], singled)
+        shown = np.append(shown[~crossing], _bundle(canvas, marks, page, boxes, shown[crossing]))
     opacity = float(np.interp(len(shown), [80, 250, 600, 1500], [0.85, 0.6, 0.42, 0.26]))
     canvas.connectors += map(Connector, [*marks.edges(shown, opacity), *marks.constraints(rows)])
-    if routed:
-        rims = {
-            node.name: Box.around(*centre, *size)
-            for node, centre, size in zip(nodes, page.centres, sizes, strict=True)
-        }
-        canvas.connectors = list(_with_repeats_bowed(canvas.connectors, rims, graph.directed))
+    rims = {
+        node.name: Box.around(*centre, *size)
+        for node, centre, size in zip(nodes, page.centres, sizes, strict=True)
+    }
+    canvas.connectors = list(_with_repeats_bowed(canvas.connectors, rims, graph.directed, routed))
+    around.draw(canvas, page.boxes[0], with_edges=len(rows) == clustering.dataset.n)
 
     drawn = canvas.bounds
     _legend(canvas, marks.keys, drawn)
     drop_steering(clustering, marks.look, drawn)
     canvas.items += map(Enclosure, _subgraphs(marks, nodes))
     settings = {"splines": str(routed).lower()}
-    if drawn.height > TALLEST:  # only a giant node makes it so
+    if drawn.height > TALLEST and not paper:  # only a giant node makes it so
         settings["size"] = f"{WIDEST / INCH:.1f},{TALLEST / INCH:.1f}"
-    return canvas.panel(description, *marks.notes, directed=graph.directed, settings=settings)
+    notes = *marks.notes, *around.notes
+    return canvas.panel(description, *notes, directed=graph.directed, settings=settings)
 
 
-def _fitting(marks: GraphMarks, boxes: list[Boxed]) -> tuple[list[Boxed], list[Node], Floats]:
-    """The most typical members that there is room for, with their nodes and sizes."""
-    lengths = np.array([len(box.rows) for box in boxes[:MOST_BOXES]])
-    most, earlier = MOST_NODES, list(marks.notes)
-    while True:
-        quotas = np.maximum(fair_shares(lengths, most), 1).tolist()
-        kept = [box._replace(rows=box.rows[:n]) for box, n in zip(boxes, quotas, strict=False)]
-        nodes = marks.nodes(np.concatenate([box.rows for box in kept]))
-        sizes = np.array([node_size(node) for node in nodes])
-        excess = SPACINGS[-1].area(sizes) / LARGEST_AREA
-        if excess <= 1 or len(nodes) <= max(len(kept), NEVER_ABRIDGED):
-            break
-        most, marks.notes = max(int(0.95 * len(nodes) / excess), NEVER_ABRIDGED), list(earlier)
-    total = marks.clustering.dataset.n
-    if len(nodes) < total:
-        marks.notes.insert(0, f"Of {total:,} nodes, the {len(nodes):,} most typical are drawn.")
-    if len(kept) < len(boxes):
-        marks.notes.insert(1, f"Not drawn: {counted(len(boxes) - len(kept), 'more cluster')}.")
-    return kept, nodes, sizes
+def _paper(canvas: Canvas) -> Point | None:
+    """The room for the boxes, if a width or a height was asked for."""
+    room = canvas.room
+    if math.isinf(room.width) and math.isinf(room.height):
+        return None
+    width = room.across(min(room.width, 1.5 * room.height))
+    shape = np.interp(canvas.clustering.dataset.n * 4000 / width**2, [1, 4], SHAPES)
+    return width, room.down(float(shape) * width)
+
+
+def _shown_edges(marks: GraphMarks, rows: Ints) -> Ints:
+    """The heaviest edges among these nodes, and the few that a style picks out."""
+    graph = marks.graph
+    shown = heaviest_edges(marks.clustering, rows, MOST_EDGES)
+    among = np.isin(graph.sources, rows) & np.isin(graph.targets, rows)
+    picked = marks.picked[among[marks.picked]]
+    shown = np.union1d(shown, picked[:MOST_EDGES])
+    if len(shown) < len(graph.weights):
+        marks.notes.append(f"Of {len(graph.weights):,} edges, {len(shown):,} are drawn.")
+    if any(key in graph.columns for key in EDGE_LABELS):
+        labelled = (marks.input_labels(it, marks.look.edge(it, PLAIN)) for it in shown.tolist())
+        if sum(map(bool, labelled)) > MOST_LABELLED * min(marks.look.room.width / 700, 1):
+            marks.drop_edge_labels()
+    return shown
+
+
+def _links(marks: GraphMarks, boxes: list[Boxed]) -> tuple[Ints, Bools]:
+    """For every edge, drawn or not: its two boxes, and whether it runs between two of these."""
+    graph, clustering = marks.graph, marks.clustering
+    box_of = np.full(len(clustering.sizes), -1)
+    for at, box in enumerate(boxes):
+        box_of[list(marks.strays) if box.number == STRAYS else box.number] = at
+    links = box_of[clustering.labels[np.c_[graph.sources, graph.targets]]]
+    between = (links[:, 0] != links[:, 1]) & (links.min(axis=1, initial=0) >= 0)
+    return links if graph.directed else np.sort(links, axis=1), between
 
 
 def _keep_edges_off_title(canvas: Canvas, group: Group, frame: Box) -> None:
     """Graphviz leads edges around a node, even an unseen one, but straight through a title."""
     width, height = label_size(group.attributes)
-    title = Box.below(frame.left + PADDING, frame.top - 6, 0.9 * width - PADDING, height - 10)
+    title = Box.below(
+        frame.left + PADDING,
+        frame.top - 6,
+        min(0.94 * width, frame.width - 2 * PADDING) - 4,
+        height - 10,
+    )
     canvas.keep_clear(title)
 
 
 def _with_repeats_bowed(
-    connectors: list[Connector], rims: dict[str, Box], directed: bool
+    connectors: list[Connector], rims: dict[str, Box], directed: bool, routed: bool
 ) -> Iterator[Connector]:
-    """Give each parallel edge a curve of its own, as Graphviz can crash when it routes one."""
+    """Give each parallel edge a curve of its own, as Graphviz can crash when it routes one.
+
+    Where it routes none, a constraint still gets one, to keep its marks off the edge's arrows.
+    """
     seen: Counter[frozenset[str]] = Counter()
     for connector in connectors:
         edge = connector.edge
         pair = frozenset(edge[:2])
         earlier = seen[pair]
         seen[pair] += 1
-        if not earlier or len(pair) == 1 or connector.controls:
+        is_bowed = earlier and (routed or edge.attributes.get("class") == CONSTRAINT)
+        if not is_bowed or len(pair) == 1 or connector.controls:
             yield connector
             continue
         start, end = (complex(*rims[name].centre) for name in edge[:2])
@@ -142,6 +176,9 @@ def _with_repeats_bowed(
 def _legend(canvas: Canvas, keys: list[Key], drawn: Box) -> None:
     """Draw the keys well apart, as Graphviz stops routing edges if any two nodes touch."""
     x, y = drawn.left, drawn.bottom - 10
+    if canvas.defers_legends:
+        key_line(canvas, x, y, keys, "Lines", drawn.width)
+        return
     for key in keys:
         if x > drawn.left and x + canvas.width(key.label) > drawn.right:
             x, y = drawn.left, y - 23
@@ -149,35 +186,33 @@ def _legend(canvas: Canvas, keys: list[Key], drawn: Box) -> None:
 
 
 def _bundle(
-    canvas: Canvas,
-    marks: GraphMarks,
-    page: Arrangement,
-    boxes: list[Boxed],
-    indices: Ints,
-    links: Ints,
+    canvas: Canvas, marks: GraphMarks, page: Arrangement, boxes: list[Boxed], indices: Ints
 ) -> Ints:
     """Draws the bands. Gives the few edges that the user marked, which must reach their nodes."""
-    directed = marks.graph.directed
+    directed, picked = marks.graph.directed, np.isin(indices, marks.picked)
     given = (marks.look.edge(index, PLAIN).attributes for index in indices.tolist())
-    marked = np.array([not MARKING.isdisjoint(attributes) for attributes in given])
-    marked &= marked.sum() <= min(MOST_CROSSING, len(marked) / 2)
+    marked = np.array([not MARKING.isdisjoint(attributes) for attributes in given], bool)
+    for choice in (marked, picked, np.zeros_like(picked)):
+        if (marked := choice).sum() <= min(MOST_CROSSING, len(indices) / 2):
+            break
+    links, banded = _links(marks, boxes)
+    banded[indices[marked]] = False
+    counts = Counter(map(tuple, links[banded].tolist()))
     members: dict[Link, list[int]] = defaultdict(list)
-    ends = links if directed else np.sort(links, axis=1)
-    for index, (tail, head) in zip(indices[~marked].tolist(), ends[~marked].tolist(), strict=True):
-        members[tail, head].append(index)
-    bundles = Bundles(page, {link: len(each) for link, each in members.items()}, directed)
-    for link, each in sorted(members.items(), key=lambda item: -len(item[1])):
+    for index in indices[~marked][np.argsort(picked[~marked], kind="stable")].tolist():
+        members[tuple(links[index].tolist())].append(index)
+    if not counts:
+        return indices
+    bundles = Bundles(page, counts, directed)
+    for link, _ in counts.most_common():
         colour = marks.appearance.colour(boxes[link[0]].number) if directed else marks.theme.rule
-        base: Attributes = {
-            "color": translucent(colour, 0.34),
-            "penwidth": round(max(1.5 * bundles.lane, 0.5), 2),
-        }
-        bundles.draw(canvas, link, [marks.edge(index, base) for index in each], colour)
-    marks.notes.insert(
-        0,
-        f"The {np.count_nonzero(~marked):,} edges between clusters run from box to box:"
-        " a band's width and number count its edges.",
-    )
+        pen = bundles.strands(link, len(members[link]))[1]
+        base: Attributes = {"color": translucent(colour, OPACITY), "penwidth": pen}
+        bundles.draw(canvas, link, [marks.edge(index, base) for index in members[link]], colour)
+    total, count = int(marks.crossing.sum()), counts.total()
+    edges = f"{total:,} edges between clusters"
+    which = f"The {edges}" if count == total else f"Of the {edges}, {count:,}"
+    marks.notes.insert(0, f"{which} run from box to box: a band's width and number count them.")
     return indices[marked]
 
 

@@ -13,7 +13,10 @@ from clang_dsl.render.emit import RECORD_SHAPES
 from clang_dsl.render.scene import Edge, Scene
 from clang_dsl.views.clusters.graph import placed as graph_placed
 from clang_dsl.views.clusters.graph.groups import Boxed, box_group, boxed
-from clang_dsl.views.clusters.graph.marks import CONSTRAINT, GraphMarks
+from clang_dsl.views.clusters.graph.marks import CONSTRAINT, EDGE_LABELS, GraphMarks
+from clang_dsl.views.clusters.graph.surroundings import Surroundings
+from clang_dsl.views.clusters.graph.titles import with_clear_titles
+from clang_dsl.views.drawing import layered
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
 from clang_dsl.views.layout.measure import node_size
 from clang_dsl.views.style.appearance import Appearance
@@ -43,18 +46,27 @@ def draw(clustering: Clustering, look: Look) -> Panel | GraphPanel:
     most_nodes, most_edges = MOST_FOR_AN_ENGINE if engine else MOST_LAYERED
     suits = (marks.graph.directed or _is_steered(marks)) and engine not in POSITIONED
     is_small = nodes <= most_nodes and edges <= most_edges
-    if suits and is_small and (panel := _by_graphviz(GraphMarks(appearance), boxes, description)):
-        return panel
-    return graph_placed.draw(marks, boxes, description)
+    around = look.once("surroundings", lambda: Surroundings(appearance))
+    has_labels = any(key in marks.graph.columns for key in EDGE_LABELS)
+    for bare in (False, True)[: (1 + has_labels) * (suits and is_small)]:
+        trial = GraphMarks(appearance)
+        if bare:
+            trial.drop_edge_labels()
+        if (around.are_few or engine) and (
+            panel := _by_graphviz(trial, boxes, around, description)
+        ):
+            return panel
+    return graph_placed.draw(marks, boxes, around, description)
 
 
-def _by_graphviz(marks: GraphMarks, boxes: list[Boxed], description: str) -> GraphPanel | None:
+def _by_graphviz(
+    marks: GraphMarks, boxes: list[Boxed], around: Surroundings, description: str
+) -> GraphPanel | None:
     """The graph for Graphviz to lay out. None if `dot` would overflow a page, or lose edges."""
-    from clang_dsl.views.drawing import layered
-
     look, rows = marks.look, np.arange(marks.clustering.dataset.n)
     engine = look.graph.get("layout", "dot")
     nodes, edges = marks.nodes(rows), marks.edges(np.arange(len(marks.crossing)))
+    nodes, edges = nodes + around.cards(), edges + around.edges()
     sizes = {node.name: node_size(node) for node in nodes}
     groups = []
     for box in boxes:
@@ -86,7 +98,14 @@ def _by_graphviz(marks: GraphMarks, boxes: list[Boxed], description: str) -> Gra
         [*groups, *look.subgraphs()],
         directed=marks.graph.directed,
     )
-    return layered.panel(marks.appearance, scene, size, description, marks.notes, marks.keys)
+    notes = [*marks.notes, *around.notes]
+    panel = layered.panel(marks.appearance, scene, size, description, notes, marks.keys)
+    is_upright = engine == "dot" and size.rankdir.upper() not in ("LR", "RL")
+    options = [panel]
+    if is_upright and len(rows) <= MOST_LAYERED[0] and (marks.crossing.any() or around.sides):
+        options.insert(0, with_clear_titles(panel, marks.appearance))
+    fitting = (it for it in options if layered.fits(marks.appearance, it))
+    return next(fitting, panel if "layout" in look.graph else None)
 
 
 def _is_steered(marks: GraphMarks) -> bool:
