@@ -7,6 +7,7 @@ import math
 import re
 from itertools import zip_longest
 
+from clang_dsl.data.labels import as_read
 from clang_dsl.render.geometry import INCH, inches
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes, DotText, Html
@@ -78,20 +79,7 @@ def label_size(attributes: Attributes, name: str = "") -> tuple[float, float]:
 
 def label_text(attributes: Attributes, name: str = "") -> str:
     """The label as it will read, without escapes or markup."""
-    label = attributes.get("label", name)
-    if not isinstance(label, DotText | Html):
-        return str(label)
-    text: str = label
-    if isinstance(label, Html):
-        text = re.sub(r"(?i)<br[^>]*>|</tr>", "\\\\n", label.replace("\n", ""))
-        text = re.sub(r"<[^>]*>", "", text)
-    meanings = {"N": name, "n": "\n", "l": "\n", "r": "\n"}
-    text = re.sub(r"\\(.)", lambda found: meanings.get(found[1], found[1]), text)
-    if "&" in text:
-        from html import unescape
-
-        text = unescape(text)
-    return text.removesuffix("\n")
+    return as_read(attributes.get("label", name), name)
 
 
 def numeric(attributes: Attributes, key: str, default: float) -> float:

@@ -61,7 +61,7 @@ def below(canvas: Canvas, blocks: Sequence[Legend], area: Box) -> None:
     """Side by side while they fit, from the area's top left. Its height is only a guide."""
     left, top, bottom = area.left, area.top, area.top
     most_rows = max(int(min(area.height, 1e4) / ROW / max(len(blocks), 1)), 2)
-    for block in sorted(blocks, key=lambda block: not block.ramp):
+    for block in sorted(blocks, key=lambda block: (not block.ramp, not block.title)):
         if left > area.left and left + _wanted_width(canvas, block) > area.right:
             left, top = area.left, bottom - 3
         if block.ramp:
