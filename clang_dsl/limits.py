@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -20,17 +22,31 @@ MEMORY_SHARE = 0.8
 
 
 def memory_limit() -> float:
-    """Bytes that one job may take: a share of the machine's, container's or process's cap."""
+    """Bytes that one job may take: a share of what the machine, container and `ulimit` leave."""
     if sys.platform == "win32":
         return float("inf")  # Windows commits memory up front, so allocation fails cleanly
     import resource
 
-    caps = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    caps += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    used, machine = _sizes_in("/proc/self/status"), _sizes_in("/proc/meminfo")
+    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    left = [installed - used["VmRSS"]]
+    if "MemAvailable" in machine:
+        left.append(machine["MemAvailable"] + machine["SwapFree"])
+    for kind, usage in ((resource.RLIMIT_AS, "VmSize"), (resource.RLIMIT_DATA, "VmData")):
+        if (cap := resource.getrlimit(kind)[0]) > 0:
+            left.append(cap - used[usage])
     for control in ("memory.max", "memory/memory.limit_in_bytes"):
         with suppress(OSError, ValueError):
-            caps.append(int(Path("/sys/fs/cgroup", control).read_text()))
-    return MEMORY_SHARE * min(cap for cap in caps if cap > 0)
+            left.append(int(Path("/sys/fs/cgroup", control).read_text()) - used["VmRSS"])
+    return MEMORY_SHARE * max(min(left), 0)
+
+
+def _sizes_in(name: str) -> Counter[str]:
+    """The bytes that one of Linux's status files gives for each name. Elsewhere all are 0."""
+    with suppress(OSError):
+        found = re.findall(r"(\w+):\s+(\d+) kB", Path(name).read_text(errors="replace"))
+        return Counter({key: 1024 * int(size) for key, size in found})
+    return Counter()
 
 
 def require_memory(needed: float, job: str, hints: Iterable[str] = ()) -> None:

@@ -6,11 +6,12 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NoReturn
 
+from clang_dsl.apps import streams
 from clang_dsl.catalog.entries import load
 from clang_dsl.errors import CdotError
+from clang_dsl.host import ending_cleanly
 
 APPS = "clang_dsl.apps"
 #: Each is `main(arguments) -> status`.
@@ -31,23 +32,22 @@ def main() -> NoReturn:
     # spin while idle take the core that Graphviz could use; and tearing modules down gains nothing.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
-    status = status_of(sys.argv[1:])
-    with suppress(OSError):
-        sys.stdout.flush()
+    streams.guard()
+    with ending_cleanly():
+        try:
+            status = status_of(sys.argv[1:])
+        except SystemExit as stop:  # from argparse
+            status = int(stop.code or 0)
     os._exit(status)
 
 
 def status_of(arguments: Sequence[str]) -> int:
-    if not arguments and sys.stdin.isatty():
-        arguments = ["repl"]
     try:
-        if arguments and arguments[0] in SUBCOMMANDS:
-            status = load(SUBCOMMANDS[arguments[0]][0])(arguments[1:])
-        else:
-            from clang_dsl.apps.commands.draw import main as draw
-
-            status = draw(arguments, {name: text for name, (_, text) in SUBCOMMANDS.items()})
-        sys.stdout.flush()
+        try:
+            return _run(arguments)
+        finally:
+            if not sys.stdout.closed:  # the language server closes it
+                sys.stdout.flush()
     except CdotError as error:
         from clang_dsl.apps.console import show_error
 
@@ -55,6 +55,13 @@ def status_of(arguments: Sequence[str]) -> int:
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        return 0  # the reader has what it wants
-    return status
+
+
+def _run(arguments: Sequence[str]) -> int:
+    if not arguments and sys.stdin.isatty():
+        arguments = ["repl"]
+    if arguments and arguments[0] in SUBCOMMANDS:
+        return load(SUBCOMMANDS[arguments[0]][0])(arguments[1:])
+    from clang_dsl.apps.commands.draw import main as draw
+
+    return draw(arguments, {name: text for name, (_, text) in SUBCOMMANDS.items()})

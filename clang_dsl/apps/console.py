@@ -7,14 +7,13 @@ import sys
 import time
 from contextlib import AbstractContextManager
 
-from clang_dsl.errors import CdotError
+from clang_dsl.errors import CdotError, harmless
 from clang_dsl.messages import Event, Message
 from clang_dsl.progress import listening
 
 PATIENCE = 1.0  # seconds before a bar appears
 REDRAW = 0.1
 BAR_WIDTH = 24
-CONTROLS = {code: "�" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 CLEAR_LINE = "\r\x1b[K"
 COLOURED_LABELS = {"error:": "\x1b[1;31merror:\x1b[0m", "hint:": "\x1b[36mhint:\x1b[0m"}
 
@@ -25,11 +24,6 @@ def is_terminal() -> bool:
 
 def has_colour() -> bool:
     return is_terminal() and not os.environ.get("NO_COLOR")
-
-
-def harmless(text: str) -> str:
-    """Replace control characters, so that data cannot send commands to the terminal."""
-    return text.translate(CONTROLS)
 
 
 def show(message: Message) -> None:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from clang_dsl.embed.figures import BlockFigure, draw, fingerprint
+from clang_dsl.embed.figures import INLINE, BlockFigure, draw, fingerprint
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host
 from clang_dsl.messages import Table
@@ -24,7 +24,7 @@ from clang_dsl.messages import Table
 LIFETIME = 30 * 24 * 3600  # seconds
 
 
-def cached(source: Source, root: Path, format: str = "svg") -> BlockFigure:
+def cached(source: Source, root: Path, format: str = INLINE) -> BlockFigure:
     """The figure of a block, drawn only if it or its files have changed. Errors are never kept."""
     key = repr((_toolchain(), root, source.folder.absolute(), source.text, format))
     path = _pruned(user_cache_path("cdot") / "figures") / hashlib.sha256(key.encode()).hexdigest()
@@ -34,19 +34,28 @@ def cached(source: Source, root: Path, format: str = "svg") -> BlockFigure:
         if fingerprint(source, sorted({*figure.inputs, *matched}), host) == figure.fingerprint:
             return figure
     figure = draw(source, root, format)
+    content = json.dumps(figure[1:], default=str).encode() + b"\n" + figure.picture
     with suppress(CdotError):  # with no cache, the next build draws again
-        Host().write(path, json.dumps(figure[1:], default=str).encode() + b"\n" + figure.picture)
+        Host().write(path, _checksum(content) + b"\n" + content)
     return figure
 
 
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
+
+
 def _read(entry: bytes) -> BlockFigure:
-    head, _, picture = entry.partition(b"\n")
-    description, tables, notes, inputs, patterns, digest = json.loads(head)
+    checksum, _, content = entry.partition(b"\n")
+    if checksum != _checksum(content):
+        raise ValueError("the entry is damaged")
+    head, _, picture = content.partition(b"\n")
+    description, tables, notes, cautions, inputs, patterns, digest = json.loads(head)
     return BlockFigure(
         picture,
         description,
         [Table(*table) for table in tables],
         notes,
+        cautions,
         [Path(name) for name in inputs],
         [(Path(folder), pattern) for folder, pattern in patterns],
         digest,

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clang_dsl.embed.options import LANGUAGE, Options, options_from, settings_in
 from clang_dsl.errors import CdotError, Source, Span, at
 
 # The braces are Pandoc's spelling.
-INFO = rf"{LANGUAGE}(?:\s+(.*))?|\{{\s*\.{LANGUAGE}(\s.*)?\}}"
+INFO = rf"{LANGUAGE}(?:\s+(.*))?|(\{{\s*(?:#\S+\s+)?\.{LANGUAGE}(?:\s.*)?\}})"
+VERBATIM_HTML = r"(?i)<(?:!--|(?:pre|script|style|textarea)\b)"
 OPENING = "<!-- cdot figure"  # `cdot doc` keeps what lies between these two
 CLOSING = "<!-- end of cdot figure -->"
 
@@ -30,13 +31,15 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
-def fences(page: Source, *, any_indent: bool = False) -> Iterator[Fence]:
-    """`any_indent` is for dialects in which indented text is not always code."""
+def fences(page: Source, *, anywhere: bool = False) -> Iterator[Fence]:
+    """`anywhere` is for dialects that also find a fence in indented text, or just after a tag."""
     if LANGUAGE not in page.text:
         return
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt().disable(["inline", "code"] if any_indent else ["inline"])
+    parser = MarkdownIt().disable(["inline", "code"] if anywhere else ["inline"])
+    if anywhere:
+        parser.block.ruler.at("html_block", _verbatim_html, {"alt": ["paragraph", "blockquote"]})
     lines = split_lines(page.text)
     for token in parser.parse(page.text.removeprefix("\ufeff")):
         info = re.fullmatch(INFO, token.info.strip()) if token.type == "fence" else None
@@ -52,6 +55,13 @@ def fences(page: Source, *, any_indent: bool = False) -> Iterator[Fence]:
             figure_end = _figure_end(lines, end)
         source = page._replace(text=token.content, first_line=page.first_line + start + 1)
         yield Fence(source, info[0], options, start, end, figure_end, margin)
+
+
+def _verbatim_html(state: Any, line: int, end: int, silent: bool) -> bool:
+    from markdown_it.rules_block import html_block
+
+    text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+    return bool(re.match(VERBATIM_HTML, text)) and html_block(state, line, end, silent)
 
 
 def _figure_end(lines: list[str], end: int) -> int:

@@ -9,9 +9,11 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from clang_dsl.errors import CdotError, Source, Span, at
+from clang_dsl.errors import CdotError, Source, Span, at, harmless
 from clang_dsl.host import Host
-from clang_dsl.messages import Table
+from clang_dsl.messages import Caution, Table
+
+INLINE = "inline"  # the format for an HTML page: SVG that can follow the page's dark mode
 
 
 class BlockFigure(NamedTuple):
@@ -19,21 +21,26 @@ class BlockFigure(NamedTuple):
     description: str
     tables: Sequence[Table]
     notes: Sequence[str]
+    cautions: Sequence[str]
     inputs: Sequence[Path]
     patterns: Sequence[tuple[Path, str]]
     fingerprint: str
+
+    def cautions_at(self, source: Source) -> list[str]:
+        """Lines for a build's log."""
+        return [f"{source.name}:{source.first_line}: {caution}" for caution in self.cautions]
 
 
 def draw(
     source: Source,
     root: Path,
-    format: str = "svg",
+    format: str = INLINE,
     variables: Mapping[str, object] = MappingProxyType({}),
 ) -> BlockFigure:
     """`variables` stand for the parameters that the block does not set itself."""
     # Imported here, so that a build whose figures are all cached stays light.
     from clang_dsl.api import run_plan
-    from clang_dsl.embed.svg import cleaned
+    from clang_dsl.embed.pictures import picture_of
     from clang_dsl.interpreter.check import check
     from clang_dsl.interpreter.outputs import description_of
 
@@ -43,17 +50,15 @@ def draw(
         if len(plan.programs) > 1:
             raise CdotError("a block holds one graph", plan.programs[1].span, ["split the block"])
         result = run_plan(plan, host)
-        picture = result.render(format)
-        if format == "svg":
-            state = result.state
-            is_dark = state.is_clustered and state.written.attributes.get("theme") == "dark"
-            picture = cleaned(picture, lambda name: host.read_bytes(source.folder / name), is_dark)
+        is_svg = format in ("svg", INLINE)
+        picture = picture_of(result, adapts=format == INLINE) if is_svg else result.render(format)
         inputs = sorted(host.inputs)
         return BlockFigure(
             picture,
             description_of(result.state),
             [it for it in host.events if isinstance(it, Table) and it.is_essential],
-            [str(it) for it in host.events if not isinstance(it, Table)],
+            [harmless(str(it)) for it in host.events if not isinstance(it, Table | Caution)],
+            [harmless(str(it)) for it in host.events if isinstance(it, Caution)],
             inputs,
             sorted(host.patterns),
             fingerprint(source, inputs, host),

@@ -12,10 +12,10 @@ from uuid import uuid4
 from IPython.display import display
 
 from clang_dsl.embed.cache import cached
-from clang_dsl.embed.figures import draw
-from clang_dsl.embed.html import figure_html
+from clang_dsl.embed.figures import INLINE, draw
+from clang_dsl.embed.html import figure_html, static_html
 from clang_dsl.embed.options import LANGUAGE, options_from, settings_in
-from clang_dsl.errors import CdotError, Source
+from clang_dsl.errors import CdotError, Source, harmless
 from clang_dsl.host import project_root
 
 
@@ -36,15 +36,18 @@ def _run_cell(shell: Any, line: str, cell: str) -> None:
         # A variable can change while the cell stays the same.
         may_use_variables = "$" in cell or "include" in cell
         figure = (
-            draw(source, root, "svg", shell.user_ns) if may_use_variables else cached(source, root)
+            draw(source, root, INLINE, shell.user_ns) if may_use_variables else cached(source, root)
         )
     except CdotError as error:
         raise CellError(error.message, error.span, error.hints) from None
-    print(*figure.notes, sep="\n", end="\n" if figure.notes else "", file=sys.stderr)
+    for message in (*figure.notes, *figure.cautions):
+        print(message, file=sys.stderr)
     listing = f"<pre>{escape(cell)}</pre>" if options.source else ""
+    words = [options.alt or figure.description, *map(str, figure.tables)]
+    styles = static_html(with_script=False)  # in a notebook, a click selects the cell
     bundle = {
-        "text/html": listing + figure_html(figure, options, uuid4()),
+        "text/html": listing + figure_html(figure, options, uuid4()) + styles,
         "image/svg+xml": figure.picture.decode(),
-        "text/plain": "\n".join([options.alt or figure.description, *map(str, figure.tables)]),
+        "text/plain": harmless("\n".join(words)),
     }
     display(bundle, raw=True)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from clang_dsl.embed.cache import cached
 from clang_dsl.embed.fences import CLOSING, OPENING, Fence, fences, split_lines
 from clang_dsl.embed.figures import BlockFigure
 from clang_dsl.errors import CdotError, Source, Span, at
-from clang_dsl.host import Host, project_root
+from clang_dsl.host import Host, is_hidden, project_root, resolved
 
 STAMP = "<!-- cdot {} -->\n"  # an SVG's last line; a file without one is not ours to replace
 
@@ -26,23 +27,26 @@ class Change(NamedTuple):
     reason: str
 
 
-def changes(path: Path) -> list[Change]:
+def changes(path: Path, say: Callable[[str], None]) -> list[Change]:
     """What must be written to bring a page and its figures up to date. Every block is run."""
     content = Host().read_bytes(path)
     text, encoding = decode(content, str(path))
     page, root = Source(str(path), text, path.parent), project_root(path.parent)
     lines, found, stale = split_lines(text), [], []
     targets: set[Path] = set()
-    drawn = [(fence, cached(fence.source, root)) for fence in fences(page)]
+    drawn = [(fence, cached(fence.source, root, "svg")) for fence in fences(page)]
+    for fence, figure in drawn:
+        for caution in figure.cautions_at(fence.source):
+            say(caution)
     for number, (fence, figure) in reversed(list(enumerate(drawn, 1))):
         name = fence.options.file or f"{path.stem}-figure-{number}.svg"
         place = f"{path}:{fence.start + 1}"
         with at(Span(fence.source, 0, 0)):
-            old = _old_picture(path.parent / name, root, targets)
+            old = _old_picture(path.parent, name, root, targets)
         stamp = STAMP.format(figure.fingerprint).encode()
         if not old.rstrip().endswith(stamp.rstrip()):
             found.append(Change(path.parent / name, figure.picture + stamp, f"{place}: {name}"))
-        digest = hashlib.sha256(repr((figure.fingerprint, name, fence.options)).encode())
+        digest = hashlib.sha256(_inputs_of(figure, name, fence).encode())
         opening = f"{OPENING} {digest.hexdigest()[:12]} -->"
         kept = "".join(lines[fence.end : fence.figure_end])
         if opening not in kept or quote(name) not in kept:
@@ -55,10 +59,21 @@ def changes(path: Path) -> list[Change]:
     return found[::-1]
 
 
-def _old_picture(target: Path, root: Path, taken: set[Path]) -> bytes:
-    place = target.resolve()
+def _inputs_of(figure: BlockFigure, name: str, fence: Fence) -> str:
+    """Pages store a hash of this text, so it must stay the same for the same block."""
+    caption, alt, width, source, file, *placing = fence.options
+    options = f"Options({caption=}, {alt=}, {width=}, {source=}, {file=})"
+    return f"({figure.fingerprint!r}, {name!r}, {options})" + "|".join(placing) * any(placing)
+
+
+def _old_picture(folder: Path, name: str, root: Path, taken: set[Path]) -> bytes:
+    target = folder / name
+    place = resolved(target)
     if place.suffix != ".svg" or not place.is_relative_to(root.resolve()) or place in taken:
         raise CdotError(f"{target} must be an .svg inside the project, and this block's alone")
+    # A page that lies in a hidden folder, such as .github, keeps its figures beside it.
+    if is_hidden(place, Path(os.path.commonpath([resolved(folder), place]))):
+        raise CdotError(f"{target} is hidden, and a block writes to no hidden file or folder")
     taken.add(place)
     old = Host().read_bytes(target) if target.exists() else b""
     if old and STAMP.partition("{")[0].encode() not in old[-80:]:
@@ -75,18 +90,21 @@ def _set_figure(lines: list[str], fence: Fence, new: list[str]) -> None:
 
 
 def _markdown(figure: BlockFigure, fence: Fence, name: str) -> Iterator[str]:
-    caption, width = fence.options.caption, fence.options.width
-    alt = " ".join((fence.options.alt or figure.description).split())
-    yield ""
-    if width:
-        size = (
-            f'width="{width.removesuffix("px")}"' if width[-1] in "x%" else f'style="width:{width}"'
-        )
-        yield f'<img src="{quote(name)}" alt="{escape(alt)}" {size}>'
+    options = fence.options
+    alt = " ".join((options.alt or figure.description).split())
+    size = ""
+    if width := options.width:
+        pixels = width.removesuffix("px")
+        size = f' width="{pixels}"' if width[-1] in "x%" else f' style="width:{width}"'
+    image = f'<img src="{quote(name)}" alt="{escape(alt)}"{size}>'
+    if options.name:
+        yield from ["", f'<a id="{escape(options.name)}"></a>']
+    if options.align:
+        yield from ["", f'<p align="{options.align}">{image}</p>']
     else:
-        yield f"![{_literal(alt)}]({quote(name)})"
-    if caption:
-        yield from ["", f"*{_literal(caption)}*"]
+        yield from ["", image if size else f"![{_literal(alt)}]({quote(name)})"]
+    if options.caption:
+        yield from ["", f"*{_literal(options.caption)}*"]
     for table in figure.tables:
         rule = ["---:" if numeric else "---" for numeric in table.numeric()]
         header, *rows = ([_literal(cell) for cell in row] for row in (table.header, *table.cells()))

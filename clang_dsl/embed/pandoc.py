@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,17 +12,18 @@ from typing import Any
 
 from clang_dsl.embed.cache import cached
 from clang_dsl.embed.fences import CLOSING, OPENING, Fence, fences
-from clang_dsl.embed.figures import BlockFigure
-from clang_dsl.embed.html import figure_html
+from clang_dsl.embed.figures import INLINE, BlockFigure
+from clang_dsl.embed.html import figure_html, picture_html, static_html, table_html
 from clang_dsl.embed.options import LANGUAGE, Options, options_from
 from clang_dsl.errors import CdotError, Source, Span
-from clang_dsl.host import Host, project_root
+from clang_dsl.host import Host, ending_cleanly, project_root, resolved
 from clang_dsl.messages import Table
 
 Element = dict[str, Any]
 HTML = ("html", "html4", "html5", "chunkedhtml", "revealjs", "slidy", "s5", "dzslides")
 PDF = ("latex", "beamer", "context", "pdf")
 FOLDER = Path("cdot-figures")  # for the formats that need a picture as a file
+MISREAD = rf'"Str", "c": "(?:```+|~~~+){LANGUAGE}'  # a fence that has become text, in JSON
 NO_ATTRIBUTES: list[Any] = ["", [], []]
 
 
@@ -33,7 +35,8 @@ def main() -> None:
         sys.exit('usage: pandoc --lua-filter "$(cdot-pandoc --lua)" PAGE.md')
     document = json.load(sys.stdin.buffer)
     try:
-        _Filter(document, sys.argv[1]).run()
+        with ending_cleanly():
+            _Filter(document, sys.argv[1]).run()
     except CdotError as error:
         sys.exit(str(error))
     json.dump(document, sys.stdout)
@@ -44,6 +47,7 @@ class _Filter:
         self.document = document
         self.format = format
         self.count = 0
+        self.is_quarto = bool(document["meta"].pop("cdot-quarto", None))
         names = [it["c"] for it in document["meta"].pop("cdot-pages", {"c": []})["c"]]
         pages = [Path(name) for name in names if os.path.isfile(name)]
         self.page = Source(str(pages[0]), "", pages[0].parent) if pages else Source("<block>", "")
@@ -53,17 +57,20 @@ class _Filter:
             fence
             for page in pages
             if page.suffix.lower() in is_markdown
-            for fence in fences(Host().read_script(page))
+            for fence in fences(Host().read_script(page), anywhere=True)
         ]
 
     def run(self) -> None:
-        self.document["blocks"] = self._walk(self.document["blocks"])
-        for fence in self.fences:
+        blocks = self.document["blocks"] = self._walk(self.document["blocks"])
+        # A fence may also be missing because it is meant for another format.
+        if self.fences and re.search(MISREAD, json.dumps(blocks)):
             raise CdotError(
                 "Pandoc's own Markdown did not read this as a block",
-                Span(fence.source, 0, 0),
+                Span(max(self.fences, key=_may_be_misread).source, 0, 0),
                 ['run with -f commonmark_x, or open it as ```{.cdot caption="…"}'],
             )
+        if self.count:
+            blocks.append(_element("RawBlock", "html", static_html()))
 
     def _walk(self, tree: Any) -> Any:
         if isinstance(tree, dict):
@@ -72,26 +79,37 @@ class _Filter:
             return tree
         walked: list[Any] = []
         for item in _without_kept_figures(tree):
-            block = self._block(item) if isinstance(item, dict) else None
-            walked += self._elements(*block) if block else [self._walk(item)]
+            kind = item.get("t") if isinstance(item, dict) else None
+            if kind == "CodeBlock" and LANGUAGE in item["c"][0][1]:
+                walked += self._elements(*self._block(*item["c"]))
+            elif kind in ("Para", "Plain"):
+                walked += self._paragraph(item)
+            else:
+                walked.append(self._walk(item))
         return walked
 
-    def _block(self, element: Element) -> tuple[Source, Options] | None:
-        kind, content = element.get("t"), element.get("c", [])
-        if kind == "CodeBlock" and LANGUAGE in content[0][1]:
-            if fence := self._claim(content[1], with_info=False):
-                return fence.source, fence.options
-            settings = {name: value for name, value in content[0][2] if name != "data-pos"}
-            return self.page._replace(text=content[1]), options_from(settings)
-        # Pandoc's own Markdown takes a fence with bare options for inline code.
-        if kind in ("Para", "Plain") and [inline["t"] for inline in content] == ["Code"]:
-            text = content[0]["c"][1]
-            if fence := self._claim(text, with_info=True):
-                return fence.source, fence.options
-            if text.startswith(tuple(f"{LANGUAGE} {name}=" for name in Options._fields)):
+    def _block(self, attributes: list[Any], text: str) -> tuple[Source, Options]:
+        if fence := self._claim(text, with_info=False):
+            return fence.source, fence.options
+        settings = {name: value for name, value in attributes[2] if name != "data-pos"}
+        return self.page._replace(text=text), options_from({"name": attributes[0], **settings})
+
+    def _paragraph(self, paragraph: Element) -> Iterator[Element]:
+        """Pandoc's own Markdown takes a fence with bare options for inline code."""
+        inlines: list[Element] = []
+        for inline in paragraph["c"]:
+            text = inline["c"][1] if inline["t"] == "Code" else ""
+            if text and (fence := self._claim(text, with_info=True)):
+                yield from _unless_empty(paragraph, inlines)
+                yield from self._elements(fence.source, fence.options)
+                inlines = []
+                continue
+            has_options = text.startswith(tuple(f"{LANGUAGE} {it}=" for it in Options._fields))
+            if has_options and (not inlines or inlines[-1]["t"] == "SoftBreak"):
                 hints = ['run with --lua-filter "$(cdot-pandoc --lua)", which can read the page']
                 raise CdotError(f"Pandoc has joined the lines of: {text[:60]}", hints=hints)
-        return None
+            inlines.append(self._walk(inline))
+        yield from _unless_empty(paragraph, inlines)
 
     def _claim(self, text: str, *, with_info: bool) -> Fence | None:
         for fence in self.fences:
@@ -103,31 +121,58 @@ class _Filter:
     def _elements(self, source: Source, options: Options) -> Iterator[Element]:
         if options.source:
             yield _element("CodeBlock", ["", [LANGUAGE], []], source.text.rstrip())
-        root = project_root(source.folder)
-        if self.format in HTML:
-            self.count += 1
-            yield _element(
-                "RawBlock", "html", figure_html(cached(source, root), options, self.count)
-            )
-            return
-        suffix = "pdf" if self.format in PDF else "png"
-        figure = cached(source, root, suffix)
-        path = FOLDER / f"{figure.fingerprint}.{suffix}"
-        Host().write(path, figure.picture)
-        yield self._image(figure, options, path)
-        yield from map(_table, figure.tables)
+        format = INLINE if self.format in HTML else "pdf" if self.format in PDF else "png"
+        figure = cached(source, project_root(source.folder), format)
+        for caution in figure.cautions_at(source):
+            print(caution, file=sys.stderr)
+        self.count += format == INLINE
+        if self.is_quarto and options.name.startswith("fig-"):
+            yield from self._for_quarto(figure, options, format)
+        elif format == INLINE:
+            yield _element("RawBlock", "html", figure_html(figure, options, self.count))
+        else:
+            yield self._image(figure, options, format)
+            yield from map(_table, figure.tables)
 
-    def _image(self, figure: BlockFigure, options: Options, path: Path) -> Element:
-        attributes = ["", [], [["width", options.width]] if options.width else []]
-        has_figures = self.document["pandoc-api-version"] >= [1, 23]
-        if options.caption and not has_figures:  # Pandoc 2 marks a figure by its title
+    def _for_quarto(self, figure: BlockFigure, options: Options, format: str) -> list[Element]:
+        """pandoc.lua makes this a figure that Quarto numbers, and `@fig-x` refers to."""
+        if format == INLINE:
+            shown = _element("RawBlock", "html", picture_html(figure, options, self.count))
+            tables = [_element("RawBlock", "html", table_html(it)) for it in figure.tables]
+        else:
+            shown = self._image(figure, options._replace(caption="", name=""), format)
+            tables = list(map(_table, figure.tables))
+        attributes = [options.name, ["cdot-float"], _settings(options._replace(width=""))]
+        return [_element("Div", attributes, [shown, *_plain(options.caption)]), *tables]
+
+    def _image(self, figure: BlockFigure, options: Options, suffix: str) -> Element:
+        path = FOLDER / f"{figure.fingerprint}.{suffix}"
+        if resolved(path) != resolved(Path()) / path:  # a pull request could plant the link
+            raise CdotError(f"{path} leads through a symbolic link", hints=[f"delete {FOLDER}"])
+        Host().write(path, figure.picture)
+        is_figure = options.caption and self.document["pandoc-api-version"] >= [1, 23]
+        attributes = ["" if is_figure else options.name, [], _settings(options)]
+        if options.caption and not is_figure:  # Pandoc 2 marks a figure by its title
             image = _element("Image", attributes, _text(options.caption), [path.as_posix(), "fig:"])
             return {"t": "Para", "c": [image]}
         alt = _text(options.alt or figure.description)
         shown = {"t": "Para", "c": [_element("Image", attributes, alt, [path.as_posix(), ""])]}
-        if not options.caption:
+        if not is_figure:
             return shown
-        return _element("Figure", NO_ATTRIBUTES, [None, _plain(options.caption)], [shown])
+        return _element("Figure", [options.name, [], []], [None, _plain(options.caption)], [shown])
+
+
+def _settings(options: Options) -> list[list[str]]:
+    return [it for it in (["width", options.width], ["fig-align", options.align]) if it[1]]
+
+
+def _may_be_misread(fence: Fence) -> bool:
+    return fence.info != LANGUAGE and not fence.info.startswith("{")
+
+
+def _unless_empty(paragraph: Element, inlines: list[Element]) -> list[Element]:
+    is_empty = all(it["t"] in ("SoftBreak", "Space") for it in inlines)
+    return [] if is_empty and paragraph["c"] else [{**paragraph, "c": inlines}]
 
 
 def _without_kept_figures(items: list[Any]) -> list[Any]:

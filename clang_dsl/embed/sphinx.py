@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,8 +18,8 @@ from sphinx.util.docutils import SphinxDirective
 
 from clang_dsl import __version__
 from clang_dsl.embed.cache import cached
-from clang_dsl.embed.fences import OPENING, fences, split_lines
-from clang_dsl.embed.html import picture_html
+from clang_dsl.embed.fences import fences, split_lines
+from clang_dsl.embed.html import SCRIPT, STATIC, STYLES, picture_html
 from clang_dsl.embed.options import LANGUAGE, Options, options_from, settings_in
 from clang_dsl.errors import CdotError, Source, Span, at
 from clang_dsl.host import Host, project_root
@@ -28,6 +30,12 @@ logger = logging.getLogger(__name__)
 
 class picture(nodes.General, nodes.Element):
     """A figure whose format is not yet known: one doctree serves every builder."""
+
+
+@dataclass
+class PageOutcome:
+    has_failed: bool = False
+    cautions: list[str] = field(default_factory=list)
 
 
 class CdotDirective(SphinxDirective):
@@ -45,7 +53,7 @@ class CdotDirective(SphinxDirective):
                 return self._nodes(page)
         except CdotError as error:
             logger.error(str(error))
-            _failures(self.env).add(self.env.docname)
+            _outcomes(self.env)[self.env.docname].has_failed = True
             self.env.note_reread()  # so that the next build fails too
             return []
 
@@ -71,6 +79,7 @@ class CdotDirective(SphinxDirective):
             source = Host(root=root).read_script(path)
             self.env.note_dependency(str(path))
         figure = cached(source, root)
+        _outcomes(self.env)[self.env.docname].cautions += figure.cautions_at(source)
         for path in figure.inputs:
             self.env.note_dependency(str(path))
         if figure.patterns:
@@ -82,7 +91,14 @@ class CdotDirective(SphinxDirective):
         shown = nodes.figure("", node, classes=[LANGUAGE])
         if options.caption:
             shown += nodes.caption(options.caption, options.caption)
-        found: list[nodes.Node] = [shown, *map(_table, figure.tables)]
+        if options.align:
+            shown["align"] = options.align
+        if options.name:
+            self.options["name"] = options.name
+            self.set_source_info(shown)
+            self.add_name(shown)
+        tables = (nodes.container("", _table(it), classes=["cdot-scroll"]) for it in figure.tables)
+        found: list[nodes.Node] = [shown, *tables]
         if options.shows_source(self.config.cdot_source):
             found.insert(0, nodes.literal_block(source.text, source.text, language=LANGUAGE))
         return found
@@ -122,14 +138,32 @@ def _latex(node: picture, folder: Path) -> str:
     return rf"\sphinxincludegraphics{size}{{{name}}}"
 
 
-def _failures(env: Any) -> set[str]:
-    """The pages with a broken block. They live in the environment, to cross parallel builds."""
-    return vars(env).setdefault("cdot_failures", set())
+def _outcomes(env: Any) -> defaultdict[str, PageOutcome]:
+    """By page. They live in the environment, to cross parallel builds and reach later ones."""
+    return vars(env).setdefault("cdot_outcomes", defaultdict(PageOutcome))
 
 
-def _fail_build(app: Any, env: Any) -> None:
-    if _failures(env):
-        app.statuscode = 1
+def _forget_outcome(app: Any, env: Any, page: str) -> None:
+    _outcomes(env).pop(page, None)
+
+
+def _merge_outcomes(app: Any, env: Any, pages: Sequence[str], other: Any) -> None:
+    _outcomes(env).update({page: _outcomes(other)[page] for page in pages})
+
+
+def _report_outcomes(app: Any, env: Any) -> None:
+    for _, outcome in sorted(_outcomes(env).items()):
+        for caution in outcome.cautions:
+            logger.info(caution)  # a warning would fail a strict build
+        if outcome.has_failed:
+            app.statuscode = 1
+
+
+def _add_static_files(app: Any) -> None:
+    if app.builder.format == "html":
+        app.config.html_static_path = [*app.config.html_static_path, str(STATIC)]
+        app.add_css_file(STYLES)
+        app.add_js_file(SCRIPT)
 
 
 def _take_fences(app: Any, config: Any) -> None:
@@ -138,16 +172,18 @@ def _take_fences(app: Any, config: Any) -> None:
         config.myst_fence_as_directive = {*config.myst_fence_as_directive, LANGUAGE}
 
 
-def _blank_kept_figures(app: Any, page: str, texts: list[str]) -> None:
-    """Blank the lines that `cdot doc` wrote after each block, or its figure would show twice."""
-    if OPENING not in texts[0]:
+def _prepare_fences(app: Any, page: str, texts: list[str]) -> None:
+    """Respell Pandoc's braces, and blank what `cdot doc` wrote, or its figure would show twice."""
+    if str(app.env.doc2path(page)).endswith(".rst"):
         return
     lines = split_lines(texts[0])
     with suppress(CdotError):  # the directive reports a bad block
         for fence in fences(Source("", texts[0])):
-            lines[fence.end : fence.figure_end] = [f"{fence.margin}\n"] * (
-                fence.figure_end - fence.end
-            )
+            if fence.info.startswith("{"):
+                respelled = f"{LANGUAGE} {fence.info}"
+                lines[fence.start] = lines[fence.start].replace(fence.info, respelled)
+            kept = fence.figure_end - fence.end
+            lines[fence.end : fence.figure_end] = [f"{fence.margin}\n"] * kept
     texts[0] = "".join(lines)
 
 
@@ -156,12 +192,11 @@ def setup(app: Any) -> dict[str, Any]:
     app.add_node(picture)
     app.add_directive(LANGUAGE, CdotDirective)
     app.connect("config-inited", _take_fences)
-    app.connect("source-read", _blank_kept_figures)
-    app.connect("env-purge-doc", lambda _, env, page: _failures(env).discard(page))
-    app.connect(
-        "env-merge-info",
-        lambda _, env, pages, other: _failures(env).update(_failures(other) & set(pages)),
-    )
-    app.connect("env-updated", _fail_build)
+    app.connect("builder-inited", _add_static_files)
+    app.connect("source-read", _prepare_fences)
+    app.connect("env-purge-doc", _forget_outcome)
+    app.connect("env-merge-info", _merge_outcomes)
+    app.connect("env-updated", _report_outcomes)
     app.connect("doctree-resolved", _resolve_pictures)
-    return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}
+    parallel = {"parallel_read_safe": True, "parallel_write_safe": True}
+    return {"version": __version__, "env_version": 1, **parallel}

@@ -5,8 +5,9 @@ from __future__ import annotations
 import base64
 import mimetypes
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from clang_dsl.errors import CdotError
 
@@ -20,26 +21,56 @@ ATTRIBUTES = frozenset(
     " stroke-opacity stroke-dasharray text-anchor text-decoration baseline-shift font-family"
     " font-size font-weight font-style font-stretch".split()
 )
+MAP_ATTRIBUTES = frozenset("id name shape href title alt coords target".split())
 SAFE_LINK = r"(?i)(?:https?:|mailto:|ftp:|[^:]*(?:[/?#]|$))"  # or one with no scheme
 PAINT = r"[#\w]+|url\(#[\w-]+\)"
 STOP_STYLE = r"(?:stop-(?:color|opacity):[#\w.]+;?)+"
 NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
 
 
-def cleaned(svg: bytes, read: Callable[[str], bytes], is_dark: bool) -> bytes:
-    """Keep only safe elements, embed the images, and add a background that suits any page."""
-    try:
-        root = ElementTree.fromstring(svg)
-    except ElementTree.ParseError as error:
-        hints = ["look for quotes or angle brackets in a fontname, URL or colour"]
-        raise CdotError(f"Graphviz wrote broken SVG: {error}", hints=hints) from None
+def cleaned(svg: bytes, read: Callable[[str], bytes]) -> Element:
+    """Keep only safe elements, and embed the images."""
+    root = _parsed(svg)
     for element in list(root.iter()):
         element[:] = [child for child in element if _local(child.tag) in ELEMENTS]
         element.tag = _local(element.tag)
         settings = (_kept(element.tag, _local(name), it, read) for name, it in element.items())
         element.attrib = dict(filter(None, settings))
-    root.attrib |= {**NAMESPACES, "style": f"background:{'#000' if is_dark else '#fff'}"}
+    root.attrib |= NAMESPACES
+    return root
+
+
+def serialised(root: Element) -> bytes:
     return ElementTree.tostring(root, "utf-8") + b"\n"
+
+
+def inert(picture: bytes, format: str, read: Callable[[str], bytes]) -> bytes:
+    """What an untrusted script drew, in any format, with nothing that a browser would run."""
+    kind = format.partition(":")[0].lower()
+    if kind == "svg":
+        return serialised(cleaned(picture, read))
+    if kind in ("cmapx", "cmapx_np"):
+        return serialised(_cleaned_map(picture))
+    if kind.startswith("svg") or kind in ("cmap", "vml", "vmlz"):
+        raise CdotError(f"an untrusted script cannot write {kind}", hints=["use svg or cmapx"])
+    return picture
+
+
+def hide_internal_names(root: Element, names: Container[str]) -> None:
+    """Graphviz titles everything by its name. Only the user's `names` stay, as tooltips.
+
+    A tooltip is an attribute, so unlike a title it stays out of a site's search.
+    """
+    for group in list(root.iter("g")):
+        if (title := group.find("title")) is None:
+            continue
+        group.remove(title)
+        name, kind = title.text or "", group.get("class", "").partition(" ")[0]
+        ends = re.split("--|->", name, maxsplit=1) if kind == "edge" else [name]
+        is_users = kind in ("node", "edge") and all(end in names for end in ends)
+        if is_users and group.find(".//a") is None:
+            tooltip = Element("a", {"xlink:title": name})
+            tooltip[:], group[:] = group[:], [tooltip]
 
 
 def inlined(svg: bytes, prefix: str, alt: str, width: str) -> str:
@@ -53,7 +84,33 @@ def inlined(svg: bytes, prefix: str, alt: str, width: str) -> str:
     sizing = f"max-width:100%;height:auto;border-radius:4px{f';width:{width}' if width else ''}"
     root.attrib |= NAMESPACES  # an EPUB's pages are XML
     root.attrib |= {"role": "img", "aria-label": alt, "style": f"{root.get('style')};{sizing}"}
+    root.attrib |= {"class": f"cdot-picture {root.get('class', '')}".rstrip(), "tabindex": "0"}
     return ElementTree.tostring(root, "unicode")
+
+
+def _parsed(markup: bytes) -> Element:
+    try:
+        return ElementTree.fromstring(markup)
+    except ElementTree.ParseError as error:
+        hints = ["look for quotes or angle brackets in a fontname, URL or colour"]
+        raise CdotError(f"Graphviz wrote broken SVG: {error}", hints=hints) from None
+
+
+def _cleaned_map(markup: bytes) -> Element:
+    root = _parsed(markup)
+    root[:] = root.findall("area")
+    for element in (root, *root):
+        element.attrib = {name: it for name, it in element.items() if name in MAP_ATTRIBUTES}
+        _require_safe(element.get("href", ""))
+    for area in root:
+        area[:] = []
+    return root
+
+
+def _require_safe(link: str) -> None:
+    if not re.match(SAFE_LINK, link):
+        hints = ["use http, https, mailto or a relative link"]
+        raise CdotError(f"the link {link} is not allowed on a page", hints=hints)
 
 
 def _local(name: str) -> str:
@@ -65,9 +122,8 @@ def _kept(tag: str, name: str, value: str, read: Callable[[str], bytes]) -> tupl
         kind = mimetypes.guess_type(value)[0] or "image/png"
         return "xlink:href", f"data:{kind};base64,{base64.b64encode(read(value)).decode()}"
     if name == "href":
-        if tag == "a" and not re.match(SAFE_LINK, value):
-            hints = ["use http, https, mailto or a relative link"]
-            raise CdotError(f"the link {value} is not allowed on a page", hints=hints)
+        if tag == "a":
+            _require_safe(value)
         return ("xlink:href", value) if tag == "a" or value.startswith("#") else None
     if name in ("title", "space"):
         return ("xlink:title" if name == "title" else "xml:space"), value

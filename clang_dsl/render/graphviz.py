@@ -22,6 +22,8 @@ Warn = Callable[[str], None]
 
 BITMAP_DPI = 192
 BITMAPS = frozenset("bmp gd gd2 gif ico jpe jpeg jpg png tif tiff wbmp webp".split())
+MAPS = frozenset("cmap cmapx cmapx_np imap imap_np ismap".split())  # of the links in a bitmap
+VECTORS = frozenset("eps pdf ps ps2 svg svgz".split())
 MAY_BE_EMPTY = ("cmap", "ismap")  # bare lists of links
 HARMLESS = ("Fontconfig warning", "No writable cache directories", "remove_overlap")
 INSTALL_HINT = "install Graphviz from https://graphviz.org/download/, so that `dot` is on PATH"
@@ -38,7 +40,7 @@ def render(
 ) -> bytes:
     """Draw every graph in `dot`. `flags` are dot's own; `image=` paths start at `folder`.
 
-    With `like_dot`, an installed Graphviz keeps its own fonts, and so gives what `dot` gives.
+    With `like_dot`, the result is `dot`'s own, in its fonts and with its reading of `dpi`.
     """
     with prepared(format, flags, folder, like_dot) as finish:
         return finish(dot, warn)
@@ -49,6 +51,8 @@ def prepared(
     format: str, flags: Sequence[str] = (), folder: Path | None = None, like_dot: bool = False
 ) -> Iterator[Callable[[bytes, Warn], bytes]]:
     """Start Graphviz, which loads while the caller works. Call `finish(dot, warn)` at most once."""
+    if not like_dot and format.partition(":")[0].lower() in VECTORS:
+        flags = [*flags, "-Gdpi=72"]  # Graphviz would enlarge the page by the graph's `dpi`
     with (
         _environment(like_dot) as environment,
         _child([f"-T{format}", *flags], folder, environment) as child,
@@ -65,8 +69,8 @@ def prepared(
 
 
 def bitmap_flags(format: str) -> list[str]:
-    """Print resolution for bitmaps. Vector formats get none: `dpi` clips Graphviz 2.43's SVG."""
-    return [f"-Gdpi={BITMAP_DPI}"] if format.partition(":")[0].lower() in BITMAPS else []
+    """Print resolution for bitmaps, and for the maps that must match them."""
+    return [f"-Gdpi={BITMAP_DPI}"] if format.partition(":")[0].lower() in BITMAPS | MAPS else []
 
 
 def describe() -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from clang_dsl.errors import CdotError
 from clang_dsl.render.scene import Scene
 from clang_dsl.syntax.text import Html
-from clang_dsl.syntax.tree import EdgeStatement, Subgraph
+from clang_dsl.syntax.tree import Attribute, EdgeStatement, Subgraph
 
 Setting = tuple[str, object]
 FILES = ("image", "shapefile")
@@ -44,14 +44,17 @@ def scene_settings(scene: Scene) -> Iterator[Setting]:
 
 
 def written_settings(parts: Iterable[object]) -> Iterator[Setting]:
+    return ((it.name, it.value) for it in written_attributes(parts))
+
+
+def written_attributes(parts: Iterable[object]) -> Iterator[Attribute]:
     """Of DOT statements, and of the subgraphs inside them."""
     for part in parts:
-        for attribute in getattr(part, "attributes", ()):
-            yield attribute.name, attribute.value
+        yield from getattr(part, "attributes", ())
         if isinstance(part, Subgraph):
-            yield from written_settings(part.statements)
+            yield from written_attributes(part.statements)
         elif isinstance(part, EdgeStatement):
-            yield from written_settings(part.ends)
+            yield from written_attributes(part.ends)
 
 
 def _images_in(label: str) -> Iterator[str]:

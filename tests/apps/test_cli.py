@@ -49,7 +49,8 @@ def test_a_data_file_alone_means_cluster_auto(project):
 
 def test_statements_definitions_and_quiet(project):
     done = cdot("x.csv", "-q", "-e", "cluster kmeans c=$k", "-e", "report scores", "-Dk=2", "-Ttsv")
-    assert done.stderr.split()[:7] == b"scores score value n 12 c 2".split()
+    assert b"scores score value n 12 c 2" in b" ".join(done.stderr.split())
+    assert b"read x.csv" not in done.stderr
 
 
 def test_standard_input_is_read_unless_the_statements_bring_objects():
@@ -93,7 +94,7 @@ def test_several_graphs_get_a_file_each(project):
         (["x.cdot", "-Dk=2"], 1, 'unknown parameter "k"'),
         (["x.cdot", "-Kdot", "-Tsvg"], 1, "layout= cannot apply"),
         (["x.cdot", "-Z"], 2, "unrecognized arguments"),
-        (["x.cdot", "-O"], 2, "-O names its outputs"),
+        (["x.cdot", "-O", "-oa.svg"], 2, "-O names its outputs"),
         (["help", "nerhmc"], 1, "did you mean nerhcm?"),
     ],
 )
@@ -208,3 +209,50 @@ def test_a_script_with_no_commands_finds_images_beside_itself(project):
     cdot("-e", "a", "-o", "sub/logo.png")
     (project / "sub/a.cdot").write_text('graph { a [image="logo.png"] }')
     assert b"<image" in cdot("sub/a.cdot", "-Tsvg").stdout
+
+
+@needs_dot
+@pytest.mark.parametrize(
+    "flags", ["-y", "-Kneato -n -s144", "-s -Kneato", "-x -Kneato", "-q2", "-v", "-Kfdp -Ln20"]
+)
+def test_dots_other_flags_give_what_dot_gives(folder, flags):
+    (folder / "g.dot").write_text('graph { a [pos="0,0"]; b [pos="99,9"]; c [pos="5,90"]; a -- b }')
+    call = [*flags.split(), "g.dot", "-Tplain"]
+    assert cdot(*call).stdout == subprocess.run(["dot", *call], capture_output=True).stdout
+
+
+def test_a_library_and_a_bare_output_flag(folder):
+    (folder / "sub").mkdir()
+    (folder / "sub/g.cdot").write_text("graph { a }")
+    (folder / "mine.ps").write_text("% my shapes\n")
+    assert b"% my shapes" in cdot("sub/g.cdot", "-Tps", "-l", "mine.ps").stdout
+    cdot("-O", "sub/g.cdot")
+    assert "pos=" in (folder / "sub/g.cdot.dot").read_text()
+
+
+def test_flags_that_cannot_apply_are_pointed_out(project):
+    assert b"-x is for plain graphs" in cdot("x.cdot", "-x", "-Tsvg", status=1).stderr
+    assert b"-y has no effect" in cdot("-y", stdin=b"graph { a }").stderr
+
+
+def test_a_bad_file_is_named_and_the_rest_are_drawn(folder):
+    for name, text in {"a.dot": "graph { a }", "b.dot": "graph { -- }", "c.cdot": "c"}.items():
+        (folder / name).write_text(text)
+    said = cdot("-Tsvg", "-O", "a.dot", "b.dot", "absent.dot", "c.cdot", status=1).stderr
+    assert b"b.dot" in said and b"absent.dot" in said
+    assert sorted(it.name for it in folder.glob("*.svg")) == ["a.dot.svg", "c.cdot.svg"]
+
+
+def test_fmt_keeps_a_byte_order_mark():
+    assert cdot("fmt", stdin="a->b\n".encode("utf-8-sig")).stdout == "a -> b\n".encode("utf-8-sig")
+
+
+@pytest.mark.parametrize("format", ["svg", "cmapx"])
+def test_untrusted_output_holds_nothing_that_a_browser_would_run(folder, format):
+    def drawn(link, status=0):
+        script = f'graph g {{ stylesheet="evil.css"; a [URL="{link}"] }}'
+        return cdot("--untrusted", f"-T{format}", stdin=script.encode(), status=status)
+
+    picture = drawn("a.html").stdout
+    assert b'href="a.html"' in picture and b"evil.css" not in picture
+    assert b"not allowed" in drawn("javascript:alert(1)", 1).stderr

@@ -59,3 +59,31 @@ def test_the_textmate_grammar_tells_commands_from_dot():
     opening = re.compile(json.loads(cdot("lsp", "--textmate").stdout)["patterns"][0]["begin"])
     assert all(map(opening.search, ["data iris", "a; cluster ward", 'graph G < data ["a", "b"]']))
     assert not any(map(opening.search, ["data -> x", "cluster=true", "cluster [shape=box]"]))
+
+
+@pytest.mark.asyncio
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+async def test_lines_end_only_at_cr_and_lf(client, ending):
+    first = 'a [label="x\u2028y\x0cz\x85"]'
+    assert not await edit(client, f"{first}{ending}cluster   leiden")
+    hover = await client.text_document_hover_async(
+        types.HoverParams(DOCUMENT, types.Position(1, 12))
+    )
+    assert hover.range.start == types.Position(1, 10)
+    (change,) = await client.text_document_formatting_async(
+        types.DocumentFormattingParams(DOCUMENT, types.FormattingOptions(2, True))
+    )
+    assert change.range.end == types.Position(1, 16)
+    assert change.new_text == f"{first}{ending}cluster leiden{ending}"
+
+
+@pytest.mark.parametrize(("methods", "status"), [(["shutdown", "exit"], 0), (["exit"], 1)])
+def test_the_status_says_whether_the_shutdown_was_clean(methods, status):
+    def framed(method, **more):
+        body = json.dumps({"jsonrpc": "2.0", "method": method, **more})
+        return f"Content-Length: {len(body)}\r\n\r\n{body}"
+
+    start = framed("initialize", id=0, params={"capabilities": {}})
+    rest = [framed(it, **({"id": 1} if it == "shutdown" else {})) for it in methods]
+    done = cdot("lsp", stdin="".join([start, *rest]).encode(), status=status)
+    assert b'"change": 1' in done.stdout  # whole texts, as pygls misplaces an edit after U+2028

@@ -118,3 +118,24 @@ def test_save_writes_no_file_without_an_ending(folder):
     (folder / "Makefile").write_text("old")
     assert b"has no ending" in cdot("-e", 'a; save "Makefile"', status=1).stderr
     assert (folder / "Makefile").read_text() == "old"
+
+
+def test_a_read_only_file_is_left_alone(project):
+    (project / "messy.cdot").write_text("a->b")
+    for name in ("old.svg", "messy.cdot"):
+        (project / name).chmod(0o444)
+    for call in (["-e", "a", "-o", "old.svg"], ["-e", 'a; save "old.svg"'], ["fmt", "messy.cdot"]):
+        assert b"is read-only" in cdot(*call, status=1).stderr
+    assert [(project / it).read_text() for it in ("old.svg", "messy.cdot")] == ["old", "a->b"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+@pytest.mark.parametrize("kind", ["RLIMIT_AS", "RLIMIT_DATA"])
+def test_the_memory_check_counts_what_is_in_use(kind):
+    code = (
+        "import mmap, resource; from clang_dsl.limits import require_memory\n"
+        f"resource.setrlimit(resource.{kind}, (10**9, 10**9)); require_memory(5e8, 'one')\n"
+        "held = mmap.mmap(-1, 6 * 10**8, mmap.MAP_PRIVATE); require_memory(5e8, 'two')"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert b"two would need 0.5 GB" in done.stderr

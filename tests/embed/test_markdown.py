@@ -1,4 +1,5 @@
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,8 @@ def test_data_makes_a_figure_stale_and_graphviz_does_not(folder, monkeypatch, ca
     [
         ('```cdot file="mine.svg"\na\n```\n', "left alone"),
         ('```cdot file="../up.svg"\na\n```\n', "inside the project"),
+        ('```cdot file=".git/hooks/a.svg"\na\n```\n', "is hidden"),
+        ("```cdot align=middle\na\n```\n", "unknown alignment"),
         ("```cdot captoin=x\na\n```\n", "did you mean caption?"),
         ("```cdot\na\n", "never closed"),
         ("```cdot\na\n```\n\n<!-- cdot figure 0 -->\n\nMy text\n", "lost its last line"),
@@ -77,3 +80,26 @@ def test_the_first_broken_block_is_the_one_reported(folder, capsys):
     (folder / "README.md").write_text("```cdot\ndata irsi\n```\n\n```cdot\ndata karat\n```\n")
     assert doc() == 1
     assert "README.md:2:6" in capsys.readouterr().err
+
+
+def test_a_page_in_a_hidden_folder_keeps_its_named_figure_beside_it(folder):
+    Path(".github").mkdir()
+    Path(".github/a.md").write_text("```{#fig-a .cdot align=right}\na\n```\n")
+    assert status_of(["doc", ".github/a.md"]) == 0
+    page = Path(".github/a.md").read_text()
+    assert '<a id="fig-a">' in page and '<p align="right"><img src="a-figure-1.svg"' in page
+
+
+def test_the_hook_notices_a_change_to_the_data_alone(folder):
+    hook = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()
+    assert "always_run: true" in hook and ".[excel,rdf]" in hook
+    arguments = re.search("entry: cdot (.*)", hook)[1].split()
+    write_iris(folder)
+    Path("README.md").write_text(BLOCK)
+    Path("site.md").write_text(BLOCK)  # left to a site builder
+    doc()
+    for command in ("init", "add ."):
+        subprocess.run(["git", *command.split()], check=True, capture_output=True)
+    assert status_of(arguments) == 0
+    write_iris(folder, rows=149)
+    assert status_of(arguments) == 1

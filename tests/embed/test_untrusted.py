@@ -147,3 +147,52 @@ def test_cells_are_padded_and_tooltips_are_not_underlined(root):
     page = ElementTree.fromstring(f"<p>{figure_html(drawn, Options(), 1)}</p>")
     assert {"padding" in cell.get("style") for cell in page.iter("td")} == {True}
     assert {link.get("style") for link in page.findall(".//{*}a")} == {"text-decoration:none"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'data ".env"',
+        'data ".git/config"',
+        'data "sub/../.git/config"',
+        'data ".git/*"',
+        'data ".e*"',
+        'data "open/*"',
+        'data "innocent.csv"',
+        'include ".git/config"',
+        'data "x.csv"; join ".env"',
+        'data "x.csv" text=picture stopwords=".env"',
+        'a [image=".git/logo.png"]',
+        'a [label=<<TABLE><TR><TD><IMG SRC="open/logo.png"/></TD></TR></TABLE>>]',
+    ],
+)
+def test_hidden_files_are_not_read(root, text):
+    for name in (".git", "sub"):
+        (root / name).mkdir()
+    for name in (".env", ".git/config", ".git/logo.png"):
+        (root / name).write_text("token")
+    os.symlink(".git", root / "open")
+    os.symlink(".env", root / "innocent.csv")
+    with pytest.raises(CdotError, match="is hidden"):
+        figure(root, text)
+
+
+def test_a_hidden_name_is_not_suggested_and_the_root_itself_may_be_hidden(folder):
+    root = folder / ".builds"
+    root.mkdir()
+    for name in ("x.csv", ".secrets.csv"):
+        (root / name).write_text(TABLE)
+    assert figure(root, 'data "x.csv"; cluster kmeans c=2').inputs == [root / "x.csv"]
+    with pytest.raises(CdotError, match="no such file") as caught:
+        figure(root, 'data "secrets.csv"')
+    assert ".secrets" not in caught.value.message
+
+
+@pytest.mark.parametrize("kept", [0, 70, -40])
+def test_a_damaged_cache_entry_is_drawn_again(root, monkeypatch, kept):
+    monkeypatch.setattr(cache, "user_cache_path", lambda _: root.parent / "cache")
+    source = Source("page.md", "a -> b", root)
+    whole = cache.cached(source, root).picture
+    (entry,) = (root.parent / "cache/figures").iterdir()
+    entry.write_bytes(entry.read_bytes()[:kept])
+    assert cache.cached(source, root).picture == whole

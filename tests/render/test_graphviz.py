@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -139,3 +140,15 @@ def test_the_stand_in_never_hides_a_real_font(wanted):
         ranked = subprocess.check_output(command, env=os.environ | variables, text=True)
     usable = [it for it in ranked.splitlines() if it.endswith("|True|False")]
     assert usable[-1].startswith("cdot stand-in|")
+
+
+def test_dpi_sets_the_pixels_of_a_bitmap_and_not_the_size_of_a_page(each_graphviz):
+    dot = b'graph { size="3.5,5"; dpi=600; a [width=9] }'
+    points = re.search(rb'<svg width="(\d+)pt', quietly(dot))[1]
+    assert int(points) == 252
+    assert re.search(rb"BoundingBox: [-\d]+ [-\d]+ 2\d\d ", quietly(dot, "eps:cairo"))
+    assert int.from_bytes(quietly(dot, "png")[16:20]) == pytest.approx(2100, abs=2)
+
+
+def test_a_map_has_the_resolution_of_its_bitmap():
+    assert bitmap_flags("cmapx") == bitmap_flags("png")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
@@ -15,7 +16,7 @@ from clang_dsl.apps.commands.data_files import is_data
 from clang_dsl.apps.commands.flags import Destination, Invocation, parse_call
 from clang_dsl.apps.commands.inputs import PIPED, STANDARD_INPUT, NamedScript, read_input
 from clang_dsl.errors import CdotError, Source
-from clang_dsl.host import Host, project_root
+from clang_dsl.host import Host, project_root, screened
 from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of, is_pure_dot
 from clang_dsl.render import graphviz
 
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from clang_dsl.interpreter.outputs import Started
     from clang_dsl.interpreter.plan import Plan, Program
     from clang_dsl.interpreter.state import State
+
+TERMINAL_PICTURES = ("kitty", "vt")  # Graphviz's formats that consist of escape sequences
+FOR_OWN_LAYOUTS = ("-s", "-x")  # they would move or drop what a view has placed
 
 
 def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
@@ -33,12 +37,22 @@ def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
     listener = console.show_essential if call.quiet else console.show
     host = Host(listener, project_root(Path.cwd()) if call.untrusted else None)
     host.reserved.update(map(Path, call.files))
+    if not any(map(_is_drawn, call.outputs)) and not call.beside_input:
+        for flag in (it for it in call.layout_flags if it.startswith("-") and it[1] != "K"):
+            host.say(f"{flag} has no effect, as no -T or -o asks Graphviz for a picture")
+    status = 0
     with console.progress_bar(not call.quiet):
         tally = _Tally(Counter(), set())
         names = call.files or [PIPED]
         for place, name in enumerate(names, 1):
-            _Job(call, host, name, tally).run(is_last=place == len(names))
-    return 0
+            try:
+                _Job(call, host, name, tally).run(is_last=place == len(names) and not status)
+            except CdotError as error:
+                if len(names) > 1 and not error.span and name not in error.message:
+                    error.message = f"{name}: {error.message}"
+                console.show_error(error)
+                status = 1
+    return status
 
 
 class _Tally(NamedTuple):
@@ -143,19 +157,27 @@ class _Job:
     def _write(self, state: State, output: Destination, early: Started | None) -> None:
         from clang_dsl.interpreter import outputs
 
+        format, flags, host = output.format or "", self.call.layout_flags, self.host
+        if not state.is_plain and (unfit := [it for it in flags if it.startswith(FOR_OWN_LAYOUTS)]):
+            hints = ['to scale the figure, use -Gsize="4,3"']
+            raise CdotError(f"{unfit[0]} is for plain graphs, not for a clustering", hints=hints)
         with self._opened(output) as file:
-            outputs.write(state, output.format or "", file, self.call.layout_flags, early)
+            if not self.call.untrusted:
+                outputs.write(state, format, file, flags, early)
+                return
+            from clang_dsl.embed.svg import inert
+
+            drawn = io.BytesIO()
+            outputs.write(state, format, drawn, flags, early)
+            file.write(inert(drawn.getvalue(), format, lambda it: host.read_bytes(state.home / it)))
 
     @contextmanager
     def _opened(self, output: Destination) -> Iterator[BinaryIO]:
         if output.path is None:
-            try:
-                yield sys.stdout.buffer
-                sys.stdout.flush()
-            except BrokenPipeError:
-                raise
-            except OSError as error:
-                raise CdotError(f"cannot write the output: {error.strerror}") from None
+            is_for_terminal = (output.format or "").startswith(TERMINAL_PICTURES)
+            with (nullcontext if is_for_terminal else screened)(sys.stdout.buffer) as stream:
+                yield stream
+            sys.stdout.flush()
             return
         path = output.path
         self.tally.figures[output] += 1

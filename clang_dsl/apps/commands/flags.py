@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import argparse
+import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-EXAMPLES = """examples:
+EXAMPLES = """dot's other flags go to Graphviz: -n, -n2, -s[SCALE], -v, -x, -y, -L…
+
+examples:
   cdot genes.cdot -o genes.svg
   cdot iris.csv -e 'cluster kmeans c=3' -o iris.png
   cdot deps.dot -e 'cluster leiden' | dot -Tpdf -o deps.pdf
   cdot customers.xlsx -o look.svg     (a data file alone means `cluster auto`)
 """
 DEFAULTS = {"-G": "graph", "-N": "node", "-E": "edge"}
+#: dot's flags whose value, if any, must be attached; argparse would take the next word for it.
+PASSED_ON = r"-(?:n[12]?|s[\d.]*|v\d*|x|y|L[gOnUCT][\d.*]*)"
+QUIET = r"-q\d*"
 
 
 class Destination(NamedTuple):
@@ -28,7 +35,7 @@ class Invocation(NamedTuple):
     statements: list[str]  # -e
     definitions: dict[str, str]  # -D
     defaults: list[tuple[str, str, str]]  # kind, attribute, value
-    layout_flags: list[str]  # -K and -n, as Graphviz takes them
+    layout_flags: list[str]  # -K, -n and the like, as Graphviz takes them
     quiet: bool
     untrusted: bool
     version: bool
@@ -60,10 +67,17 @@ def add_definitions(parser: argparse.ArgumentParser) -> None:
 
 def parse_call(arguments: Sequence[str], subcommands: Mapping[str, str]) -> Invocation:
     parser = _parser(subcommands)
-    found = parser.parse_intermixed_args(arguments)
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    passed_on = [word for word in arguments[:end] if re.fullmatch(PASSED_ON, word)]
+    own = [word for word in arguments[:end] if word not in passed_on and word != "-q0"]
+    own = ["-q" if re.fullmatch(QUIET, word) else word for word in own]
+    found = parser.parse_intermixed_args([*own, *arguments[end:]])
     formats, paths = found.formats, [Path(path) for path in found.paths]
-    if found.beside_input and (paths or not formats):
+    if found.beside_input and paths:
         parser.error("-O names its outputs by -T, and cannot go with -o")
+    if found.beside_input and not formats:
+        formats = ["dot"]
+    libraries = [word for name in found.libraries for word in ("-l", _from_anywhere(name))]
     # As in dot, the first -T goes with the first -o, and so on.
     count = max(len(formats), len(paths))
     padded = ([*items, *[None] * (count - len(items))] for items in (formats, paths))
@@ -74,11 +88,16 @@ def parse_call(arguments: Sequence[str], subcommands: Mapping[str, str]) -> Invo
         found.statements,
         dict(found.definitions),
         [(kind, key, value) for kind in DEFAULTS.values() for key, value in getattr(found, kind)],
-        [f"-K{found.engine}"] * bool(found.engine) + [found.placed] * bool(found.placed),
+        [f"-K{found.engine}"] * bool(found.engine) + passed_on + libraries,
         found.quiet,
         found.untrusted,
         found.version,
     )
+
+
+def _from_anywhere(name: str) -> str:
+    """Graphviz works in the script's folder."""
+    return os.path.abspath(name) if os.path.isfile(name) else name
 
 
 def _setting(text: str) -> tuple[str, str]:
@@ -114,9 +133,8 @@ def _parser(subcommands: Mapping[str, str]) -> argparse.ArgumentParser:
     for flag, kind in DEFAULTS.items():
         listing(flag, kind, "NAME=VALUE", f"set a default {kind} attribute", type=_setting)
     add("-K", dest="engine", metavar="ENGINE", help="Graphviz's layout engine")
-    add("-n", "-n1", dest="placed", action="store_const", const="-n", help="keep node positions")
-    add("-n2", dest="placed", action="store_const", const="-n2", help="keep edge positions too")
-    add("-q", "-q1", dest="quiet", action="store_true", help="print only reports and errors")
-    add("--untrusted", action="store_true", help="read only inside the project; skip `save`")
+    listing("-l", "libraries", "FILE", "a library for Graphviz's PostScript")
+    add("-q", dest="quiet", action="store_true", help="print only reports, cautions and errors")
+    add("--untrusted", action="store_true", help="read no hidden or outside file; skip `save`")
     add("-V", "--version", action="store_true", help="print the versions of cdot and Graphviz")
     return parser

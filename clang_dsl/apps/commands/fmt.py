@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from clang_dsl.apps.commands.inputs import PIPED, read_input
 from clang_dsl.apps.console import show, show_error
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.errors import CdotError, Source
-from clang_dsl.host import Host
+from clang_dsl.host import Host, screened
 from clang_dsl.interpreter.formats import is_pure_dot
 from clang_dsl.syntax.format import format_script
 
@@ -36,15 +37,17 @@ def formatted(source: Source) -> str:
 
 
 def _format_file(name: str, *, only_check: bool) -> int:
-    source, _, encoding = read_input(name, Host())
+    source, old, encoding = read_input(name, Host())
     text, new_text = source.text, formatted(source)
     if only_check:
         if new_text != text:
             show(f"{source.name} would be reformatted")
         return new_text != text
+    content = BOM_UTF8 * old.startswith(BOM_UTF8) + new_text.encode(encoding)
     if name == PIPED:
-        sys.stdout.buffer.write(new_text.encode(encoding))
+        with screened(sys.stdout.buffer) as stream:
+            stream.write(content)
     elif new_text != text:
-        Host().write(Path(name), new_text.encode(encoding))
+        Host().write(Path(name), content)
         show(f"reformatted {name}")
     return 0

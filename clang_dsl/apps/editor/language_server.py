@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from pathlib import Path
+from threading import Event
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -15,15 +17,23 @@ from clang_dsl.apps.commands.fmt import formatted
 from clang_dsl.apps.editor.completion import complete
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.topics import explain_in
+from clang_dsl.embed.fences import split_lines
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.syntax.lexing.lexer import tokens
 
-server = LanguageServer("cdot", __version__)
+# pygls also ends lines at U+2028 and the like, so it would misplace an incremental edit.
+server = LanguageServer("cdot", __version__, types.TextDocumentSyncKind.Full)
+shut_down = Event()
 Change = (
     types.DidOpenTextDocumentParams
     | types.DidChangeTextDocumentParams
     | types.DidSaveTextDocumentParams
 )
+
+
+@server.feature(types.SHUTDOWN)
+def shutdown(_: None) -> None:
+    shut_down.set()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -95,7 +105,7 @@ def _diagnostic(document: TextDocument, source: Source, error: CdotError) -> typ
 
 
 def _offset(document: TextDocument, position: types.Position) -> int:
-    lines = document.lines
+    lines = split_lines(document.source)
     inside = document.position_codec.position_from_client_units(lines, position)
     is_past_the_end = position.line >= len(lines)
     return (
@@ -107,8 +117,7 @@ def _offset(document: TextDocument, position: types.Position) -> int:
 
 def _range(document: TextDocument, start: int, end: int) -> types.Range:
     def position(offset: int) -> types.Position:
-        before = document.source[:offset]
-        units = document.position_codec.client_num_units(before.rpartition("\n")[2])
-        return types.Position(before.count("\n"), units)
+        *above, before = re.split(r"\r\n?|\n", document.source[:offset])
+        return types.Position(len(above), document.position_codec.client_num_units(before))
 
     return types.Range(position(start), position(end))

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import argparse
 import json
+import signal
 from collections.abc import Sequence
 from importlib.util import find_spec
 
 from clang_dsl.errors import missing_extra
+from clang_dsl.host import ENDINGS
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -21,7 +23,9 @@ def main(arguments: Sequence[str]) -> int:
         return 0
     if not find_spec("pygls"):
         raise missing_extra("the language server", "lsp")
-    from clang_dsl.apps.editor.language_server import server
+    from clang_dsl.apps.editor.language_server import server, shut_down
 
+    for number in ENDINGS:  # there is nothing to clean up, and pygls would wait for more input
+        signal.signal(number, signal.SIG_DFL)
     server.start_io()
-    return 0
+    return 0 if shut_down.is_set() else 1  # as the protocol asks

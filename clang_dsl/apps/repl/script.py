@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from clang_dsl.apps.repl.pruning import needed
@@ -14,7 +15,9 @@ from clang_dsl.errors import Source, Span
 from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.formats import is_pure_dot
 from clang_dsl.interpreter.plan import Action, DotBlock, Step
+from clang_dsl.render.reads import FILES, written_attributes
 from clang_dsl.syntax.parsing.parser import parse
+from clang_dsl.syntax.tree import DotStatement
 from clang_dsl.syntax.unparse import INDENT, quote
 from clang_dsl.syntax.values import Command, quoted
 
@@ -55,12 +58,24 @@ def _lines(action: Action, folder: Path, host: Host) -> list[str]:
     if _is_dot_file(action):
         return [f"include {_seen_from(folder, Path(), action.span.source.name)}"]
     if isinstance(action, DotBlock):
-        return [statement.span.text for statement in action.statements]
+        return [_with_images_from(folder, statement) for statement in action.statements]
     text = action.span.text
     if isinstance(action, Step) and action.folder.resolve() != folder.resolve():
         for span, path in sorted(_paths(action, host), key=lambda found: -found[0].start):
             text = text[: span.start] + _seen_from(folder, action.folder, path) + text[span.end :]
     return [text]
+
+
+def _with_images_from(folder: Path, statement: DotStatement) -> str:
+    """Graphviz looks for pictures from the session's folder now, and from the script's later."""
+    span, text = statement.span, statement.span.text
+    if folder.resolve() == Path.cwd():
+        return text
+    for name, value, place in sorted(written_attributes([statement]), key=lambda it: -it[2].start):
+        if name in FILES and isinstance(value, str) and value and "$" not in place.text:
+            moved = f"{name}={_seen_from(folder, Path(), value)}"
+            text = text[: place.start - span.start] + moved + text[place.end - span.start :]
+    return text
 
 
 def _paths(step: Step, host: Host) -> Iterator[tuple[Span, str]]:
@@ -82,5 +97,7 @@ def _seen_from(folder: Path, home: Path, path: str) -> str:
     if os.path.isabs(os.path.expanduser(path)):
         return quoted(path)
     target = home / path
-    parent = Path(os.path.relpath(target.parent.resolve(), folder.resolve()))
+    parent = target.parent.resolve()
+    with suppress(ValueError):  # on Windows, no relative path leads to another drive
+        parent = Path(os.path.relpath(parent, folder.resolve()))
     return quoted((parent / target.name).as_posix())
