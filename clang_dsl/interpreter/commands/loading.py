@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.read import read
@@ -15,7 +16,11 @@ from clang_dsl.interpreter.state import State
 
 
 def data(state: State, step: Step) -> State:
-    dataset = read(_origin(step.values["source"]), step.options, state.host, step.folder)
+    dataset = read(origin_of(step.values["source"]), step.options, state.host, step.folder)
+    return loaded_state(state, step, dataset)
+
+
+def loaded_state(state: State, step: Step, dataset: Dataset) -> State:
     return State(
         state.host,
         state.home,
@@ -33,13 +38,13 @@ def join(state: State, step: Step) -> State:
     from clang_dsl.data.join import join as joined
 
     state, geometry = with_objects(state)
-    origin = _origin(step.values["source"])
+    origin = origin_of(step.values["source"])
     dataset = joined(geometry.dataset, origin, step.options, state.host, step.folder)
     labelings = {name: it.describing(dataset) for name, it in state.labelings.items()}
     return replace(state, geometry=geometry.of(dataset), labelings=labelings, shaped=step.span)
 
 
-def _origin(source: DataSource) -> Origin:
+def origin_of(source: DataSource) -> Origin:
     form: Any = source.form
     span = source.span
     if form == "block":
