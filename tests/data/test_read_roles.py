@@ -110,6 +110,12 @@ def test_classes_in_words_are_no_category(header):
     assert table.categories == [] and len(table.outcomes) == 1 and "truth=" in line
 
 
+def test_a_day_is_a_date_only_beside_a_month():
+    frame = XY.assign(Day=whole(1, 28))
+    assert load(frame.to_csv(index=False)).features == ["x", "y", "Day"]
+    assert load(frame.assign(Month=whole(1, 12)).to_csv(index=False)).features == ["x", "y"]
+
+
 def test_a_python_array_keeps_every_column():
     wine = load_wine()
     array = np.c_[wine.target, wine.data]

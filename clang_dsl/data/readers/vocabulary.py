@@ -39,11 +39,11 @@ OWNERS = _set(
     " person employee student household store shop product vendor supplier invoice kunde cliente"
 )
 ANSWERS = _set("class classes label labels target truth klasse classe clase")
-CLASSES = ANSWERS | _set("outcome diagnosis species cultivar variety cluster")
+CLASSES = ANSWERS | _set("outcome diagnosis species cultivar variety cluster churn exited survived")
 CATEGORIES = _set(
     "region channel zone district state province county country department dept branch site"
     " sex gender race ethnicity religion nationality marital occupation industry sector origin"
-    " type kind category group segment status brand colour color batch plate treatment pclass"
+    " type kind category group segment status brand colour color batch plate treatment pclass genre"
 )
 #: With one of these words a name is that of an amount: pupils_per_class, years_in_state.
 AMOUNTS = _set("per n no nr num number count total sum avg mean of in to by since last this same")
@@ -69,7 +69,7 @@ CHROMOSOMES = _set("chr chrom chromosome seqnames")
 GENOME_PLACES = CHROMOSOMES | _set("start end strand length width")
 DIRECTED = (("source", "target"), ("from", "to"), ("src", "dst"), ("tail", "head"))
 UNDIRECTED = (("node1", "node2"), ("nodea", "nodeb"))
-WEIGHTS = _set("weight weights value count strength similarity score w correlation")
+WEIGHTS = _set("weight weights value count strength similarity score w correlation freq frequency")
 DISTANCES = _set("distance distances dist dissimilarity")
 LENGTHS = DISTANCES | _set("km kilometres kilometers miles mi metres meters length len")
 #: A length to some, and an amount of traffic to others.
@@ -103,14 +103,16 @@ def names_code(name: str) -> bool:
     subject, numbered = _subject(name)
     if words(name)[:1] == ["id"] or re.fullmatch(r"Unnamed: 0(\.\d+)?", name):
         return True
-    is_coded = last_word(name) == "code" and AMOUNTS.isdisjoint(words(name))
+    is_coded = bool(re.search(r"\bcode$|. cod$", " ".join(words(name))))
+    is_coded &= AMOUNTS.isdisjoint(words(name))
+    is_coded |= bool(re.search(r"(?i)\b(zip|post(al)?) ?code\b.*\?", name))  # asked in a survey
     return subject in CODES or (numbered and subject in THINGS | OWNERS) or is_coded
 
 
 def names_kind(name: str, kinds: frozenset[str]) -> bool:
     """Whether the name ends in one of the `kinds`, perhaps as "region code", and is no amount."""
     found = words(name)
-    found = found[:-1] if found[-1:] in (["code"], ["cd"]) else found
+    found = found[:-1] if found[-1:] in (["code"], ["cod"], ["cd"]) else found
     return bool(found) and found[-1] in kinds and AMOUNTS.isdisjoint(found)
 
 

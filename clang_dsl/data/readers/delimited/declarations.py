@@ -71,11 +71,12 @@ def _qualtrics(header: list[str], rows: Sequence[Row]) -> Declarations | None:
 def _survey_monkey(header: list[str], rows: Sequence[Row]) -> Declarations | None:
     """A row with the parts of each question; "Response" where it has none."""
     parts = ["" if cell in NO_PARTS else cell for cell in rows[0]]
+    marks = sum(cell in NO_PARTS for cell in rows[0])
+    is_marked = marks > 1 or (marks and vocabulary.squeezed(header[0]) == "respondentid")
     if (
-        vocabulary.squeezed(header[0]) != "respondentid"
-        or parts[0]
+        not is_marked
         or len(parts) != len(header)
-        or parts == rows[0]
+        or any(c in NO_PARTS for r in rows[1:] for c in r)
     ):
         return None
     return Declarations(1, stacked_headers.joined(header, parts), {})

@@ -34,7 +34,10 @@ def is_code(sheet: Sheet, column: int) -> bool:
 def is_date(sheet: Sheet, column: int) -> bool:
     """A date that was saved as a count of days or seconds, or as 20240131; or its month."""
     values = sheet.content(column).values
-    if last := vocabulary.CALENDAR.get(vocabulary.squeezed(sheet.names[column])):
+    name = vocabulary.squeezed(sheet.names[column])
+    if name == "day" and "month" in map(str.lower, sheet.names):
+        name = "dayofmonth"
+    if last := vocabulary.CALENDAR.get(name):
         return _are_whole(values) and np.nanmax(values) <= last and sheet.width > 1
     if values.dtype == object or values[0] < LEAST_DAY:
         return False
