@@ -34,8 +34,25 @@ VIEWS: dict[str, View] = by_name(
         options=(
             Option("x", Type.TEXT, "The column along the bottom.", names="column"),
             Option("y", Type.TEXT, "The column up the side.", names="column"),
+            Option(
+                "map",
+                Type.CHOICE,
+                "How objects get their places. By default, tsne where pca would hide the clusters.",
+                choices=("pca", "mds", "tsne", "geo"),
+            ),
+            Option("color", Type.TEXT, "Colour the objects by this column.", names="column"),
+            *COLOURS,
         ),
         example="data iris; cluster kmeans c=3; view scatter x=petal_length y=petal_width",
+    ),
+    View(
+        "lines",
+        "A panel per cluster: its members' values across the columns, and their mean.",
+        run="clang_dsl.views.lines.view:draw",
+        column_order="clang_dsl.views.lines.curves:column_order",
+        sketch="clang_dsl.views.terminal.sketch:lines",
+        options=COLOURS[:1],
+        example="data iris; cluster kmeans c=3; view lines",
     ),
     View(
         "dendrogram",

@@ -25,6 +25,7 @@ class Axes(NamedTuple):
     total: float  # the variance along all axes, drawn or not
     name: str  # "PC" or "MDS"
     project: Callable[[Floats], Floats] | None  # projects further points; None for MDS
+    fitted: int  # the objects that decided the axes
 
 
 def principal_axes(space: Space, dimensions: int) -> Axes:
@@ -58,7 +59,7 @@ def _principal_components(points: Floats | Sparse, dimensions: int) -> Axes:
     signs = _signs(coordinates)
     directions *= signs
     freedom = max(n - 1, 1)
-    return Axes(coordinates * signs, values / freedom, float(total / freedom), "PC", project)
+    return Axes(coordinates * signs, values / freedom, float(total / freedom), "PC", project, n)
 
 
 def _mean(points: Sparse, parts: list[slice]) -> Floats:
@@ -121,7 +122,7 @@ def _classical_scaling(space: Space, dimensions: int) -> Axes:
     coordinates -= coordinates.mean(axis=0)
     freedom = max(count - 1, 1)
     total = float(all_values[all_values > 0].sum() / freedom)
-    return Axes(coordinates * _signs(coordinates), values / freedom, total, "MDS", None)
+    return Axes(coordinates * _signs(coordinates), values / freedom, total, "MDS", None, count)
 
 
 def double_centred(matrix: Floats) -> Floats:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from clang_dsl.catalog.entries import Input, Method
 from clang_dsl.data.payloads import Edges, Features, Strings
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.series import series_of
 
 MOST_GRAPH_NODES = 700
 MOST_GRAPH_EDGES = 5000
 MOST_GRAPH_LETTERS = 16_000  # in all the nodes' names, which is about a page of them
 MOST_BOXED = 200  # objects that can all be named in boxes
+MOST_PANELS = 24  # of lines
 MOST_BRANCHES = 40  # clusters that a tree can tell apart
 
 
@@ -26,6 +28,8 @@ def default_view(clustering: Clustering) -> str:
             and sum(map(len, dataset.ids)) <= MOST_GRAPH_LETTERS
         )
         return "clusters" if fits else "summary"
+    if _is_a_series(clustering):
+        return "lines"
     if fit.linkage is not None:
         if clustering.options.get("l"):
             return "heatmap"
@@ -40,3 +44,10 @@ def default_view(clustering: Clustering) -> str:
     if (is_relational or not dataset.holds(Features)) and dataset.n <= MOST_BOXED:
         return "clusters"
     return "scatter"
+
+
+def _is_a_series(clustering: Clustering) -> bool:
+    """With one cluster, or with `l=`, it was a tree or a heat map that the user was after."""
+    dataset = clustering.dataset
+    is_grouped = 1 < len(clustering.numbers) <= MOST_PANELS and not clustering.options.get("l")
+    return is_grouped and dataset.kind != "documents" and series_of(dataset) is not None

@@ -1,8 +1,12 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from clang_dsl.core.fit import Round
 from clang_dsl.views.scatter.steps import abridged
+from clang_dsl.views.style.theme import LIGHT
 from tests.views.placed import Figure, extent
 
 # From a and b, c and d start with b; then b's centre moves off, and b and c change sides.
@@ -22,10 +26,43 @@ def test_panels_show_the_centres_and_the_reassigned(method):
     assert figure.edges and ("β = 0" in figure.text) == (method == "nerhcm")
 
 
-def test_a_long_run_is_abridged_and_says_so():
-    for count in range(1, 200):
-        shown = abridged(count)
-        assert shown == sorted(set(shown)) and len(shown) == min(count, 12)
-        assert (shown[0], shown[-1]) == (0, count - 1)
-    figure = Figure("data names; cluster nerfcm c=3; view steps")
-    assert " steps are shown" in figure.text
+def rounds(moves):
+    """Hard rounds of 1,000 objects, in each of which so many more change cluster."""
+    done = np.cumsum(moves)
+    return [
+        Round("round", np.arange(1000) < it, 0, int(n)) for it, n in zip(done, moves, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_long_run_shows_its_ends_and_its_busiest_round_and_no_two_alike(seed):
+    rng = np.random.default_rng(seed)
+    moves = np.r_[0, rng.integers(0, 4, 40), np.zeros(20, int)]
+    moves[busiest := rng.integers(8, 40)] = 300
+    shown = abridged(rounds(moves))
+    assert shown == sorted(set(shown)) and len(shown) <= 12
+    assert {0, busiest - 1, busiest, 60} <= set(shown)
+    assert (np.diff(np.cumsum(moves)[shown])[:-1] > 0).all()
+    assert abridged(rounds(moves[:12])) == list(range(12))
+
+
+def test_moves_are_counted_against_the_panel_before():
+    figure = Figure("data iris; cluster fcm c=3 init=[1, 2, 3]; view steps")
+    steps = figure.result.state.current.clustering.steps
+    labels = [steps[index].labels for index in abridged(steps)]
+    expected = [int((a != b).sum()) for a, b in pairwise(labels)]
+    said = [text.split()[0].replace("none", "0") for text in figure.texts if " reassigned" in text]
+    assert (
+        list(map(int, said)) == expected and f"{len(labels)} of {len(steps)} steps" in figure.text
+    )
+
+
+def test_fuzzy_steps_show_the_memberships_of_their_round():
+    figure = Figure("data iris; cluster fcm c=3 init=[1, 2, 3]; view steps")
+    result = figure.result
+    row = result.memberships.max(axis=1).argmin()
+    early, last = figure.nodes[f"step 0 row {row + 1}"], figure.nodes[str(row + 1)]
+    assert last["style"] == "wedged" and early["fillcolor"] != last["fillcolor"]
+    colour, share = last["fillcolor"].split(":")[0].split(";")
+    assert colour == LIGHT.colour(result.labels[row] - 1)
+    assert float(share) == pytest.approx(result.memberships[row].max(), abs=0.02)

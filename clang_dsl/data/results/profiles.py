@@ -14,6 +14,7 @@ from clang_dsl.data.columns import Levels, levels
 from clang_dsl.data.dataset import Dataset, is_text
 from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Features
+from clang_dsl.data.results.compass import mean_place
 from clang_dsl.data.results.samples import SAMPLE, Grouping, groupings_of, telling
 from clang_dsl.data.series import Series, series_of
 from clang_dsl.data.transforms.fitted import RowShift
@@ -78,6 +79,8 @@ class Profiles:
         traits = self.traits(number)
         if pooled := [trait for trait in traits if not trait.column]:
             return ", ".join(trait.text for trait in pooled[:HEADLINE_TRAITS])
+        if place := mean_place(self._dataset, self._labels == number):
+            return f"around {place}"
         if self._series or self._are_samples:
             return self._pattern(np.flatnonzero(self._labels == number))
         if self.are_words:

@@ -11,7 +11,6 @@ from clang_dsl.core.arrays import Ints
 from clang_dsl.data.columns import find_columns
 from clang_dsl.data.dataset import Column, Dataset, is_text
 from clang_dsl.views.heatmap.bands import Bands
-from clang_dsl.views.heatmap.grid import Grid
 from clang_dsl.views.style.appearance import Key
 from clang_dsl.views.style.colormaps import LEVELS, ColourMap
 from clang_dsl.views.style.colour_range import clipping_note, usual_range
@@ -33,26 +32,31 @@ class Strip(NamedTuple):
 
 
 def strips_of(
-    dataset: Dataset, names: Sequence[str], grid: Grid, theme: Theme, colouring: Colouring
+    dataset: Dataset,
+    names: Sequence[str],
+    rows: Bands,
+    columns: Bands | None,
+    theme: Theme,
+    colouring: Colouring,
 ) -> list[Strip]:
-    """A name that both axes have gives a strip on each."""
-    known = {**dataset.feature_columns, **dataset.columns}
+    """A name that both axes have gives a strip on each. A tree has no `columns`."""
+    known = {**(dataset.feature_columns if columns else {}), **dataset.columns}
     amounts = [name for name, cells in known.items() if not is_text(cells)]
-    sides = (False, dataset.feature_columns, grid.columns), (True, dataset.columns, grid.rows)
+    sides = (False, dataset.feature_columns, columns), (True, dataset.columns, rows)
     strips = []
     for name in dict.fromkeys(find_columns(names, known)):
-        for on_rows, columns, bands in sides:
-            if name not in columns:
+        for on_rows, table, bands in sides:
+            if name not in table or bands is None:
                 continue
-            if colouring.is_categorical(name, columns[name], on_rows):
-                keys, codes = colouring.categories(name, columns[name][bands.order], on_rows)
+            if colouring.is_categorical(name, table[name], on_rows):
+                keys, codes = colouring.categories(name, table[name][bands.order], on_rows)
                 note = "In a strip, each bin is split by its categories' shares." * bands.is_pooled
                 colours = [key.colour for key in keys]
                 strips.append(Strip(name, on_rows, codes, colours, keys, note=note))
             else:
                 place = amounts.index(name) if name in amounts else 0
                 colour = theme.colour(RAMP_SLOTS[place % len(RAMP_SLOTS)])
-                strip = _amounts(name, columns[name], bands, theme, colour)
+                strip = _amounts(name, table[name], bands, theme, colour)
                 strips.append(strip._replace(on_rows=on_rows))
     return strips
 

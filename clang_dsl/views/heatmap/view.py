@@ -51,7 +51,7 @@ def draw(
     dataset = clustering.dataset
     if annotate:
         dataset = replace(dataset, columns={**dataset.columns, **look.label_columns()})
-    strips = strips_of(dataset, annotate or (), grid, theme, colouring)
+    strips = strips_of(dataset, annotate or (), grid.rows, grid.columns, theme, colouring)
     return _Heatmap(Appearance(clustering, look, colouring.clusters()), grid, strips).panel()
 
 

@@ -27,7 +27,7 @@ TRIMMED_FROM = 1000  # points in all, from which hulls leave out the strays
 HULL_SHARE = 0.95
 MOST_INTRUDERS = 0.45  # objects inside other clusters' hulls, per object
 MOST_IN_HOLLOWS = 0.1  # likewise, where a cluster is bent like a moon or a ring
-LARGE_STAR = 0.28  # inches
+STAR, LARGE_STAR = 0.22, 0.28  # inches; the second is not lost in a crowd
 BADGE = 8.0  # its radius
 LEAST_BADGED = 12.0  # the radius of a cluster that a badge would not hide
 
@@ -35,6 +35,10 @@ LEAST_BADGED = 12.0  # the radius of a cluster that a badge would not hide
 def centres_of(clustering: Clustering, plane: Plane) -> dict[int, Floats]:
     """By cluster number: the method's medoids, or else the means, weighted if it is fuzzy."""
     fit, rows = clustering.fit, plane.complete_rows
+    if plane.is_warped:  # where a mean may lie outside its cluster
+        points, labels = plane.points[rows], clustering.labels[rows]
+        numbers = np.unique(labels[labels > 0])[:MOST_CENTRES].tolist()
+        return {number: _densest(points[labels == number]) for number in numbers}
     if fit.medoids is not None:
         places = plane.points[fit.medoids]
     elif fit.memberships is not None:
@@ -51,16 +55,38 @@ def centres_of(clustering: Clustering, plane: Plane) -> dict[int, Floats]:
     }
 
 
+def draw_star(canvas: Canvas, at: Floats, colour: str, tooltip: str, size: float = STAR) -> Node:
+    """A centre in its cluster's colour, on a halo that parts it from the members."""
+    paper, sized = canvas.theme.paper, {"width": size, "height": size, "fixedsize": "true"}
+    halo = canvas.decoration(
+        {"shape": "point", "width": 0.9 * size, "color": translucent(paper, 0.75), "penwidth": 0}
+    )
+    canvas.place(halo, *at)
+    name, attributes = centre_mark(canvas, colour, tooltip)
+    star = Node(name, {**attributes, **sized})
+    canvas.place(star, *at)
+    return star
+
+
+def _densest(points: Floats) -> Floats:
+    some = points[:: len(points) // 200 + 1]
+    return some[np.sqrt(np.hypot(*(some[:, None] - some).T)).sum(axis=0).argmin()]
+
+
 class Landmarks:
-    """`points` are the drawn objects on the page, and `labels` their cluster numbers."""
+    """`points` are the drawn objects on the page, and `labels` their cluster numbers.
+
+    They are `plain` where the objects' colours stand for something else.
+    """
 
     def __init__(
-        self, canvas: Canvas, appearance: Appearance, points: Floats, labels: Ints
+        self, canvas: Canvas, appearance: Appearance, points: Floats, labels: Ints, plain: bool
     ) -> None:
         self.canvas = canvas
         self.appearance = appearance
         self.points = points
         self.labels = labels
+        self.plain = plain
         self.notes: list[str] = []
 
     def draw_hulls(self, margin: float) -> bool:
@@ -87,10 +113,8 @@ class Landmarks:
     def draw_stars(self, centres: Mapping[int, Floats]) -> list[Key]:
         canvas, paper = self.canvas, self.canvas.theme.paper
         for number, centre in centres.items():
-            name, star = centre_mark(canvas, paper, self.appearance.summary(number))
-            if len(self.points) >= TRIMMED_FROM:  # or it is lost in the crowd
-                star = {**star, "width": LARGE_STAR, "height": LARGE_STAR}
-            canvas.place(Node(name, star), *centre)
+            size = LARGE_STAR if len(self.points) >= TRIMMED_FROM else STAR
+            draw_star(canvas, centre, self._colour(number), self.appearance.summary(number), size)
         word = "centre" if self.appearance.clustering.fit.medoids is None else "medoid"
         return [Key(word, paper, "centre")] if centres else []
 
@@ -119,9 +143,13 @@ class Landmarks:
                 if line := leader(x, y, radius, box):
                     canvas.line([(x, y), line[1]], canvas.theme.rule, 0.5)
 
+    def _colour(self, number: int) -> str:
+        return self.canvas.theme.rule if self.plain else self.appearance.colour(number)
+
     def _draw_hull(self, number: int, corners: Floats) -> None:
-        colour = self.appearance.colour(number)
-        base = {"color": translucent(colour, 0.6), "fillcolor": translucent(colour, 0.1)}
+        colour = self._colour(number)
+        fill = translucent(colour, 0 if self.plain else 0.1)
+        base = {"color": translucent(colour, 0.6), "fillcolor": fill}
         styled = self.canvas.look.cluster(number, base)
         style = str(styled.get("style", ""))
         if "invis" not in style:
@@ -137,7 +165,7 @@ class Landmarks:
                 "fixedsize": "shape",
                 "width": inches(2 * BADGE),
                 "style": "filled",
-                "color": self.appearance.colour(number),
+                "color": self._colour(number),
                 "fillcolor": self.canvas.theme.paper,
                 "fontname": self.canvas.font,
                 "fontsize": SMALL_SIZE,

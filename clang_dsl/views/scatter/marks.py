@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
-from clang_dsl.render.geometry import INCH, Box
+from clang_dsl.render.geometry import INCH, Box, inches
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.canvas import Canvas
@@ -15,7 +15,8 @@ from clang_dsl.views.layout.labelling import leader, place_labels
 from clang_dsl.views.layout.measure import SLACK, label_size, node_size
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
-from clang_dsl.views.style.theme import translucent
+from clang_dsl.views.style.memberships import shared_fill
+from clang_dsl.views.style.theme import lightness, translucent
 
 #: Widths at which the markers look as heavy as a circle of width 1.
 WEIGHTS = {"circle": 1.0, "square": 0.9, "pentagon": 1.12, "hexagon": 1.1}
@@ -23,6 +24,7 @@ POINTED = 1.28
 WIDEST_NAME = 150.0
 MOST_LABELS = 300
 FINE_RADIUS = 2.6  # smaller markers have no rim
+PALE = 0.15  # a lightness this near to the paper's
 SIZING = ("shape", "width", "height", "regular", "peripheries")
 
 
@@ -43,12 +45,28 @@ class Marks:
         base = {**self._bases[number], "tooltip": self.appearance.tooltip(row), **extra}
         if self.named:
             base["label"] = self.canvas.elide(
-                self.appearance.identity(row), WIDEST_NAME, SMALL_SIZE
+                self.appearance.identity(row),
+                min(WIDEST_NAME, self.canvas.room.width / 4),
+                SMALL_SIZE,
             )
         name, styled = self.canvas.look.node(row, base)
         if styled["color"] is not base["color"] and styled["fillcolor"] is base["fillcolor"]:
             styled = {**styled, "fillcolor": styled["color"]}  # as in DOT; a rim would hardly show
         return Node(name, styled)
+
+    def coloured(self, row: int, colour: str) -> Node:
+        """The marker of an object whose colour is not its cluster's. A pale one gets a rim."""
+        theme = self.canvas.theme
+        is_pale = abs(lightness(colour) - lightness(theme.paper)) < PALE
+        rim: Attributes = {"color": theme.grey, "penwidth": 0.3} if is_pale else {}
+        width = round(2 * self.radius / INCH, 3)
+        return self.node(row, 1, shape="circle", width=width, fillcolor=colour, **rim)
+
+    def wedges(self, memberships: Floats, radius: float) -> Attributes:
+        """What makes a marker a pie. Pass the node through `fitted_fill`."""
+        fill = shared_fill(memberships, self.appearance.colour)
+        shares = {"style": "wedged", "fillcolor": fill} if fill else {}
+        return {"shape": "circle", "width": inches(2 * radius), **shares}
 
     def draw(self, nodes: Sequence[Node], points: Floats, area: Box, others: Floats) -> int:
         """Place the markers, and their labels inside `area` and clear of the points `others`.

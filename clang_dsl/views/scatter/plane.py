@@ -9,8 +9,8 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.blocks import dense
-from clang_dsl.core.projection import principal_axes
-from clang_dsl.data.dataset import Dataset, find_column, is_text
+from clang_dsl.core.projection import Axes, principal_axes
+from clang_dsl.data.dataset import Column, Dataset, find_column, is_text
 from clang_dsl.data.payloads import Edges, Features
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError
@@ -26,6 +26,10 @@ class Plane(NamedTuple):
     y_title: str = ""  # with only this one empty, y is random jitter
     isometric: bool = False  # both axes must have the same scale
     project: Callable[[Floats], Floats] | None = None  # places the method's own centres
+    note: str = ""
+    variance: float = 1  # the share of it that the two axes hold
+    is_warped: bool = False  # only neighbourhoods are true, and NaN is for objects not sampled
+    degree: float | None = None  # on the earth: the length of one of longitude, along x
 
     @property
     def is_strip(self) -> bool:
@@ -39,12 +43,14 @@ class Plane(NamedTuple):
         """A plotting area of at most this size. Under one scale, it is nearer the data's shape."""
         across, up = (high / 2 - low / 2 for low, high in _ranges(points, 0.05))
         if self.isometric:
-            height = min(height, max(width * (up / across), 0.72 * height))
-            width = min(width, max(height * (across / up), 0.72 * width))
+            least = 0.72 if self.degree is None else 0.4
+            height = min(height, max(width * (up / across), least * height))
+            width = min(width, max(height * (across / up), least * width))
         return Box(0, 0, width, height)
 
     def scales(self, points: Floats, area: Box, margin: float = 14) -> tuple[Scale, Scale]:
         """Scales that keep `points` about `margin` inside `area`."""
+        margin = min(margin, area.width / 8, area.height / 8)
         ranges = _ranges(points, margin / (min(area.width, area.height) - 2 * margin))
         if self.isometric:
             sides = area.width, area.height
@@ -69,10 +75,15 @@ def natural_plane(clustering: Clustering) -> Plane:
     mixed = dataset.chosen_categories or getattr(clustering.geometry.distance, "mixed", False)
     if plain and not mixed and 0 < len(dataset.features) <= 2:
         return _feature_plane(clustering, points)
-    axes = principal_axes(clustering.space, 2)
+    return axes_plane(principal_axes(clustering.space, 2))
+
+
+def axes_plane(axes: Axes) -> Plane:
     shares = axes.variances / axes.total if 0 < axes.total < np.inf else np.zeros(2)
-    titles = [f"{axes.name}{axis} ({share:.1%})" for axis, share in enumerate(shares, 1)]
-    return Plane(axes.coordinates, titles[0], titles[1], True, axes.project)
+    first, second = (f"{axes.name}{axis} ({share:.1%})" for axis, share in enumerate(shares, 1))
+    note = f"The axes and their shares are fitted to a random {axes.fitted:,} objects."
+    note *= axes.fitted < len(axes.coordinates)
+    return Plane(axes.coordinates, first, second, True, axes.project, note, float(shares.sum()))
 
 
 def column_plane(clustering: Clustering, x: str | None, y: str | None) -> Plane:
@@ -136,13 +147,18 @@ def _in_proportion(a: Floats, b: Floats) -> bool:
     return np.allclose(shares[0], shares[1], atol=1e-6)
 
 
+def cells_of(dataset: Dataset, name: str) -> Column:
+    """A column as it was loaded. Sparse data keeps its features only in its matrix."""
+    if name in dataset.columns:
+        return dataset.columns[name]
+    return dense(dataset.loaded_values[:, [list(dataset.features).index(name)]])[:, 0]
+
+
 def _column(dataset: Dataset, name: str) -> tuple[str, Floats]:
-    name = find_column(name, [*dataset.columns, *(set(dataset.features) - set(dataset.columns))])
-    if name not in dataset.columns:
-        return name, dense(dataset.loaded_values[:, [list(dataset.features).index(name)]])[:, 0]
-    if is_text(dataset.columns[name]):
+    name = find_column(name, dict.fromkeys([*dataset.columns, *dataset.features]))
+    if is_text(cells := cells_of(dataset, name)):
         raise CdotError(f"{name} holds text, and an axis needs numbers")
-    return name, dataset.columns[name]
+    return name, cells
 
 
 def _jitter(clustering: Clustering) -> Floats:

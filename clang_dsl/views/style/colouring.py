@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.catalog.colormaps import COLORMAP_NAMES, REVERSED
-from clang_dsl.core.arrays import Ints
+from clang_dsl.core.arrays import Ints, Rows
 from clang_dsl.data.columns import levels
 from clang_dsl.data.dataset import Column, is_text
 from clang_dsl.data.results.clustering import Clustering
@@ -74,16 +74,17 @@ class Colouring:
             return usual._replace(low=low, high=high, colours=tuple(colours))
         return usual._replace(low=low, high=high)
 
-    def column(self, name: str, cells: Column) -> ColumnColours:
-        """A colour for each object, by one of its columns. `cells` are those that are drawn."""
+    def column(self, name: str, cells: Column, rows: Rows = slice(None)) -> ColumnColours:
+        """A colour for each object, or for some `rows`, by one of the objects' columns."""
         is_chosen = bool(self._stops or self._limits)  # then even a few whole numbers are amounts
         if is_text(cells) or (self.is_categorical(name, cells) and not is_chosen):
             keys, codes = self.categories(name, cells)
+            codes = codes[rows]
             return ColumnColours(name, [keys[code].colour for code in codes.tolist()], keys)
         ramp = self.ramp(colours_for(self._all_of(name, cells, True), self._theme))
         keys = [Key("missing", ramp.missing)] if np.isnan(cells).any() else []
         note = clipping_note(cells, ramp, f"Values of {name}")
-        return ColumnColours(name, ramp.paint(cells).tolist(), keys, ramp, note)
+        return ColumnColours(name, ramp.paint(cells[rows]).tolist(), keys, ramp, note)
 
     def is_categorical(self, name: str, cells: Column, on_rows: bool = True) -> bool:
         return _is_categorical(self._all_of(name, cells, on_rows))

@@ -20,7 +20,7 @@ from clang_dsl.errors import counted
 from clang_dsl.messages import shown
 from clang_dsl.views.drawing import ticks
 from clang_dsl.views.heatmap.bands import Bands
-from clang_dsl.views.scatter.plane import column_plane, natural_plane
+from clang_dsl.views.scatter.maps import plane_of
 from clang_dsl.views.style.theme import DARK
 from clang_dsl.views.trees.clades import Clades
 
@@ -28,6 +28,7 @@ Line = list[tuple[str, str]]  # pieces of text, each after its colour or ""
 MUTED = DARK.rule
 MARKS = f"·123456789{ascii_letters}"
 SHADES = "·░▒▓█"
+BARS = "▁▂▃▄▅▆▇█"
 MOST_NAMED = 40
 GUTTER = 10
 #: By whether a branch leaves upwards, downwards and to the right, and whether one comes in.
@@ -75,8 +76,10 @@ def members(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     return lines
 
 
-def scatter(clustering: Clustering, room: Room, x: str | None, y: str | None) -> list[Line]:
-    plane = column_plane(clustering, x, y) if x or y else natural_plane(clustering)
+def scatter(
+    clustering: Clustering, room: Room, x: str | None, y: str | None, map: str | None, **_: Any
+) -> list[Line]:
+    plane = plane_of(clustering, lambda rows, most: rows[_spaced(len(rows), most)], x, y, map)
     rows = clustering.rng().permutation(plane.complete_rows)  # no cluster always lies on top
     points, width, height = plane.points[rows], room.width - GUTTER - 1, room.height - 3
     low, high = points.min(axis=0), points.max(axis=0)
@@ -93,7 +96,7 @@ def scatter(clustering: Clustering, room: Room, x: str | None, y: str | None) ->
         label = f":{clustering.dataset.ids[seen[top, left]]} "
         if grid[top][left + 1 : left + 1 + len(label)] == [("", " ")] * len(label):
             grid[top][left + 1 : left + 1 + len(label)] = [(MUTED, char) for char in label]
-    if not plane.x_title:
+    if plane.degree or not plane.x_title:
         return grid
     ends = {0: ticks.number(high[1]), height - 1: ticks.number(low[1])} if plane.y_title else {}
     first, last = ticks.number(low[0]), ticks.number(high[0])
@@ -181,6 +184,25 @@ def heatmap(
         *lines,
         [(MUTED, f"   {grid.title}: {ticks.number(low)} {SHADES} {ticks.number(high)}")],
     ]
+
+
+def lines(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
+    """Each cluster's mean, as a line of bars on one scale."""
+    from clang_dsl.views.lines.curves import Curves
+
+    curves, numbers = Curves(clustering), (clustering.numbers or [0])[: room.height - 2]
+    means = np.array([curves.summary(np.flatnonzero(clustering.labels == k)).mean for k in numbers])
+    means = means[:, _spaced(means.shape[1], room.width - 3)]
+    low, high = np.fmin.reduce(means, None), np.fmax.reduce(means, None)
+    heights = np.rint(ticks.Scale(low, high, 0, len(BARS) - 1)(means))
+    each = min((room.width - 3) // means.shape[1], 6)
+    drawn: list[Line] = []
+    for number, line in zip(numbers, np.nan_to_num(heights, nan=-1).astype(int), strict=True):
+        colour, character = mark(clustering, number)
+        drawn.append([(colour, f" {character} " + "".join(f"{BARS} "[it] * each for it in line))])
+    span = f"{curves.names[0]} to {curves.names[-1]}"
+    scale = f"{ticks.number(low)} {BARS} {ticks.number(high)}"
+    return [*drawn, [(MUTED, f"   mean {curves.title}, {span}: {scale}")]]
 
 
 def steps(clustering: Clustering, room: Room, **_: Any) -> list[Line]:

@@ -1,0 +1,1 @@
+"""`view lines`: values across the columns, cluster by cluster."""
