@@ -30,25 +30,29 @@ class Packages:
         """`in django.db`, `mostly src/cli, src/main` or `around app`. Leaders come first."""
         if len(members) < 2:
             return ""
-        found: list[str] = []
-        left = list(members)
-        while len(found) < MOST_PACKAGES and (package := self._best(left, len(members), found)):
-            found.append(package)
-            left = [row for row in left if package not in self._homes[row]]
-        if found and len(left) <= (1 - LEAST_COVER) * len(members):
-            named = ", ".join(self._shown(package) for package in found)
-            return f"{'mostly' if left else 'in'} {named}"
+        # A few deep packages say most. Failing that, one that holds enough members by itself.
+        for least in (LEAST_PART, LEAST_COVER):
+            found: list[str] = []
+            left = list(members)
+            while len(found) < MOST_PACKAGES and (
+                best := self._best(left, len(members), least, found)
+            ):
+                found.append(best)
+                left = [row for row in left if best not in self._homes[row]]
+            if found and len(left) <= (1 - LEAST_COVER) * len(members):
+                named = ", ".join(self._shown(package) for package in found)
+                return f"{'mostly' if left else 'in'} {named}"
         leaders = [self.names[row] for row in members[:LEADERS]]
         return "around " + ", ".join(leaders[: 1 + (sum(map(len, leaders)) <= LONGEST_LEADERS)])
 
-    def _best(self, rows: list[int], size: int, found: list[str]) -> str | None:
+    def _best(self, rows: list[int], size: int, least: float, found: list[str]) -> str | None:
         """The package that matches these rows best, by the F-measure; of equals, the deepest."""
         everywhere, total = self._sizes, self._dataset.n
         here = Counter(package for row in rows for package in self._homes[row])
         fits = {
             package: (count / (len(rows) + everywhere[package]), len(package))
             for package, count in here.items()
-            if count >= max(LEAST_PART * size, 2)
+            if count >= max(least * size, 2)
             and count / size >= min(LEAST_LIFT * everywhere[package] / total, 1)
             and everywhere[package] < total
             and not any(other.startswith(package) for other in found)
@@ -57,16 +61,21 @@ class Packages:
 
     def _shown(self, package: str) -> str:
         """Without the folders that hold the whole graph, but for the last of them."""
+        return package.removeprefix(self._root).rstrip("./\\:")
+
+    @cached_property
+    def _root(self) -> str:
         shared = [it for it, count in self._sizes.items() if count == self._dataset.n]
-        above = sorted(shared, key=len)[-2:-1]
-        return package.removeprefix("".join(above)).rstrip("./\\:")
+        return "".join(sorted(shared, key=len)[-2:-1])
 
     @cached_property
     def _homes(self) -> list[list[str]]:
         """The packages that each node is in, each with its separator. A package is in itself."""
         pairs = zip(self._dataset.ids.tolist(), plain_names(self._dataset), strict=True)
         paths = [own if parts_end(own) else name for own, name in pairs]
-        homes = [[path[:end] for end in parts_end(path)] for path in paths]
+        homes = [
+            [path[:end] for end in parts_end(path) if _has_letters(path[:end])] for path in paths
+        ]
         packages = {home.rstrip("./\\:"): home for each in homes for home in each}
         return [
             [*each, packages[path]] if path in packages else each
@@ -76,3 +85,7 @@ class Packages:
     @cached_property
     def _sizes(self) -> Counter[str]:
         return Counter(package for homes in self._homes for package in homes)
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))

@@ -70,7 +70,7 @@ def readable_node(node: Node, base: Attributes, theme: Theme) -> Node:
     if "fixedsize" in given or attributes["shape"] == "point":
         for key in {"width", "height"} - given:
             attributes.pop(key, None)
-    filled = any(word in str(attributes["style"]) for word in FILLS)
+    filled = is_filled(node)
     if "fillcolor" not in given:
         if attributes["shape"] == "point" or (filled and given >= {"style", "color"}):
             attributes["fillcolor"] = attributes["color"]
@@ -88,6 +88,24 @@ def readable_node(node: Node, base: Attributes, theme: Theme) -> Node:
         elif "fillcolor" not in given:
             attributes["fillcolor"] = LIGHT.grid if lightness(ink) < 0.55 else DARK.grid
     return Node(node.name, attributes)
+
+
+def opaque_node(node: Node, theme: Theme) -> Node:
+    """The node with a fill that hides the straight edges that pass under it."""
+    attributes, style = node.attributes, str(node.attributes["style"])
+    fill = str(attributes["fillcolor"])
+    if "invis" in style or attributes["shape"] in ("none", "plain", "plaintext"):
+        return node
+    if not is_filled(node):
+        plain = {"style": f"{style},filled".lstrip(","), "fillcolor": theme.paper}
+        return Node(node.name, {**attributes, **plain})
+    if re.fullmatch("#[0-9a-fA-F]{8}", fill):
+        return Node(node.name, {**attributes, "fillcolor": _as_seen(fill, theme)})
+    return node
+
+
+def is_filled(node: Node) -> bool:
+    return any(word in str(node.attributes["style"]) for word in FILLS)
 
 
 def readable_edge(edge: Edge, base: Attributes, theme: Theme) -> Edge:

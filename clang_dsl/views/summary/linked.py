@@ -24,7 +24,7 @@ from clang_dsl.views.summary.links import LINKS_EACH, ClusterLinks, Link
 from clang_dsl.views.summary.ring import draw_links, ring
 
 THICKEST = 7.0
-THICKEST_IN_LAYERS = 4.0
+THICKEST_IN_LAYERS = (60, 120), (4.0, 2.0)  # by the number of links
 CARDS_SHARE = 0.55  # of the width, which cards keep however many links there are
 FEW_MORE_ROWS = 1.25
 LEAST_ACROSS = 5
@@ -56,7 +56,7 @@ def in_layers(canvas: Canvas, cards: Cards, links: ClusterLinks, width: float) -
         shown = links.main(cards.numbers, each)
         layers = _layers(canvas, shown, links.directed)
         room = width - layer_margin(canvas, max(layers.values())) * links.directed
-        edges = links.edges(shown, cards.nodes, THICKEST_IN_LAYERS)
+        edges = links.edges(shown, cards.nodes, float(np.interp(len(shown), *THICKEST_IN_LAYERS)))
         widths = lane_widths(edges)
         for plan in _plans(layers, shown, room, cards.largest[0]):
             if fits := plan.width(cards.largest[0], widths) <= room:

@@ -20,6 +20,7 @@ from clang_dsl.views.style.appearance import Appearance
 ALL_DRAWN = 16  # links; beyond these, a few for each cluster
 LINKS_EACH = 2
 THINNEST = 0.8
+THINNEST_UPWARD = 1.2
 FULL_COUNT = 12  # fewer edges than this never make the thickest link
 #: Where along a link its count may go, the best first.
 LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
@@ -96,7 +97,7 @@ class ClusterLinks:
             attributes: dict[str, str | float] = {
                 "label": link.label,
                 "color": red if link.is_upward else theme.tint(theme.rule, strength),
-                "penwidth": round(width, 1),
+                "penwidth": round(max(width, THINNEST_UPWARD * link.is_upward), 1),
                 "arrowsize": 0.6,
                 "fontname": appearance.font,
                 "fontsize": SMALL_SIZE,

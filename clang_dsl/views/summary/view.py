@@ -155,8 +155,6 @@ class _Summary:
         if self.alone:
             alone = counted(len(self.alone), "node")
             notes.append(f"Not drawn: {alone} without edges, a cluster each.")
-        if self.links and self.clustering.hidden:
-            notes.append("Edges to objects that are not shown are not counted.")
         return notes
 
 

@@ -12,12 +12,13 @@ from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.scene import Group
 from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.layout.measure import SLACK
-from clang_dsl.views.layout.text import TITLE_SIZE, text_width
+from clang_dsl.views.layout.text import SMALL_SIZE, TITLE_SIZE, text_width
 from clang_dsl.views.style.appearance import Appearance
 
 MOST_STRAYS = 3  # clusters of one node without edges that still get a box each
 STRAYS = -1  # in place of a cluster's number
 WIDEST_TITLE = 260.0
+WIDEST_SUBTITLE = 210.0
 SMALL_GRAPH = 40  # nodes
 
 
@@ -77,7 +78,10 @@ def box_attributes(appearance: Appearance, number: int, width: float, lines: int
         f"{name}  {size}", room.font_size(TITLE_SIZE), appearance.font, True
     )
     widest = min(WIDEST_TITLE, max(0.3 * room.width, 100))
-    lines *= _has_subtitle(appearance.clustering, number)
+    if lines := lines * _has_subtitle(appearance.clustering, number):
+        first = appearance.title(number).top.split(", ")[0]
+        below = SLACK * text_width(f"{first}, … ", SMALL_SIZE, appearance.font) + 4
+        needed = max(needed, min(below, WIDEST_SUBTITLE))
     return appearance.box(number, max(width, min(needed, widest)), lines)
 
 

@@ -15,7 +15,7 @@ from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.clusters.graph.groups import strays
 from clang_dsl.views.layout.text import SMALL_SIZE, TEXT_SIZE, text_width, wrap
 from clang_dsl.views.style.appearance import Appearance, Key
-from clang_dsl.views.style.inherited import readable_edge, readable_node
+from clang_dsl.views.style.inherited import is_filled, readable_edge, readable_node
 from clang_dsl.views.style.look import input_graph
 from clang_dsl.views.style.theme import translucent
 
@@ -98,7 +98,8 @@ class GraphMarks:
                 node = _relabelled(node, label, text if self.names_alone else "")
             node = readable_node(node, base, theme)
             shortened |= bool(prefix) and node.attributes.get("label") is label
-            shaded |= shade != shades[0] and node.attributes["fillcolor"] is base["fillcolor"]
+            has_shade = is_filled(node) and node.attributes["fillcolor"] is base["fillcolor"]
+            shaded |= shade != shades[0] and has_shade
             nodes.append(node)
         if abridged:
             self.notes.append("Labels are cut to their names, as there is no room for the rest.")
@@ -175,6 +176,7 @@ class GraphMarks:
         for place in places:
             pair = pairs[place]
             kind, end = ("must link", "dot") if pair.together else ("cannot link", "tee")
+            end = f"none{end}"  # set back from the node, behind the arrowheads of edges
             meaning = f"{kind}: {'broken' if place in broken else 'holds'}"
             colour = self.theme.legible(BROKEN if place in broken else HOLDS)
             attributes: dict[str, str | float] = {
@@ -184,7 +186,7 @@ class GraphMarks:
                 "style": "solid" if pair.together else "dashed",
                 "penwidth": 2.4 if place in broken else 1.6,
                 "dir": "both",
-                "arrowsize": 0.6,
+                "arrowsize": 0.75,
                 "constraint": "false",
                 "tooltip": meaning,
                 "class": CONSTRAINT,

@@ -205,16 +205,17 @@ def _cost(
     contents: Sequence[_BoxNodes], columns: _BoxColumns, aisle: float, page: Point | None
 ) -> float:
     """The length of the page, roughly, with a penalty for flat or narrow boxes."""
-    heights, flatness = [], []
+    heights, flatness, weights = [], [], []
     for column, width in zip(columns.boxes, columns.widths.tolist(), strict=True):
         tall = np.array([contents[box].area / width + contents[box].title[1] for box in column])
         heights.append((tall + GUTTER).sum())
         flatness += np.abs(np.log(width / tall / ASPECT)).tolist()
+        weights += np.sqrt(width * tall).tolist()
     width = columns.widths.sum() + columns.gap * (len(heights) - 1)
     if aisle:
         penalty = 1 if len(heights) == 2 else WITHOUT_AISLE
     else:
-        penalty = 1 + float(np.mean(flatness)) / 3
+        penalty = 1 + float(np.average(flatness, weights=weights)) / 2
     if page:  # whatever else, it must not be too wide
         return float(max(heights) * penalty + 1e4 * max(width - page[0] - 0.01, 0))
     return float(max(width, max(heights)) * penalty * (10 if width > WIDEST + 1 else 1))

@@ -27,7 +27,7 @@ from clang_dsl.views.drawing.sampling import heaviest_edges
 from clang_dsl.views.layout.boxes import PADDING, WIDEST
 from clang_dsl.views.layout.measure import label_size
 from clang_dsl.views.style.appearance import Key
-from clang_dsl.views.style.inherited import drop_steering
+from clang_dsl.views.style.inherited import drop_steering, opaque_node
 from clang_dsl.views.style.theme import translucent
 
 MOST_EDGES = 5000
@@ -76,7 +76,7 @@ def draw(marks: GraphMarks, boxes: list[Boxed], around: Surroundings, descriptio
         if routed and (crossing.any() or around.sides):
             _keep_edges_off_title(canvas, group, frame)
     for node, (x, y), size in zip(nodes, page.centres.tolist(), sizes.tolist(), strict=True):
-        canvas.place(node, x, y, size)
+        canvas.place(node if routed else opaque_node(node, marks.theme), x, y, size)
 
     if page.sides.min() >= 0:
         shown = np.append(shown[~crossing], _bundle(canvas, marks, page, boxes, shown[crossing]))

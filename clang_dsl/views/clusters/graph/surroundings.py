@@ -26,6 +26,7 @@ MOST_CARDS = 18  # on each side
 MOST_NAMED = 4
 MOST_FOLLOWED = 16  # edges from a node to a card; more become one arrow for each side
 WIDEST = 170.0
+FRAME = 16.0  # a card's margins
 GAP = 8.0
 ARROW = 40.0
 HEADINGS = {"used_by": "Used by", "uses": "Uses", "linked_to": "Linked to"}
@@ -60,7 +61,7 @@ class Surroundings:
     def notes(self) -> list[str]:
         if not self._all:
             return []
-        notes = ["A card counts the edges with another cluster, and with its busiest nodes."]
+        notes = ["A card counts all the edges with another cluster, and with its busiest nodes."]
         if any(it.is_upward for it in self._drawn):
             notes.append("Those in red run against the layers.")
         if rest := len(self._all) - len(self._drawn):
@@ -95,6 +96,7 @@ class Surroundings:
             cards = [self._card(it) for it in self._drawn if it.side == side]
             sizes = np.array([node_size(card) for card in cards])
             width = sizes[:, 0].max()
+            cards = [self._card(it, width) for it in self._drawn if it.side == side]
             room = max(box.width, min(4 * WIDEST, canvas.room.width - 1))
             across = max(int((room + GAP) / (width + GAP)), 1)
             starts = range(0, len(cards), across)
@@ -136,7 +138,7 @@ class Surroundings:
     def _name(self, neighbour: Neighbour) -> str:
         return self._appearance.look.unused(f"{neighbour.side}_{neighbour.number}")
 
-    def _card(self, neighbour: Neighbour) -> Node:
+    def _card(self, neighbour: Neighbour, width: float = 0) -> Node:
         appearance, number = self._appearance, neighbour.number
         theme, font = appearance.theme, appearance.font
         widest = min(WIDEST, 0.5 * appearance.look.room.width - 62)
@@ -161,7 +163,8 @@ class Surroundings:
         if rest := busiest[MOST_NAMED:]:
             rows.append(row(f"and {len(rest):,} more", sum(it[1] for it in rest), theme.muted))
         colour = theme.colour(self._whole.colour_slot(number))
-        label = f'<table border="0" cellpadding="0" cellspacing="0">{"".join(rows)}</table>'
+        air = f'<tr><td colspan="2" width="{max(width - FRAME, 1):.0f}" height="4"></td></tr>'
+        label = f'<table border="0" cellpadding="0" cellspacing="0">{air}{"".join(rows)}</table>'
         attributes: dict[str, str | float] = {
             "label": Html(label),
             "labelloc": "t",
@@ -169,7 +172,7 @@ class Surroundings:
             "style": "filled,rounded",
             "color": colour,
             "fillcolor": theme.tint(colour, 0.08),
-            "margin": "0.08,0.05",
+            "margin": "0.09,0.03",
             "fontname": font,
             "fontsize": SMALL_SIZE,
             "tooltip": f"{HEADINGS[neighbour.side]} {title}",

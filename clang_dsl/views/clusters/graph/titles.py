@@ -20,7 +20,7 @@ from clang_dsl.views.style.appearance import Appearance
 
 INSET = 4.0
 STEPS = np.linspace(0, 1, 40)
-WIDENINGS = (0.0, 1.3, 2.0)  # in widths of the title
+WIDENINGS = (0.0, 0.7, 1.4, 2.2)  # in widths of the title
 ROW = '<table border="0" cellpadding="0" cellspacing="0"><tr>{}</tr></table>'
 
 
