@@ -76,6 +76,7 @@ VIEWS: dict[str, View] = by_name(
         "heatmap",
         "The reordered matrix, with its trees or blocks and a colour bar.",
         run="clang_dsl.views.heatmap.view:draw",
+        order="clang_dsl.views.heatmap.view:row_order",
         column_order="clang_dsl.views.heatmap.grid:column_order",
         sketch="clang_dsl.views.terminal.sketch:heatmap",
         options=(

@@ -197,8 +197,8 @@ class Profiles:
             if not len(strong := np.flatnonzero(sign * effects >= least)):
                 continue
             if len(strong) == len(names):
-                where = "throughout"
-            elif self._series:
+                return f"{self._rank(effects, sign)} throughout"
+            if self._series:
                 where = _stretch(self._series.order, sign * effects, least, names)
             elif len(strong) == 1:
                 where = f"in {names[strong[0]]} alone"
@@ -206,6 +206,17 @@ class Profiles:
                 where = f"in {len(strong):,} of {len(names):,} columns"
             phrases.append(f"{_direction(sign)} {where}")
         return ", ".join(phrases)
+
+    def _rank(self, effects: Floats, sign: int) -> str:
+        """`high`; or `highest`, where other clusters are high throughout too."""
+        levels = sign * self._cluster_effects
+        is_first = (sign * effects >= levels.max(axis=0) - 1e-9).all()
+        return _direction(sign) + "est" * bool(is_first and (levels.min(axis=1) > 0).sum() > 1)
+
+    @cached_property
+    def _cluster_effects(self) -> Floats:
+        numbers = np.unique(self._labels[self._labels > 0])
+        return np.array([self._effects(np.flatnonzero(self._labels == it)) for it in numbers])
 
     def _word_shares(self, rows: Ints | slice) -> Floats:
         counts = self._dataset.loaded_values

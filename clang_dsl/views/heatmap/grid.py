@@ -9,7 +9,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
 from clang_dsl.data.geometry import naming_rows
-from clang_dsl.data.payloads import Edges
+from clang_dsl.data.payloads import Edges, Similarities
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.series import series_of
 from clang_dsl.errors import CdotError
@@ -140,6 +140,9 @@ def _distances(clustering: Clustering, theme: Theme) -> Grid:
     notes = [_pooling_note(bands, bands)]
     if len(measured) < space.n:
         notes.append(f"They are measured among {len(measured):,} of the {space.n:,} objects.")
+    if isinstance(payload := clustering.dataset.payload, Similarities):
+        means = payload.top - means
+        return Grid(bands, bands, means, colours_for(means, theme), "similarity", notes, clustering)
     colours = _from_zero(means, theme).reversed()
     distance = clustering.geometry.distance_for()
     title = f"{distance.name.removeprefix('sq')} distance" if distance else "distance"
@@ -147,14 +150,16 @@ def _distances(clustering: Clustering, theme: Theme) -> Grid:
 
 
 def _adjacency(clustering: Clustering, theme: Theme) -> Grid:
-    bands, (n, low, high, weights) = _square_bands(clustering), clustering.graph
-    means = _block_means(low, high, weights, bands, bands, (n, n))
-    means += means.T
+    bands, n, edges = _square_bands(clustering), clustering.dataset.n, clustering.dataset.edges
+    means = _block_means(edges.sources, edges.targets, edges.weights, bands, bands, (n, n))
+    if not edges.directed:  # then each edge also runs backwards, unless it is a loop
+        back = edges.weights * (edges.sources != edges.targets)
+        means += _block_means(edges.targets, edges.sources, back, bands, bands, (n, n))
     title = "similarity" if clustering.dataset.kind == "similarity" else "edge weight"
-    notes = [_pooling_note(bands, bands)]
-    if clustering.dataset.edges.directed:
-        notes.append("The edges' direction is ignored.")
-    return Grid(bands, bands, means, _from_zero(means, theme), title, notes, clustering)
+    notes = [_pooling_note(bands, bands), "Edges run from a row to a column." * edges.directed]
+    is_signed = (means < 0).any()
+    colours = colours_for(means[means != 0], theme) if is_signed else _from_zero(means, theme)
+    return Grid(bands, bands, means, colours, title, notes, clustering)
 
 
 def _densities(clustering: Clustering, values: Sparse, theme: Theme) -> Grid:

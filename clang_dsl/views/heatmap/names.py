@@ -10,6 +10,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.series import series_of
 from clang_dsl.render.geometry import Box
 from clang_dsl.render.outlines import can_turn
 from clang_dsl.views.drawing.canvas import Canvas
@@ -145,7 +146,7 @@ class ColumnNames:
         self.size = canvas.room.font_size(min(name_size(count), SMALL_SIZE))
         self.longest = min(LONGEST, NAME_SHARE * canvas.room.width)
         #: Between the names of a series, the reader can tell what the others are.
-        self.is_series = not grid.has_column_tree
+        self.is_series = not grid.has_column_tree and bool(series_of(canvas.clustering.dataset))
         self.are_words = bool(grid.column_words)
         self.stacks: Sequence[Sequence[str]] = [[name] for name in names]  # the lines under each
         self.thickness: Floats = np.full(count, min(USUAL_WIDTH / count, 28))

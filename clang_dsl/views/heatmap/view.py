@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from clang_dsl.core.arrays import Ints
+from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.legends import BAR_LENGTH, colour_bar, key_line, legend
@@ -44,6 +46,10 @@ def draw(
     order: str | None = None,
     **colours: Any,
 ) -> Panel:
+    if _is_dependencies(clustering, annotate, cells, order, *colours.values()):
+        from clang_dsl.views.summary import matrix
+
+        return matrix.draw(clustering, look)
     theme = theme_of(look)
     grid = look.once("grid", lambda: grid_of(clustering, theme, cells, order))
     colouring = Colouring(clustering, theme, **colours)
@@ -53,6 +59,20 @@ def draw(
         dataset = replace(dataset, columns={**dataset.columns, **look.label_columns()})
     strips = strips_of(dataset, annotate or (), grid.rows, grid.columns, theme, colouring)
     return _Heatmap(Appearance(clustering, look, colouring.clusters()), grid, strips).panel()
+
+
+def row_order(clustering: Clustering, **options: Any) -> Ints:
+    if _is_dependencies(clustering, *options.values()):
+        from clang_dsl.views.summary import matrix
+
+        return matrix.order(clustering)
+    return clustering.order
+
+
+def _is_dependencies(clustering: Clustering, *options: Any) -> bool:
+    """A directed graph has a matrix of its own, which takes none of the options."""
+    dataset = clustering.dataset
+    return dataset.holds(Edges) and dataset.edges.directed and not any(options)
 
 
 class _Heatmap:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from clang_dsl.render.geometry import Box, Point
 from clang_dsl.views.layout.paper import ViewRoom
 
+LOWEST_SHARE = 0.65  # of its height, that a narrow plot keeps
 LEAST_SIDE = 28.0  # of a plot; with less, the page finds that its size is too small
 
 
@@ -21,7 +22,9 @@ def multiples(room: ViewRoom, count: int, columns: int, wish: Point, gaps: Point
     """The first plot's top left corner is (0, 0). `gaps` are across and down, with the heading."""
     rows = -(-count // columns)
     width = max(room.across(columns * wish[0]) / columns, LEAST_SIDE)
-    height = max(room.down(rows * wish[1] * min(width / wish[0], 1)) / rows, LEAST_SIDE)
+    height = max(
+        room.down(rows * wish[1] * min(max(width / wish[0], LOWEST_SHARE), 1)) / rows, LEAST_SIDE
+    )
     plots = []
     for place in range(count):
         row, column = divmod(place, columns)

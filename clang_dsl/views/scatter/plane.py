@@ -113,7 +113,7 @@ def means(points: Floats, labels: Ints, count: int) -> Floats:
 def _feature_plane(clustering: Clustering, seen: Floats | None) -> Plane:
     """One or two features as axes, in their loaded units unless the scaling was not linear."""
     dataset = clustering.dataset
-    scaled, loaded = np.asarray(dataset.values), np.asarray(dataset.loaded_values)
+    scaled, loaded = dense(dataset.values), dense(dataset.loaded_values)
     titles = list(dataset.features)
     points = loaded.copy()
     for column in range(len(titles)):

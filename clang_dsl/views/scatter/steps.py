@@ -116,8 +116,8 @@ class _Steps:
         self.most_across = int(np.clip(look.room.width / NARROWEST, 1, max(PANELS)))
         is_few = len(self.rows) <= MOST_NAMED and look.room.width >= 2 * PANELS[3][0]
         self.named = clustering.dataset.given_ids is not None and is_few
-        zoom = 0.75 if look.room.is_set else 1
-        self.radius = zoom * max(0.72 * marker_radius(len(self.rows)), 2.0)
+        self.zoom = 0.75 if look.room.is_set else 1
+        self.radius = self.zoom * max(0.72 * marker_radius(len(self.rows)), 2.0)
         self.is_fuzzy = self.steps[-1].memberships is not None
 
     def panel(self) -> Panel:
@@ -238,7 +238,9 @@ class _Steps:
         canvas = self.canvas
         for slot in np.flatnonzero(np.isfinite(centres).all(axis=1)).tolist():
             colour, name = self.appearance.colour(slot + 1), self.clustering.name(slot + 1)
-            star = draw_star(canvas, centres[slot], colour, f"centre of {name}", SMALL_STAR)
+            star = draw_star(
+                canvas, centres[slot], colour, f"centre of {name}", self.zoom * SMALL_STAR
+            )
             comparable = len(before) == len(centres)  # or clusters were split or merged
             if comparable and np.hypot(*(centres[slot] - before[slot])) > SHORTEST_ARROW:
                 trace = canvas.decoration({**TRACE, "color": canvas.theme.ink})
