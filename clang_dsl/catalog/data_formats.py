@@ -119,8 +119,15 @@ FORMATS = (
     DataFormat(
         "a format that cdot does not read",
         f"{READERS}.formats.unread:refuse",
-        NEWICK.endings,
-        rb"(?i)\s*(#NEXUS|# STOCKHOLM \d|\*Vertices \d|\*Network )",
+        "",
+        rb"(?i)\s*(# STOCKHOLM \d|\*Vertices \d|\*Network )",
+    ),
+    DataFormat(
+        "NEXUS",
+        f"{READERS}.formats.newick:read_nexus",
+        f".nex .nexus .trees {NEWICK.endings}",
+        rb"(?i)\s*#NEXUS",
+        NEWICK.kinds,
     ),
     NEWICK,
     DataFormat(

@@ -13,10 +13,11 @@ from clang_dsl.core.distances import vectors
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.trees import linkage, nj
-from clang_dsl.core.trees.newick import newick
+from clang_dsl.core.trees import newick as writer
 from clang_dsl.core.trees.order import leaf_order
 from clang_dsl.core.trees.prune import prune_linkage, prune_phylogeny
-from clang_dsl.core.trees.rooted import from_linkage, from_phylogeny, unrooted
+from clang_dsl.core.trees.rooted import from_linkage, from_phylogeny, on_outgroup, unrooted
+from clang_dsl.core.trees.support import own_tree
 from clang_dsl.errors import CdotError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -31,6 +32,16 @@ PAPER = squareform(
 
 def join(matrix, c=1, min_size=1):
     return nj.fit(MatrixSpace(matrix), rng=None, c=c, min_size=min_size)
+
+
+def newick(fit, names):
+    return writer.newick(own_tree(fit), names)
+
+
+def rooted(phylogeny, root):
+    if isinstance(root, int) and phylogeny.leaves > 1:
+        return on_outgroup(phylogeny, [root])[0]
+    return from_phylogeny(phylogeny, root or None)
 
 
 def points(n, seed=0):
@@ -126,7 +137,7 @@ def test_few_or_indistinguishable_leaves(n, distance, root):
     matrix = distance * (1 - np.eye(n))
     fit = join(matrix, c=n)
     assert sorted(fit.labels) == list(range(n))
-    np.testing.assert_allclose(paths(from_phylogeny(fit.phylogeny, root)), matrix, atol=1e-12)
+    np.testing.assert_allclose(paths(rooted(fit.phylogeny, root)), matrix, atol=1e-12)
     assert len(list(read(newick(fit, "abcdefg")).tips(include_self=True))) == n
 
 
@@ -137,7 +148,7 @@ def test_negative_branches_are_kept_and_noted():
 
 def test_roots():
     phylogeny = join(PAPER).phylogeny
-    trees = {root: from_phylogeny(phylogeny, root) for root in (None, "midpoint", 5)}
+    trees = {root: rooted(phylogeny, root) for root in (None, "midpoint", 5)}
     for tree in trees.values():
         np.testing.assert_allclose(paths(tree), PAPER)
         assert sorted(tree.leaf_order()) == list(range(8))
@@ -183,11 +194,6 @@ def test_pruning_keeps_the_paths(count):
 def test_awkward_names_survive(name):
     tree = read(newick(join(PAPER[:3, :3]), [name, "b", "c"]))
     assert {tip.name for tip in tree.tips()} == {name, "b", "c"}
-
-
-def test_a_clustering_without_a_tree_has_no_newick():
-    with pytest.raises(CdotError, match="no tree"):
-        newick(Fit(np.zeros(2, int)), "ab")
 
 
 def test_a_chain_of_thousands_needs_no_recursion():

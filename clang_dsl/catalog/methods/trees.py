@@ -12,6 +12,14 @@ HEIGHT = Option(
 #: `cluster` runs the same method again, on the columns.
 L = Option("l", Type.INTEGER, "How many clusters of columns.", least=1, for_fit=False)
 MIN_SIZE = Option("min_size", Type.INTEGER, "Smaller groups go to cluster 0.", 1, least=1)
+BOOTSTRAP = Option(
+    "bootstrap",
+    Type.INTEGER,
+    "Resample the sites or columns this often, for each branch's support.",
+    least=1,
+    most=100_000,
+    for_fit=False,
+)
 
 
 def _linkage(name: str, summary: str, options: str, takes: Input = Input.DISTANCES) -> Method:
@@ -19,7 +27,7 @@ def _linkage(name: str, summary: str, options: str, takes: Input = Input.DISTANC
         name,
         summary,
         run=f"clang_dsl.core.trees.linkage:{name}",
-        options=(C, HEIGHT, L, MIN_SIZE, *COMMON),
+        options=(C, HEIGHT, L, MIN_SIZE, BOOTSTRAP, *COMMON),
         example=f"data iris; cluster {name} {options}",
         takes=takes,
         gives=frozenset({Output.LINKAGE}),
@@ -41,7 +49,7 @@ METHODS: tuple[Method, ...] = (
         "nj",
         "Neighbor joining: an unrooted tree whose paths match the distances.",
         run="clang_dsl.core.trees.nj:fit",
-        options=(C, L, MIN_SIZE, *COMMON),
+        options=(C, L, MIN_SIZE, BOOTSTRAP, *COMMON),
         example="data names; cluster nj c=3",
         gives=frozenset({Output.PHYLOGENY}),
         chooser=BY_VARIANCE_OF_CUTS,

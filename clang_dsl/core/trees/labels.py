@@ -14,7 +14,8 @@ import numpy as np
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.trees.rooted import Rooted
 
-SUPPORT = re.compile(r"[\d.]+([eE]-\d+)?(/[\d.]+)*")  # 95, 0.98, or IQ-TREE's 88.1/97
+NUMBER = r"(?:\d++\.?+\d*+|\.\d++)(?:[eE]-\d+)?"
+SUPPORT = re.compile(rf"(?:{NUMBER}/)*{NUMBER}")  # 95, 0.98, or IQ-TREE's 88.1/97
 
 
 def leaf_keys(count: int) -> Ints:

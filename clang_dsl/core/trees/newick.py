@@ -4,23 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from clang_dsl.core.fit import Fit
-from clang_dsl.core.trees.rooted import from_linkage, from_phylogeny
-from clang_dsl.errors import CdotError
+from clang_dsl.core.trees.rooted import Rooted
 
 RESERVED = frozenset("()[]{}':;,_=\\\"")  # an unquoted underscore would be read as a space
 
 
-def newick(fit: Fit, names: Sequence[str]) -> str:
-    """A linkage is rooted at its top join. An unrooted tree has three branches at the top."""
-    if fit.phylogeny is not None:
-        tree = from_phylogeny(fit.phylogeny)
-    elif fit.linkage is not None:
-        tree = from_linkage(fit.linkage)
-    else:
-        raise CdotError(
-            "this clustering has no tree", hints=["use a linkage such as average, or nj"]
-        )
+def newick(
+    tree: Rooted, names: Sequence[str], labels: Sequence[str] = (), lengths: bool = True
+) -> str:
+    """`names` are the leaves'; `labels`, by node, are the forks'."""
     pieces: list[str] = []
     waiting: list[int | str] = [";\n", tree.root]
     while waiting:
@@ -31,8 +23,10 @@ def newick(fit: Fit, names: Sequence[str]) -> str:
             pieces.append(_quoted(names[item]))
         else:
             pieces.append("(")
+            end = ")" + (_quoted(labels[item]) if labels and labels[item] else "")
             for place, child in enumerate(reversed(tree.children[item])):
-                waiting += ["," if place else ")", f":{tree.lengths[child]:.12g}", child]
+                length = f":{tree.lengths[child]:.12g}" if lengths else ""
+                waiting += ["," if place else end, length, child]
     return "".join(pieces)
 
 

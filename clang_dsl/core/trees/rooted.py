@@ -93,8 +93,8 @@ def from_linkage(linkage: Floats) -> Rooted:
     return _rooted_at(branches, 2 * n - 2)
 
 
-def from_phylogeny(phylogeny: Phylogeny, root: int | Literal["midpoint"] | None = None) -> Rooted:
-    """Root on leaf `root`'s branch, at the longest path's midpoint, or (None) at a central node.
+def from_phylogeny(phylogeny: Phylogeny, root: Literal["midpoint"] | None = None) -> Rooted:
+    """Root at the longest path's midpoint, or (None) at a central node.
 
     A root on a branch is one more node, numbered last.
     """
@@ -102,10 +102,7 @@ def from_phylogeny(phylogeny: Phylogeny, root: int | Literal["midpoint"] | None 
         return _rooted_at(phylogeny, 0)
     if root is None and phylogeny.leaves > 2:
         return _rooted_at(phylogeny, _central_node(phylogeny))
-    if root is None or root == "midpoint":
-        return _rooted_at_midpoint(phylogeny)
-    branch = int(np.flatnonzero((phylogeny.ends == root).any(axis=1))[0])
-    return _rooted_on_branch(phylogeny, branch, int(root), phylogeny.lengths[branch] / 2)
+    return _rooted_at_midpoint(phylogeny)
 
 
 def on_outgroup(phylogeny: Phylogeny, rows: Ints) -> tuple[Rooted, Ints]:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, is_sparse
-from clang_dsl.data.columns import as_text
-from clang_dsl.data.dataset import Dataset, find_column
+from clang_dsl.data.columns import as_text, find_columns
+from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.payloads import Features
 from clang_dsl.data.transforms.components import require_unprojected
 from clang_dsl.data.transforms.fitted import (
@@ -37,7 +37,7 @@ def scaled(
     names = options.pop("columns", None)
     if names is not None:
         known = dict.fromkeys([*dataset.features, *dataset.columns])
-        names = list(dict.fromkeys(find_column(column, known) for column in names))
+        names = list(dict.fromkeys(find_columns(names, known)))
         if others := [column for column in names if column not in dataset.features]:
             raise CdotError(
                 f"only numeric features can be scaled, not {listing(others)}",

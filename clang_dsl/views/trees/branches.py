@@ -45,7 +45,15 @@ def elbows(
 
 
 def branch_colour(appearance: Appearance, owner: int) -> str:
+    if is_undivided(appearance) and appearance.colour(1) == appearance.theme.colour(0):
+        return appearance.theme.ink
     return appearance.theme.rule if owner == MIXED else appearance.colour(owner)
+
+
+def is_undivided(appearance: Appearance) -> bool:
+    """With one cluster there is nothing for colours, bars or a key to tell apart."""
+    sizes = appearance.clustering.whole.sizes
+    return len(sizes) == 2 and not sizes[0]
 
 
 def connect_branches(

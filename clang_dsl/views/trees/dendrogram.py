@@ -6,6 +6,7 @@ import numpy as np
 
 from clang_dsl.core.trees.rooted import from_linkage
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.results.trees import branch_labels
 from clang_dsl.errors import counted
 from clang_dsl.views.drawing.axes import x_axis, x_ticks
 from clang_dsl.views.drawing.canvas import Canvas
@@ -17,6 +18,8 @@ from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.trees.branches import join_heights
 from clang_dsl.views.trees.rooted import RootedTree
+from clang_dsl.views.trees.strips import draw_legends
+from clang_dsl.views.trees.support import support_note
 
 TALL = 900.0  # a taller tree has its axis at the top too
 AIR = 6.0
@@ -29,14 +32,15 @@ def draw(clustering: Clustering, look: Look) -> Panel:
     assert linkage is not None
     canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
     tree, heights = from_linkage(linkage), join_heights(linkage)
-    picture = RootedTree(canvas, appearance, tree)
+    labels = branch_labels(clustering, tree, is_own=True)
+    picture = RootedTree(canvas, appearance, tree, labels)
     notes = []
     highest = float(heights.max()) or cut or 1.0
     if cut is not None and cut > FARTHEST_CUT * highest:
         notes.append(f"The cut at {number(cut)} lies above the whole tree.")
         cut = None
     scale = Scale(0, 1.02 * max(highest, cut or 0), picture.width, 0)
-    zoom = zoom_for(picture.height)
+    zoom = 1 if canvas.room.is_set else zoom_for(picture.height)
     top = _draw_axes(canvas, scale, picture.height, zoom)
     if cut is not None:
         x = scale(cut)
@@ -45,7 +49,8 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         canvas.text(x, top + 0.8 * size, f"cut at {number(cut)}", size=size, anchor="middle")
 
     lengths = heights[tree.parents] - heights
-    notes += picture.draw(scale(heights), lengths)
+    notes += [support_note(clustering), *picture.draw(scale(heights), lengths)]
+    draw_legends(canvas, picture.legends, 0, picture.height)
     if inverted := int((np.delete(lengths, tree.root) < -ROUNDING * highest).sum()):
         notes.append(f"Branches run backwards at {counted(inverted, 'inversion')}.")
     return canvas.panel(f"Dendrogram of {appearance.subject()}.", *notes)
@@ -57,14 +62,18 @@ def _draw_axes(canvas: Canvas, scale: Scale, height: float, zoom: float) -> floa
     for value in ticks:
         x = scale(value)
         canvas.line([(x, -height - AIR), (x, AIR)], canvas.theme.grid, 0.6)
-    x_axis(canvas, scale, -height - AIR, _axis_title(canvas.clustering), ticks, zoom=zoom)
+    x_axis(canvas, scale, -height - AIR, _axis_title(canvas, scale), ticks, zoom=zoom)
     if height < TALL:
         return AIR
     x_axis(canvas, scale, AIR, ticks=ticks, above=True, zoom=zoom)
     return AIR + 20 * zoom
 
 
-def _axis_title(clustering: Clustering) -> str:
+def _axis_title(canvas: Canvas, scale: Scale) -> str:
+    """The fullest that is not much longer than the axis."""
+    clustering = canvas.clustering
     distance = clustering.geometry.distance_for()
     measured = f", {distance.name} distance" if distance else ""
-    return f"Height ({clustering.method.name} linkage{measured})"
+    titles = [f"Height ({clustering.method.name} linkage{it})" for it in (measured, "")]
+    room = abs(scale(scale.high) - scale(scale.low)) + 20
+    return next((title for title in titles if canvas.width(title) <= room), "Height")

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.trees.rooted import Rooted
 from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.legends import legend
 from clang_dsl.views.drawing.names import (
     MOST_NAMES,
     NameLabel,
     are_worth_naming,
     name_of,
     name_size,
+    names_that_fit,
     place_name,
     singled_out,
 )
+from clang_dsl.views.drawing.panel import Legend
 from clang_dsl.views.layout.labelling import leader, place_labels
 from clang_dsl.views.layout.spacing import spread
 from clang_dsl.views.style.appearance import Appearance
-from clang_dsl.views.trees.branches import branch_colour, connect_branches
+from clang_dsl.views.trees.branches import branch_colour, connect_branches, is_undivided
 from clang_dsl.views.trees.clades import Clades
+from clang_dsl.views.trees.support import ForkLabels
 
 MOST_AT_TIPS = 60  # more names than this go around the rim
 MOST_SAMPLED = 60  # names on a tree that is too large to name every leaf
@@ -35,8 +39,11 @@ SIDE_WITHIN_RIM = 500.0
 class UnrootedTree:
     """Places are complex numbers. The farthest leaf is `span` points along the tree from 0."""
 
-    def __init__(self, canvas: Canvas, appearance: Appearance, tree: Rooted) -> None:
-        self.canvas = canvas
+    def __init__(
+        self, canvas: Canvas, appearance: Appearance, tree: Rooted, labels: Sequence[str]
+    ) -> None:
+        self.canvas, self.labels = canvas, labels
+        self.legends: list[Legend] = []
         self.appearance = appearance
         self.clades = clades = Clades(tree, canvas.clustering.labels)
         turns = (clades.firsts + clades.sizes / 2) / tree.leaves
@@ -47,29 +54,35 @@ class UnrootedTree:
             places[node] += places[parents[node]]
         side = float(np.interp(tree.leaves, [2, 15, 30, MOST_AT_TIPS], [260, 440, 500, 620]))
         side = side if tree.leaves <= MOST_AT_TIPS else SIDE_WITHIN_RIM
-        self.span = float(side / (max(np.ptp(np.real(places)), np.ptp(np.imag(places))) or 1))
+        across, up = np.ptp(np.real(places)), np.ptp(np.imag(places))
+        longer = max(across, up) or 1
+        across, up = max(across, longer / 10), max(up, longer / 10)
+        width = canvas.room.across(side * across / longer)
+        self.height = canvas.room.down(min(width * up / across, max(side, width)))
+        self.span = float(min(width / across, self.height / up))
         self.places = self.span * np.array(places)
 
     def draw(self) -> list[str]:
         """Gives the notes for the caption."""
         canvas, tree, notes = self.canvas, self.clades.tree, []
         rows = self.clades.order
-        if tree.leaves > MOST_NAMES or not are_worth_naming(canvas):
-            step = -(-tree.leaves // MOST_SAMPLED)
+        most = min(2 * names_that_fit(canvas, self.height + RIM_GAP), MOST_NAMES)
+        if tree.leaves > most or not are_worth_naming(canvas):
+            step = -(-tree.leaves // min(MOST_SAMPLED, most * 3 // 4))
             sampled = rows[::step] if are_worth_naming(canvas) else rows[:0]
-            rows = rows[np.isin(rows, singled_out(canvas)[:MOST_NAMES] or sampled)]
+            rows = rows[np.isin(rows, singled_out(canvas)[:most] or sampled)]
             some = f"Of the {tree.leaves:,} leaves, {len(rows):,} are named."
             notes.append(
                 some if len(rows) else f"The {tree.leaves:,} leaves are too many to number."
             )
-        size = name_size(len(rows) // 2)
+        size = canvas.room.font_size(name_size(len(rows) // 2))
         names = [name_of(canvas, self.appearance, row, size) for row in rows.tolist()]
         points = _points(self.places)
         canvas.cover(Box(*points.min(axis=0), *points.max(axis=0)))
         if names and (tree.leaves > MOST_AT_TIPS or not self._name_at_tips(rows, names)):
             self._name_around_rim(rows, names)
         for row in range(tree.leaves) if tree.leaves <= MOST_NAMES else rows.tolist():
-            colour = self.appearance.colour(self.clades.owners[row])
+            colour = branch_colour(self.appearance, self.clades.owners[row])
             canvas.marker(points[row, 0], points[row, 1], TIP, colour)
 
         folded = self.clades.folded(MOST_TIPS)
@@ -85,10 +98,10 @@ class UnrootedTree:
         named = {row: name.node.name for row, name in zip(rows.tolist(), names, strict=True)}
         pen = round(float(np.interp(tree.leaves, [20, 150, 1000], [1.5, 1.2, 0.7])), 1)
         connect_branches(canvas, self.appearance, self.clades, paths, named, tree.lengths, pen)
-        drawn = canvas.bounds
-        legend(
-            canvas, drawn.right + 22, drawn.top, self.appearance.keys(), height=drawn.height + 40
-        )
+        forks = ForkLabels(canvas, self.clades, paths, self.labels)
+        notes += forks.draw()
+        clusters = [] if is_undivided(self.appearance) else [Legend("", self.appearance.keys())]
+        self.legends = [*clusters, *forks.legends]
         return notes
 
     def _draw_wedge(self, node: int) -> None:
@@ -148,7 +161,7 @@ class UnrootedTree:
             for index, end in zip(here.tolist(), centre + xs + 1j * ys, strict=True):
                 path = np.array([centre + tips[index], centre + rim[index], end])
                 canvas.line(_points(path).tolist(), faint, 0.4, dashed=True)
-                colour = self.appearance.colour(self.clades.owners[rows[index]])
+                colour = branch_colour(self.appearance, self.clades.owners[rows[index]])
                 canvas.marker(end.real - side * TIP, end.imag, TIP, colour)
                 place_name(canvas, names[index], end.real, end.imag, anchor)
 

@@ -53,6 +53,9 @@ def read_phylip_alignment(text: str, request: Request) -> Dataset:
     if titles:
         request.notes.append(f"only the first of {len(titles) + 1:,} alignments")
     body = lines[: titles[0]] if titles else lines
+    if trees := [place for place, (_, line) in enumerate(body) if line.lstrip()[0] == "("]:
+        request.notes.append("not the trees after the sequences")
+        body = body[: trees[0] - body[trees[0] - 1][1].strip().isdigit()]  # they come with a count
     readings = [
         [(name.strip(), sites) for name, sites in records]
         for name_end in (_first_blank, lambda _: NAME_WIDTH, _last_blank)

@@ -81,7 +81,7 @@ def from_node_link(value: dict[str, Any], request: Request) -> Dataset:
     """As networkx, D3 and graphology write it. Links refer to nodes with no id by position."""
     request.require_kind(["edges"], "a graph")
     nodes = [node if isinstance(node, dict) else {"id": node} for node in value["nodes"]]
-    links = value.get("links", value.get("edges"))
+    links = value["links" if "links" in value else "edges"]
     if not all(isinstance(link, dict) for link in links):
         raise CdotError(f'{request.name}: each link must be like {{"source": "a", "target": "b"}}')
     key = next((key for key in ("id", "key") if nodes and key in nodes[0]), None)

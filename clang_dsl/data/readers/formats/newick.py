@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,12 +22,17 @@ from clang_dsl.limits import require_memory
 TOKEN = re.compile(
     r"""\[[^\[\]]*+\]|'(?:[^']|'')*+'|"[^"]*+"|[^\s(),:;\[\]'"][^(),:;\[\]]*+|\S""",
 )
-COUNTS = r"[\d\s]*"  # PAML and PHYLIP put them before the trees
+COUNTS = "0123456789 \t\r\n"  # PAML and PHYLIP put them before the trees
+NEXUS_TREE = re.compile(r"(?im)^[ \t]*+u?tree\s(?:\[[^\]\n]*+\]|[^=;\[\n])*+=")
+#: In a comment: RAxML's [95], NHX's B=95, and the posterior of BEAST and MrBayes.
+SUPPORT_COMMENT = re.compile(
+    r"(?:^\[|:B=|[&,](?:posterior|prob)=)(\d[\d.]*(?:[eE][-+]?\d+)?)[\]:,]"
+)
 QUOTE = "put a name that holds ( ) [ ] , : or ; in single quotes"
 
 
 @dataclass
-class _Nodes:
+class _Written:
     """In the order that they open. `current` is the one that a name or a length would belong to."""
 
     parents: list[int] = field(default_factory=lambda: [NO_PARENT])
@@ -40,9 +46,29 @@ class _Nodes:
 
 
 def read_newick(text: str, request: Request) -> Dataset:
-    nodes, end = _parsed(text, request)
-    if others := [match[0] for match in TOKEN.finditer(text, end)].count(";"):
-        request.notes.append(f"only the first of {others + 1:,} trees")
+    nodes, end = _parsed(text, len(text) - len(text.lstrip(COUNTS)), request)
+    others = sum(match[0] == ";" for match in TOKEN.finditer(text, end))
+    return _leaves(nodes, others + 1, request)
+
+
+def read_nexus(text: str, request: Request) -> Dataset:
+    """Its trees are Newick, with numbers for the leaves if there is a table to translate them."""
+    starts = [match.end() for match in NEXUS_TREE.finditer(text)]
+    if not starts:
+        hints = ["of NEXUS, only trees are read; save an alignment as FASTA"]
+        raise CdotError(f"{request.name} holds no tree", hints=hints)
+    nodes, _ = _parsed(text, starts[0], request)
+    table = re.search(r"(?is)\btranslate\s((?:'[^']*+'|[^;'])*+);", text[: starts[0]])
+    pairs = re.findall(r"([^\s,]++)\s+((?:'[^']*+')++|[^\s,]+)", table[1] if table else "")
+    names, forks = {key: _name(name) for key, name in pairs}, set(nodes.parents)
+    for node in nodes.names.keys() - forks:
+        nodes.names[node] = names.get(nodes.names[node], nodes.names[node])
+    return _leaves(nodes, len(starts), request)
+
+
+def _leaves(nodes: _Written, trees: int, request: Request) -> Dataset:
+    if trees > 1:
+        request.notes.append(f"only the first of {trees:,} trees")
     parents = np.array(nodes.parents)
     is_fork = np.isin(np.arange(len(parents)), parents)
     order = np.argsort(is_fork, kind="stable")  # leaves have the first numbers
@@ -51,9 +77,7 @@ def read_newick(text: str, request: Request) -> Dataset:
     require_memory(24 * n * n, f"the distances between {n:,} leaves", [hint])
 
     number = np.append(np.argsort(order), NO_PARENT)
-    lengths = np.array(
-        [nodes.lengths.get(node, 0 if nodes.lengths else 1) for node in order], float
-    )
+    lengths = np.array([nodes.lengths.get(node, 0) for node in order.tolist()], float)
     has_lengths = bool(nodes.lengths.keys() - {0})
     if not has_lengths:
         lengths[:] = 1
@@ -71,15 +95,16 @@ def read_newick(text: str, request: Request) -> Dataset:
     )
 
 
-def _parsed(text: str, request: Request) -> tuple[_Nodes, int]:
-    """The first tree, and where it ends."""
-    nodes, last, end = _Nodes(), ";", len(text)
-    start = re.match(COUNTS, text)
-    for match in TOKEN.finditer(text, start.end() if start else 0):
+def _parsed(text: str, start: int, request: Request) -> tuple[_Written, int]:
+    """The first tree after `start`, and where it ends."""
+    nodes, last, end = _Written(), ";", len(text)
+    for match in TOKEN.finditer(text, start):
         token = match[0]
         if token[0] == "[" and len(token) > 1:
-            if last == "length" and re.fullmatch(r"\[[\d.]+\]", token):  # RAxML's support
-                nodes.names.setdefault(nodes.current, token[1:-1])
+            is_fork = nodes.current < len(nodes.parents) - 1
+            if is_fork and (support := SUPPORT_COMMENT.search(token)):
+                with suppress(ValueError):
+                    nodes.names.setdefault(nodes.current, f"{round(float(support[1]), 2):g}")
             continue
         try:
             last = _step(nodes, token, last)
@@ -97,7 +122,7 @@ def _parsed(text: str, request: Request) -> tuple[_Nodes, int]:
     return nodes, end
 
 
-def _step(nodes: _Nodes, token: str, last: str) -> str:
+def _step(nodes: _Written, token: str, last: str) -> str:
     """Take one token. Gives its kind: the mark itself, `name` or `length`."""
     is_word = token not in ("(", ")", ",", ":", ";", "[", "]", "'", '"')
     if last == ":":

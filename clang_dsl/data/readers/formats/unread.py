@@ -9,7 +9,6 @@ from clang_dsl.errors import CdotError
 
 #: By how they start: the format, and what to save it as.
 UNREAD = {
-    "#nexus": ("NEXUS", "a tree as Newick, or an alignment as FASTA"),
     "# stockholm": ("Stockholm", "it as FASTA"),
     "*vertices": ("Pajek", "it as GraphML"),
     "*network": ("Pajek", "it as GraphML"),

@@ -1,0 +1,126 @@
+"""Graph files give the graph that networkx wrote, and broken ones a message."""
+
+import json
+from pathlib import Path
+
+import graphviz
+import networkx as nx
+import numpy as np
+import pytest
+
+import clang_dsl
+from tests.data.reading import load, load_value, refusal, told, written
+
+CASES = Path(__file__).parent.parent / "cases"
+WRITERS = {
+    "graphml": lambda graph: "\n".join(nx.generate_graphml(graph)),
+    "gexf": lambda graph: "\n".join(nx.generate_gexf(graph)),
+    "gml": lambda graph: "\n".join(nx.generate_gml(graph)),
+    "json": lambda graph: json.dumps(nx.node_link_data(graph, edges="links")),
+}
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def links(dataset):
+    edges = dataset.edges
+    ends = zip(dataset.ids[edges.sources], dataset.ids[edges.targets], strict=True)
+    pairs = [pair if edges.directed else tuple(sorted(pair)) for pair in ends]
+    return sorted(zip(pairs, edges.weights.tolist(), strict=True))
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph])
+@pytest.mark.parametrize("has_ending", [True, False])
+@pytest.mark.parametrize("ending", WRITERS)
+def test_what_networkx_writes(ending, has_ending, kind):
+    rng, graph = np.random.default_rng(0), kind()
+    names = ["Zoë", "a & b", 'say "x"', "<b>", "007", "New York", "alone"]
+    graph.add_nodes_from(
+        (name, {"age": place, "town": name[0]}) for place, name in enumerate(names)
+    )
+    for a, b in rng.integers(6, size=(14, 2)):
+        graph.add_edge(names[a], names[b], weight=float(rng.integers(1, 9)) / 4)
+    found = load(WRITERS[ending](graph), f"g.{ending if has_ending else 'txt'}")
+    assert list(found.ids) == names and found.edges.directed == graph.is_directed()
+    assert links(found) == links(load_value(graph))
+    assert list(found.columns["age"]) == list(range(7)) and found.columns["town"][0] == "Z"
+
+
+@pytest.mark.parametrize("name", ["networkx.edgelist", "konect.txt"])
+def test_edge_lists_are_two_triangles(name):
+    result = clang_dsl.run(f'data "{CASES / name}"; cluster leiden')
+    assert list(result.labels) == [1, 1, 1, 2, 2, 2]
+
+
+def test_edge_lists():
+    graph = nx.Graph([("a", "b", {"weight": np.float64(4), "note": "x y"}), ("b", "c", {})])
+    text = "\n".join(nx.generate_edgelist(graph))
+    assert links(load(text, "g.txt")) == [(("a", "b"), 4), (("b", "c"), 1)]
+    assert links(load("a b 4\nb c 1\n", "g.edgelist")) == [(("a", "b"), 4), (("b", "c"), 1)]
+    assert load("1 2\n2 3\n3 1\n", "g.edges").n == 3
+    assert load("% asym posweighted\n1 2 3 1700000000\n", "out.g").edges.directed
+    assert load("# Directed graph: g.txt\n# FromNodeId\tToNodeId\n0\t1\n", "g.txt").edges.directed
+    assert list(load("% bip unweighted\n1 1\n2 1\n", "out.g").ids) == [
+        "left 1",
+        "right 1",
+        "left 2",
+    ]
+    assert "line 2" in refusal("a b {}\nNew York b {}\n", "g.txt")
+    assert "line 2" in refusal("a b {}\nb c {'weight': open('x')}\n", "g.txt")
+
+
+def test_d3_links_nodes_by_position():
+    value = {"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 1, "target": 0}]}
+    assert links(load(json.dumps(value), "g.json")) == [(("a", "b"), 1)]
+
+
+def test_graphml_defaults_groups_and_yed_labels():
+    def node(name, label):
+        drawing = f"<y:N><y:NodeLabel>{label}</y:NodeLabel></y:N>"
+        return f'<node id="{name}"><data key="g">{drawing}</data></node>'
+
+    text = f"""<graphml xmlns:y="y"><key id="w" for="edge" attr.name="weight"><default>3</default>
+    </key><graph><node id="n0"><graph>{node("n0::n0", "in")}</graph></node>{node("n1", "out")}
+    <edge source="n0::n0" target="n1"/></graph></graphml>"""
+    assert links(load(text, "g.graphml")) == [(("in", "out"), 3)]
+
+
+def test_gml_keeps_repeated_edges_and_labels():
+    text = 'graph [ node [ id 1 label "x" graphics [ x 1 ] ] node [ id 2 label "x" ]'
+    graph, line = told(written(text + " edge [ source 1 target 2 ]" * 2 + " ]", "g.gml"))
+    assert list(graph.ids) == ["1", "2"] and "2 edges" in line
+
+
+def test_a_graphviz_object():
+    graph = graphviz.Digraph()
+    graph.edge("a", "b", weight="2")
+    found = load_value(graph)
+    assert found.edges.directed and links(found) == [(("a", "b"), 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('<!DOCTYPE g [\n<!ENTITY a "aa">]><graphml>&a;</graphml>', "line 2: entities"),
+        ("<graphml>\n<graph>\n<node id='a'></graph>", "line 3: broken XML"),
+        ("<graphml><graph><node id='a'/><node id='a'/></graph></graphml>", "two nodes"),
+        ("<gexf><graph><edge source='a'/></graph></gexf>", "edge 1 lacks"),
+        ("<graphml><graph><hyperedge/></graph></graphml>", "hyperedges"),
+        ("<html>\n<p>a</p>\n<p>b</p>\n</html>", "is markup"),
+        ("graph [\n node [ id 1 ]\n node [ id ]\n]", "line 3: id has no value"),
+        ("graph [ node [ id 1 ]", "ends before"),
+        ("*Vertices 2\n1 a\n2 b\n", "Pajek"),
+    ],
+)
+def test_refusals(text, cause):
+    assert cause in refusal(text, "g.txt")
+
+
+def test_depth_is_no_obstacle():
+    deep = 30_000
+    assert load("graph [ node [ id 1 " + "a [ " * deep + "] " * deep + "] ]", "g.gml").n == 1
+    text = "<graphml><graph><node id='a'>" + "<a>" * deep + "</a>" * deep
+    assert load(text + "</node></graph></graphml>", "g.graphml").n == 1
