@@ -1,6 +1,6 @@
 """`keep` and its forms."""
 
-from clang_dsl.catalog.commands.common import CONDITION, RUN, WHERE
+from clang_dsl.catalog.commands.common import AXES, CONDITION, RUN, WHERE
 from clang_dsl.catalog.entries import Entry, Option, Type, by_name
 
 KEEPS = by_name(
@@ -25,6 +25,15 @@ KEEPS = by_name(
                 names="column",
                 lead="by",
                 required=True,
+            ),
+        ),
+        options=(
+            Option(
+                "axis",
+                Type.CHOICE,
+                "columns keeps features in place of objects.",
+                "rows",
+                choices=AXES,
             ),
         ),
         example="data iris; keep top 100 by variance; cluster ward c=3",

@@ -55,8 +55,7 @@ class _Splitter:
 
     def __init__(self, matrix: Floats, phylogeny: Phylogeny) -> None:
         tree = from_phylogeny(phylogeny)
-        is_leaf = tree.preorder < tree.leaves
-        starts: Ints = np.cumsum(is_leaf) - is_leaf
+        starts = tree.firsts()[tree.preorder]
         self.runs = np.stack([starts, starts + tree.sizes()[tree.preorder]])
         self.matrix, self.order = matrix, tree.leaf_order()
         self.known: dict[bytes, _Group] = {}  # choosing c asks for the same groups again

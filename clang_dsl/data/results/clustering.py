@@ -25,6 +25,7 @@ from clang_dsl.errors import CdotError
 from clang_dsl.messages import Caution
 
 if TYPE_CHECKING:
+    from clang_dsl.core.trees.labels import LabelledTree
     from clang_dsl.core.validity.silhouette import Cohesion
     from clang_dsl.data.results.resamples import Resamples
 
@@ -53,6 +54,7 @@ class Clustering:
     model: Any = None
     unusual: Bools | None = None
     resampling: Resamples | None = None  # None where no method ran
+    support: LabelledTree | None = None  # from `bootstrap=`
     unplaced: Dataset | None = None  # the objects with no values, which are in no cluster
 
     @property

@@ -11,6 +11,7 @@ from clang_dsl.core.arrays import Ints
 from clang_dsl.data.expressions.evaluate import condition, evaluate
 from clang_dsl.data.expressions.operands import numbers
 from clang_dsl.data.expressions.scopes import Scope, edge_scope
+from clang_dsl.data.transforms.selection import feature_scope
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.interpreter.commands.objects import ending, scope_of, with_objects
 from clang_dsl.interpreter.plan import Step
@@ -28,8 +29,14 @@ def where(state: State, *, test: Expression) -> State:
     return _with_rows(state, np.flatnonzero(condition(test.term, scope_of(state))))
 
 
-def top(state: State, *, n: int, column: Expression) -> State:
-    return _with_rows(state, _largest(n, column, scope_of(state)))
+def top(state: State, *, n: int, column: Expression, axis: str) -> State:
+    if axis == "rows":
+        return _with_rows(state, _largest(n, column, scope_of(state)))
+    state, geometry = with_objects(state)
+    dataset = geometry.dataset
+    places = _largest(n, column, feature_scope(dataset, column))
+    _count(state, len(places), len(dataset.features), "feature")
+    return replace(state, geometry=geometry.of(dataset.take_features(places.tolist())))
 
 
 def edges(state: State, *, where: Expression) -> State:
