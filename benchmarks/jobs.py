@@ -138,5 +138,7 @@ JOBS = {
     "hdbscan": kernel("hdbscan", "`hdbscan`, 20,000 × 16", "ARI", scikit_learn=2),
     "kmedoids": kernel("kmedoids", "`kmedoids`, 5,000", "loss", FasterPAM=2),
     "nerhcm": kernel("nerhcm", "`nerhcm`, 5,000, one start", "ARI", FasterPAM=1),
+    "tsne-2000": kernel("tsne_2000", "t-SNE, 2,000 digits", "neighbours kept", openTSNE=10),
+    "tsne-5000": kernel("tsne_5000", "t-SNE, 5,000 digits", "neighbours kept", openTSNE=10),
     "parse": kernel("parse", "Parsing a 4,000-edge DOT file", "edges", pydot=20),
 }

@@ -91,7 +91,25 @@ def notes(rng):
     write("notes.csv", ["note", "body"], rows)
 
 
+def cells(rng):
+    """Nine types of cell, each with four marker genes."""
+    kinds = rng.choice(9, 900, p=np.arange(5, 14) / 81)
+    rates = np.where(kinds[:, None] == np.arange(36) // 4, 9, 0.6) * rng.lognormal(0, 0.3, (900, 1))
+    write("cells.csv", [f"gene{number:02}" for number in range(1, 37)], rng.poisson(rates))
+
+
+def demand(rng):
+    hours = np.arange(24)
+    peaks = [[(7.5, 1.2), (19, 2.2)], [(13, 3.5)], [(12.5, 1.1), (20, 1.4)], [(2, 2.5)]]
+    rows = []
+    for number, kind in enumerate(rng.choice(4, 160, p=[0.4, 0.3, 0.2, 0.1]), 1):
+        shift, height = rng.normal(0, 0.5), rng.lognormal(0.7, 0.15)
+        load = sum(np.exp(-(((hours - at - shift) / width) ** 2) / 2) for at, width in peaks[kind])
+        rows.append([f"meter {number}", *(0.5 + height * load + rng.normal(0, 0.1, 24)).round(2)])
+    write("demand.csv", ["meter", *(f"{hour:02}:00" for hour in hours)], rows)
+
+
 if __name__ == "__main__":
     DATA.mkdir(exist_ok=True)
-    for make in (cars, customers, expression, tolls, sequences, notes):
+    for make in (cars, customers, expression, tolls, sequences, notes, cells, demand):
         make(np.random.default_rng(0))
