@@ -7,20 +7,24 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from clang_dsl.errors import Source, unknown
+from clang_dsl.errors import Source, at, unknown
 from clang_dsl.host import Host
 from clang_dsl.interpreter import outputs
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.formats import format_of
-from clang_dsl.interpreter.plan import Plan
+from clang_dsl.interpreter.placing import STREAMED_FORMATS, foreseeing, only_places
+from clang_dsl.interpreter.plan import Plan, Program
 from clang_dsl.interpreter.run import reserve_inputs, run_program
 from clang_dsl.interpreter.state import State
 
 if TYPE_CHECKING:
     from graphviz import Source as Graphviz
     from numpy import ndarray
+
+    from clang_dsl.data.models.model import Model
+    from clang_dsl.interpreter.commands.saving.stream import StreamedTable
 
 
 def run(script: str, /, **parameters: object) -> Result:
@@ -37,10 +41,27 @@ def run_file(path: str | os.PathLike[str], /, **parameters: object) -> Result:
 def run_plan(plan: Plan, host: Host) -> Result:
     """The result of the last graph, which holds the others in `graphs`."""
     reserve_inputs(plan, host)
-    results = [Result(run_program(program, host)) for program in plan.programs]
+    results = [_result_of(foreseeing(program), host) for program in plan.programs]
     for result in results:
         result.graphs = results
     return results[-1]
+
+
+def assign(model: Model, new: object, **options: object) -> Any:
+    """Place `new`, which is anything that `data` takes. `options` are those of `data`."""
+    from clang_dsl.data.streams.dask_frames import is_dask
+
+    host = Host()
+    given = "".join(f" {name}=${name}" for name in options)
+    source = Source("<assign>", f'data $new{given}; cluster like "the fitted model"')
+    (program,) = check(source, host, {**options, "new": new}).programs
+    data, like = program.steps
+    if is_dask(new) and "sample" not in options:
+        from clang_dsl.data.models.streaming import place_dask
+
+        return place_dask(model, new, data.options)
+    program = program._replace(actions=(data, like._replace(values={"path": model})))
+    return _result_of(foreseeing(program), host)
 
 
 def require_used(parameters: Mapping[str, object], plan: Plan) -> None:
@@ -57,12 +78,27 @@ def _run_strictly(source: Source, host: Host, parameters: Mapping[str, object]) 
     return run_plan(plan, host)
 
 
+def _result_of(program: Program, host: Host) -> Result:
+    if only_places(program):
+        from clang_dsl.interpreter.commands.saving.stream import StreamedTable
+
+        if table := StreamedTable.of(program, host):
+            return StreamedResult(table, program, host)
+    return Result(run_program(program, host))
+
+
 class Result:
     """The result of one graph of a script. Arrays are in the data's order, and are copies."""
 
     def __init__(self, state: State) -> None:
-        self.state = state
+        self._state: State | None = state
+        self.host = state.host
         self.graphs: Sequence[Result] = (self,)
+
+    @property
+    def state(self) -> State:
+        assert self._state is not None
+        return self._state
 
     @property
     def ids(self) -> list[str]:
@@ -78,7 +114,9 @@ class Result:
     @property
     def memberships(self) -> ndarray:
         """n × c; ones and zeros for a hard method."""
-        return self.state.current.memberships()
+        from clang_dsl.interpreter.commands.saving.table import all_memberships
+
+        return all_memberships(self.state.current)
 
     @property
     def column_ids(self) -> list[str]:
@@ -112,7 +150,7 @@ class Result:
     @property
     def messages(self) -> list[str]:
         """The notes and reports that the command line would print."""
-        return self.state.host.messages
+        return self.host.messages
 
     @property
     def cautions(self) -> list[str]:
@@ -132,10 +170,24 @@ class Result:
     def dot(self) -> str:
         return outputs.dot_of(self.state)
 
+    def assign(self, new: object, /, **options: object) -> Any:
+        """The `new` objects in these clusters, as a `Result`. A Dask frame gives a lazy Dask frame.
+
+        `options` are those of `data`, such as `id="customer"`.
+        """
+        from clang_dsl.interpreter.commands.clustering.like import model_in
+
+        with at(None):
+            return assign(model_in(self.state), new, **options)
+
+    def write(self, format: str, file: BinaryIO, *drawing: Any, **part: Any) -> None:
+        """As `outputs.write`."""
+        outputs.write(self.state, format, file, *drawing, **part)
+
     def render(self, format: str = "svg") -> bytes:
         """Any format that `cdot -T` takes."""
         buffer = io.BytesIO()
-        outputs.write(self.state, format, buffer)
+        self.write(format, buffer)
         return buffer.getvalue()
 
     def save(
@@ -149,8 +201,8 @@ class Result:
         target = Path(path)
         given = {"axis": axis, "columns": [columns] if isinstance(columns, str) else columns}
         part: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-        with self.state.host.writing(target) as file:
-            outputs.write(self.state, format_of(target), file, **part)
+        with self.host.writing(target) as file:
+            self.write(format_of(target), file, **part)
 
     def __repr__(self) -> str:
         if not self.state.is_clustered:
@@ -160,3 +212,34 @@ class Result:
 
     def _repr_svg_(self) -> str:
         return self.render("svg").decode()
+
+
+class StreamedResult(Result):
+    """Rows that are placed as the table is written. Anything else reads them all into memory."""
+
+    def __init__(self, table: StreamedTable, program: Program, host: Host) -> None:
+        self._state = None
+        self.host = host
+        self.graphs = (self,)
+        self._table = table
+        saves = program.steps[2:]
+        actions = [it for it in program.actions if not any(it is save for save in saves)]
+        self._program = program._replace(actions=tuple(actions))
+        for step in saves:
+            with at(step.span):
+                outputs.save_with(self.write, step, host, program.span.source.folder)
+
+    @property
+    def state(self) -> State:
+        if self._state is None:
+            self._state = run_program(self._program, self.host)
+        return self._state
+
+    def write(self, format: str, file: BinaryIO, *drawing: Any, **part: Any) -> None:
+        if format in STREAMED_FORMATS and "axis" not in part:
+            self._table.write(format, file, **part)
+        else:
+            super().write(format, file, *drawing, **part)
+
+    def __repr__(self) -> str:
+        return "<cdot result: like, as a stream>"

@@ -12,8 +12,10 @@ import pyarrow as pa
 from pyarrow import csv
 
 from clang_dsl.core.threads import parallel_map, slices
-from clang_dsl.data.dataset import Column, is_text
+from clang_dsl.data.columns import as_text
+from clang_dsl.data.dataset import Column, is_text, texts
 from clang_dsl.data.formulas import TRIGGERS, guarded
+from clang_dsl.errors import CdotError
 from clang_dsl.progress import track
 
 CELLS_AT_ONCE = 400_000
@@ -66,7 +68,15 @@ def write_parquet(parts: Iterable[Mapping[str, Any]], file: BinaryIO) -> None:
         column_encoding=dict.fromkeys(counted, "DELTA_BINARY_PACKED"),
     ) as writer:
         for table in chain([first], tables):
-            writer.write_table(table if table.schema == first.schema else table.cast(first.schema))
+            writer.write_table(table if table.schema == first.schema else _cast(table, first))
+
+
+def _cast(table: Any, first: Any) -> Any:
+    try:
+        return table.cast(first.schema)
+    except pa.ArrowException as error:
+        hints = ["save the table as .csv, whose columns have no types"]
+        raise CdotError(f"a column's type differs between files: {error}", hints=hints) from None
 
 
 def to_arrow(column: Column, *, as_integers: bool = True) -> Any:
@@ -77,6 +87,19 @@ def to_arrow(column: Column, *, as_integers: bool = True) -> Any:
     if is_text(column):
         return _arrow([cell or "" for cell in column.tolist()])
     return _arrow(column, as_integers)
+
+
+def from_arrow(array: Any) -> Column:
+    """For a table of text. Whole numbers and floats stay numbers."""
+    if array.type == pa.int64() and not array.null_count:
+        return np.frombuffer(array.buffers()[1], np.int64, len(array), 8 * array.offset)
+    if array.type == pa.float64() or (array.type == pa.bool_() and not array.null_count):
+        cells = pa.RecordBatch.from_arrays([array.cast(pa.float64())], [""])
+        numbers = cells.to_tensor(null_to_nan=True).to_numpy().ravel()
+        return numbers if array.type == pa.float64() else numbers == 1
+    if pa.types.is_dictionary(array.type) and not array.null_count:
+        return from_arrow(array.dictionary)[from_arrow(array.indices.cast(pa.int64()))]
+    return texts([as_text(cell, exact=True) for cell in array.to_pylist()])
 
 
 def _heading(name: str) -> str:

@@ -16,6 +16,7 @@ WRITERS = {
     "tsv": f"{SAVING}.table:write_tsv",
     "parquet": f"{SAVING}.table:write_parquet",
     "xlsx": f"{SAVING}.workbook:write_workbook",
+    "model": "clang_dsl.interpreter.commands.clustering.like:write_model",
     "nwk": f"{SAVING}.result:write_newick",
     RESULT: f"{SAVING}.result:write_json",
 }

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from clang_dsl.catalog.entries import load
 from clang_dsl.errors import CdotError, at, counted, listing
-from clang_dsl.host import locate
+from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
@@ -64,17 +65,22 @@ def write(
 
 
 def save(state: State, step: Step) -> State:
+    save_with(partial(write, state), step, state.host, state.home)
+    return state
+
+
+def save_with(writer: Callable[..., None], step: Step, host: Host, home: Path) -> None:
+    """`writer` takes the format, the open file, and the options of `save`."""
     path = locate(step.folder, step.values["path"])
     if not path.suffix:  # or a script could write its own text into a Makefile or a git hook
         hints = ["end it in .svg, .png, .pdf, .dot, .csv, .xlsx, .parquet, .json, .nwk or .model"]
         raise CdotError(f"{path.name} has no ending to give its format", step.given["path"], hints)
     part = {name: value for name, value in step.options.items() if name in step.given}
     format = format_of(path)
-    if state.host.admit_output(path, state.home):
-        with state.host.writing(path) as file:
-            write(state, format, file, **part)
-        state.host.say(f"saved {path}")
-    return state
+    if host.admit_output(path, home):
+        with host.writing(path) as file:
+            writer(format, file, **part)
+        host.say(f"saved {path}")
 
 
 def _figure(state: State) -> Figure:

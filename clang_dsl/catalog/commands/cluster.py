@@ -23,11 +23,20 @@ BY = Entry(
     options=COMMON,
     example="data iris; cluster by (species)",
 )
+LIKE = Entry(
+    "like",
+    "Put the objects into the clusters of a saved model, and mark the unusual ones.",
+    f"{RUN}.clustering.like:like",
+    values=(Option("path", Type.PATH, "A file that `save` wrote as .model.", required=True),),
+    options=COMMON,
+)
 CLUSTER = Entry(
     "cluster",
     "Cluster the objects.",
     f"{RUN}.clustering.cluster:cluster",
-    variants=ChainMap[str, Any](by_name(AUTO, BY), METHODS),  # sees methods that are added later
+    variants=ChainMap[str, Any](
+        by_name(AUTO, BY, LIKE), METHODS
+    ),  # sees methods that are added later
     noun="method",
     takes_alias=True,
     example="data iris; cluster kmeans c=3",

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from clang_dsl.catalog.entries import Distance
 from clang_dsl.core.distances.weighted import REPEATED, STRETCH
-from clang_dsl.data.dataset import Dataset, find_column, is_text
+from clang_dsl.data.columns import find_columns
+from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.errors import CdotError, at, listing
 from clang_dsl.interpreter.commands.objects import ending, with_objects
@@ -20,7 +21,7 @@ def distance(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
     dataset, categorical = geometry.dataset, step.options["categorical"]
     if categorical is not None:
-        categorical = [find_column(name, dataset.columns) for name in categorical]
+        categorical = find_columns(categorical, dataset.columns)
         if taken := [name for name in categorical if name in (dataset.truth, *dataset.features)]:
             raise CdotError(
                 f"{taken[0]} is the truth or a numeric feature, so it cannot be a category here",
@@ -45,7 +46,7 @@ def _weighted(plain: Geometry, distance: Distance, given: Mapping[str, float]) -
             hints=["remove weights=, or use euclidean, manhattan or gower"],
         )
     known = dict.fromkeys([*dataset.features, *dataset.columns])
-    weights = {find_column(name, known): weight for name, weight in given.items()}
+    weights = {name: it for typed, it in given.items() for name in find_columns([typed], known)}
     counted = [*dataset.features, *plain.category_codes]
     added = [name for name in weights if name not in counted]
     _require_categories(dataset, added, counted)
@@ -55,7 +56,7 @@ def _weighted(plain: Geometry, distance: Distance, given: Mapping[str, float]) -
 
 def _require_categories(dataset: Dataset, names: Sequence[str], counted: Sequence[str]) -> None:
     for name in names:
-        is_category = name in dataset.categories and is_text(dataset.columns[name])
+        is_category = name in dataset.categories
         if name == dataset.truth or not is_category or dataset.is_sparse:
             raise CdotError(
                 f"{name} does not count in the distance, so it cannot have a weight",

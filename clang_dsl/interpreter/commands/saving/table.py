@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, BinaryIO
 
@@ -10,9 +10,11 @@ import numpy as np
 
 from clang_dsl.catalog.commands.common import AXES
 from clang_dsl.catalog.entries import load
-from clang_dsl.data.dataset import Column, Dataset, find_column, texts
+from clang_dsl.data.columns import find_columns
+from clang_dsl.data.dataset import Column, Dataset, texts
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling, medoid_rows
+from clang_dsl.data.results.titles import titled
 from clang_dsl.errors import CdotError, unknown
 from clang_dsl.interpreter.commands.objects import dataset_of
 from clang_dsl.interpreter.state import State
@@ -38,7 +40,11 @@ def table(
         side = side_of(state, axis)
         labeling = Labeling(side, np.arange(side.dataset.n))
         lazy = _table(side.dataset, labeling, partial(_column_places, state, side))
-    names = list(lazy) if columns is None else [find_column(name, lazy) for name in columns]
+    names = list(lazy)
+    if columns is not None:
+        if "stability" in columns:  # it is slow, so it is there only when it is named
+            lazy.setdefault("stability", labeling.stabilities)
+        names = find_columns(columns, lazy)
     found = {name: lazy[name]() for name in names}
     if "silhouette" in found and labeling.clustering.cohesion.sampled:
         state.host.say("silhouettes and medoids are measured against a sample of each cluster")
@@ -109,15 +115,10 @@ def _table(
     return lazy | added
 
 
-def titled(inputs: Collection[str], taken: Collection[str]) -> dict[str, str]:
-    """The input's columns by their titles in the table. One that clashes becomes NAME_input."""
-    titles: dict[str, str] = {}
-    for name in inputs:
-        title = name
-        while title in titles or title in taken or (title != name and title in inputs):
-            title += "_input"
-        titles[title] = name
-    return titles
+def all_memberships(labeling: Labeling) -> Column:
+    """A column for each of a model's clusters, even if no object went to the last ones."""
+    memberships, model = labeling.memberships(), labeling.clustering.model
+    return np.pad(memberships, ((0, 0), (0, model.c - memberships.shape[1] if model else 0)))
 
 
 def side_of(state: State, axis: str) -> Clustering:

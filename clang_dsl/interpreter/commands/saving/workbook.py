@@ -93,8 +93,8 @@ def _require_room(title: str, rows: int, columns: int) -> None:
 def _fill(book: Any, content: Worksheet) -> None:
     sheet, rows = book.add_worksheet(content.title), iter(content.rows)
     top = list(islice(rows, 100))
-    for place, cells in enumerate(zip(content.header, *top, strict=True)):
-        widths = [len(it) if isinstance(it, str) else _width(it) for it in cells]
+    for place, column in enumerate(zip(content.header, *top, strict=True)):
+        widths = [len(it) if isinstance(it, str) else _width(it) for it in column]
         width = max(NARROWEST, *widths) + 3  # room for the filter's button
         sheet.set_column(place, place, min(width, WIDEST if content.is_table else 3 * WIDEST))
     # As text, 007 keeps its zeros even if someone edits the cell.

@@ -1,0 +1,1 @@
+"""A clustering that is kept, to put new objects into the same clusters."""

@@ -1,0 +1,1 @@
+"""Tables that are read a batch at a time: many files, large ones, and Dask frames."""
