@@ -10,7 +10,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.cmeans.constrained import Grouping
-from clang_dsl.core.cmeans.descent import RunSettings
+from clang_dsl.core.cmeans.descent import RunSettings, descend
 from clang_dsl.core.cmeans.forms import Centres, Form
 from clang_dsl.core.cmeans.partition import Partition, fill_empty
 from clang_dsl.core.cmeans.search import best_start, sample_size
@@ -20,7 +20,8 @@ from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.errors import CdotError
 from clang_dsl.progress import track
 
-ROUGH = 1e-4  # a trial stops once the centres' round changes its objective by less
+FINALISTS_ROWS = 80_000  # in all the trials on the whole data
+ROUGH = 2e-5  # a trial stops once the centres' round changes its objective by less
 TRIAL_ROUNDS = 20  # between groups that lie far apart, prices may swing for ever
 
 
@@ -45,21 +46,24 @@ def bounded_fit(
     bounds.require(c)
     if isinstance(init, Seeds | FirstLabels):
         start = given(form, c, init)
-        best = _trial(form, form.centres_of(start.members), np.zeros(c), bounds, settings.rounds)
+        finalists = [
+            _trial(form, form.centres_of(start.members), np.zeros(c), bounds, TRIAL_ROUNDS)
+        ]
     else:
-        best = _search(form, c, init or "plusplus", restarts, bounds, settings, rng)
+        finalists = _search(form, c, init or "plusplus", restarts, bounds, settings, rng)
 
-    def rounds() -> Iterator[tuple[Round, PricedPartition]]:
-        return _exact_rounds(best, grouping, bounds, settings)
+    def rounds(start: PricedPartition) -> Iterator[tuple[Round, PricedPartition]]:
+        return _exact_rounds(start, grouping, bounds, settings)
 
-    done, (_, (partition, prices, _)) = deque(enumerate(rounds(), 1), maxlen=1)[0]
+    ends = [(it, *deque(enumerate(rounds(it), 1), maxlen=1)[0]) for it in finalists]
+    best, done, (_, (partition, prices, _)) = min(ends, key=lambda end: end[2][0].objective)
     return Fit(
         partition.labels,
         partition.objective,
         done,
         centres=form.place(partition.centres),
         prices=prices,
-        replay=lambda: [step for step, _ in rounds()],
+        replay=lambda: [step for step, _ in rounds(best)],
     )
 
 
@@ -71,29 +75,31 @@ def _search(
     bounds: SizeBounds,
     settings: RunSettings,
     rng: np.random.Generator,
-) -> PricedPartition:
-    """Many trials on a small sample, the best four on a larger one, and two on all."""
-    shuffled = rng.permutation(form.n)
-    trials: list[PricedPartition] = []
-    rows = shuffled
-    for size, survivors in ((sample_size(c) // 2, 0), (2 * sample_size(c), 4), (form.n, 2)):
-        judged, rows = rows, np.sort(shuffled[:size])
-        sample = form if len(rows) == form.n else form.take(rows, form.mass[rows])
-        if survivors:
-            trials.sort(key=lambda it: it.cost)
-            places = np.searchsorted(rows, judged)
-            starts = [
-                (it.members._replace(rows=places), prices) for it, prices, _ in trials[:survivors]
-            ]
-        else:
-            free = best_start(sample, c, kind, restarts, settings._replace(apart=None), rng)
-            others = (drawn(sample, c, kind, rng) for _ in range(2 * restarts - 2))
-            starts = [(it.members, np.zeros(c)) for it in (free, *others)]
-        trials = [
-            _trial(sample, sample.centres_of(members), prices, bounds, settings.rounds)
-            for members, prices in track("starts", starts)
-        ]
-    return min(trials, key=lambda it: it.cost)
+) -> list[PricedPartition]:
+    """Many trials on a sample. The best go on to all the objects, with the best unbounded start."""
+    rows = np.sort(rng.permutation(form.n)[: sample_size(c)])
+    sample = form if len(rows) == form.n else form.take(rows, form.mass[rows])
+    unpriced = np.zeros(c)
+    trials = [
+        _trial(
+            sample,
+            sample.centres_of(drawn(sample, c, kind, rng).members),
+            unpriced,
+            bounds,
+            TRIAL_ROUNDS,
+        )
+        for _ in track("starts", range(2 * restarts))
+    ]
+    trials.sort(key=lambda it: it.cost)
+    settings = settings._replace(apart=None)
+    free = descend(form, best_start(form, c, kind, restarts, settings, rng), settings).partition
+    best = trials[: max(min(restarts, FINALISTS_ROWS // form.n), 1)]
+    starts = [(form.centres_of(it.members._replace(rows=rows)), prices) for it, prices, _ in best]
+    finalists = [
+        _trial(form, centres, prices, bounds, 2 * TRIAL_ROUNDS)
+        for centres, prices in track("starts", [(free.centres, unpriced), *starts])
+    ]
+    return sorted(finalists, key=lambda it: it.cost)[:3]
 
 
 def _trial(
@@ -101,7 +107,7 @@ def _trial(
 ) -> PricedPartition:
     c, bounds, last = len(prices), bounds.among(form.n), np.inf
     least, most = np.full(c, bounds.least), np.full(c, bounds.most)
-    for _ in range(min(rounds, TRIAL_ROUNDS)):
+    for _ in range(rounds):
         costs = form.distances(centres)
         prices, _ = better_prices(costs, prices, least, most)
         better, labels = better_prices(costs, prices, least, most)
