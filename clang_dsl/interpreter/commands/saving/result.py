@@ -17,23 +17,26 @@ from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import medoid_ids
 from clang_dsl.data.results.scores import Scores
 from clang_dsl.errors import CdotError
+from clang_dsl.interpreter.commands.given_tree import with_leaves_as_one
 from clang_dsl.interpreter.commands.objects import dataset_of
 from clang_dsl.interpreter.commands.saving.table import side_of
+from clang_dsl.interpreter.commands.saving.tree import has_tree, newick_of
 from clang_dsl.interpreter.state import State
 
 FORMAT = 1
 
 
 def write_newick(state: State, file: BinaryIO, **part: Any) -> None:
+    state = with_leaves_as_one(state)
     clustering = _whole_side(state, **part)
-    if clustering.fit.linkage is None and clustering.fit.phylogeny is None:
+    if not has_tree(clustering):
         asked, cure = state.current.clustering, "cluster with nj, or with a linkage such as average"
         which = "" if clustering is asked else " of the columns"
         raise CdotError(
             f"`cluster {asked.method.title}` gives no tree{which} to save",
             hints=[f"{cure}, and l=" if which else cure],
         )
-    file.write(f"{_newick(clustering)}\n".encode())
+    file.write(f"{newick_of(state, clustering)}\n".encode())
 
 
 def write_json(state: State, file: BinaryIO, **part: Any) -> None:
@@ -61,7 +64,7 @@ def write_json(state: State, file: BinaryIO, **part: Any) -> None:
         "memberships": None if fit.memberships is None else labeling.memberships(),
         "linkage": fit.linkage,
         "leaves": clustering.dataset.ids if fit.linkage is not None and clustering.hidden else None,
-        "newick": None if fit.phylogeny is None else _newick(clustering),
+        "newick": None if fit.phylogeny is None else newick_of(state, clustering),
         "choice": fit.choice and fit.choice._asdict(),
     }
     if fit.centres is not None and _is_dense_table(clustering.dataset):
@@ -77,12 +80,6 @@ def _whole_side(state: State, axis: str = "rows", columns: object = None) -> Clu
     if columns is not None:
         raise CdotError("columns= is for tables: .csv, .tsv, .parquet or .xlsx")
     return side_of(state, axis)
-
-
-def _newick(clustering: Clustering) -> str:
-    from clang_dsl.core.trees.newick import newick
-
-    return newick(clustering.fit, clustering.dataset.ids.tolist()).strip()
 
 
 def _options(clustering: Clustering) -> dict[str, object]:
