@@ -1,21 +1,12 @@
-"""`dpi` is for bitmaps: it must not enlarge a vector figure, and a PNG must say what it is."""
+"""Records in a PNG how large it is meant to be."""
 
 from __future__ import annotations
 
 import struct
 import zlib
 
-from clang_dsl.render.scene import Scene
-
-KEYS = ("dpi", "resolution")
-VECTORS = frozenset("svg svgz svg_inline pdf ps ps2 eps".split())
 PNG_HEADER = 33  # the signature and the first chunk, in bytes
 INCHES_PER_METRE = 1 / 0.0254
-
-
-def without_dpi(scene: Scene) -> Scene:
-    kept = {key: value for key, value in scene.attributes.items() if key not in KEYS}
-    return scene._replace(attributes=kept)
 
 
 def stamped(png: bytes, width: float) -> bytes:

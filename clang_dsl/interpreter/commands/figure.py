@@ -70,13 +70,9 @@ class Figure:
 
     def drawn(self, format: str, draw: Callable[[bytes], bytes]) -> bytes:
         """The picture in this format, which `draw` makes from DOT, at its true size."""
-        scene, kind = self.scene, format.partition(":")[0].lower()
-        is_enlarged = kind in resolution.VECTORS and scene.attributes.keys() & resolution.KEYS
-        dot = emit(resolution.without_dpi(scene)) if is_enlarged else self.dot
-        picture = draw(dot.encode(errors="xmlcharrefreplace"))
-        if kind == "png" and scene.width:
-            return resolution.stamped(picture, scene.width / INCH)
-        return picture
+        picture, width = draw(self.dot.encode(errors="xmlcharrefreplace")), self.scene.width
+        is_png = format.partition(":")[0].lower() == "png"
+        return resolution.stamped(picture, width / INCH) if is_png and width else picture
 
     @cached_property
     def scene(self) -> Scene:

@@ -22,6 +22,7 @@ class Legend(NamedTuple):
     keys: Sequence[Key] = ()
     ramp: ColourMap | None = None
     is_column: bool = False  # whether it is best beside the plot
+    letters: str = ""  # of the panels that share it
 
 
 class Panel(NamedTuple):

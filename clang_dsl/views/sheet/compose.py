@@ -157,7 +157,7 @@ class _Sheet:
 
     def _shared_legends(self) -> dict[Hashable, Legend]:
         """Those that several panels have, or that describe clusters which they share."""
-        pairs = [(it, own.part.whole) for own in self.fittings for it in own.panel.legends]
+        pairs = [(it, own.part) for own in self.fittings for it in own.panel.legends]
         return {} if self.is_single else keys.shared(pairs)
 
     def _keyed_panels(self, shared: Mapping[Hashable, Legend]) -> list[Panel]:
@@ -185,9 +185,9 @@ class _Sheet:
         """The shared legends and the caption, below y = 0."""
         canvas = self.fittings[0].canvas()
         canvas.cover(Box(0, 0, width, 0))
-        keys.below(
-            canvas, list(shared.values()), Box.below(0, -AIR, width, LEGEND_SHARE * self.height)
-        )
+        is_plain = len({part.whole for part in self.parts}) == 1  # whose clusters a legend means
+        blocks = [it._replace(letters="") if is_plain else it for it in shared.values()]
+        keys.below(canvas, blocks, Box.below(0, -AIR, width, LEGEND_SHARE * self.height))
         draw_caption(
             canvas, caption_of(self.captioned(), canvas.look), 0, canvas.bounds.bottom - AIR, width
         )

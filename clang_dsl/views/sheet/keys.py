@@ -10,11 +10,13 @@ from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing import legends
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import Legend
+from clang_dsl.views.sheet.fitting import Part
 from clang_dsl.views.style.appearance import Key
 
 ROW = 13.5
 GAP = 22.0  # between legends
 TABLE_WIDTH = 330.0  # the least for keys with their details
+MOST_DETAILED = 8  # keys in one column
 SIDE_WIDTH = 180.0
 SIGNS = ("ring", "centre", "line", "dashed")  # keys to something other than a colour
 
@@ -26,12 +28,17 @@ def identity(legend: Legend, clustering: Clustering) -> Hashable:
     return legend.title, frozenset((key.label, key.colour) for key in legend.keys), legend.ramp
 
 
-def shared(found: Sequence[tuple[Legend, Clustering]]) -> dict[Hashable, Legend]:
-    """One legend for each thing that several describe, by its identity."""
-    alike: dict[Hashable, list[Legend]] = {}
-    for legend, clustering in found:
-        alike.setdefault(identity(legend, clustering), []).append(legend)
-    return {key: _merged(legends) for key, legends in alike.items() if len(legends) > 1}
+def shared(found: Sequence[tuple[Legend, Part]]) -> dict[Hashable, Legend]:
+    """One legend for each thing that several panels describe, by its identity."""
+    alike: dict[Hashable, list[tuple[Legend, Part]]] = {}
+    for legend, part in found:
+        alike.setdefault(identity(legend, part.whole), []).append((legend, part))
+    merged = {}
+    for key, uses in alike.items():
+        if len(uses) > 1:
+            letters = ", ".join(dict.fromkeys(part.letter for _, part in uses))
+            merged[key] = _merged([legend for legend, _ in uses])._replace(letters=letters)
+    return merged
 
 
 def _merged(alike: Sequence[Legend]) -> Legend:
@@ -93,9 +100,15 @@ def _keys(
     canvas: Canvas, block: Legend, left: float, top: float, width: float, most_rows: int
 ) -> Box:
     keys = list(block.keys)
+    if block.letters and not block.title:
+        indent = canvas.text(left, top - ROW / 2, block.letters, bold=True).width + 10
+        box = _keys(
+            canvas, block._replace(letters=""), left + indent, top, width - indent, most_rows
+        )
+        return box._replace(left=left)
     detailed = any(key.detail or canvas.width(key.label) > legends.LONG_LABEL for key in keys)
     columns = max(min(int(width // TABLE_WIDTH), len(keys)), 1)
-    if detailed and not block.title and len(keys) <= columns * most_rows:
+    if detailed and not block.title and len(keys) <= columns * min(most_rows, MOST_DETAILED):
         return _table(canvas, keys, Box.below(left, top, width, 0), columns)
     room = 0.8 * most_rows * width
     widths = [legends.key_width(canvas, key) + legends.GUTTER for key in keys]

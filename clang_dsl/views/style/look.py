@@ -121,7 +121,7 @@ class Look:
         plain = elide(text, room, size, font, bold)
         if len(plain) == len(text) and ELLIPSIS not in plain:
             return plain
-        for siblings in (self._column_names, self._ids):
+        for siblings in (*self._column_names, self._ids):
             if text in siblings:
                 return siblings.shortened(
                     text, plain, lambda short: text_width(short, size, font, bold) <= room
@@ -320,9 +320,8 @@ class Look:
         return {object_id(name): node for name, node in self._script.nodes.items()}
 
     @cached_property
-    def _column_names(self) -> Siblings:
-        dataset = self._dataset
-        return Siblings([*dataset.features, *dataset.columns])
+    def _column_names(self) -> list[Siblings]:
+        return [Siblings(self._dataset.features), Siblings(self._dataset.columns)]
 
     @cached_property
     def _long_columns(self) -> list[str]:
