@@ -16,11 +16,11 @@ from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.graphs.graph import Graph, WholeGraph
 from clang_dsl.data.dataset import Dataset, gaps
-from clang_dsl.data.measured import measured
 from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Similarities, Strings
+from clang_dsl.data.places import degrees
 from clang_dsl.data.sequences import is_alignment
-from clang_dsl.data.transforms.components import projecting
+from clang_dsl.data.transforms.components import components_of, projecting
 from clang_dsl.data.transforms.fitted import CategoryCodes, GapFill
 from clang_dsl.errors import CdotError, RowError, counted, listing
 from clang_dsl.limits import require_memory
@@ -179,9 +179,9 @@ class Geometry:
     @cached_property
     def _values(self) -> Floats:
         """The numbers that the distance measures."""
-        distance = self.distance_for()
-        assert distance is not None
-        values = measured(self.dataset, distance, self.say)
+        if self.distance and self.distance.name == "haversine":
+            return degrees(self.dataset, self.say)
+        values = components_of(self.dataset)
         return self.dataset.values if values is None else values
 
     @cached_property
