@@ -87,8 +87,12 @@ class CdotDirective(SphinxDirective):
 
         place = self.env.docname, self.env.new_serialno(LANGUAGE)
         node = picture(script=source, root=root, options=options, alt=figure.description)
-        node["html"] = picture_html(figure, options, place)
         shown = nodes.figure("", node, classes=[LANGUAGE])
+        # A floating figure shrinks to its picture, so a share of the page must be the figure's.
+        if options.align in ("left", "right") and options.width.endswith("%"):
+            shown["width"] = options.width
+            node["options"] = options._replace(width="100%")
+        node["html"] = picture_html(figure, node["options"], place)
         if options.caption:
             shown += nodes.caption(options.caption, options.caption)
         if options.align:

@@ -15,6 +15,9 @@ Setting = tuple[str, object]
 FILES = ("image", "shapefile")
 SEARCH_PATHS = ("imagepath", "fontpath")
 DRAWINGS = ("_background", "_draw_")  # xdot, whose `I` operation loads an image
+INERT_PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|BM|%PDF-"
+INNER_LINK = r"#|data:image/(?:png|jpeg|gif|webp)[;,]"
+OUTER_STYLE = r"""(?i)url\((?!\s*["']?(?:#|data:font/))|@import|\\"""
 IMAGE_TAG = r"""<img((?:\s+\w+\s*=\s*(?:"[^"<&\\]*"|'[^'<&\\]*'))*)\s*/?>"""
 
 
@@ -35,6 +38,36 @@ def files_named(settings: Iterable[Setting]) -> Iterator[str]:
             yield value
         elif isinstance(value, Html):
             yield from _images_in(value)
+
+
+def require_self_contained(name: str, picture: bytes) -> None:
+    """Graphviz tells a picture's kind by its content. SVG and PostScript can read other files."""
+    if not re.match(INERT_PICTURE, picture) and not _is_lone_svg(picture):
+        raise CdotError(
+            f"the picture {name} is not allowed in a documentation build",
+            hints=["use PNG, JPEG, GIF, or an SVG that refers to no other file"],
+        )
+
+
+def _is_lone_svg(picture: bytes) -> bool:
+    from xml.etree import ElementTree
+
+    try:
+        root = ElementTree.fromstring(picture)
+    except (ElementTree.ParseError, LookupError, ValueError):
+        return False
+    for element in root.iter():
+        tag = element.tag.rpartition("}")[2]
+        links = [it for name, it in element.items() if name.endswith("href") and tag != "a"]
+        styles = [it for name, it in element.items() if "}" not in name]
+        styles += ["".join(element.itertext())] if tag == "style" else []
+        if (
+            tag == "include"
+            or not all(re.match(INNER_LINK, it) for it in links)
+            or any(re.search(OUTER_STYLE, it) for it in styles)
+        ):
+            return False
+    return True
 
 
 def scene_settings(scene: Scene) -> Iterator[Setting]:

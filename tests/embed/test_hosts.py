@@ -1,11 +1,9 @@
 """The same block in the real Sphinx, MkDocs, Pandoc, Jupyter and Pygments."""
 
-import os
 import re
 import shutil
 import socket
 import subprocess
-import sys
 import textwrap
 import time
 import zipfile
@@ -17,17 +15,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.browser import chromium_page
-from tests.embed.pages import BLOCK, SCRIPT, write_iris
-
-PROGRAMS = Path(sys.executable).parent
-
-
-def build(*command, ok=True):
-    environment = os.environ | {"PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run(command, capture_output=True, text=True, env=environment)
-    said = done.stdout + done.stderr
-    assert (done.returncode == 0) == ok and "Traceback" not in said, said
-    return said
+from tests.embed.pages import BLOCK, PROGRAMS, SCRIPT, build, write_iris
 
 
 def assert_shown(path, rows=150):

@@ -13,6 +13,7 @@ from clang_dsl.embed.figures import draw
 from clang_dsl.embed.html import figure_html
 from clang_dsl.embed.options import Options
 from clang_dsl.errors import CdotError, Source
+from clang_dsl.render.reads import require_self_contained
 
 TABLE = "name,x,y,picture\na,1,1,../secret.png\nb,2,1,../secret.png\nc,9,9,../secret.png\n"
 
@@ -196,3 +197,20 @@ def test_a_damaged_cache_entry_is_drawn_again(root, monkeypatch, kept):
     (entry,) = (root.parent / "cache/figures").iterdir()
     entry.write_bytes(entry.read_bytes()[:kept])
     assert cache.cached(source, root).picture == whole
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        '<text><i:include xmlns:i="http://www.w3.org/2001/XInclude" href=".env"/></text>',
+        '<image href=".git/logo.png"/>',
+        '<rect fill="url(.a.svg#b)"/>',
+        "<style>@import '.a.css';</style>",
+    ],
+)
+def test_a_picture_cannot_bring_in_another_file(inside):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg">{}</svg>'.format
+    require_self_contained("a.svg", svg('<a href="b.html"><rect fill="url(#c)"/></a>').encode())
+    for picture in (svg(inside), "%!PS-Adobe-3.0"):
+        with pytest.raises(CdotError, match="not allowed"):
+            require_self_contained("a.png", picture.encode())
