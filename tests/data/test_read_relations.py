@@ -30,6 +30,7 @@ def as_lines(frame):
         lambda frame: frame.where(np.tri(8, dtype=bool)).to_csv(),
         lambda frame: frame.where(np.tri(8, k=-1, dtype=bool)).to_csv(),
         lambda frame: frame.where(~np.eye(8, dtype=bool), 0).to_csv(),
+        lambda frame: frame.mask(np.diag(np.arange(8) == 2)).to_csv(),
         as_lines,
     ],
 )

@@ -141,12 +141,24 @@ def test_orange_declares_the_roles():
         "V1,V2,V3,V4,Q1\nResponseID,ResponseSet,Status,Finished,How?\n",
         "ResponseId,Progress,Status,Finished,Q1\nResponse ID,Progress,Response Type,Finished,?\n",
         "RespondentID,CollectorID,Start Date,End Date,Q1\n,,,,Response\n",
+        "Export of today\n\nResponseId,Progress,Status,Finished,Q1\nA,B,C,D,E\n"
+        + "{'ImportId': 1}," * 4
+        + "{}\n",
         "id,lastpage,seed,submitdate,Q1\n",
     ],
 )
 def test_other_survey_exports(top):
     table = load(top + "a,1,0,1,5\nb,2,8,0,1\nc,2,0,1,3\n")
     assert (table.n, table.features) == (3, ["Q1"])
+
+
+def test_dashes_under_a_header_of_numbers_are_units():
+    assert load("x,y\n-,-\n1,5\n2,3\n9,4\n").n == 3
+
+
+def test_a_first_row_with_a_typing_error_is_no_header():
+    assert "line 1" in refusal("a,u,ca. 1,0\nb,v,2,0\na,w,3,5\nb,u,4,1\n")
+    assert "line 1" in refusal("1,#DIV/0!,2.5,101\n2,12.4,2.4,99\n5,12.2,2.6,103\n")
 
 
 def test_extra_tabs():

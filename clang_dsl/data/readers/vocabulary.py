@@ -12,7 +12,7 @@ def _set(words: str) -> frozenset[str]:
 
 
 #: A column whose name ends so identifies something, whatever it holds.
-KEYS = _set("# id ids identifier uuid guid zip zipcode postcode")
+KEYS = _set("# id ids identifier uuid guid zip zipcode postcode responseid respondentid")
 #: Distinct whole numbers under these names are serial numbers.
 SERIALS = _set(
     "no nr num number index idx row rownames rowid obs key code serial sku sample subject patient"

@@ -58,7 +58,7 @@ def _orange(header: list[str], rows: Sequence[Row]) -> Declarations | None:
 
 def _qualtrics(header: list[str], rows: Sequence[Row]) -> Declarations | None:
     """A row of questions, then mostly one of keys. Old files call the tool's columns V1, V2…"""
-    questions, has_keys = rows[0], bool(re.match(r"\{.ImportId.", rows[1][0]))
+    questions, has_keys = rows[0], any(re.match(r"\{.ImportId.", cell) for cell in rows[1])
     if not has_keys and not (
         vocabulary.survey_columns(questions) and len(questions) == len(header)
     ):

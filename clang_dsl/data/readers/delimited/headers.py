@@ -103,11 +103,13 @@ class FirstRow:
         return any(name and name == cell for row in rows for name, cell in row)
 
     def has_stray_word(self) -> bool:
-        """One word, among numbers that are too irregular to be names."""
+        """One word, among numbers that are too irregular to be names or beside a recurring name."""
         first, numbers = self.cells[0], self.numbers
         one_word = len(self.shape.measures(self.cells)) == len(numbers) + 1
-        irregular = not _is_sorted(numbers) and not self.is_whole()
-        return one_word and irregular and bool(first) and not is_heading(first)
+        irregular = (is_number(first) or not _is_sorted(numbers)) and not self.is_whole()
+        irregular &= len(numbers) > 1
+        recurs = bool(numbers) and first in self.row_names
+        return one_word and (irregular or recurs) and bool(first) and not is_heading(first)
 
     def lacks_corner(self) -> bool:
         return all(len(row) == len(self.cells) + 1 and row[-1] for row in self.body)
@@ -186,7 +188,7 @@ TEXT_RULES: list[HeaderRule] = [
 ]
 #: For a table with numbers, whose header may be numbers too: years, doses or 0, 1, 2.
 NUMBER_RULES: list[HeaderRule] = [
-    Rule(False, "it has one word among irregular numbers", FirstRow.has_stray_word),
+    Rule(False, "it has just one word among its numbers", FirstRow.has_stray_word),
     Rule(True, "it has words over numbers", lambda row: row.shape.has_words(row.cells)),
     Rule(False, "it is the only row", lambda row: not row.body),
     Rule(False, "it names a loaded object", lambda row: row.is_loaded_id(row.cells[:1])),

@@ -52,12 +52,6 @@ def find_layout(head: Sequence[Record], request: Request) -> Layout:
     rows = [head[i].cells for i in places]
     gaps = NUMBER_GAPS | frozenset(request.option("na") or ())
     shape = Shape(_numeric_columns(rows[len(rows) // 2 :], gaps), gaps)
-    if request.option("header") is not False and (own := declarations.find(rows[0], rows[1:])):
-        start = places[own.rows] + 1
-        request.notes.append(f"columns described down to line {head[start - 1].line}")
-        return _sized(own.header, rows[own.rows + 1 :], start, shape, False)._replace(
-            declared=own.roles
-        )
     triangle = triangle_start(rows)
     if request.option("skip") is not None:
         top = 0
@@ -68,6 +62,8 @@ def find_layout(head: Sequence[Record], request: Request) -> Layout:
         top = _titles(rows, spaced, shape)
 
     headed = request.option("header")
+    if headed is not False and (declared := _declared(head, places, top, shape, request)):
+        return declared
     if headed is None and triangle is not None:
         headed = top < triangle
     elif headed is None:
@@ -90,6 +86,20 @@ def find_layout(head: Sequence[Record], request: Request) -> Layout:
         start = places[-len(body)] + 1
         request.notes.append(f"passed over the units on line {head[start - 1].line}")
     return _sized(header, body, start, shape, triangle is not None)
+
+
+def _declared(
+    head: Sequence[Record], places: Sequence[int], top: int, shape: Shape, request: Request
+) -> Layout | None:
+    """The layout of a table that describes its columns. Such rows can be mistaken for titles."""
+    rows = [head[place].cells for place in places]
+    for at in (0, top):
+        if own := declarations.find(rows[at], rows[at + 1 :]):
+            last = places[at + own.rows]
+            request.notes.append(f"columns described down to line {head[last].line}")
+            layout = _sized(own.header, rows[at + own.rows + 1 :], last + 1, shape, False)
+            return layout._replace(declared=own.roles)
+    return None
 
 
 def is_remark(cells: Row, width: int) -> bool:

@@ -50,7 +50,9 @@ def holds_units(row: Row, shape: Shape) -> bool:
     if any(map(is_number, units)):
         return False
     if not units:  # dashes, for no unit
-        return not row[0] and 0 not in shape.numeric and set(row) == {"", "-"}
+        if 0 in shape.numeric:
+            return len(row) > 1 and set(row) == {"-"}
+        return not row[0] and set(row) == {"", "-"}
     if all(cell[0] + cell[-1] in ("()", "[]") for cell in row if cell):
         return True
     others = [cell for c, cell in enumerate(row[:JUDGED_COLUMNS]) if c not in shape.numeric]

@@ -169,7 +169,7 @@ def _similarities(values: Floats, request: Request) -> Similarities | None:
         return None
     difference = np.fmax.reduce(np.abs(values - values.T), None)
     noise = NOISE * highest + _last_digit(np.nan_to_num(values))
-    if diagonal.min() >= (1 - DIAGONAL_SPREAD) * highest:
+    if np.fmin.reduce(diagonal) >= (1 - DIAGONAL_SPREAD) * highest:
         top = float(highest)
     elif not (np.nan_to_num(diagonal).any() or _like_adjacency(values) or difference > noise):
         top = next((usual for usual in (1.0, 100.0) if highest <= usual), float(highest))

@@ -144,7 +144,7 @@ def ambiguous(sheet: Sheet) -> CdotError:
 
 def to_edges(sheet: Sheet, pairs: PairList) -> Dataset:
     ids, sources, targets = _numbered(sheet, pairs, lone_nodes=True)
-    _note_lookalikes(sheet, ids)
+    note_lookalikes(sheet, ids, "nodes")
     linked = np.flatnonzero(targets >= 0)
     strengths, is_length = _strengths(sheet, pairs, linked)
     used = pairs[:2] if is_length or sheet.request.option("weight") else pairs[:3]
@@ -291,11 +291,11 @@ def _numbered(
     return list(place)[1:], ends[0::2], ends[1::2]
 
 
-def _note_lookalikes(sheet: Sheet, ids: Sequence[str]) -> None:
+def note_lookalikes(sheet: Sheet, ids: Sequence[str], what: str) -> None:
     first: dict[str, str] = {}
     for name in ids:
         if (other := first.setdefault(name.casefold().rstrip("."), name)) != name:
-            sheet.request.notes.append(f'"{other}" and "{name}" are different nodes')
+            sheet.request.notes.append(f'"{other}" and "{name}" are different {what}')
             return
 
 

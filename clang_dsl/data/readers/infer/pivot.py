@@ -11,6 +11,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.readers.infer import measurements, sentinels
+from clang_dsl.data.readers.infer.pairlists import note_lookalikes
 from clang_dsl.data.readers.sheet.cells import Holds
 from clang_dsl.data.readers.sheet.sheet import Cells, Declared, Sheet
 from clang_dsl.errors import CdotError, counted, listing
@@ -29,6 +30,8 @@ def widened(long: Sheet) -> Sheet:
     request = long.request
     key, across, measured = _columns(long)
     (ids, rows), (names, places) = _numbered(long, key), _numbered(long, across)
+    note_lookalikes(long, ids, "rows")
+    note_lookalikes(long, names, "columns")
     cells = rows * len(names) + places
     _refuse_repeats(long, cells, key, across)
     numbers = long.block([measured])
