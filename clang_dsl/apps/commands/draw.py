@@ -21,9 +21,9 @@ from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of, is_pure_do
 from clang_dsl.render import graphviz
 
 if TYPE_CHECKING:
+    from clang_dsl.api import Result
     from clang_dsl.interpreter.outputs import Started
     from clang_dsl.interpreter.plan import Plan, Program
-    from clang_dsl.interpreter.state import State
 
 TERMINAL_PICTURES = ("kitty", "vt")  # Graphviz's formats that consist of escape sequences
 FOR_OWN_LAYOUTS = ("-s", "-x")  # they would move or drop what a view has placed
@@ -100,7 +100,7 @@ class _Job:
             results = run_plan(plan, self.host).graphs
             for program, result in zip(plan.programs, results, strict=True):
                 for output in self.outputs or self._default_outputs(program):
-                    self._write(result.state, output, early if output is first else None)
+                    self._write(result, output, early if output is first else None)
                 early = None
 
     def _plan(self) -> tuple[NamedScript, Plan]:
@@ -154,22 +154,22 @@ class _Job:
             with self._opened(output) as file:
                 file.write(content)
 
-    def _write(self, state: State, output: Destination, early: Started | None) -> None:
-        from clang_dsl.interpreter import outputs
-
+    def _write(self, result: Result, output: Destination, early: Started | None) -> None:
         format, flags, host = output.format or "", self.call.layout_flags, self.host
-        if not state.is_plain and (unfit := [it for it in flags if it.startswith(FOR_OWN_LAYOUTS)]):
+        unfit = [it for it in flags if it.startswith(FOR_OWN_LAYOUTS)]
+        if unfit and not result.state.is_plain:
             hints = ['to scale the figure, use -Gsize="4,3"']
             raise CdotError(f"{unfit[0]} is for plain graphs, not for a clustering", hints=hints)
         with self._opened(output) as file:
             if not self.call.untrusted:
-                outputs.write(state, format, file, flags, early)
+                result.write(format, file, flags, early)
                 return
             from clang_dsl.embed.svg import inert
 
             drawn = io.BytesIO()
-            outputs.write(state, format, drawn, flags, early)
-            file.write(inert(drawn.getvalue(), format, lambda it: host.read_bytes(state.home / it)))
+            result.write(format, drawn, flags, early)
+            content = drawn.getvalue()
+            file.write(inert(content, format, lambda it: host.read_bytes(result.state.home / it)))
 
     @contextmanager
     def _opened(self, output: Destination) -> Iterator[BinaryIO]:
