@@ -109,7 +109,40 @@ def demand(rng):
     write("demand.csv", ["meter", *(f"{hour:02}:00" for hour in hours)], rows)
 
 
+def imports(rng):
+    """A shop's modules. Packages use those below them, but for three imports."""
+    modules = {
+        "web": "routes views forms session",
+        "jobs": "nightly reminders",
+        "orders": "cart checkout returns history",
+        "billing": "invoices tax payments",
+        "stock": "items warehouse",
+        "db": "models queries pool",
+        "utils": "dates money log",
+    }
+    uses = {
+        "web": "orders billing utils",
+        "jobs": "orders stock",
+        "orders": "billing stock db utils",
+        "billing": "db utils",
+        "stock": "db",
+        "db": "utils",
+    }
+    rows = [
+        ["utils.money", "billing.tax"],
+        ["utils.log", "web.session"],
+        ["db.models", "orders.cart"],
+    ]
+    for package, names in modules.items():
+        own = [f"{package}.{name}" for name in names.split()]
+        rows += [[own[at], own[rng.integers(at + 1, len(own))]] for at in range(len(own) - 1)]
+        for other in uses.get(package, "").split():
+            rows += [[it, f"{other}.{rng.choice(modules[other].split())}"] for it in own]
+    write("imports.csv", ["source", "target"], sorted([f"shop.{it}" for it in row] for row in rows))
+
+
 if __name__ == "__main__":
     DATA.mkdir(exist_ok=True)
-    for make in (cars, customers, expression, tolls, sequences, notes, cells, demand):
+
+    for make in (cars, customers, expression, tolls, sequences, notes, cells, demand, imports):
         make(np.random.default_rng(0))
