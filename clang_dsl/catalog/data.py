@@ -48,6 +48,8 @@ DATA_OPTIONS = (
     Option("weight", Type.TEXT, "For a graph, the column of weights, or none.", names="column"),
     Option("transpose", Type.FLAG, "Cluster the columns in place of the rows.", False),
     Option("missing", Type.CHOICE, "Drop rows with gaps, or fill them.", choices=("drop", "mean")),
+    Option("sample", Type.INTEGER, "Read only so many rows, picked at random.", least=1),
+    Option("seed", Type.INTEGER, "Picks the rows of sample=.", least=0),
     *LAYOUT_OPTIONS,
     Option("row_names", Type.LITERAL, "Names for a matrix's rows: a list, or a file of lines."),
     Option("column_names", Type.LITERAL, "Names for a matrix's columns, likewise."),

@@ -20,6 +20,7 @@ from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import Spelling, read_cells
 from clang_dsl.data.readers.sheet.sheet import Sheet, column_views, distinct_names
 from clang_dsl.data.readers.summary import summary
+from clang_dsl.data.streams.sampling import gathered_sheet, sampled
 from clang_dsl.data.transforms.fitted import GapFill
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.host import Host
@@ -61,6 +62,7 @@ def _finished(request: Request) -> Dataset:
         dataset = _transposed(dataset, classes, request)
     elif request.option("truth") is not None:
         dataset = replace(dataset, truth=find_column(request.option("truth"), dataset.columns))
+    dataset = sampled(dataset, request)
     if request.option("missing"):
         dataset = _without_gaps(dataset, request)
     if request.option("kind") == "counts" and dataset.kind == "table":
@@ -72,7 +74,7 @@ def _finished(request: Request) -> Dataset:
 
 def _loaded(request: Request) -> tuple[Dataset, dict[str, str]]:
     """The data, and for a table to transpose, the row that `truth=` names."""
-    source = dispatch.load(request)
+    source = gathered_sheet(request) or dispatch.load(request)
     if isinstance(source, Dataset):
         if source.kind == "edges":
             return weights.weighed(source, request), {}
