@@ -16,6 +16,7 @@ COLOURS = (
     ),
     Option("limits", Type.INTERVAL, "The values at the ends of the colour bar."),
 )
+ANNOTATE = Option("annotate", Type.NAMES, "Columns to show as strips, with keys.", names="column")
 
 VIEWS: dict[str, View] = by_name(
     View(
@@ -68,7 +69,11 @@ VIEWS: dict[str, View] = by_name(
         run="clang_dsl.views.trees.phylogeny:draw",
         sketch="clang_dsl.views.terminal.sketch:tree",
         order="clang_dsl.views.trees.phylogeny:order",
-        options=(Option("root", Type.TEXT, "midpoint, or the outgroup's id.", names="id"),),
+        options=(
+            Option("root", Type.NAMES, "midpoint, or the ids of the outgroup.", names="id"),
+            ANNOTATE,
+            COLOURS[0],
+        ),
         needs=frozenset({Output.LINKAGE, Output.PHYLOGENY}),
         example="data names; cluster nj c=3; view tree root=midpoint",
     ),
@@ -80,7 +85,7 @@ VIEWS: dict[str, View] = by_name(
         column_order="clang_dsl.views.heatmap.grid:column_order",
         sketch="clang_dsl.views.terminal.sketch:heatmap",
         options=(
-            Option("annotate", Type.NAMES, "Columns to show as strips, with keys.", names="column"),
+            ANNOTATE,
             Option(
                 "order",
                 Type.CHOICE,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from clang_dsl.catalog.entries import Input, Method
+from clang_dsl.data.given_tree import GivenTree
 from clang_dsl.data.payloads import Edges, Features, Strings
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.series import series_of
@@ -17,7 +18,7 @@ MOST_BRANCHES = 40  # clusters that a tree can tell apart
 
 def default_view(clustering: Clustering) -> str:
     dataset, fit, method = clustering.dataset, clustering.fit, clustering.method
-    if fit.phylogeny is not None:
+    if fit.phylogeny is not None or (dataset.holds(GivenTree) and fit.linkage is None):
         return "tree"
     if fit.column_labels is not None:
         return "bipartite"

@@ -13,9 +13,10 @@ import numpy as np
 
 from clang_dsl.catalog.entries import load
 from clang_dsl.catalog.views import VIEWS
-from clang_dsl.core.trees.rooted import Rooted, from_linkage, from_phylogeny
+from clang_dsl.core.trees.rooted import Rooted, from_linkage
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.scores import mean_of_known
+from clang_dsl.data.results.trees import MIDPOINT, given_tree, tree_of
 from clang_dsl.errors import counted
 from clang_dsl.messages import shown
 from clang_dsl.views.drawing import ticks
@@ -109,7 +110,7 @@ def scatter(
     ]
 
 
-def tree(clustering: Clustering, room: Room, root: str | None = None) -> list[Line]:
+def tree(clustering: Clustering, room: Room, root: list[str] | None = None, **_: Any) -> list[Line]:
     """The top of the tree; each tip is an object or a folded subtree."""
     rooted, ids = _rooted(clustering, root), clustering.dataset.ids
     clades, depths = Clades(rooted, clustering.labels), rooted.depths()
@@ -141,15 +142,10 @@ def tree(clustering: Clustering, room: Room, root: str | None = None) -> list[Li
     return grid
 
 
-def _rooted(clustering: Clustering, root: str | None) -> Rooted:
-    linkage, phylogeny = clustering.fit.linkage, clustering.fit.phylogeny
-    if linkage is not None:
-        return from_linkage(linkage)
-    assert phylogeny is not None
-    is_outgroup = root is not None and root in clustering.dataset.rows_by_id
-    return from_phylogeny(
-        phylogeny, clustering.dataset.row_of(root or "") if is_outgroup else "midpoint"
-    )
+def _rooted(clustering: Clustering, root: list[str] | None) -> Rooted:
+    if root is None and clustering.fit.linkage is not None:
+        return from_linkage(clustering.fit.linkage)
+    return tree_of(clustering, root or (None if given_tree(clustering) else MIDPOINT))
 
 
 def _colour(clustering: Clustering, clades: Clades, node: int) -> str:
