@@ -90,12 +90,17 @@ def _figure(state: State) -> Figure:
 
 
 def _admit_graphviz_files(state: State) -> None:
-    from clang_dsl.render.reads import files_named, scene_settings, written_settings
+    from clang_dsl.render.reads import (
+        files_named,
+        require_self_contained,
+        scene_settings,
+        written_settings,
+    )
 
     plain = state.is_plain
     settings = written_settings(state.statements) if plain else scene_settings(_figure(state).scene)
     for name in set(files_named(settings)):
-        state.host.admit(state.home / name)
+        require_self_contained(name, state.host.read_bytes(state.home / name))
 
 
 def _encoding(state: State) -> str:
