@@ -98,6 +98,7 @@ def test_weight_names_a_column_or_none():
     assert graph.edges.weights.tolist() == [7, 1, 3] and "weights from calls" in line
     assert load(text, weight="none").edges.weights.tolist() == [1, 1, 1]
     assert load(TRIPS.format("cost"), weight="cost").edges.weights.tolist() == [2, 4, 8]
+    assert load(TRIPS.format("km"), weight="km").edges.weights.tolist() == [1 / 2, 1 / 4, 1 / 8]
     assert "weight= can name calls" in told(written(TRIPS.format("calls")))[1]
     assert "did you mean calls" in refusal(text, weight="cals")
     assert "weight= does not apply" in refusal("x,y\n1.5,2\n3,4\n5,1\n", weight="x")
@@ -107,6 +108,8 @@ def test_weights_of_other_graphs():
     dot = "graph { a -- b [weight=3, n=5, s=x]; b -- c [n=2] }"
     assert "weights from weight" in told(written(dot, "g.dot"))[1]
     assert load(dot, "g.dot", weight="n").edges.weights.tolist() == [5, 2]
+    roads = dot.replace("n=", "length=")
+    assert load(roads, "g.dot", weight="length").edges.weights.tolist() == [1 / 5, 1 / 2]
     assert "s holds text" in refusal(dot, "g.dot", weight="s")
     assert set(load_value(nx.karate_club_graph(), weight="none").edges.weights) == {1}
 

@@ -158,19 +158,20 @@ def to_edges(sheet: Sheet, pairs: PairList) -> Dataset:
     ends = tuple(vocabulary.squeezed(sheet.names[c]) for c in pairs[:2])
     undirected = "Type" in columns and set(columns["Type"]) == {"Undirected"}  # as Gephi writes it
     directed = ends in vocabulary.DIRECTED and not undirected
-    edges = Edges(sources[linked], targets[linked], strengths[linked], directed, columns)
+    edges = Edges(sources[linked], targets[linked], strengths, directed, columns)
     return Dataset(sheet.name, edges, len(ids), texts(ids))
 
 
 def _strengths(sheet: Sheet, pairs: PairList, linked: Ints) -> tuple[Floats, bool]:
     """The weights, and whether they are the reciprocals of lengths."""
     if pairs.number is None:
-        return np.ones(sheet.n), False
-    name, notes = sheet.names[pairs.number], sheet.request.notes
-    if sheet.request.option("weight") is not None or not _may_be_length(name):
-        notes.append(weights.note(name))
-        return _amounts(sheet, pairs.number, "a weight", linked, least=-np.inf), False
-    if not vocabulary.names_length(name) or sheet.request.option("kind") != "edges":
+        return np.ones(len(linked)), False
+    name, request = sheet.names[pairs.number], sheet.request
+    is_asked = request.option("weight") is not None
+    if vocabulary.names_length(name) and (is_asked or request.option("kind") == "edges"):
+        lengths = _amounts(sheet, pairs.number, "a length", linked)
+        return weights.from_lengths(lengths[linked], name, request), True
+    if _may_be_length(name) and not is_asked:
         raise CdotError(
             f"{name} in {sheet.name} may be a length, and a weight is larger for closer nodes",
             hints=[
@@ -178,12 +179,8 @@ def _strengths(sheet: Sheet, pairs: PairList, linked: Ints) -> tuple[Floats, boo
                 "if it is a length, call the column length and add kind=edges",
             ],
         )
-    lengths = _amounts(sheet, pairs.number, "a length", linked)
-    positive = lengths[linked][lengths[linked] > 0]
-    shortest = positive.min() if len(positive) else 1
-    zeros = "; a length of 0 counts as the shortest" if len(positive) < len(linked) else ""
-    notes.append(f"{name} is a length, so weight = 1 / {name}{zeros}")
-    return 1 / np.maximum(lengths, shortest), True
+    request.notes.append(weights.note(name))
+    return _amounts(sheet, pairs.number, "a weight", linked, least=-np.inf)[linked], False
 
 
 def _may_be_length(name: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from clang_dsl.core.arrays import Floats
 from clang_dsl.data.dataset import Dataset, find_column, is_text
 from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.request import Request
@@ -27,10 +28,24 @@ def weighed(graph: Dataset, request: Request) -> Dataset:
         if is_text(weights) or not np.isfinite(weights).all():
             problem = "holds text" if is_text(weights) else "is missing or infinite for some edges"
             raise CdotError(f"{graph.name}: {name} {problem}, so it cannot be the weight")
+        if vocabulary.names_length(name):
+            return replace(
+                graph, payload=replace(edges, weights=from_lengths(weights, name, request))
+            )
         graph = replace(graph, payload=replace(edges, weights=weights))
     if asked is not None or (edges.weights != 1).any():
         request.notes.append(note(name))
     return graph
+
+
+def from_lengths(lengths: Floats, name: str, request: Request) -> Floats:
+    """Reciprocals, so that a path is as long as its edges together."""
+    if (lengths < 0).any():
+        raise CdotError(f"{request.name}: {name} is a length, and cannot be {lengths.min():g}")
+    positive = lengths[lengths > 0]
+    zeros = "; a length of 0 counts as the shortest" if len(positive) < len(lengths) else ""
+    request.notes.append(f"{name} is a length, so weight = 1 / {name}{zeros}")
+    return 1 / np.maximum(lengths, positive.min() if len(positive) else 1)
 
 
 def asks_for_none(request: Request) -> bool:
