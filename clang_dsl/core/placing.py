@@ -10,10 +10,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.core.arrays import Floats, Ints, is_sparse, smallest
 from clang_dsl.core.cmeans.forms import Vectors
 from clang_dsl.core.cmeans.memberships import LEAST_DISTANCE
-from clang_dsl.core.cmeans.partition import smallest
 from clang_dsl.core.distances.blocks import dense
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.mixtures.mixture import Mixture
@@ -201,7 +200,7 @@ def _searcher(space: Space, count: int, k: int) -> Callable[[slice], tuple[Ints,
 
 
 def _in_blocks(place: Callable[[slice], Verdict], count: int, width: int) -> Verdict:
-    blocks = parallel_map(place, slices(count, CELLS_AT_ONCE // max(width, 32)), "placing")
+    blocks = parallel_map(place, slices(count, CELLS_AT_ONCE // max(width, 64)), "placing")
     labels, remoteness, memberships = zip(*blocks, strict=True)
     soft = None if memberships[0] is None else np.vstack(memberships)
     return Verdict(np.concatenate(labels), np.concatenate(remoteness), soft)

@@ -59,12 +59,13 @@ def write_parquet(parts: Iterable[Mapping[str, Any]], file: BinaryIO) -> None:
 
     tables = (pa.Table.from_arrays(list(part.values()), list(part)) for part in parts)
     first = next(tables)
-    # Row numbers shrink to nothing as differences, and a dictionary of them is slow to build.
-    counted = [it.name for it in first.schema if it.name == "id" and pa.types.is_integer(it.type)]
+    # Row numbers and labels pack well as differences, and a dictionary of them is slow to build.
+    whole = (it.name for it in first.schema if pa.types.is_integer(it.type))
+    counted = [name for name in whole if name in ("id", "cluster")]
     with ParquetWriter(
         file,
         first.schema,
-        use_dictionary=[name for name in first.column_names if name != "id"],
+        use_dictionary=[name for name in first.column_names if name not in ("id", *counted)],
         column_encoding=dict.fromkeys(counted, "DELTA_BINARY_PACKED"),
     ) as writer:
         for table in chain([first], tables):

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from clang_dsl.catalog.data_formats import suffix_of
 from clang_dsl.core.arrays import Ints
+from clang_dsl.core.threads import cores
 from clang_dsl.data.dataset import texts
 from clang_dsl.data.export import to_arrow
 from clang_dsl.data.readers import dispatch, sources
@@ -137,7 +138,7 @@ def _parquet(request: Request, path: Path, own: Own) -> Iterator[tuple[Batch, fl
     ):
         names = own(file.schema_arrow.names)
         size = min(max(BATCH_CELLS // max(len(names), 1), LEAST_ROWS), MOST_ROWS)
-        for rows in file.iter_batches(size, columns=names):
+        for rows in file.iter_batches(size, columns=names, use_threads=cores() > 2):
             start, batch = start + rows.num_rows, Batch(rows, request, spelling, start)
             yield batch, start / file.metadata.num_rows
 
