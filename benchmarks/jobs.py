@@ -132,6 +132,9 @@ JOBS = {
         "linkage", "Pearson average linkage, 10,000 × 100", "top height", SciPy=2, fastcluster=2
     ),
     "fcm": kernel("fcm", "`fcm`, 60,000 × 12", "objective", scikit_fuzzy=3),
+    "bootstrap": kernel(
+        "bootstrap", "`nj bootstrap=100`, 40 × 1,000 sites", "mean support", Biopython=5
+    ),
     "nj": kernel("nj", "`nj`, 2,500", "tree length", scikit_bio=2),
     "gpcc": kernel("gpcc", "`gpcc`, a million entries", "ARI", scikit_learn=2),
     "silhouette": kernel("silhouette", "Silhouette, 20,000 × 16", "mean", scikit_learn=2),

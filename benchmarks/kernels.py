@@ -78,6 +78,41 @@ def nj(who, size):
     )
 
 
+def bootstrap(who, size):
+    """40 sequences of 1,000 sites that evolved along a random tree, resampled 100 times."""
+    rng, count = np.random.default_rng(0), int(100 * size)
+    codes = [rng.integers(4, size=1000)]
+    while len(codes) < 40:
+        parent = codes.pop(rng.integers(len(codes)))
+        for rate in rng.exponential(0.015, 2):
+            codes.append(np.where(rng.random(1000) < rate, rng.integers(4, size=1000), parent))
+    strings = ["".join("ACGT"[code] for code in row) for row in codes]
+
+    def work():
+        if who == "cdot":
+            result = run(f"data $x; cluster nj c=1 bootstrap={count}", x=strings)
+            return [int(it) for it in result.state.current.clustering.support.labels if it]
+        from Bio.Align import MultipleSeqAlignment
+        from Bio.Phylo.Consensus import bootstrap_trees, get_support
+        from Bio.Phylo.TreeConstruction import DistanceCalculator, DistanceTreeConstructor
+        from Bio.Seq import Seq
+        from Bio.SeqRecord import SeqRecord
+
+        records = [SeqRecord(Seq(it), id=str(row)) for row, it in enumerate(strings)]
+        aligned = MultipleSeqAlignment(records)
+        builder = DistanceTreeConstructor(DistanceCalculator("identity"), "nj")
+
+        def rooted(tree):  # Biopython counts clades, not splits
+            tree.root_with_outgroup("0")
+            return tree
+
+        trees = list(map(rooted, bootstrap_trees(aligned, count, builder)))
+        tree = get_support(rooted(builder.build_tree(aligned)), trees)
+        return [it.confidence or 0 for it in tree.get_nonterminals() if it.count_terminals() < 39]
+
+    return work, np.mean
+
+
 def gpcc(who, size):
     matrix, truth = counts(int(20_000 * size), int(10_000 * size), int(1e6 * size))
     if who == "cdot":
