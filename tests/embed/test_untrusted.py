@@ -214,3 +214,9 @@ def test_a_picture_cannot_bring_in_another_file(inside):
     for picture in (svg(inside), "%!PS-Adobe-3.0"):
         with pytest.raises(CdotError, match="not allowed"):
             require_self_contained("a.png", picture.encode())
+
+
+def test_pictures_are_checked_before_graphviz_sees_them(root):
+    (root / "a.svg").write_text('<svg><image href=".git/logo.png"/></svg>')
+    with pytest.raises(CdotError, match=r"a\.svg is not allowed"):
+        draw(Source("page.md", 'a [image="a.svg"]', root), root, "pdf")
