@@ -12,13 +12,13 @@ import numpy as np
 
 from clang_dsl.catalog.commands.looks import PANELS
 from clang_dsl.catalog.entries import View, load
-from clang_dsl.catalog.usage import require_output
 from clang_dsl.catalog.views import VIEWS
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.expressions.evaluate import condition
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, Span, at, counted, listing
+from clang_dsl.interpreter.commands.given_tree import require_drawable, with_leaves_as_one
 from clang_dsl.interpreter.commands.objects import dataset_of, id_meant, scope_of
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State, nothing_clustered
@@ -60,7 +60,7 @@ def _restyled(named: State, last: State) -> State:
 
 class Figure:
     def __init__(self, state: State) -> None:
-        self._state = state
+        self._state = state = with_leaves_as_one(state)
         #: Under `view panels`, all but the picture is as if no view had been chosen.
         self._step = None if state.view and state.view.variant is PANELS else state.view
 
@@ -168,7 +168,7 @@ class Figure:
         if step is None:
             return VIEWS[default_view(self._state.current.clustering)]
         assert isinstance(step.variant, View)
-        require_output(step.variant, self._state.current.clustering.method, step.span)
+        require_drawable(self._state, step)
         return step.variant
 
     @cached_property
@@ -185,7 +185,7 @@ class Figure:
         state = self._state
         options = dict(self._step.options) if self._step else self.view.defaults()
         for name in (it.name for it in self.view.options if it.names == "id"):
-            options[name] = options[name] and id_meant(state, options[name])
+            options[name] = options[name] and [id_meant(state, it) for it in options[name]]
         return options
 
     @cached_property

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from clang_dsl.catalog.commands.looks import PANELS
-from clang_dsl.catalog.usage import require_output
 from clang_dsl.data.expressions.styles import Style
 from clang_dsl.errors import CdotError, NotClusteredError, unknown
+from clang_dsl.interpreter.commands.given_tree import require_drawable, with_leaves_as_one
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
 from clang_dsl.views.sheet.grid import LETTERS, MOST_CELLS, cells_of
@@ -19,11 +19,12 @@ def view(state: State, step: Step) -> State:
     state = replace(state, view=step)
     if not step.alias:
         return state
-    if not state.labelings:
+    named = with_leaves_as_one(state)
+    if not named.labelings:
         hints = ["a named view keeps the current clustering, so put it after `cluster`"]
         raise NotClusteredError("nothing is clustered yet", hints=hints)
-    require_output(step.entry, state.current.clustering.method, step.span)
-    named = replace(state, named_views={})
+    require_drawable(named, step)
+    named = replace(named, named_views={})
     return replace(state, named_views={**state.named_views, step.alias: named})
 
 
