@@ -1,5 +1,7 @@
 """`view heatmap`."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +17,7 @@ from clang_dsl.views.style.theme import LIGHT, lightness
 from tests.views.painted import Painted
 from tests.views.placed import overlapping
 
+CASES = Path(__file__).parents[1] / "cases"
 HEATMAP = "data $x kind=table; cluster average c=3 l=2; view heatmap"
 
 
@@ -204,3 +207,39 @@ def test_numeric_strips_darken_with_the_value_and_codes_get_keys():
 def test_an_unknown_annotation_gets_a_suggestion():
     with pytest.raises(clang_dsl.CdotError, match="species"):
         _ = clang_dsl.run("data iris; cluster ward c=3; view heatmap annotate=[specie]").dot
+
+
+def test_a_binned_strip_gives_each_category_its_true_share():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(6000, 3))).add_prefix("v")
+    table["kind"] = rng.choice(["common", "fewer", "rare"], 6000, p=[0.7, 0.25, 0.05])
+    script = "data $x ignore=[kind]; cluster kmeans c=3; view heatmap annotate=[kind]"
+    figure = Painted(script, x=table)
+    (x, _), shares = figure.at("kind"), table.kind.value_counts(normalize=True)
+    spots = np.c_[rng.uniform(x - 6.5, x + 6.5, 1500), rng.uniform(-400, 0, 1500)]
+    spots[:, 1] += max(
+        corners[:, 1].max() for fill, corners in figure.shapes if fill == figure.key("rare")
+    )
+    seen = pd.Series([(figure.colours_at(*it) or [None])[-1] for it in spots]).value_counts()
+    seen = seen[[figure.key(kind) for kind in shares.index]]
+    assert (seen / seen.sum()).to_numpy() == pytest.approx(shares.to_numpy(), abs=0.03)
+
+
+def test_long_names_lose_what_they_share():
+    figure = Painted(f'data "{CASES}/long-names.txt"; cluster average c=2; view heatmap')
+    assert {"ctl_1", "ctl_2", "trt_1", "trt_2"} <= set(figure.texts)
+
+
+def test_a_directed_graphs_cells_keep_their_direction_and_loops():
+    script = "digraph { a -> b [weight=3]; b -> b; c -> d; d -> c [weight=2]; cluster leiden }"
+    found = grid(script)
+    back = np.argsort(found.rows.order)
+    expected = [[0, 3, 0, 0], [0, 1, 0, 0], [0, 0, 0, 1], [0, 0, 2, 0]]
+    assert found.values[np.ix_(back, back)].tolist() == expected
+
+
+def test_consensus_is_whole_within_plain_clusters_and_none_between_them():
+    points = np.repeat([[0.0, 0], [50, 50]], 10, axis=0) + np.random.default_rng(0).random((20, 2))
+    clustering = clang_dsl.run("data $x; cluster kmeans c=2", x=points).state.current.clustering
+    found = grid_of(clustering, LIGHT, cells="consensus")
+    assert found.values.tolist() == np.kron(np.eye(2), np.ones((10, 10))).tolist()

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
-from clang_dsl.core.threads import slices
 from clang_dsl.data.columns import Levels, levels
 from clang_dsl.data.dataset import Dataset, is_text
 from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Features
 from clang_dsl.data.results.compass import mean_place
-from clang_dsl.data.results.samples import SAMPLE, Grouping, groupings_of, telling
+from clang_dsl.data.results.effects import against_rest, means_of, presence_of, spreads_of
+from clang_dsl.data.results.samples import SAMPLE, SampleGroups, groupings_of, telling
 from clang_dsl.data.series import Series, series_of
 from clang_dsl.data.transforms.fitted import RowShift
 
@@ -27,7 +27,6 @@ RUNNER_UP = 0.55  # a second trait needs this share of the first one's effect
 MAJORITY = 0.5
 MOST_OUTCOME_LEVELS = 20  # text with more values than this names things, and is no outcome
 MANY_ZEROS = 0.2  # of the cells, from which it matters who has a column at all
-CHUNK = 1 << 16  # numbers measured at a time
 
 
 class Trait(NamedTuple):
@@ -69,10 +68,10 @@ class Profiles:
                 traits += self._shares(rows, name, self._outcome_levels[name])
             elif not is_text(cells := self._dataset.columns[name]):
                 column = cells[:, None]
-                inside, (overall, spread) = _means(column, rows), moments(column, axis=0)
+                inside, (overall, spread) = means_of(column, rows), moments(column, axis=0)
                 known = ~np.isnan(cells)
-                effect = _against_rest(inside, overall, spread, known[rows].sum(), known.sum())
-                traits.append(Trait(name, name, *map(float, (inside[0], overall[0], effect[0]))))
+                effect = against_rest(inside, overall, spread, known[rows].sum(), known.sum())
+                traits.append(Trait(name, name, inside.item(), overall.item(), effect.item()))
         return traits
 
     def headline(self, number: int) -> str:
@@ -102,8 +101,8 @@ class Profiles:
 
     def _effects(self, rows: Ints) -> Floats:
         """By feature. They are those that the method saw, so after any scaling."""
-        inside = _means(self._dataset.values, rows)
-        return _against_rest(inside, *self._overall, len(rows), self._dataset.n)
+        inside = means_of(self._dataset.values, rows)
+        return against_rest(inside, *self._overall, len(rows), self._dataset.n)
 
     def _numbers(self, rows: Ints, most: int | None, in_full: bool) -> list[Trait]:
         if not self._dataset.features:
@@ -112,7 +111,7 @@ class Profiles:
         best = np.argsort(-np.abs(effects), kind="stable")[:most]
         names = [self._dataset.features[column] for column in best]
         texts = map("{} {}".format, map(_direction, effects[best]), names)
-        means = _means(self._dataset.loaded_values, rows), self._loaded_means
+        means = means_of(self._dataset.loaded_values, rows), self._loaded_means
         figures = zip(*(it[best].tolist() for it in (*means, effects)), strict=True)
         found = [
             Trait(text, name, *it) for text, name, it in zip(texts, names, figures, strict=True)
@@ -122,7 +121,7 @@ class Profiles:
     def _shares(self, rows: Ints, name: str, column: _Category) -> list[Trait]:
         (values, codes), overall, known = column
         inside, count = _level_shares(codes[rows], len(values))
-        effects = _against_rest(inside, overall, np.sqrt(overall * (1 - overall)), count, known)
+        effects = against_rest(inside, overall, np.sqrt(overall * (1 - overall)), count, known)
         figures = zip(values, inside.tolist(), overall.tolist(), effects.tolist(), strict=True)
         return [
             Trait(f"{name} = {value}", name, here, everywhere, effect, is_share=True)
@@ -140,15 +139,15 @@ class Profiles:
         shares = self._word_shares(rows), self._overall_words
         figures = zip(*(it[best].tolist() for it in (*shares, effects)), strict=True)
         found = [
-            Trait(features[column], features[column], *it, is_share=True)
-            for column, it in zip(best.tolist(), figures, strict=True)
+            Trait(features[column], features[column], here, overall, effect, is_share=True)
+            for column, (here, overall, effect) in zip(best.tolist(), figures, strict=True)
         ]
         return self._with_presence(found, rows, best) if in_full else found
 
     def _with_presence(self, traits: list[Trait], rows: Ints, columns: Ints) -> list[Trait]:
         if self._presence is None:
             return traits
-        has, known = (it[columns] for it in _presence(self._dataset.loaded_values[rows]))
+        has, known = (it[columns] for it in presence_of(self._dataset.loaded_values[rows]))
         all_have, all_known = (it[columns] for it in self._presence)
         with np.errstate(invalid="ignore"):
             here, elsewhere = has / known, (all_have - has) / (all_known - known)
@@ -163,29 +162,30 @@ class Profiles:
         if not (self._groupings and len(rows)):
             return []
         dataset, traits = self._dataset, []
-        seen, loaded = _means(dataset.values, rows), _means(dataset.loaded_values, rows)
+        seen, loaded = means_of(dataset.values, rows), means_of(dataset.loaded_values, rows)
         mean, spread = self._overall
         for grouping in telling(self._groupings, seen):
             means = grouping.pooled(seen)
             if np.nanmax(means) - np.nanmin(means) < NOTABLE * self._spread_in_rows(rows):
                 continue
             overall = grouping.pooled(mean), grouping.pooled(spread)
-            effects = _against_rest(means, *overall, len(rows), dataset.n)
+            effects = against_rest(means, *overall, len(rows), dataset.n)
             figures = grouping.pooled(loaded), grouping.pooled(self._loaded_means), effects
             # Where groups differ for all objects, as heights do from weights, that is no trait.
             are_level = np.ptp(np.nan_to_num(overall[0])) < np.nanmin(overall[1])
             for code, sign in grouping.extremes(seen):
                 if are_level or sign * effects[code] >= NOTABLE:
                     text = f"{_direction(sign)} {grouping.titles[code]}"
-                    traits.append(Trait(text, "", *(float(it[code]) for it in figures)))
+                    inside, everywhere, effect = (float(it[code]) for it in figures)
+                    traits.append(Trait(text, "", inside, everywhere, effect))
         return traits
 
     def _spread_in_rows(self, rows: Ints) -> float:
         """How far a member's values usually lie from one another."""
         with np.errstate(all="ignore"):
             values = self._dataset.values[rows]
-            squares = _means(values * values, slice(None))
-            levels = _means(values.T, slice(None))
+            squares = means_of(values * values)
+            levels = means_of(values.T)
             return float(np.sqrt(max(np.nanmean(squares) - np.nanmean(levels**2), 0)))
 
     def _pattern(self, rows: Ints) -> str:
@@ -224,7 +224,7 @@ class Profiles:
         return totals / (totals.sum() or 1)
 
     @cached_property
-    def _groupings(self) -> list[Grouping]:
+    def _groupings(self) -> list[SampleGroups]:
         return [] if self._dataset.kind == "documents" else groupings_of(self._dataset)
 
     @cached_property
@@ -250,21 +250,17 @@ class Profiles:
 
     @cached_property
     def _overall(self) -> tuple[Floats, Floats]:
-        values = self._dataset.values
-        if is_sparse(values):
-            mean = _means(values, slice(None))
-            return mean, np.sqrt(np.maximum(_means(values * values, slice(None)) - mean**2, 0))
-        return _means(values, slice(None)), _spreads(values)
+        return means_of(self._dataset.values), spreads_of(self._dataset.values)
 
     @cached_property
     def _loaded_means(self) -> Floats:
         unscaled = self._dataset.require(Features).unscaled
-        return self._overall[0] if unscaled is None else _means(unscaled, slice(None))
+        return self._overall[0] if unscaled is None else means_of(unscaled)
 
     @cached_property
     def _presence(self) -> tuple[Ints, Ints] | None:
         values = self._dataset.loaded_values
-        has, known = _presence(values)
+        has, known = presence_of(values)
         is_telling = self.are_words or has.sum() <= (1 - MANY_ZEROS) * known.sum()
         return (has, known) if is_telling else None
 
@@ -302,44 +298,6 @@ class _Category(NamedTuple):
     levels: Levels
     shares: Floats
     known: int  # the objects that have a value
-
-
-def _against_rest(inside: Floats, overall: Floats, spread: Floats, size: int, n: int) -> Floats:
-    with np.errstate(all="ignore"):
-        rest = 1 - size / max(n, 1)
-        return np.nan_to_num((inside - overall) / (rest * spread), posinf=0, neginf=0)
-
-
-def _means(values: Any, rows: Ints | slice) -> Floats:
-    part = values[rows]
-    if is_sparse(part):
-        return np.asarray(part.sum(axis=0)).ravel() / max(part.shape[0], 1)
-    with np.errstate(all="ignore"):
-        means = part.mean(axis=0)
-        gapped = np.flatnonzero(np.isnan(means))
-        part = part[:, gapped]
-        means[gapped] = np.nansum(part, axis=0) / (~np.isnan(part)).sum(axis=0)
-    return means
-
-
-def _spreads(values: Floats) -> Floats:
-    """Each column's standard deviation, measured in parts that fit the cache."""
-    parts = slices(len(values), max(CHUNK // max(values.shape[1], 1), 64))
-    means, spreads = np.nan_to_num([moments(values[it], axis=0) for it in parts]).swapaxes(0, 1)
-    counts = np.array([np.count_nonzero(values[it] == values[it], axis=0) for it in parts])
-    weights = counts / np.maximum(counts.sum(axis=0), 1)
-    apart = np.hypot(spreads, means - (weights * means).sum(axis=0))
-    found = np.hypot.reduce(np.sqrt(weights) * apart, axis=0)
-    return np.where(found > 1e-14 * np.abs(means).max(axis=0), found, 0)
-
-
-def _presence(values: Any) -> tuple[Ints, Ints]:
-    """For each column, how many values are not 0, and how many are known."""
-    if is_sparse(values):
-        n, width = values.shape
-        return np.bincount(values.indices[values.data != 0], minlength=width), np.full(width, n)
-    known = ~np.isnan(values)
-    return (known & (values != 0)).sum(axis=0), known.sum(axis=0)
 
 
 def _stretch(order: Ints, effects: Floats, least: float, names: Sequence[str]) -> str:

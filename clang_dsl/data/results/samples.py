@@ -20,7 +20,7 @@ EXPLAINED = 0.5  # of the differences among a cluster's columns, that groups mus
 STANDS_OUT = 0.55  # as a share of the farthest group's distance from the cluster's usual level
 
 
-class Grouping(NamedTuple):
+class SampleGroups(NamedTuple):
     """One way to sort the columns into groups."""
 
     titles: list[str]  # "in liver", "where dose = 5"
@@ -53,19 +53,19 @@ class Grouping(NamedTuple):
                     yield code, sign
 
 
-def groupings_of(dataset: Dataset) -> list[Grouping]:
+def groupings_of(dataset: Dataset) -> list[SampleGroups]:
     """From the text of `join … axis=columns`, or else from names such as `liver_1`, `liver_2`."""
     found = {name: levels(it) for name, it in dataset.feature_columns.items() if is_text(it)}
     found = {name: it for name, it in found.items() if _has_repeats(it)}
     if not found and (stems := _stems(dataset.features)):
-        return [Grouping([f"in {name}" for name in stems.names], stems.codes)]
+        return [SampleGroups([f"in {name}" for name in stems.names], stems.codes)]
     return [
-        Grouping([_title(column, name) for name in names], codes)
+        SampleGroups([_title(column, name) for name in names], codes)
         for column, (names, codes) in found.items()
     ]
 
 
-def telling(groupings: Sequence[Grouping], by_column: Floats) -> list[Grouping]:
+def telling(groupings: Sequence[SampleGroups], by_column: Floats) -> list[SampleGroups]:
     """Those that account for a cluster's means, the best first."""
     with np.errstate(all="ignore"):
         scored = [(grouping.explained(by_column), grouping) for grouping in groupings]

@@ -112,10 +112,12 @@ def _measurements(clustering: Clustering, values: Any, theme: Theme, given: Ints
 
 def _consensus(clustering: Clustering, theme: Theme) -> Grid:
     from clang_dsl.core.validity.stability import consensus
+    from clang_dsl.data.results.selection import Selection
 
     whole, bands = clustering.whole, _square_bands(clustering)
     runs = whole.resamples.runs()
-    runs = runs if whole is clustering else [run[clustering.rows] for run in runs]
+    if isinstance(clustering, Selection):
+        runs = [run[clustering.rows] for run in runs]
     shares = consensus(runs, bands.band_of(clustering.dataset.n), len(bands.sizes))
     notes = [
         f"The data was resampled and clustered {len(runs)} times.",

@@ -49,7 +49,7 @@ TURNED_PITCH = 0.95  # the least between turned names, in font sizes
 THINNED_AIR = 1.3  # names that are thinned anyway get more
 NAMED_SHARE = 0.85  # of a page's height, that the rows may take for the sake of their names
 SQUEEZED = 0.88  # of its height, in which a name can still be read
-LEAST_FOR_TYPICAL = 300.0  # in a narrower view, a few names are not worth their room
+LEAST_FOR_TYPICAL = 220.0  # in a narrower view, a few names are not worth their room
 
 
 class RowNames:

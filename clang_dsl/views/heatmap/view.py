@@ -22,6 +22,7 @@ from clang_dsl.views.heatmap.grid import Grid, grid_of
 from clang_dsl.views.heatmap.margins import Margin
 from clang_dsl.views.heatmap.names import ColumnNames, RowNames
 from clang_dsl.views.heatmap.strips import Strip, strips_of
+from clang_dsl.views.layout.column_names import differing_parts
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.colour_range import clipping_note
@@ -98,8 +99,8 @@ class _Heatmap:
             self.column_names = ColumnNames(canvas, grid, names)
         else:
             self.row_names = RowNames(canvas, appearance, grid, room.down)
-            features, brief = clustering.dataset.features, appearance.look.brief
-            names = [brief(features[column]) for column in grid.columns.order.tolist()]
+            features = differing_parts(clustering.dataset.features)
+            names = [features[column] for column in grid.columns.order.tolist()]
             self.column_names = ColumnNames(canvas, grid, names)
             wish = self.column_names.thickness
         self.rows = Track(grid.rows, self.row_names.thickness)
@@ -158,7 +159,8 @@ class _Heatmap:
             left.add_bar(self.appearance.colour)
         has_wedges = left.add_tree(self.clustering, self.row_colour, depth)
         if side is not None and len(self.columns.runs) > 1:
-            top.add_bar(self.column_colour, "" if self.is_square else "Column cluster")
+            title = "Column cluster" if canvas.room.width >= NARROW else "Cluster"
+            top.add_bar(self.column_colour, "" if self.is_square else title)
         if side is not None and self.grid.has_column_tree:
             has_wedges |= top.add_tree(side, self.column_colour, 0.6 * depth)
         return has_wedges

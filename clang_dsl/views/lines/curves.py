@@ -17,6 +17,7 @@ from clang_dsl.data.transforms.fitted import Logarithm, RowShift, Shift
 from clang_dsl.errors import CdotError
 from clang_dsl.views.heatmap.bands import Bands
 from clang_dsl.views.heatmap.grid import quantity
+from clang_dsl.views.layout.column_names import differing_parts
 
 MOST_POINTS = 600  # along a line
 BAND = (0.1, 0.9)
@@ -43,7 +44,7 @@ class Curves:
         series, count = series_of(clustering.whole.dataset), len(dataset.features)
         order = column_order(clustering)
         self.is_series = series is not None
-        self.names = [dataset.features[column] for column in order.tolist()]
+        self.names = differing_parts([dataset.features[column] for column in order.tolist()])
         self.places = np.arange(count, dtype=float) if series is None else series.positions[order]
         self.notes = []
         if count <= FEW_COLUMNS and np.ptp(self.places) > MOST_UNEVEN * np.diff(self.places).min():
@@ -69,8 +70,12 @@ class Curves:
 
 
 def column_order(clustering: Clustering, **_: Any) -> Ints:
+    """That of their series, or else of their clusters, or else the data's."""
     series = series_of(clustering.whole.dataset)
-    return np.arange(len(clustering.dataset.features)) if series is None else series.order
+    if series is not None:
+        return series.order
+    side = clustering.cut_columns
+    return np.arange(len(clustering.dataset.features)) if side is None else side.order
 
 
 def _shown_values(dataset: Dataset, is_series: bool) -> tuple[Any, str]:

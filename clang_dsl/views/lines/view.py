@@ -11,6 +11,7 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.geometry import Box
 from clang_dsl.render.outlines import can_turn
+from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing import axes
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.legends import key_line
@@ -73,6 +74,9 @@ class _Lines:
             across = most_across = min(count, int(room.width / NARROWEST))
         self.across = max(min(across, most_across), 1)
         self.styled = singled_out(canvas)
+        # Beside other panels, their shared legend says what sets each cluster apart.
+        self.titles = {k: appearance.title(k, not room.shares_clusters) for k in self.numbers}
+        self.heading = HEADING_LINE * (1 + any(it.top for it in self.titles.values())) + 4
         self.most_lines = max(
             min(MOST_CORNERS // count // len(self.curves.xs), MOST_LINES), FEWEST_LINES
         )
@@ -92,8 +96,6 @@ class _Lines:
         canvas, theme, bundles = self.canvas, self.canvas.theme, self.bundles
         names = [self.names(bundle) for bundle in bundles]
         beside = max((LEADER + it.width for each in names for it in each.values()), default=0)
-        tops = [self.appearance.title(number).top for number in self.numbers]
-        self.heading = HEADING_LINE * (2 if any(tops) else 1) + 4
         wish, gaps = SIZES[min(self.across, len(SIZES))], (GUTTER + beside, self.heading + 12)
         plots = multiples(canvas.room, len(bundles), self.across, wish, gaps)
         drawn = [part for it in bundles for part in (it.curves, *it.summary) if part is not None]
@@ -104,7 +106,7 @@ class _Lines:
             area = plot.area
             x = Scale(*padded(places[0], places[-1], 0.03), area.left, area.right)
             y = Scale(low, high, area.bottom, area.top)
-            self.draw_frame(plot, x, y)
+            named = self.draw_frame(plot, x, y)
             self.draw_heading(area, bundle.number, area.width + beside)
             self.draw_bundle(bundle, x, y)
             self.draw_names(bundle, labels, area, y)
@@ -117,13 +119,13 @@ class _Lines:
         key_line(canvas, 0, canvas.bounds.bottom - 4, keys, "", whole.width)
         first, last = self.curves.names[0], self.curves.names[-1]
         description = f"Lines of {self.appearance.subject()}, from {first} to {last}."
-        return canvas.panel(description, *self.notes())
+        return canvas.panel(description, *self.notes(named))
 
     @property
     def has_others(self) -> bool:
         return len(self.appearance.numbers) > 1
 
-    def notes(self) -> list[str]:
+    def notes(self, named: int) -> list[str]:
         notes, sizes = list(self.curves.notes), self.clustering.sizes
         if sampled := [it for it in self.bundles if len(it.rows) < sizes[it.number]]:
             notes.append(f"A larger cluster has lines for a random {self.most_lines} members.")
@@ -133,6 +135,8 @@ class _Lines:
                 notes.append(
                     f"Its mean is of them all, and its band holds {BAND[1] - BAND[0]:.0%}."
                 )
+        if named < len(self.curves.names) and not self.curves.is_series:
+            notes.append(f"{named} of the {len(self.curves.names):,} columns are named.")
         further = self.appearance.numbers[len(self.numbers) :]
         return [*notes, further_clusters_note(self.clustering, further)]
 
@@ -145,19 +149,21 @@ class _Lines:
         ends = [at for at in wanted if np.isfinite(bundle.curves[at]).any()][-MOST_NAMED:]
         return {at: name_of(self.canvas, self.appearance, rows[at], SMALL_SIZE) for at in ends}
 
-    def draw_frame(self, plot: Multiple, x: Scale, y: Scale) -> None:
+    def draw_frame(self, plot: Multiple, x: Scale, y: Scale) -> int:
+        """Gives the number of columns that are named."""
         canvas, theme, area = self.canvas, self.canvas.theme, plot.area
         for value in axes.y_ticks(y):
             canvas.line([(area.left, y(value)), (area.right, y(value))], theme.grid, 0.6)
         if plot.is_leftmost:
             axes.y_axis(canvas, y, area.left)
         canvas.line([(area.left, area.bottom), (area.right, area.bottom)], theme.rule)
-        names, xs = [canvas.look.brief(it) for it in self.curves.names], x(self.curves.places)
+        names, xs = self.curves.names, x(self.curves.places)
         width = min(canvas.width(max(names, key=len), SMALL_SIZE), LONGEST_TICK) + 7
         # The names of a series may be left out. Others are all needed, and are turned to fit.
         fits = width <= np.diff(xs).min() or (self.curves.is_series and width < area.width / 2)
         is_level = fits or not all(map(can_turn, names))
-        for index in thinned_names(names, xs, width if is_level else SMALL_SIZE + 1):
+        kept = thinned_names(names, xs, width if is_level else SMALL_SIZE + 1)
+        for index in kept:
             at, name, top = xs[index], names[index], area.bottom - axes.TICK
             canvas.line([(at, area.bottom), (at, top)], theme.rule)
             is_clear = plot.is_leftmost or at - width / 2 > area.left - GUTTER / 2 - 2
@@ -174,10 +180,11 @@ class _Lines:
                 )
             elif plot.is_lowest and not is_level:
                 canvas.rotated_text(at, top - 3, name, size=SMALL_SIZE, anchor="end", room=width)
+        return len(kept)
 
     def draw_heading(self, area: Box, number: int, room: float) -> None:
         canvas, theme = self.canvas, self.canvas.theme
-        name, size, top = self.appearance.title(number)
+        name, size, top = self.titles[number]
         styled = canvas.look.cluster(
             number, {"fontcolor": theme.legible(self.appearance.colour(number))}
         )
@@ -200,9 +207,14 @@ class _Lines:
             canvas.polygon(np.r_[lower, upper[::-1]].tolist(), translucent(colour, 0.2))
         count = math.log10(len(bundle.rows))
         opacity = float(np.interp(count, [0.7, 1.5, 2.2], [0.7, 0.4, 0.18]))
-        base = {"color": translucent(colour, opacity), "penwidth": 0.9 if count < 1 else 0.6}
+        base: Attributes = {
+            "color": translucent(colour, opacity),
+            "penwidth": 0.9 if count < 1 else 0.6,
+        }
         for row, curve in zip(bundle.rows.tolist(), bundle.curves, strict=True):
-            picked = {"color": theme.ink, "penwidth": 1.0} if row in self.styled else base
+            picked: Attributes = (
+                {"color": theme.ink, "penwidth": 1.0} if row in self.styled else base
+            )
             styled = canvas.look.node(row, picked).attributes
             if "invis" not in (style := str(styled.get("style", ""))):
                 pen = numeric(styled, "penwidth", 1)

@@ -11,6 +11,7 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.geometry import Box, inches
 from clang_dsl.render.scene import Node
+from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.legends import centre_mark
 from clang_dsl.views.layout.labelling import leader, place_labels
@@ -57,7 +58,8 @@ def centres_of(clustering: Clustering, plane: Plane) -> dict[int, Floats]:
 
 def draw_star(canvas: Canvas, at: Floats, colour: str, tooltip: str, size: float = STAR) -> Node:
     """A centre in its cluster's colour, on a halo that parts it from the members."""
-    paper, sized = canvas.theme.paper, {"width": size, "height": size, "fixedsize": "true"}
+    paper = canvas.theme.paper
+    sized: Attributes = {"width": size, "height": size, "fixedsize": "true"}
     halo = canvas.decoration(
         {"shape": "point", "width": 0.9 * size, "color": translucent(paper, 0.75), "penwidth": 0}
     )

@@ -24,6 +24,7 @@ MOST_JUDGED = 1000
 FULL_VARIANCE = 0.95
 #: t-SNE shows them if so many neighbours are of one cluster, and this many more than on the axes.
 SHOWN, GAIN = 0.75, 0.08
+GREAT_GAIN = 0.3  # which is enough by itself
 TSNE_NOTE = "A t-SNE map: near objects are alike, but distances between groups mean little."
 
 Sample = Callable[[Ints, int], Ints]  # gives at most so many of these rows
@@ -93,7 +94,8 @@ def _clearest(clustering: Clustering, sample: Sample) -> Plane:
     def on(points: Floats) -> float:
         return _like_neighbours(euclidean(points[rows[judged]]), labels)
 
-    needed = max(on(plane.points) + GAIN, SHOWN)
+    on_axes = on(plane.points)
+    needed = min(max(on_axes + GAIN, SHOWN), on_axes + GREAT_GAIN)
     # No map keeps clusters apart that are mixed in the data, so then none need be made.
     if needed > 1 or _like_neighbours(space.quickest().take(judged), labels) < needed - GAIN / 2:
         return plane

@@ -139,7 +139,7 @@ class _Steps:
             moved = self.steps[index].labels != self.steps[shown[earlier]].labels
             x, y = self.plane.scales(everything, area, 18 if self.named else 10)
             self.draw_frame(area, x, y, plot.is_leftmost, plot.is_lowest)
-            self.draw_heading(area, names[index], index, np.count_nonzero(moved))
+            self.draw_heading(area, names[index], index, int(moved.sum()))
             here, before = (on_page(centres[at], x, y) for at in (place, earlier))
             self.draw_objects(index, moved, area, x, y, here)
             self.draw_centres(here, before)
