@@ -57,3 +57,15 @@ def test_keep_the_columns_that_vary_most(form):
 def test_refusals(script, cause):
     with pytest.raises(CdotError, match=cause):
         clang_dsl.run(f"data {script}")
+
+
+def test_a_saved_model_projects_new_rows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old, new = table(80, 6), table(80, 6)[:30] + np.random.default_rng(1).normal(size=(30, 6))
+    script = 'data $x kind=table; scale pca components=2; cluster kmeans c=3; save "m.model"'
+    labels = np.array(clang_dsl.run(script, x=old).labels)
+    peer = PCA(2).fit(old)
+    centres = np.array([peer.transform(old)[labels == k].mean(axis=0) for k in (1, 2, 3)])
+    nearest = ((peer.transform(new)[:, None] - centres) ** 2).sum(axis=2).argmin(axis=1) + 1
+    placed = clang_dsl.run('data $x kind=table; cluster like "m.model"', x=new)
+    assert list(placed.labels) == list(nearest)

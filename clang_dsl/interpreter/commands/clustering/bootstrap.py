@@ -11,6 +11,7 @@ from clang_dsl.catalog.distances import SEQUENCES
 from clang_dsl.catalog.entries import Method
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.fit import Fit
+from clang_dsl.core.threads import one_blas_thread
 from clang_dsl.data.dataset import texts
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Features, Strings
@@ -30,7 +31,8 @@ def with_support(clustering: Clustering) -> Clustering:
         return clustering
     from clang_dsl.core.trees.support import support
 
-    return replace(clustering, support=support(clustering.fit, _replicates(clustering, count)))
+    with one_blas_thread():
+        return replace(clustering, support=support(clustering.fit, _replicates(clustering, count)))
 
 
 def _replicates(clustering: Clustering, count: int) -> Iterator[tuple[Fit, Ints]]:
