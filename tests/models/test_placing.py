@@ -26,6 +26,7 @@ ON_STRINGS = [
     for it in ON_TABLES
     if it.takes not in (Input.VECTORS, Input.EUCLIDEAN) and it.name not in ("rhcm", "rfcm")
 ]
+UNDRAWN = ("steps", "bipartite", "panels")
 TOPICS = [
     "goal match league coach striker season",
     "bank loan rate credit market stock",
@@ -71,7 +72,7 @@ def test_fitted_rows_get_their_labels_back_in_any_order(method):
         f"{DATA}; derive income=(log(income)); derive old=(age > 50); distance gower;"
         " cluster kmedoids c=3",
         f"{DATA}; scale log columns=[debt]; scale zscore; scale pca components=2; cluster fcm c=3",
-        f"{DATA}; scale zscore; keep top 2 by variance axis=columns; cluster kmeans c=3",
+        f"{DATA}; scale minmax; keep top 2 by variance axis=columns; cluster kmeans c=3",
         f"{DATA}; scale zscore axis=rows; keep top 2 by variance axis=columns; cluster kmeans c=3",
         f"{DATA}; scale zscore; distance euclidean weights=[age=4, plan=0.5]; cluster kmeans c=3",
         f"{DATA}; distance gower weights=[income=3]; cluster nerhcm c=3",
@@ -160,6 +161,18 @@ def test_documents(steps):
     assert fitted.assign(["a loan from the bank", "zebra"]).labels.tolist() == [fitted.labels[1], 0]
 
 
+def test_co_clusters_are_drawn_for_new_documents():
+    saved("data $x text=body; cluster itcc c=3", documents(45, 0))
+    assert b"loan" in like(documents(30, 1)[lambda it: it.topic > 0], "view bipartite").render(
+        "svg"
+    )
+
+
+def test_an_object_with_nothing_known_is_in_no_cluster():
+    placed = saved("data $x text=body; cluster itcc c=3", documents(45, 0)).assign(["zebra"])
+    assert (placed.table["cluster"], placed.table["unusual"]) == ([0], [True])
+
+
 def test_roles_are_not_guessed_again():
     fitted = saved(f"{DATA}; scale zscore; cluster kmeans c=3", customers())
     Path("one.csv").write_text("Region;PLAN;debt;income;age;customer\n2.0;pro;;70000;44;007\n")
@@ -195,12 +208,10 @@ def test_a_missing_column_is_named_and_an_unseen_category_counted():
     assert any("plan: 3 rows with an unseen" in it and "vip (2)" in it for it in messages)
 
 
-@pytest.mark.parametrize(
-    "view", [name for name, it in VIEWS.items() if not (it.needs or it.values)]
-)
+@pytest.mark.parametrize("view", [name for name, it in VIEWS.items() if name not in UNDRAWN])
 def test_names_and_colours_stay_when_a_cluster_gets_no_object(view):
     frame = customers()
-    fitted = saved(f'{DATA}; scale zscore; cluster kmeans c=4 names=["A", "B", "C", "D"]', frame)
+    fitted = saved(f'{DATA}; scale zscore; cluster fcm c=4 names=["A", "B", "C", "D"]', frame)
     placed = like(frame[np.isin(fitted.labels, [2, 3])], f"view {view}")
     assert set(placed.table["cluster_name"]) == {"B", "C"}
     assert list(placed.table)[-2:] == ["unusual", "cluster_name"]

@@ -61,7 +61,8 @@ def model_of(
     if len(misplaced := np.flatnonzero(verdict.labels != labels)):
         pins = Pins.of(fingerprints(dataset, categories), dataset.ids, labels, misplaced)
         model = model._replace(pins=pins)
-    return model._replace(limits=usual_limits(verdict, c))
+    fit, limits = clustering.fit, usual_limits(verdict, c)
+    return model._replace(limits=limits, column_labels=fit.column_labels, paired=fit.paired)
 
 
 def _rule(clustering: Clustering) -> tuple[Rule, Ints | None]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
+from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.core.placing import LikeliestComponent, Rule
@@ -80,16 +81,31 @@ class Tally(NamedTuple):
 
     sizes: Counter[int]  # by cluster number
     unusual: int = 0
+    gaps: int = 0
+    unplaced: int = 0
     unseen: Mapping[str, Counter[Any]] = {}  # by column; None counts those that are not named
 
     def plus(self, other: Tally) -> Tally:
         unseen = dict(self.unseen)
         for name, counts in other.unseen.items():
             unseen[name] = _capped(unseen.get(name, Counter()) + counts)
-        return Tally(self.sizes + other.sizes, self.unusual + other.unusual, unseen)
+        return Tally(
+            self.sizes + other.sizes,
+            self.unusual + other.unusual,
+            self.gaps + other.gaps,
+            self.unplaced + other.unplaced,
+            unseen,
+        )
 
-    def notes(self) -> list[str]:
+    def notes(self, model: Model) -> list[str]:
         notes = []
+        if empty := [str(number) for number in range(1, model.c + 1) if not self.sizes[number]]:
+            notes.append(f"no object went to cluster {listing(empty, 12)}")
+        if self.gaps:
+            way = "the fitted mean stands in for" if model.metric.fills_gaps else "distances skip"
+            notes.append(f"{way} {counted(self.gaps, 'missing value')}")
+        if self.unplaced:
+            notes.append(f"cluster 0 takes {counted(self.unplaced, 'row')} {model.unplaceable}")
         for name, counts in self.unseen.items():
             named = [f"{cell} ({n:,})" for cell, n in counts.most_common() if cell is not None]
             notes.append(
@@ -124,12 +140,16 @@ class Model(NamedTuple):
     members: KeptRows | None
     limits: Floats  # for each cluster, the remoteness past which an object is unusual
     pins: Pins | None
+    column_labels: Ints | None = None  # of a co-clustering
+    paired: bool = False
+
+    @property
+    def fuzziness(self) -> float | None:
+        return getattr(self.rule, "fuzziness", None)
 
     @property
     def is_soft(self) -> bool:
-        return getattr(self.rule, "fuzziness", None) is not None or isinstance(
-            self.rule, LikeliestComponent
-        )
+        return self.fuzziness is not None or isinstance(self.rule, LikeliestComponent)
 
     @property
     def reads_ids(self) -> bool:
@@ -153,9 +173,12 @@ class Model(NamedTuple):
         rows = np.flatnonzero(~self._unmeasurable(dataset))
         labels, unusual = np.full(dataset.n, NO_CLUSTER), np.ones(dataset.n, bool)
         memberships = np.zeros((dataset.n, self.c)) if self.is_soft else None
+        gap_count = 0
         if len(rows):
             some: Any = slice(None) if len(rows) == dataset.n else rows
             usable = dataset if len(rows) == dataset.n else dataset.take(rows)
+            if usable.features and not usable.is_sparse and has_gaps(usable.values):
+                gap_count = int(np.count_nonzero(np.isnan(usable.values)))
             verdict = self.rule.place(self.space(usable), usable.n)
             labels[some] = self._pinned(verdict.labels, usable, loaded, rows, first_row)
             unusual[some] = verdict.remoteness > self.limits[verdict.labels]
@@ -163,7 +186,9 @@ class Model(NamedTuple):
             if memberships is not None:
                 memberships[some] = verdict.memberships
         sizes = +Counter(dict(enumerate(np.bincount(labels + 1).tolist())))
-        tally = Tally(sizes, int(np.count_nonzero(unusual)), unseen)
+        tally = Tally(
+            sizes, int(np.count_nonzero(unusual)), gap_count, dataset.n - len(rows), unseen
+        )
         return Placement(dataset, rows, labels, unusual, memberships, tally)
 
     def space(self, dataset: Dataset) -> Space:

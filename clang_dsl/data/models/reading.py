@@ -22,6 +22,7 @@ from clang_dsl.errors import CdotError, counted, listing
 
 #: The options of `data` that the model decides.
 DECIDED = ("kind", "columns", "ignore", "categorical", "missing", "stopwords", "min_count")
+PANDAS_INDEX = "__index_level_0__"  # in a Parquet file, the row names of a frame
 RESHAPING = ("transpose", "pivot", "row_names", "column_names")
 TABLE_ENDINGS = f"{DELIMITED.endings} .xlsx .xls .ods .parquet .pq .json .jsonl".split()
 
@@ -70,7 +71,8 @@ def id_column_of(recipe: Recipe, names: list[str], request: Request) -> str | No
     given = request.option("id")
     if given is not None:
         return None if given == "none" and given not in names else find_column(given, names)
-    return matched(filter(None, [recipe.id_column]), names).get(recipe.id_column or "")
+    found = matched(filter(None, [recipe.id_column, PANDAS_INDEX]), names)
+    return next(iter(found.values()), None)
 
 
 def needed_columns(recipe: Recipe, sheet: Sheet) -> dict[str, Column]:
@@ -100,7 +102,7 @@ def _words(sheet: Sheet, place: int) -> Column:
 def require_same_width(recipe: Recipe, sheet: Sheet) -> None:
     """Columns without names are matched by their places, so one more would shift the others."""
     is_unnamed = all(re.fullmatch(r"column\d+", name) for name in recipe.needs)
-    width = recipe.width + (recipe.id_column is not None)
+    width = recipe.width + (recipe.id_column not in (None, ROW_NUMBERS))
     if is_unnamed and sheet.header is None and sheet.width != width:
         size = counted(sheet.width, "column")
         raise CdotError(f"{sheet.name} has {size} without names, and the model's data had {width}")
@@ -145,7 +147,7 @@ def _kind_options(recipe: Recipe, request: Request) -> dict[str, object]:
     if origin.form == "path":
         has_columns = suffix_of(origin.content) in TABLE_ENDINGS
     else:
-        is_list = isinstance(origin.content, list | tuple | np.ndarray) or origin.form == "sample"
+        is_list = isinstance(origin.content, list | tuple | np.ndarray)
         has_columns = not is_list and getattr(origin.content, "ndim", 2) == 2
     column = column if has_columns else None
     if recipe.kind == "documents":  # the model's words are picked from all that there are

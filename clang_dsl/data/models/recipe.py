@@ -113,7 +113,11 @@ def shaped(recipe: Recipe, dataset: Dataset) -> Dataset:
         return dataset
     dataset = _from_columns(recipe, dataset) if recipe.has_columns else _from_words(recipe, dataset)
     for scaling in recipe.scalings:
-        dataset = applied(_narrowed(dataset, scaling.features), scaling)
+        try:
+            dataset = applied(_narrowed(dataset, scaling.features), scaling)
+        except CdotError as error:
+            hint = f"the model has `scale {scaling.name}`; correct it, or make it a gap with na="
+            raise CdotError(error.message, hints=[hint]) from None
     return _narrowed(dataset, recipe.features)
 
 

@@ -31,6 +31,9 @@ def gathered_sheet(request: Request) -> Sheet | None:
         raise CdotError("seed= picks the rows of sample=", hints=["add sample=, or remove seed="])
     if request.origin.form == "object" and dask_frames.is_dask(request.origin.content):
         return _from_dask(request)
+    rows_are_objects = request.option("kind") in (None, "table", "strings", "documents")
+    if not rows_are_objects or request.option("pivot") or request.option("transpose"):
+        size, request = None, request.with_options(sample=None)  # `sampled` picks among the objects
     paths = files.table_files(request)
     if not paths:
         return None

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from clang_dsl.catalog.commands.loading import DATA
+from clang_dsl.catalog.entries import Method, Output
+from clang_dsl.catalog.methods import METHODS
+from clang_dsl.core.arrays import Ints
+from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.fit import Fit
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry
@@ -23,7 +27,7 @@ from clang_dsl.errors import CdotError, at, counted
 from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.commands.clustering.cluster import adopt, cautioned
 from clang_dsl.interpreter.commands.clustering.constraints import in_force
-from clang_dsl.interpreter.commands.clustering.fitting import known
+from clang_dsl.interpreter.commands.clustering.fitting import fitted, known
 from clang_dsl.interpreter.commands.clustering.inputs import space_options
 from clang_dsl.interpreter.commands.loading import loaded_state, origin_of
 from clang_dsl.interpreter.commands.objects import with_objects
@@ -32,6 +36,7 @@ from clang_dsl.interpreter.state import State
 from clang_dsl.limits import require_memory
 from clang_dsl.messages import Caution, CautionKind
 
+TREE = "average"
 BYTES_PER_BYTE = 8  # of a model's file, once it is parsed
 
 
@@ -64,11 +69,32 @@ def like(state: State, step: Step) -> State:
     own = Geometry(placed.dataset, state.host.say, measured.distance, categories, measured.weights)
     clustering = _clustering(model, placed, rows, step)
     state = adopt(replace(state, geometry=own), step, clustering, rows)
-    if (left := dataset.n - len(placed.rows)) > 0:
-        state.host.say(f"cluster 0 takes {counted(left, 'row')} {model.unplaceable}")
-    for note in placed.tally.notes():
+    for note in placed.tally.notes(model):
         state.host.say(note)
-    return cautioned(state, *cautions_of(model))
+    return with_tree_for_view(cautioned(state, *cautions_of(model)))
+
+
+def with_tree_for_view(state: State) -> State:
+    """A model has no tree of new objects. One is built while the view needs it."""
+    old = state.current
+    clustering, needs = old.clustering, state.view.entry.needs if state.view else frozenset()
+    method, linkage = clustering.method, None
+    assert isinstance(method, Method)
+    if Output.LINKAGE in needs and clustering.fit.linkage is None:
+        tree = METHODS[TREE]
+        linkage = fitted(tree, clustering.geometry, tree.defaults() | {"c": 1}).fit.linkage
+        method = replace(method, gives=method.gives | {Output.LINKAGE})
+        state.host.say(
+            f"the tree joins these objects by {TREE} linkage; the model gives the colours"
+        )
+    elif Output.LINKAGE not in needs and clustering.fit.linkage is not None:
+        method = replace(method, gives=method.gives - {Output.LINKAGE})
+    else:
+        return state
+    fit = clustering.fit._replace(linkage=linkage)
+    options = {**clustering.options, "tree": None if linkage is None else TREE}
+    new = old._replace(clustering=replace(clustering, method=method, fit=fit, options=options))
+    return replace(state, labelings={k: new if v is old else v for k, v in state.labelings.items()})
 
 
 def cautions_of(model: Model) -> list[Caution]:
@@ -125,14 +151,21 @@ class Disclosure(NamedTuple):
         )
 
 
-def _clustering(model: Model, placed: Placement, rows: Any, step: Step) -> Clustering:
+def _clustering(model: Model, placed: Placement, rows: Ints, step: Step) -> Clustering:
     dataset = placed.dataset if len(rows) == placed.dataset.n else placed.dataset.take(rows)
     geometry = model.metric.on(dataset)
     memberships = None if placed.memberships is None else placed.memberships[rows]
     fit = Fit(placed.labels[rows], memberships=memberships)
+    fit = fit._replace(column_labels=model.column_labels, paired=model.paired)
+    has = {Output.MEMBERSHIPS: model.is_soft, Output.COLUMNS: model.column_labels is not None}
+    gives = frozenset(output for output in has if has[output])
+    method = Method(step.entry.name, step.entry.summary, gives=gives, fuzzifier="m" * model.is_soft)
+    options = {**step.options, **({"m": model.fuzziness or 1} if model.is_soft else {})}
+    space = partial(geometry.space, whole=model.metric.fills_gaps)
     return replace(
-        known(step.entry, geometry, step.options, fit),
-        measure=cache(partial(geometry.space, whole=model.metric.fills_gaps)),
+        known(method, geometry, options, fit),
+        # If no object has a value, none is nearer to another.
+        measure=space if len(placed.rows) else partial(PointSpace, np.zeros((dataset.n, 1))),
         names=model.names,
         model=model,
         unusual=placed.unusual[rows],
@@ -145,7 +178,9 @@ def _read_again(state: State, model: Model, current: Dataset, replaced: set[str]
     At the REPL, `data` ran before the model was known. The model derives `replaced` itself.
     """
     if state.loaded is None:
-        raise CdotError(f"the model is for {model.recipe.kind}, and this data is a graph")
+        raise CdotError(
+            "a model cannot place the nodes of a graph", hints=["load the objects with `data`"]
+        )
     request = request_of(state.loaded, Host(root=state.host.root))
     if state.shaped:
         request = request.with_options(id=current.id_column or request.option("id"))

@@ -105,9 +105,8 @@ def _centres(clustering: Clustering) -> Floats:
         if memberships is None:
             weights = (clustering.labels == number).astype(float)
         else:
-            method = clustering.method
-            power = method.fuzziness(clustering.options) if isinstance(method, Method) else 1
-            weights = memberships[:, number - 1] ** power
+            assert isinstance(clustering.method, Method)
+            weights = memberships[:, number - 1] ** clustering.method.fuzziness(clustering.options)
         with np.errstate(invalid="ignore"):
             return weights @ filled / (weights @ known)
 

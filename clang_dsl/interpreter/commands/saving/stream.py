@@ -76,10 +76,10 @@ class StreamedTable:
         say, sizes = request.host.say, tally.sizes
         facts = [f"{counted(sizes.total(), 'row')} of {counted(len(paths), 'file')}, as a stream"]
         say(f"read {request.name}: {'; '.join([*facts, *dict.fromkeys(request.notes)])}")
-        shown = listing([f"{sizes[number]:,}" for number in range(1, model.c + 1)], 12)
+        shown = listing([str(sizes[number]) for number in sorted(sizes) if number], 12)
         left = f", {sizes[0]:,} in no cluster" if sizes[0] else ""
-        say(f"like: {counted(model.c, 'cluster')} ({shown.replace(', ', '; ')}){left}")
-        for message in (*tally.notes(), *cautions_of(model)):
+        say(f"like: {counted(len(sizes.keys() - {0}), 'cluster')} ({shown}){left}")
+        for message in (*tally.notes(model), *cautions_of(model)):
             say(message)
         if says_columns:
             say("a streamed table holds the ids and the clusters; `save … columns=[…]` adds more")
