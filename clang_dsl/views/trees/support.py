@@ -25,6 +25,7 @@ DIGITS_RISE = 0.07  # of their middle above the line's
 AIR = 1.6
 MOST_WRITTEN = 120  # with more forks, numbers would drown the tree
 LEAST_FITTING = 0.8  # the share of the numbers that must fit, or all become dots
+LEAST_DOTTED = 1.8  # the breadth of a clade that its dot would not hide, in dots
 STRONG, FAIR = 95, 70
 Paths = Mapping[int, Sequence[Point]]
 
@@ -34,6 +35,7 @@ class ForkLabels:
 
     def __init__(self, canvas: Canvas, clades: Clades, paths: Paths, labels: Sequence[str]) -> None:
         self.canvas, self.paths, self.labels = canvas, paths, labels
+        self.sizes, self.leaves = clades.sizes, clades.tree.leaves
         self.size = canvas.room.font_size(SIZE)
         forks = [node for node in paths if labels[node]]
         top = clades.tree.children[clades.tree.root]
@@ -104,11 +106,12 @@ class ForkLabels:
             Key(f"≥ {fair}", theme.tint(theme.ink, 0.45), "circle"),
             Key(f"< {fair}", theme.ink, "ring"),
         ]
-        side = float(np.interp(len(self.paths), [60, 600], [5.6, 3.6]))
+        pitch = max(np.ptp([path[-1] for path in self.paths.values()], axis=0)) / self.leaves
+        side = float(np.interp(pitch, [2, 12], [3.4, 5.6]))
         taken, used = np.empty((0, 4)), set()
         for node in forks:
             box = Box.around(*self.paths[node][-1], side, side)
-            if _hits(box.grown(-0.1 * side), taken):
+            if self.sizes[node] * pitch < LEAST_DOTTED * side or _hits(box.grown(-0.3), taken):
                 continue
             taken, percent = np.vstack([taken, box]), 100 * values[node] / full + 1e-9
             used.add(key := keys[(percent < STRONG) + (percent < FAIR)])
@@ -121,7 +124,8 @@ class ForkLabels:
                 "tooltip": self.labels[node],
             }
             canvas.place(canvas.decoration(dot), *box.centre, (side, side))
-        self.legends.append(Legend("Support", [key for key in keys if key in used]))
+        if used:
+            self.legends.append(Legend("Support", [key for key in keys if key in used]))
         return len(forks) - len(taken)
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.trees.rooted import Rooted
-from clang_dsl.render.geometry import Box
+from clang_dsl.render.geometry import Box, Point
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.names import (
     MOST_NAMES,
@@ -16,7 +18,6 @@ from clang_dsl.views.drawing.names import (
     are_worth_naming,
     name_of,
     name_size,
-    names_that_fit,
     place_name,
     singled_out,
 )
@@ -34,6 +35,8 @@ MOST_TIPS = 1500
 TIP = 2.2  # the radius of a named leaf's dot
 RIM_GAP = 10.0
 SIDE_WITHIN_RIM = 500.0
+MARGIN_SHARE = 0.16  # of the room's width, on each side
+LONGEST_LEADER = 30.0
 
 
 class UnrootedTree:
@@ -65,22 +68,20 @@ class UnrootedTree:
     def draw(self) -> list[str]:
         """Gives the notes for the caption."""
         canvas, tree, notes = self.canvas, self.clades.tree, []
-        rows = self.clades.order
-        most = min(2 * names_that_fit(canvas, self.height + RIM_GAP), MOST_NAMES)
-        if tree.leaves > most or not are_worth_naming(canvas):
-            step = -(-tree.leaves // min(MOST_SAMPLED, most * 3 // 4))
-            sampled = rows[::step] if are_worth_naming(canvas) else rows[:0]
-            rows = rows[np.isin(rows, singled_out(canvas)[:most] or sampled)]
-            some = f"Of the {tree.leaves:,} leaves, {len(rows):,} are named."
-            notes.append(
-                some if len(rows) else f"The {tree.leaves:,} leaves are too many to number."
-            )
+        rows = self._rows_to_name()
         size = canvas.room.font_size(name_size(len(rows) // 2))
         names = [name_of(canvas, self.appearance, row, size) for row in rows.tolist()]
         points = _points(self.places)
         canvas.cover(Box(*points.min(axis=0), *points.max(axis=0)))
-        if names and (tree.leaves > MOST_AT_TIPS or not self._name_at_tips(rows, names)):
+        if names and canvas.room.is_set:
+            rows, names = self._name_what_fits(rows, names)
+        elif names and (tree.leaves > MOST_AT_TIPS or not self._name_at_tips(rows, names)):
             self._name_around_rim(rows, names)
+        if len(rows) < tree.leaves:
+            some = f"Of the {tree.leaves:,} leaves, {len(rows):,} are named."
+            notes.append(
+                some if len(rows) else f"The {tree.leaves:,} leaves are too many to number."
+            )
         for row in range(tree.leaves) if tree.leaves <= MOST_NAMES else rows.tolist():
             colour = branch_colour(self.appearance, self.clades.owners[row])
             canvas.marker(points[row, 0], points[row, 1], TIP, colour)
@@ -111,9 +112,43 @@ class UnrootedTree:
         colour = branch_colour(self.appearance, self.clades.owners[node])
         self.canvas.polygon(_points(corners).tolist(), colour, colour, 0.5)
 
+    def _rows_to_name(self) -> Ints:
+        """All if they can be; else the styled ones, or evenly spaced ones."""
+        canvas, rows = self.canvas, self.clades.order
+        most = MOST_AT_TIPS if canvas.room.is_set else MOST_NAMES
+        if len(rows) <= most and are_worth_naming(canvas):
+            return rows
+        step = -(-len(rows) // MOST_SAMPLED)
+        sampled = rows[::step] if are_worth_naming(canvas) else rows[:0]
+        return rows[np.isin(rows, singled_out(canvas)[:MOST_NAMES] or sampled)]
+
     def _name_at_tips(self, rows: Ints, names: list[NameLabel]) -> bool:
         """Put the names beside their leaves, if all of them fit. Gives whether they did."""
-        canvas, tree = self.canvas, self.clades.tree
+        boxes = self._boxes_for(rows, names, self.canvas.bounds.grown(400))
+        if not all(boxes):
+            return False
+        for row, name, box in zip(rows.tolist(), names, filter(None, boxes), strict=True):
+            self._place(row, name, box)
+        return True
+
+    def _name_what_fits(self, rows: Ints, names: list[NameLabel]) -> tuple[Ints, list[NameLabel]]:
+        """At a set size, names keep to a fixed margin, or the tree would shrink for them."""
+        canvas, drawn = self.canvas, self.canvas.bounds
+        margin = min(max(name.width for name in names) + 4, MARGIN_SHARE * canvas.room.width)
+        area = Box(drawn.left - margin, drawn.bottom - 14, drawn.right + margin, drawn.top + 14)
+        canvas.cover(area)
+        kept = []
+        for index, box in enumerate(self._boxes_for(rows, names, area)):
+            line = box and self._leader(int(rows[index]), box)
+            if box and self._is_clear(box) and not (line and math.dist(*line) > LONGEST_LEADER):
+                self._place(int(rows[index]), names[index], box)
+                kept.append(index)
+        return rows[kept], [names[index] for index in kept]
+
+    @cached_property
+    def _along_branches(self) -> Floats:
+        """Points a few apart."""
+        tree = self.clades.tree
         below = tree.preorder[1:]
         along = np.concatenate(
             [self.places[:1]]
@@ -124,22 +159,31 @@ class UnrootedTree:
                 )
             ]
         )
-        obstacles = np.c_[_points(along), np.ones(len(along))]
+        return _points(along)
+
+    def _is_clear(self, box: Box) -> bool:
+        points = self._along_branches
+        return not ((points > box[:2]) & (points < box[2:])).all(axis=1).any()
+
+    def _boxes_for(self, rows: Ints, names: list[NameLabel], area: Box) -> Sequence[Box | None]:
+        obstacles = np.c_[self._along_branches, np.ones(len(self._along_branches))]
         anchors = np.c_[_points(self.places[rows]), np.full(len(rows), TIP)]
         sizes = [(name.width, name.height) for name in names]
-        boxes = place_labels(anchors, sizes, obstacles, canvas.bounds.grown(400))
-        if not all(boxes):
-            return False
-        for name, (x, y, radius), box in zip(names, anchors, filter(None, boxes), strict=True):
-            if box.right <= x:
-                place_name(canvas, name, box.right, box.centre[1], "end")
-            elif box.left >= x:
-                place_name(canvas, name, box.left, box.centre[1])
-            else:
-                place_name(canvas, name, *box.centre, "middle")
-            if line := leader(x, y, radius, box):
-                canvas.line(line, canvas.theme.rule, 0.5)
-        return True
+        return place_labels(anchors, sizes, obstacles, area)
+
+    def _leader(self, row: int, box: Box) -> Sequence[Point] | None:
+        return leader(self.places[row].real, self.places[row].imag, TIP, box)
+
+    def _place(self, row: int, name: NameLabel, box: Box) -> None:
+        canvas, x = self.canvas, self.places[row].real
+        if box.right <= x:
+            place_name(canvas, name, box.right, box.centre[1], "end")
+        elif box.left >= x:
+            place_name(canvas, name, box.left, box.centre[1])
+        else:
+            place_name(canvas, name, *box.centre, "middle")
+        if line := self._leader(row, box):
+            canvas.line(line, canvas.theme.rule, 0.5)
 
     def _name_around_rim(self, rows: Ints, names: list[NameLabel]) -> None:
         """Put the names on a circle, each joined to its leaf by a faint line."""

@@ -8,11 +8,11 @@ from operator import eq
 
 from clang_dsl.data.dataset import Dataset, texts
 from clang_dsl.data.readers.formats.lines import Line, filled_lines, line_error
-from clang_dsl.data.readers.formats.sequences import NAME_WIDTH
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.sequences import Sequences
 from clang_dsl.errors import CdotError
 
+NAME_WIDTH = 10  # PHYLIP's own; other programs end a name at a blank
 SITES = re.compile(r"[A-Z0-9?*~.-]*")
 CLUSTAL_ROW = re.compile(r"\s*(\S+)\s+([A-Za-z?*~.-]+)(\s+\d+)?\s*")
 Records = list[tuple[str, str]]

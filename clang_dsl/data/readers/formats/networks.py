@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Dataset, texts
-from clang_dsl.data.readers.formats.graphs import from_links
+from clang_dsl.data.readers.formats.graphs import WEIGHT, from_links
 from clang_dsl.data.readers.request import Request
 from clang_dsl.errors import CdotError, counted
 
@@ -54,6 +54,9 @@ def network(
         request.notes.append(
             f"{counted(len(links) - directed, 'undirected edge')} given a direction"
         )
+    weighed = sum(any(link.attributes.get(key) is not None for key in WEIGHT) for link in links)
+    if 0 < weighed < len(links):
+        request.notes.append(f"{counted(len(links) - weighed, 'edge')} with no weight taken as 1")
     triples = [(*pair, link.attributes) for pair, link in zip(ends, links, strict=True)]
     return _named(from_links(declared, triples, directed > 0, request.name), declared)
 

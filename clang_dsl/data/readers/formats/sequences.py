@@ -1,4 +1,4 @@
-"""The two text formats of phylogenetics: FASTA sequences and PHYLIP distances."""
+"""FASTA sequences and PHYLIP distances."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clang_dsl.data.dataset import Dataset, texts
+from clang_dsl.data.readers.formats.alignments import NAME_WIDTH, read_phylip_alignment
 from clang_dsl.data.readers.formats.lines import Line, filled_lines, line_error
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.request import Request
@@ -17,7 +18,6 @@ from clang_dsl.data.sequences import Sequences
 from clang_dsl.errors import CdotError
 from clang_dsl.limits import require_memory
 
-NAME_WIDTH = 10  # PHYLIP's own; other programs end a name at a blank
 Splitter = Callable[[str], tuple[str, list[str]]]
 Columns = Callable[[int, int], range]
 #: The columns that row i of n holds: the whole square, or a triangle without or with the diagonal.
@@ -62,8 +62,10 @@ def read_fasta(text: str, request: Request) -> Dataset:
     )
 
 
-def read_phylip(text: str, request: Request) -> Square:
+def read_phylip(text: str, request: Request) -> Square | Dataset:
     lines = filled_lines(text, request)
+    if lines and re.match(r"\s*[0-9]{1,9}\s+[0-9]{1,9}(\s|$)", lines[0][1]):
+        return read_phylip_alignment(text, request)  # its sites were too odd to recognise
     if not lines or not re.fullmatch(r"\s*[0-9]{1,9}\s*", lines[0][1]) or not int(lines[0][1]):
         raise CdotError(
             f"{request.name} does not start with the number of objects, as PHYLIP distances do",
