@@ -74,6 +74,7 @@ def _axis_title(canvas: Canvas, scale: Scale) -> str:
     clustering = canvas.clustering
     distance = clustering.geometry.distance_for()
     measured = f", {distance.name} distance" if distance else ""
-    titles = [f"Height ({clustering.method.name} linkage{it})" for it in (measured, "")]
+    linkage = clustering.options.get("tree", clustering.method.name)  # after `cluster like`
+    titles = [f"Height ({linkage} linkage{it})" for it in (measured, "")]
     room = abs(scale(scale.high) - scale(scale.low)) + 20
     return next((title for title in titles if canvas.width(title) <= room), "Height")
