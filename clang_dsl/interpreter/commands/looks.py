@@ -17,6 +17,10 @@ def view(state: State, step: Step) -> State:
     if step.variant is PANELS:
         _check_panels(state, step)
     state = replace(state, view=step)
+    if state.is_clustered and state.current.clustering.model:
+        from clang_dsl.interpreter.commands.clustering.like import with_tree_for_view
+
+        state = with_tree_for_view(state)
     if not step.alias:
         return state
     named = with_leaves_as_one(state)
