@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from clang_dsl.catalog.entries import Method, by_name
-from clang_dsl.catalog.methods import cmeans, coclustering, cuts, trees
+from clang_dsl.catalog.methods import cmeans, coclustering, cuts, density, trees
 
 METHODS: dict[str, Method] = by_name(
-    *cmeans.METHODS, *trees.METHODS, *coclustering.METHODS, *cuts.METHODS
+    *cmeans.METHODS, *density.METHODS, *trees.METHODS, *coclustering.METHODS, *cuts.METHODS
 )

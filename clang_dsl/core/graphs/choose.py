@@ -14,10 +14,15 @@ from clang_dsl.core.graphs.disconnected import whole_components
 from clang_dsl.core.graphs.eigenvectors import embedding
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.core.graphs.neighbours import NeighbourGraph
-from clang_dsl.core.graphs.null_model import beats_chance
+from clang_dsl.core.graphs.null_model import LIKE_CHANCE, beats_chance
 from clang_dsl.core.graphs.quality import cut_scores
 from clang_dsl.core.graphs.spectral import normalised_kmeans
-from clang_dsl.core.validity.structure import beats_noise, mean_silhouette
+from clang_dsl.core.validity.structure import (
+    NO_STRUCTURE,
+    has_structure,
+    many_clusters,
+    mean_silhouette,
+)
 from clang_dsl.progress import track
 
 MOST_CLUSTERS = 10  # for c=auto
@@ -36,6 +41,9 @@ def by_modularity(
     fit: FitAtC, graph: Graph, counts: range | None, *, rng: np.random.Generator, may_sample: bool
 ) -> Fit:
     """Fit at the best c that the constraints allow. It never samples, as that would cut edges."""
+    space = graph.space if isinstance(graph, NeighbourGraph) else None
+    if counts is None and space and (many := many_clusters(space)):
+        counts = range(many - 1, many + 2)
     if counts is None:
         counts = range(min(2, graph.n), max(min(MOST_CLUSTERS, graph.n // 2), 2) + 1)
     require_objects(graph.n, counts[0])
@@ -48,12 +56,11 @@ def by_modularity(
         fits = _spectral_cuts(linked, range(counts.start, min(counts.stop, linked.n + 1)), rng)
     else:
         fits = {c: found for c in track("choosing c", counts) if (found := runs.at(c))}
-    space = graph.space if isinstance(graph, NeighbourGraph) else None
     while fits:
         c, choice = _for_neighbours(fits, space, rng) if space else _for_edges(fits, graph, rng)
         if found := runs.at(c):
-            reason = choice.reason + ", but there is no clear structure" * (not choice.clear)
-            if estimated:
+            reason = choice.reason
+            if estimated and choice.clear:
                 reason += " (each c was scored by a quick spectral cut, without constraints)"
             return found._replace(choice=choice._replace(reason=reason))
         del fits[c]
@@ -99,13 +106,13 @@ def _for_edges(fits: Fits, graph: Graph, rng: np.random.Generator) -> tuple[int,
     clear = c > 1 and beats_chance(graph, rng)
     if clear and c == last and len(fits) > 1:
         reason += "; it is the largest c tried, and leiden may find more clusters"
-    return c, Choice("modularity", scores, reason, clear)
+    return c, Choice("modularity", scores, reason if clear else LIKE_CHANCE, clear)
 
 
 def _for_neighbours(fits: Fits, space: Space, rng: np.random.Generator) -> tuple[int, Choice]:
     """Choose by the cut's jump or by silhouette: in a neighbour graph even noise is modular."""
     scores = _scores(fits)
-    if c := _last_jump(fits):
+    if (c := _last_jump(fits)) and has_structure(space):
         return c, Choice("ncut", scores, f"after c={c} the cut jumps")
     rows = np.sort(rng.choice(space.n, min(space.n, SAMPLE), replace=False))
     sample = space if len(rows) == space.n else space.take(rows)
@@ -113,8 +120,9 @@ def _for_neighbours(fits: Fits, space: Space, rng: np.random.Generator) -> tuple
     widths = {c: mean_silhouette(sample, fit.labels[rows], rng) for c, fit in fits.items()}
     c = _best(widths)
     reason = f"the cut never jumps, and c={c} has the best silhouette"
-    clear = c > 1 and beats_noise(sample, fits[c].labels[rows], rng)
-    return c, Choice("silhouette", scores | {"silhouette": widths}, reason, clear)
+    clear = has_structure(space)
+    scores["silhouette"] = widths
+    return c, Choice("silhouette", scores, reason if clear else NO_STRUCTURE, clear)
 
 
 def _last_jump(fits: Fits) -> int | None:

@@ -14,6 +14,7 @@ NULL_EDGES = 60_000  # the budget of edges over all random graphs
 MARGIN = 0.02  # the lead needed over fewer random graphs; graphs that large vary far less
 SHUFFLES = 10
 ROUNDING = 1e-9
+LIKE_CHANCE = "no clear structure: random graphs with the same degrees have modules as good"
 
 
 def beats_chance(graph: Graph, rng: np.random.Generator) -> bool:
@@ -22,9 +23,14 @@ def beats_chance(graph: Graph, rng: np.random.Generator) -> bool:
     def score(candidate: Graph) -> float:
         return modularity(candidate, communities(candidate, rng, resolution=1.0, trials=1))
 
+    graph = Graph(*graph).rescaled()  # rewirings have no loops or negative edges
     own = score(graph)
     if own < ROUNDING:
         return False
+    # Random graphs reach about 1 / √degree (Reichardt and Bornholdt 2006), and more if sparse.
+    degree = 2 * graph.weights.sum() ** 2 / (graph.weights**2).sum() / graph.n
+    if own > degree**-0.5 + 2 / degree:
+        return True
     count = min(max(NULL_EDGES // len(graph.weights), 1), NULL_GRAPHS)
     null_scores = [score(rewired(graph, rng)) for _ in track("testing for structure", range(count))]
     if count < NULL_GRAPHS:

@@ -13,14 +13,20 @@ from clang_dsl.core.cmeans.prepare import TooFewObjects
 from clang_dsl.core.constraints.pairs import Conflict
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.fit import NO_CLUSTER, Choice, Fit
-from clang_dsl.core.validity.structure import beats_noise, mean_silhouette
+from clang_dsl.core.validity.structure import (
+    FEW,
+    NO_STRUCTURE,
+    ONE_CLUSTER,
+    has_structure,
+    many_clusters,
+    mean_silhouette,
+)
 from clang_dsl.errors import CdotError
 from clang_dsl.progress import track
 
 FitAtC = Callable[[Space, int], Fit]
 Skipped = tuple[type[CdotError], ...]
 
-MOST = 10  # clusters that c=auto tries
 SAMPLE = 1500  # objects
 SAMPLE_PER_CLUSTER = 20
 SHARP_ELBOW = 2.5
@@ -63,7 +69,9 @@ def _choose(
     may_sample: bool,
     nested: bool,
 ) -> Fit:
-    tried = range(2, max(2, min(MOST, space.n // 2)) + 1) if counts is None else counts
+    tried = list(counts or range(2, max(2, min(FEW, space.n // 2)) + 1))
+    if many := many_clusters(space) if counts is None else None:
+        tried = [c for c in (many - 1, many, many + 1) if c < space.n]
     size = min(SAMPLE, int(space.pairs_per_second**0.5))
     size = min(space.n, max(size, SAMPLE_PER_CLUSTER * tried[-1]))
     rows = np.sort(rng.choice(space.n, size, replace=False))
@@ -73,7 +81,7 @@ def _choose(
     attempts: list[tuple[Space, Iterable[int]]] = [(sample, tried)] if may_sample else []
     attempts += [] if may_sample and sample is space else [(space, tried)]
     if counts is None:
-        attempts += [(space, [c]) for c in (*range(tried.stop, min(space.n, MOST) + 1), 1)]
+        attempts += [(space, [c]) for c in (*range(2, min(space.n, FEW) + 1), 1)]
     scope, fits = _first_fits(fit, attempts, (CdotError,) if nested else (TooFewObjects, Conflict))
 
     distances = MatrixSpace(sample.unsquared().matrix())
@@ -88,8 +96,8 @@ def _choose(
     elbows = {} if nested else _elbows(exact | {1: 1.0})
     # At c = n every object is alone, so that c is not a candidate.
     scored = {c: each for c, each in scored.items() if c < space.n} or scored
-    c, choice = _verdict(scored, elbows, sample, rng)
-    if size < space.n:
+    c, choice = _verdict(scored, elbows, space, many)
+    if size < space.n and choice.clear:
         choice = choice._replace(reason=f"in a sample of {size:,} objects, {choice.reason}")
     return (fits[c] if scope is space else fit(space, c))._replace(choice=choice)
 
@@ -124,7 +132,7 @@ def _scored(labels: Ints, distances: Space, squares: Floats, rng: np.random.Gene
 
 
 def _verdict(
-    scored: Mapping[int, Scored], elbows: dict[int, float], sample: Space, rng: np.random.Generator
+    scored: Mapping[int, Scored], elbows: dict[int, float], space: Space, many: int | None
 ) -> tuple[int, Choice]:
     several = {c: each for c, each in scored.items() if c > 1} or scored
     scores = {
@@ -132,23 +140,20 @@ def _verdict(
         SILHOUETTE: {c: each.silhouette for c, each in several.items()},
     }
     c, criterion, reason = _pick(scores[INDEX], scores[SILHOUETTE], elbows)
+    if many and many in several:
+        c, criterion = _best(scores[INDEX]), INDEX
+        reason = f"c={c} is a peak of the Caliński–Harabasz index, and valleys confirm it"
     if criterion == ELBOW:
         scores[ELBOW] = elbows
-    clear = c > 1 and beats_noise(sample, scored[c].labels, rng)
-    if clear and scored[c].silhouette < WEAK_SILHOUETTE:
+    if not has_structure(space):
+        c = 1 if 1 in scored else c
+        return c, Choice(criterion, scores, NO_STRUCTURE if c > 1 else ONE_CLUSTER, clear=False)
+    if c > 1 and scored[c].silhouette < WEAK_SILHOUETTE:
         reason += f", but the structure is weak (silhouette {scored[c].silhouette:.2f})"
-    if not clear:
-        doubt = "there is no clear structure"
-        doubt += ": uniform noise can score as well" if c > 1 else ""
-        if c > 1 and 1 in scored:
-            c, reason = 1, f"c=1, as {doubt}"
-        else:
-            reason = f"{reason}, but {doubt}"
-    elif (
-        c == max(several) and len(several) > 2 and 4 * c <= sample.n and scored[c].within > PERFECT
-    ):
+    is_last = c == max(several) and len(several) > 2 and not many
+    if is_last and 4 * c <= space.n and scored[c].within > PERFECT:
         reason += f"; it is the largest tried, so try c={c}..{2 * c} too"
-    return c, Choice(criterion, scores, reason, clear)
+    return c, Choice(criterion, scores, reason)
 
 
 def _pick(

@@ -13,6 +13,7 @@ from clang_dsl.catalog.entries import ConstraintSupport, Entry, Input, Method, O
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.constraints.pairs import Pair
+from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
@@ -34,7 +35,7 @@ def fitted(
         prepared = prepare(method, geometry, options)
         if method.takes is Input.GRAPH and not pairs:
             _require_distinct(geometry.dataset, options.get("c"))
-        fit = _fit(method, prepared.input, options, pairs).renumbered()
+        fit = _remembered_fit(method, prepared.input, options, pairs).renumbered()
     used = {**options, **fit.used}
     if fit.choice:
         used["c"] = int(fit.labels.max()) + 1
@@ -57,6 +58,17 @@ def _require_distinct(dataset: Dataset, c: object) -> None:
 
         if (distinct := count_distinct(dataset.values, c)) < c:
             raise too_few(distinct, c)
+
+
+def _remembered_fit(
+    method: Method, data: Any, options: Mapping[str, Any], pairs: Sequence[Pair]
+) -> Fit:
+    """`auto` tries a method before it runs its statement, which then costs nothing."""
+    settings = tuple(options[name] for name in (*method.fit_options, "seed"))
+    is_plain = all(isinstance(it, int | float | str | range | None) for it in settings)
+    if pairs or not is_plain or not isinstance(data, Space):
+        return _fit(method, data, options, pairs)
+    return data.remember((method, settings), lambda: _fit(method, data, options, pairs))
 
 
 def _fit(method: Method, data: Any, options: Mapping[str, Any], pairs: Sequence[Pair]) -> Fit:

@@ -2,81 +2,147 @@
 
 from __future__ import annotations
 
-from clang_dsl.catalog.entries import Output
+from collections.abc import Iterator, Sequence
+
+from clang_dsl.catalog.entries import Input, Method, Output
+from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.data.geometry import Geometry
+from clang_dsl.data.given_tree import GivenTree
 from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Strings
+from clang_dsl.data.results.cautions import quick_look
+from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
-from clang_dsl.interpreter.commands.clustering.auto.tables import for_table
+from clang_dsl.interpreter.commands.clustering.auto.tables import (
+    for_categories,
+    for_numbers,
+    for_places,
+)
 from clang_dsl.interpreter.commands.clustering.auto.texts import for_counts, for_strings
+from clang_dsl.interpreter.commands.clustering.cluster import cautioned
 from clang_dsl.interpreter.commands.objects import with_objects
-from clang_dsl.interpreter.options import AUTO
+from clang_dsl.interpreter.options import AUTO, naming_text
 from clang_dsl.interpreter.plan import AutoChoice, Step
 from clang_dsl.interpreter.run import run_actions
 from clang_dsl.interpreter.state import State
-from clang_dsl.syntax.values import quoted
+from clang_dsl.messages import Caution, CautionKind
+
+KMEANS = Advice("cluster kmeans", "compact groups of rows")
+KMEDOIDS = Advice("cluster kmedoids", "compact groups, by a distance that has no mean")
+NERHCM = Advice("cluster nerhcm square=true", "k-means for a matrix of distances")
+LEIDEN = Advice("cluster leiden hubs=auto", "a graph; this finds the number of modules itself")
 
 
 def auto(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
-    advice = _advise(state, geometry, wants_count=step.options["c"] != AUTO)
-    statements = [it.statement for it in advice]
-    text = "\n".join(statements) + _passed_on(step)
+    places = for_places(geometry)
+    shaping = places or for_numbers(geometry)
+    categories = [] if places else for_categories(geometry, shaping)
+    advice = [*shaping, *categories, *_method(state, geometry, step, bool(places))]
     try:
-        state = run_actions(state, _compiled(text, state))
+        state = _run(state, shaping)
+        if other := _other_shape(state, advice[-1], step, bool(categories)):
+            advice = [*shaping, other]
+        state = _run(state, advice[len(shaping) : -1])
+        state = _run(state, [_completed(advice[-1], step, step.options["c"], bool(other))])
     except CdotError as error:
-        hints = [*error.hints, f"auto chose: {'; '.join(text.splitlines())}"]
-        raise CdotError(error.message, step.span, hints) from None
-    # The steps that are reported give the c that was found, so that they can be run as they are.
+        chosen = "; ".join(it.statement for it in advice)
+        raise CdotError(error.message, step.span, [*error.hints, f"auto chose: {chosen}"]) from None
     clustering = state.current.clustering
-    count = clustering.options["c"] if clustering.fit.choice else None
-    steps = _compiled("\n".join(statements) + _passed_on(step, count), state)
-    state.host.say(AutoChoice(steps, [it.reason for it in advice]))
+    state = cautioned(state, *_doubts(clustering))
+    if clustering.method.name != "islands":  # a resample is thinner, and would lose sure straits
+        state = cautioned(state, *quick_look(state.current.clustering))
+    # The steps that are reported give the c that was found, so that they can be run as they are.
+    count = clustering.options["c"] if clustering.fit.choice else step.options["c"]
+    advice[-1] = _completed(advice[-1], step, count, bool(other))
+    state.host.say(AutoChoice(_compiled(advice, state), [it.reason for it in advice]))
     return state
 
 
-def _compiled(text: str, state: State) -> list[Step]:
+def _run(state: State, advice: Sequence[Advice]) -> State:
+    return run_actions(state, _compiled(advice, state)) if advice else state
+
+
+def _compiled(advice: Sequence[Advice], state: State) -> list[Step]:
+    text = "\n".join(it.statement for it in advice)
     return check(Source("cluster auto", text), state.host).programs[0].steps
 
 
-def _passed_on(step: Step, count: int | None = None) -> str:
-    """The options and alias of `cluster auto`, as text to append to the chosen `cluster`."""
-    options, words = step.options, [""]
-    if isinstance(c := count or options["c"], range):
-        words.append(f"c={c.start}..{c.stop - 1}")
-    elif c != AUTO:
-        words.append(f"c={c}")
+def _completed(advice: Advice, step: Step, c: int | range | str, has_count: bool) -> Advice:
+    """The chosen `cluster`, with the options and the alias of `cluster auto`."""
+    options, words = step.options, [advice.statement]
+    if c != AUTO and not has_count:
+        words.append(f"c={c.start}..{c.stop - 1}" if isinstance(c, range) else f"c={c}")
     if options["names"]:
-        names = (f"{quoted(id_)}={quoted(name)}" for id_, name in options["names"].items())
-        words.append(f"names=[{', '.join(names)}]")
+        words.append(f"names={naming_text(options['names'])}")
     if "seed" in step.given:
         words.append(f"seed={options['seed']}")
-    return " ".join([*words, "as", step.alias] if step.alias else words)
+    return advice._replace(statement=" ".join([*words, "as", step.alias] if step.alias else words))
 
 
-def _advise(state: State, geometry: Geometry, wants_count: bool) -> list[Advice]:
+def _method(state: State, geometry: Geometry, step: Step, is_on_globe: bool) -> list[Advice]:
     dataset, distance = geometry.dataset, geometry.distance
+    wants_count = step.options["c"] != AUTO
     is_table = dataset.holds(Features) and not dataset.is_sparse
-    shaping = for_table(geometry) if is_table else []
-    has_mean = dataset.holds(Features) and (distance is None or distance.has_mean)
+    has_mean = dataset.holds(Features) and not is_on_globe and (not distance or distance.has_mean)
+    is_soft = any(it.weight is not None for it in state.constraints)
+    wants_tree = state.view is not None and Output.LINKAGE in state.view.entry.needs
+    if dataset.holds(Edges) and not (wants_count or is_soft or wants_tree):
+        return [LEIDEN]
     if state.constraints:
-        is_soft = any(it.weight is not None for it in state.constraints)
         method = "cosc" if is_soft or dataset.holds(Edges) else "kmeans" if has_mean else "nerhcm"
-        return [*shaping, Advice(f"cluster {method}", "it honours the constraints")]
-    if state.view and Output.LINKAGE in state.view.entry.needs and not dataset.holds(Strings):
-        method = "ward" if is_table and distance is None else "average"
-        return [*shaping, Advice(f"cluster {method}", "the view needs a tree")]
+        return [Advice(f"cluster {method}", "it honours the constraints")]
+    if dataset.holds(GivenTree):
+        return [Advice("cluster nj", "the clusters are clades of the tree")]
+    if wants_tree and not dataset.holds(Strings):
+        method = "ward" if is_table and has_mean and distance is None else "average"
+        return [Advice(f"cluster {method}", "the view needs a tree")]
     if dataset.holds(Edges):
-        if wants_count:
-            return [Advice("cluster spectral", "a graph, in a given number of parts")]
-        return [Advice("cluster leiden", "a graph; this finds the number of modules itself")]
+        return [Advice("cluster spectral", "a graph, in a given number of parts")]
     if dataset.holds(Dissimilarities):
-        return [Advice("cluster nerhcm square=true", "k-means for a matrix of distances")]
+        return [NERHCM]
     if dataset.holds(Strings):
         return for_strings(dataset.strings.tolist(), distance is None, wants_count)
     if not is_table and distance is None:
         return [for_counts(dataset)]
-    if has_mean:
-        return [*shaping, Advice("cluster kmeans", "compact groups of rows")]
-    return [*shaping, Advice("cluster kmedoids", "this distance has no mean")]
+    return [KMEANS if has_mean else KMEDOIDS]
+
+
+def _other_shape(state: State, last: Advice, step: Step, has_categories: bool) -> Advice | None:
+    """Shapes are sought in the numbers alone: between categories there is always a gap."""
+    geometry = with_objects(state)[1]
+    dataset, distance = geometry.dataset, geometry.distance
+    is_mixed = geometry.categorical or dataset.chosen_categories or (distance and distance.mixed)
+    is_empty = dataset.holds(Features) and not dataset.features
+    if last not in (KMEANS, KMEDOIDS, NERHCM) or is_mixed or is_empty or dataset.is_sparse:
+        return None
+    from clang_dsl.interpreter.commands.clustering.auto.shapes import for_shapes
+
+    compact = _compiled([_completed(last, step, step.options["c"], False)], state)[0]
+    if not has_categories:
+        return for_shapes(geometry, compact)
+    trial = geometry.of(dataset)
+    trial.say = lambda _: None
+    if (other := for_shapes(trial, compact)) is None:
+        return None
+    return other._replace(reason=f"{other.reason}; the categories are not needed")
+
+
+def _doubts(clustering: Clustering) -> Iterator[Caution]:
+    """The test for structure, where no choice of c has made it."""
+    method, dataset = clustering.method, clustering.dataset
+    assert isinstance(method, Method)
+    if clustering.fit.choice or clustering.pairs or len(clustering.numbers) < 2:
+        return
+    if dataset.holds(Edges):
+        from clang_dsl.core.graphs.null_model import LIKE_CHANCE, beats_chance
+
+        graph = clustering.graph.among(clustering.fit.labels != NO_CLUSTER)
+        if not beats_chance(graph, clustering.rng()):
+            yield Caution(CautionKind.NO_STRUCTURE, LIKE_CHANCE)
+    elif method.takes not in (Input.COUNTS, Input.LINKS) and not dataset.holds(Strings):
+        from clang_dsl.core.validity.structure import NO_STRUCTURE, has_structure
+
+        if not has_structure(clustering.measure()):
+            yield Caution(CautionKind.NO_STRUCTURE, NO_STRUCTURE)
