@@ -75,6 +75,8 @@ LENGTHS = DISTANCES | _set("km kilometres kilometers miles mi metres meters leng
 #: A length to some, and an amount of traffic to others.
 EFFORTS = _set("cost time duration minutes mins hours seconds d m latency delay price fare")
 PAIR_PARTS = _set("a b i j u v row col column first second left right user item doc term word")
+NUMBERINGS = ("id", "no", "nr", "num", "number", "code")
+ROLE_WORDS = KEYS | CODES | PHONES | OWNERS | CLASSES | CATEGORIES | YEARS | _set("cod unnamed")
 
 
 @lru_cache(maxsize=8)  # a name is asked about several times in a row
@@ -109,6 +111,13 @@ def names_code(name: str) -> bool:
     return subject in CODES or (numbered and subject in THINGS | OWNERS) or is_coded
 
 
+def may_name_role(name: str) -> bool:
+    """False if no rule about codes, classes, categories or years can match the name."""
+    found = words(name)
+    is_numbered = any(word.endswith(("year", *NUMBERINGS)) for word in found)
+    return is_numbered or not ROLE_WORDS.isdisjoint(found) or "".join(found) in ROLE_WORDS
+
+
 def names_kind(name: str, kinds: frozenset[str]) -> bool:
     """Whether the name ends in one of the `kinds`, perhaps as "region code", and is no amount."""
     found = words(name)
@@ -141,7 +150,7 @@ def names_phone(name: str) -> bool:
 
 def _subject(name: str) -> tuple[str, bool]:
     """The last word before an ending such as "number", and whether there is such an ending."""
-    stem, endings = re.subn(r" ?(id|no|nr|num|number|code)$", "", " ".join(words(name)))
+    stem, endings = re.subn(f" ?({'|'.join(NUMBERINGS)})$", "", " ".join(words(name)))
     last = last_word(name)
     return (last, False) if last in CODES else (stem.rpartition(" ")[2], bool(endings))
 

@@ -150,11 +150,11 @@ def _starts_as_text(cells: Sequence[str], column: int, name: str, spelling: Spel
 def _may_be_codes(body: Body, cells: Sequence[Cells]) -> set[int]:
     """The columns of whole numbers in which Arrow may have dropped leading zeros or last digits."""
     numeric = ((c, column) for c, column in enumerate(cells) if isinstance(column, np.ndarray))
-    whole = {c: column for c, column in numeric if not (column[:100] % 1 > 0).any()}
+    whole = {c: column for c, column in numeric if not column[0] % 1 > 0}
     zeros = sum(_leading_zeros(piece, body) for piece in body.pieces) if whole else 0
     texts = ("\n".join(column).encode() for column in cells if isinstance(column, list))
     if zeros and zeros != sum(_leading_zeros(text, body) for text in texts):
-        return set(whole)
+        return {c for c, column in whole.items() if not (column % 1 > 0).any()}
     return {c for c, column in whole.items() if np.fmax.reduce(column) >= 10 ** (CODE_DIGITS - 1)}
 
 

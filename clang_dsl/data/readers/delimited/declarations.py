@@ -39,11 +39,12 @@ def find(header: list[str], rows: Sequence[Row]) -> Declarations | None:
 
 def _orange(header: list[str], rows: Sequence[Row]) -> Declarations | None:
     """A row of types, in which a list of values means `d`; then a row of flags, often blank."""
-    types, flags = rows[0], [cell.split() for cell in rows[1]]
-    typed = [cell in ORANGE_TYPES for cell in types if cell and " " not in cell]
-    recur = any(a == b != "" for row in rows[2:] for a, b in zip(types, row, strict=False))
-    if not typed or not all(typed) or recur or len(rows) < 3:
+    types = rows[0]
+    words = {cell for cell in types if cell and " " not in cell}
+    recur = (a == b != "" for row in rows[2:] for a, b in zip(types, row, strict=False))
+    if not words or not words <= ORANGE_TYPES.keys() or len(rows) < 3 or any(recur):
         return None
+    flags = [cell.split() for cell in rows[1]]
     roles = {
         name: ORANGE_TYPES.get(cell, Declared.CATEGORY)
         for name, cell in zip(header, types, strict=False)
@@ -58,7 +59,7 @@ def _orange(header: list[str], rows: Sequence[Row]) -> Declarations | None:
 
 def _qualtrics(header: list[str], rows: Sequence[Row]) -> Declarations | None:
     """A row of questions, then mostly one of keys. Old files call the tool's columns V1, V2…"""
-    questions, has_keys = rows[0], any(re.match(r"\{.ImportId.", cell) for cell in rows[1])
+    questions, has_keys = rows[0], any(cell.startswith("ImportId", 2) for cell in rows[1])
     if not has_keys and not (
         vocabulary.survey_columns(questions) and len(questions) == len(header)
     ):

@@ -93,7 +93,7 @@ def _declared(
 ) -> Layout | None:
     """The layout of a table that describes its columns. Such rows can be mistaken for titles."""
     rows = [head[place].cells for place in places]
-    for at in (0, top):
+    for at in sorted({0, top}):
         if own := declarations.find(rows[at], rows[at + 1 :]):
             last = places[at + own.rows]
             request.notes.append(f"columns described down to line {head[last].line}")

@@ -113,19 +113,29 @@ class NumberColumn:
         return [content.values for content in columns if content.holds is Holds.NUMBERS]
 
 
-RULES: list[Rule[NumberColumn, Use]] = [
+NumberRule = Rule[NumberColumn, Use]
+DATES: NumberRule = Rule(Use.NONE, "dates", lambda it: codes.is_date(it.sheet, it.column))
+COUNTERS: NumberRule = Rule(
+    Use.LAST_RESORT, "names or counts rows", lambda it: roles.identifies(it.sheet, it.column)
+)
+MEASUREMENTS: NumberRule = Rule(Use.FEATURE, "measurements")
+RULES: list[NumberRule] = [
     Rule(Use.CLASSES, "classes", NumberColumn.is_named_class),
     Rule(Use.CATEGORY, "categories", NumberColumn.is_named_category),
     Rule(Use.NONE, "codes", NumberColumn.is_code),
-    Rule(Use.NONE, "dates", lambda it: codes.is_date(it.sheet, it.column)),
+    DATES,
     Rule(Use.LAST_RESORT, "years", lambda it: codes.is_year(it.sheet, it.column)),
-    Rule(Use.LAST_RESORT, "names or counts rows", lambda it: roles.identifies(it.sheet, it.column)),
+    COUNTERS,
     Rule(Use.CLASSES, "classes", NumberColumn.is_unnamed_class),
     Rule(Use.NONE, "codes", NumberColumn.is_unnamed_account),
-    Rule(Use.FEATURE, "measurements"),
+    MEASUREMENTS,
 ]
 
 
 def judge(sheet: Sheet, column: int) -> tuple[Use, str]:
     """The use for a column of numbers, and the reason."""
-    return decide(RULES, NumberColumn(sheet, column))[:2]
+    # A table may have 20,000 genes, to whose names the other rules cannot apply.
+    is_plain = sheet.header is not None and not vocabulary.may_name_role(sheet.names[column])
+    return decide(
+        [DATES, COUNTERS, MEASUREMENTS] if is_plain else RULES, NumberColumn(sheet, column)
+    )[:2]
