@@ -28,8 +28,8 @@ DURATIONS = {
 OTHER_UNITS = frozenset(
     "t m tp time timepoint zt ct age visit quarter period lag dose ms nm um µm mm cm mg hz".split()
 )
-NUMBERED = re.compile(r"(\D*?)((?:(?<!\w)-)?\d+(?:\.\d+)?)(\D*)")
-QUARTER = re.compile(r"(?i)(?P<year>\d{4})\W?q(?P<part>[1-4])|q(?P<p>[1-4])\W?(?P<y>\d{4})")
+NUMBERED = r"(\D*?)((?:(?<!\w)-)?\d+(?:\.\d+)?)(\D*)"
+QUARTER = r"(?i)(?P<year>\d{4})\W?q(?P<part>[1-4])|q(?P<p>[1-4])\W?(?P<y>\d{4})"
 #: Once every run of other characters is a space. Of two that fit, the one that is in order wins.
 DATES = (
     *("%Y %m %d", "%Y %m", "%Y %m %d %H %M", "%Y %m %d %H %M %S", "%H %M", "%H %M %S"),
@@ -64,17 +64,12 @@ def series_of(dataset: Dataset) -> Series | None:
 def _readings(dataset: Dataset) -> Iterator[Floats]:
     """Each way in which all the names are places on a line."""
     names = [name.strip().lower() for name in dataset.features]
-    if NUMBERED.fullmatch(names[0]) and (numbers := _numbers(names, dataset)) is not None:
+    if not any(map(str.isdigit, names[0])):
+        yield from _cycles(names)
+    elif (numbers := _numbers(names, dataset)) is not None:
         yield numbers
-        return
-    for words, pattern in CYCLES.items():
-        if all(re.fullmatch(pattern, name) for name in names):
-            places = np.array([words.index(name[:3]) / 4 for name in names])
-            yield (places - places[0]) % len(words.split())  # a year may start in April
-            yield places
-            return
-    if all(map(QUARTER.fullmatch, names)):
-        found = filter(None, map(QUARTER.fullmatch, names))
+    elif all(quarters := [re.fullmatch(QUARTER, name) for name in names]):
+        found = filter(None, quarters)
         yield np.array(
             [4 * int(it["year"] or it["y"]) + int(it["part"] or it["p"]) for it in found]
         )
@@ -82,9 +77,17 @@ def _readings(dataset: Dataset) -> Iterator[Floats]:
         yield from _dates(names)
 
 
+def _cycles(names: Sequence[str]) -> Iterator[Floats]:
+    for words, pattern in CYCLES.items():
+        if names[0][:3] in words and all(re.fullmatch(pattern, name) for name in names):
+            places = np.array([words.split().index(name[:3]) for name in names])
+            yield (places - places[0]) % len(words.split())  # a year may start in April
+            yield places
+
+
 def _numbers(names: Sequence[str], dataset: Dataset) -> Floats | None:
     """`1952`, `gdp_1952`, `h4`, `30min` and `2h`, `450nm`; but not `S1` or `gene7`."""
-    parts = [found.groups() for found in map(NUMBERED.fullmatch, names) if found]
+    parts = [found.groups() for name in names if (found := re.fullmatch(NUMBERED, name))]
     if len(parts) < len(names):
         return None
     numbers = np.array([float(number) for _, number, _ in parts])

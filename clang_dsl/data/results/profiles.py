@@ -15,7 +15,7 @@ from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Features
 from clang_dsl.data.results.compass import mean_place
 from clang_dsl.data.results.effects import against_rest, means_of, presence_of, spreads_of
-from clang_dsl.data.results.samples import SAMPLE, SampleGroups, groupings_of, telling
+from clang_dsl.data.results.samples import SampleGroups, are_sample_codes, groupings_of, telling
 from clang_dsl.data.series import Series, series_of
 from clang_dsl.data.transforms.fitted import RowShift
 
@@ -240,7 +240,7 @@ class Profiles:
     def _are_samples(self) -> bool:
         """Whether the columns measure one thing, in several samples."""
         names = self._dataset.features
-        if names and all(map(SAMPLE.fullmatch, names)):
+        if are_sample_codes(names):
             return True
         if self._rows_are_scaled and all(name[-1:].isdigit() for name in names):
             return True

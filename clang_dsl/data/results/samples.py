@@ -14,8 +14,8 @@ from clang_dsl.data.dataset import Dataset, is_text, texts
 from clang_dsl.data.expressions.operands import NO, YES
 
 #: `liver_16`, `liver.rep2`, `WT3`, `ctl_1.sorted.bam`.
-REPLICATE = re.compile(r"(?i)(.*?[^\W_])(?:[\W_]+(?:rep(?:licate)?|r)?[\W_]*|(?<=\D))\d+\D*")
-SAMPLE = re.compile(r"(?i)(sample|patient|subject|donor|lib|gsm|[sed]rr)[\W_]*\d+|s\d\d+")
+REPLICATE = r"(?i)(.*?[^\W_])(?:[\W_]+(?:rep(?:licate)?|r)?[\W_]*|(?<=\D))\d+\D*"
+SAMPLE = r"(?i)(sample|patient|subject|donor|lib|gsm|[sed]rr)[\W_]*\d+|s\d\d+"
 EXPLAINED = 0.5  # of the differences among a cluster's columns, that groups must account for
 STANDS_OUT = 0.55  # as a share of the farthest group's distance from the cluster's usual level
 
@@ -72,6 +72,15 @@ def telling(groupings: Sequence[SampleGroups], by_column: Floats) -> list[Sample
     return [it for share, it in sorted(scored, key=lambda it: -it[0]) if share >= EXPLAINED]
 
 
+def are_sample_codes(names: Sequence[str]) -> bool:
+    """`S01`, `patient_7`, `GSM1234`."""
+    return _are_numbered(names) and all(re.fullmatch(SAMPLE, name) for name in names)
+
+
+def _are_numbered(names: Sequence[str]) -> bool:
+    return bool(names) and all(any(map(str.isdigit, name)) for name in names)
+
+
 def _has_repeats(found: Levels) -> bool:
     return 1 < len(found.names) <= len(found.codes) / 2
 
@@ -82,9 +91,11 @@ def _title(column: str, name: str) -> str:
 
 
 def _stems(names: Sequence[str]) -> Levels | None:
+    if not _are_numbered(names):
+        return None
     stems = []
     for name in names:
-        if not (found := REPLICATE.fullmatch(name.rpartition("/")[2])):
+        if not (found := re.fullmatch(REPLICATE, name.rpartition("/")[2])):
             return None
         stems.append(found[1])
     found_levels = levels(texts(stems))
