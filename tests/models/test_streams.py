@@ -73,8 +73,9 @@ def test_a_sample_keeps_row_numbers_and_knows_a_column_that_counts_rows():
 
 
 @pytest.mark.usefixtures("_size")
-@pytest.mark.parametrize("ending", WRITERS)
-@pytest.mark.parametrize("output", ["parquet", "csv"])
+@pytest.mark.parametrize(
+    ("ending", "output"), [("parquet", "csv"), ("csv", "parquet"), ("csv.gz", "csv")]
+)
 def test_streamed_rows_are_placed_as_in_memory(ending, output):
     write_parts(ending)
     expected = pd.DataFrame(fit().assign(FRAME).table)

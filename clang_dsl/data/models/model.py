@@ -100,7 +100,7 @@ class Tally(NamedTuple):
     def notes(self, model: Model) -> list[str]:
         notes = []
         if empty := [str(number) for number in range(1, model.c + 1) if not self.sizes[number]]:
-            notes.append(f"no object went to cluster {listing(empty, 12)}")
+            notes.append(f"no object went to cluster{'s' * (len(empty) > 1)} {listing(empty, 12)}")
         if self.gaps:
             way = "the fitted mean stands in for" if model.metric.fills_gaps else "distances skip"
             notes.append(f"{way} {counted(self.gaps, 'missing value')}")

@@ -17,7 +17,7 @@ from clang_dsl.data.dataset import NO_FEATURES, Column, Dataset, texts
 from clang_dsl.data.export import to_arrow
 from clang_dsl.data.models.model import Model, Placement, Tally
 from clang_dsl.data.models.reading import id_column_of, needed_columns, read_new
-from clang_dsl.data.models.recipe import NUMBER, matched, require_columns
+from clang_dsl.data.models.recipe import NUMBER, TEXT, matched, require_columns
 from clang_dsl.data.readers.infer import roles
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
@@ -98,7 +98,8 @@ class Stream(NamedTuple):
         model, rows, names = self.model, batch.rows, batch.rows.schema.names
         needed = matched(model.recipe.needs, names)
         numbers = {there for name, there in needed.items() if model.recipe.needs[name] == NUMBER}
-        columns = needed_columns(model.recipe, batch.sheet(list(needed.values()), numbers))
+        words = {there for name, there in needed.items() if model.recipe.needs[name] == TEXT}
+        columns = needed_columns(model.recipe, batch.sheet(list(needed.values()), numbers, words))
         dataset = Dataset(batch.request.name, NO_FEATURES, rows.num_rows, columns=columns)
         key = id_column_of(model.recipe, names, self.request)
         if key and model.reads_ids:

@@ -15,7 +15,7 @@ from clang_dsl.catalog.data_formats import suffix_of
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.threads import cores
 from clang_dsl.data.dataset import texts
-from clang_dsl.data.export import to_arrow
+from clang_dsl.data.export import from_arrow, to_arrow
 from clang_dsl.data.readers import dispatch, sources
 from clang_dsl.data.readers.delimited.reader import read_delimited
 from clang_dsl.data.readers.request import Request
@@ -48,13 +48,33 @@ class Batch(NamedTuple):
     def take(self, rows: Ints) -> Batch:
         return self._replace(rows=self.rows.take(to_arrow(rows)))
 
-    def sheet(self, names: Sequence[str] | None = None, numbers: Collection[str] = ()) -> Sheet:
-        """The columns in `numbers` are expected to hold numbers, which Arrow parses far sooner."""
+    def sheet(
+        self,
+        names: Sequence[str] | None = None,
+        numbers: Collection[str] = (),
+        categories: Collection[str] = (),
+    ) -> Sheet:
+        """Columns that are known to hold `numbers` or `categories` are converted far sooner."""
         if names is None:
             source = frames.to_sheet(self.rows, self.request)
             return _BatchSheet(self, source.header or (), source.cells, source.has_index)
-        cells = [self._cells(name, name in numbers) for name in names]
+        cells = [
+            self._words(it) if it in categories else self._cells(it, it in numbers) for it in names
+        ]
         return _BatchSheet(self, names, cells)
+
+    def _words(self, name: str) -> Cells:
+        """Only the distinct values go through Python."""
+        column = self.rows.column(name)
+        if pa.types.is_dictionary(column.type):
+            column = column.dictionary_decode()
+        if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+            return self._cells(name, False)
+        coded = column.dictionary_encode(null_encoding="encode")
+        distinct = self._replace(rows=pa.RecordBatch.from_arrays([coded.dictionary], [name]))
+        sheet = distinct.sheet([name])
+        sheet.content(0)  # turns the numbers in na= into gaps
+        return texts(sheet.text(0))[from_arrow(coded.indices.cast(pa.int64()))].tolist()
 
     def _cells(self, name: str, expects_numbers: bool) -> Cells:
         column = self.rows.column(name)
@@ -148,7 +168,6 @@ def _small_text(request: Request, path: Path, own: Own) -> Iterator[tuple[Batch,
     sheet = dispatch.read_sheet(request)
     names = own(list(sheet.names))
     cells = [sheet.cells[sheet.names.index(name)] for name in names]
-    # A number that was read already is written out again as the rest of the file has them.
     arrays = [to_arrow(it if isinstance(it, np.ndarray) else texts(it)) for it in cells]
     rows = pa.RecordBatch.from_arrays(arrays, names)
     for start in range(0, sheet.n, MOST_ROWS):

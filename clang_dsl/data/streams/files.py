@@ -11,7 +11,7 @@ from clang_dsl.catalog.data_formats import DELIMITED, suffix_of
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
 from clang_dsl.errors import CdotError
-from clang_dsl.host import locate, matches
+from clang_dsl.host import locate
 
 PARQUET = (".parquet", ".pq")
 ENDINGS = (*PARQUET, *DELIMITED.endings.split())
@@ -61,12 +61,10 @@ def _in_folder(path: Path, request: Request) -> list[Path]:
     everything = os.path.join(glob.escape(request.origin.content), "**", "*")
     found = [
         it
-        for it in matches(request.folder, everything)
+        for it in request.host.glob(request.folder, everything)
         if suffix_of(it.name) in ENDINGS
         and not any(part.startswith("_") for part in it.relative_to(path).parts)
     ]
-    request.host.patterns.add((request.folder.absolute(), everything))
-    found = list(map(request.host.admit, found))
     if len({suffix_of(it.name) in PARQUET for it in found}) > 1:
         hint = f'choose with a pattern: "{request.name.rstrip("/")}/*.parquet"'
         raise CdotError(f"{request.name} holds both Parquet and CSV files", hints=[hint])
