@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from clang_dsl.errors import CdotError
-from clang_dsl.render.geometry import INCH, Box
+from clang_dsl.render.geometry import INCH
 from clang_dsl.syntax.written import Settings
 from clang_dsl.views.layout.text import SMALL_SIZE
 
@@ -88,9 +88,6 @@ class ViewRoom:
     def down(self, wish: float) -> float:
         """The same for its height."""
         return self.vertical.take(wish)
-
-    def holds(self, box: Box) -> bool:
-        return box.width <= self.width and box.height <= self.height
 
     def font_size(self, wish: float) -> float:
         """On a page of a set size, all text has one size."""

@@ -23,6 +23,7 @@ WIDTH = 400.0
 HEIGHT = 340.0  # of all the bars together
 LEAST_BAND = 14.0  # the height of a cluster's title
 GAP = 7.0
+USUAL_LENGTH = 260.0  # of all the bars, on a page of a set size
 SQUEEZE = 0.9  # named bars can be this much lower than they would like
 NARROW = 300.0  # in less room, the titles go without their sizes
 MOST_CLUSTERS = 40
@@ -57,7 +58,11 @@ def draw(clustering: Clustering, look: Look) -> Panel:
     gap = GAP
     if room.is_set:
         wish = _length(heights)
-        length = room.down(wish if named else min(wish, max(width, LEAST_BAND * 2 * len(numbers))))
+        length = room.down(
+            wish
+            if named
+            else min(wish, max(min(width, USUAL_LENGTH), LEAST_BAND * 2 * len(numbers)))
+        )
         named &= length >= SQUEEZE * wish
         numbers = numbers[: max(int(length / LEAST_BAND), 1)]
         gap = min(GAP, (length / len(numbers) - LEAST_BAND) / 2)

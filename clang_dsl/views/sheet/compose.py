@@ -26,6 +26,7 @@ TALLEST = 247 * MM  # the most that a journal's page holds
 TALLEST_SHAPE = 1.35  # height over width, of a page that is wider than a journal's
 TALLEST_PANEL = 1.1  # likewise
 LEAST_ROW = 330.0  # but a narrow panel may be this high
+NARROWEST = 135.0  # about 25 letters; a view that fits in less has lost all its words
 WIDE = 520.0  # from this width on, a legend may stand beside a plot
 LEGEND_SHARE = 0.25  # of the height
 CALM_ROUNDS, MOST_ROUNDS = 4, 11
@@ -93,7 +94,7 @@ class _Sheet:
             Fitting(
                 part,
                 Extent(self._cell(part).width, self.fills_width),
-                Extent(self._cell(part).height, self.fills_height),
+                Extent(self._cell(part).height, self.fills_height and self.rows == 1),
                 uses[part.whole] > 1,
             )
             for part in parts
@@ -118,10 +119,10 @@ class _Sheet:
         return next(filter(None, map(self._lack, self.parts, panels)), None)
 
     def _first_row_height(self) -> float:
-        share = (self.height + GUTTER) / self.rows - GUTTER
-        if self.is_single or self.fills_height:
-            return share
-        return min(share, max(TALLEST_PANEL * self.width / self.columns, LEAST_ROW))
+        """The most that a view may wish for."""
+        if self.rows == 1 and (self.is_single or self.fills_height):
+            return self.height
+        return min(self.height, max(TALLEST_PANEL * self.width / self.columns, LEAST_ROW))
 
     def _cell(self, part: Part) -> Box:
         """The room of a panel, under its letter, with the first row's top at 0."""
@@ -135,18 +136,14 @@ class _Sheet:
     def _share_height(self, panels: Sequence[Panel], taken: float, turn: int) -> None:
         """Give the rows what the title and the footer leave, and tell the views."""
         free = self.height - taken - GUTTER * (self.rows - 1)
-        if self.is_single or self.fills_height:
-            self.heights = [free / self.rows] * self.rows
+        if self.is_single:
+            self.heights = [free]
         else:
-            if turn == 0:  # each row gets what its tallest panel would like
-                wishes = [0.0] * self.rows
-                for part, panel in zip(self.parts, panels, strict=True):
-                    for row in part.cells.rows:
-                        wish = (panel.bounds.height + LETTER_ROOM) / len(part.cells.rows)
-                        wishes[row] = max(wishes[row], wish)
-                self.heights = wishes
-            shrink = min(free / sum(self.heights), 1)
-            self.heights = [height * shrink for height in self.heights]
+            wishes = self.heights if turn else _row_wishes(self.parts, panels, self.rows)
+            stretch = max(free, 1) / sum(wishes)
+            self.heights = [
+                it * (stretch if self.fills_height else min(stretch, 1)) for it in wishes
+            ]
         for fitting in self.fittings:
             fitting.room.vertical.limit = self._cell(fitting.part).height
             fitting.room.vertical.exact = self.fills_height or not self.is_single
@@ -199,7 +196,7 @@ class _Sheet:
     def _lack(self, part: Part, panel: Panel) -> _Lack | None:
         cell, drawn, scale = self._cell(part), panel.bounds, self.paper.scale
         for side, whole, over, shares in (
-            ("width", self.width, drawn.width - cell.width, self.columns),
+            ("width", self.width, max(drawn.width, NARROWEST) - cell.width, self.columns),
             ("height", self.height, drawn.height - cell.height, self.rows),
         ):
             if over > ROUNDING:
@@ -216,8 +213,9 @@ class _Sheet:
         header = header_of(self.fittings[0].canvas(), width, self.paper.scale)
         footer = self._footer(width, shared)
         canvas = self.fittings[0].canvas()
-        if self.is_single and not self.fills_height:
-            self.heights = [panels[0].bounds.height]
+        if not self.fills_height:  # no row is higher than what was drawn in it
+            wishes = _row_wishes(self.parts, panels, self.rows)
+            self.heights = wishes if sum(wishes) <= sum(self.heights) + ROUNDING else self.heights
         is_title_below = canvas.look.graph.get("labelloc", "t").startswith("b")
         top = 0.0 if is_title_below else -header.bounds.height
         for part, panel in zip(self.parts, panels, strict=True):
@@ -240,16 +238,25 @@ class _Sheet:
         )
 
 
+def _row_wishes(parts: Sequence[Part], panels: Sequence[Panel], count: int) -> list[float]:
+    """Each row would like the height of its tallest panel. One that spans rows comes last."""
+    wishes = [1.0] * count
+    for part, panel in sorted(
+        zip(parts, panels, strict=True), key=lambda it: len(it[0].cells.rows)
+    ):
+        rows = part.cells.rows
+        needed = panel.bounds.height + LETTER_ROOM * bool(part.letter)
+        has = sum(wishes[row] + GUTTER for row in rows) - GUTTER
+        for row in rows:
+            wishes[row] += max(needed - has, 0) / len(rows)
+    return wishes
+
+
 def _aligned(parts: Sequence[Part], panels: Sequence[Panel]) -> list[Panel]:
     """Widen the margins of plots, so that those in a row or a column share their edges."""
     aligned = list(panels)
-    lines: list[list[int]] = [
-        [part.cells.columns.start for part in parts],
-        [part.cells.rows.stop for part in parts],
-        [part.cells.columns.stop for part in parts],
-        [part.cells.rows.start for part in parts],
-    ]
-    for side, line in enumerate(lines):  # left, bottom, right, top
+    for side in range(4):  # left, bottom, right, top
+        line = [part.cells.rows if side % 2 else part.cells.columns for part in parts]
         margins = {n: it.bounds[side] - it.plot[side] for n, it in enumerate(panels) if it.plot}
         for index, own in margins.items():
             widest = max((it for n, it in margins.items() if line[n] == line[index]), key=abs)

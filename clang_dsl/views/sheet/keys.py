@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from clang_dsl.data.results.clustering import Clustering
@@ -33,9 +34,13 @@ def shared(found: Sequence[tuple[Legend, Part]]) -> dict[Hashable, Legend]:
     alike: dict[Hashable, list[tuple[Legend, Part]]] = {}
     for legend, part in found:
         alike.setdefault(identity(legend, part.whole), []).append((legend, part))
+    # A panel's titled legends stay together, unless a title would then be ambiguous.
+    joined = {part.letter for uses in alike.values() for it, part in uses if it.title and uses[1:]}
+    titles = Counter(uses[0][0].title for uses in alike.values())
     merged = {}
     for key, uses in alike.items():
-        if len(uses) > 1:
+        title, letter = uses[0][0].title, uses[0][1].letter
+        if uses[1:] or (title and titles[title] == 1 and letter in joined):
             letters = ", ".join(dict.fromkeys(part.letter for _, part in uses))
             merged[key] = _merged([legend for legend, _ in uses])._replace(letters=letters)
     return merged
@@ -70,7 +75,7 @@ def below(canvas: Canvas, blocks: Sequence[Legend], area: Box) -> None:
     most_rows = max(int(min(area.height, 1e4) / ROW / max(len(blocks), 1)), 2)
     for block in sorted(blocks, key=lambda block: (not block.ramp, not block.title)):
         if left > area.left and left + _wanted_width(canvas, block) > area.right:
-            left, top = area.left, bottom - 3
+            left, top = area.left, bottom - 4
         if block.ramp:
             box = _ramp(canvas, block, left, top, area.right - left)
         else:
@@ -124,13 +129,20 @@ def _table(canvas: Canvas, keys: Sequence[Key], area: Box, columns: int) -> Box:
     pitch, bottom = (area.width + GAP) / math.ceil(len(keys) / rows), area.top
     for column, start in enumerate(range(0, len(keys), rows)):
         own, x, y = keys[start : start + rows], area.left + column * pitch, area.top
-        indent = min(max(legends.key_width(canvas, key) for key in own) + 8, 0.6 * pitch)
+        sizes = max(canvas.width(key.aside) for key in own)
+        names = max(legends.key_width(canvas, key._replace(aside="")) for key in own)
+        names, muted = min(names, 0.6 * pitch - sizes), canvas.theme.muted
         for key in own:
-            width, lines = (indent, 1) if key.detail else (pitch - GAP, legends.LABEL_LINES)
-            legends.draw_key(canvas, x, y - ROW / 2, key, width, lines)
-            low = y - ROW * legends.label_lines(canvas, key, width, lines)
-            room, muted = pitch - GAP - indent, canvas.theme.muted
-            box = canvas.text(x + indent, y - ROW / 2, key.detail, colour=muted, room=room, lines=2)
+            is_bare, middle = not (key.detail or key.aside), y - ROW / 2
+            width = pitch - GAP if is_bare else names + 0.01
+            legends.draw_key(canvas, x, middle, key._replace(aside=""), width, legends.LABEL_LINES)
+            low = y - ROW * legends.label_lines(
+                canvas, key._replace(aside=""), width, legends.LABEL_LINES
+            )
+            canvas.text(x + names + 8, middle, key.aside, colour=muted)
+            indent = names + sizes + 16
+            room = pitch - GAP - indent
+            box = canvas.text(x + indent, middle, key.detail, colour=muted, room=room, lines=2)
             y = min(box.bottom - 0.5, low)
         bottom = min(bottom, y)
     return area._replace(bottom=bottom)
