@@ -52,6 +52,7 @@ nav:
       - figures.md
       - trees-and-heatmaps.md
       - graph-figures.md
+      - publishing.md
   - Methods:
       - methods/distances.md
       - methods/cmeans.md

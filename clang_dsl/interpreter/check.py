@@ -106,7 +106,7 @@ class _Checker:
             if step.command is CLUSTER:
                 method = step.variant
             elif step.command is VIEW:
-                view = step
+                view = None if step.alias else step  # a named one is matched as it runs
             elif step.command.is_output:
                 self._match(step, method)
             elif step.command.starts_afresh:

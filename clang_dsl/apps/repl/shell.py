@@ -132,7 +132,7 @@ class Shell:
         path, turn = locate(Path(), name), self.session.turns[-1]
         if name and not path.suffix and not path.exists():
             path = path.with_suffix(SUFFIX)
-        if is_pure_dot(path.name) or is_data(path.name):
+        if name and (is_pure_dot(path.name) or is_data(path.name)):
             hints = [f"end a script's name in {SUFFIX}; `save` writes DOT and tables"]
             raise CdotError(f"{path} would not be read as a script", hints=hints)
         if turn.problem:

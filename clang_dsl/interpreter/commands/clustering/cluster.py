@@ -48,6 +48,8 @@ from clang_dsl.syntax.values import Expression, names_in
 
 
 def cluster(state: State, step: Step) -> State:
+    if state.view and state.view.alias:  # a named view stays with its own clustering
+        state = replace(state, view=None)
     method = step.entry
     if not isinstance(method, Method):
         return load(method.run)(state, step)
