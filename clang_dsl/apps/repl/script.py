@@ -10,6 +10,7 @@ from pathlib import Path
 from clang_dsl.apps.repl.pruning import needed
 from clang_dsl.apps.repl.session import Turn
 from clang_dsl.catalog.commands import COMMANDS
+from clang_dsl.catalog.commands.cluster import LIKE
 from clang_dsl.catalog.entries import Type
 from clang_dsl.errors import Source, Span
 from clang_dsl.host import Host, locate
@@ -84,6 +85,8 @@ def _paths(step: Step, host: Host) -> Iterator[tuple[Span, str]]:
     assert isinstance(written, Command)
     if (source := step.values.get("source")) and source.form == "path":
         yield written.values[0].span, source.content
+    if step.variant is LIKE:
+        yield written.values[-1].span, step.values["path"]
     kinds = {option.name: option.type for option in step.command.options}
     for name, value, *_ in written.options:
         path = step.options.get(name)
