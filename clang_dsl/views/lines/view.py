@@ -71,7 +71,8 @@ class _Lines:
         count = len(self.numbers)
         across = count if count <= 3 else 2 if count == 4 else 3 if count in (5, 6, 9) else 4
         if room.width > 2.5 * room.height:
-            across = most_across = min(count, int(room.width / NARROWEST))
+            rows = math.ceil(count / max(room.width // NARROWEST, 1))
+            across = most_across = math.ceil(count / rows)
         self.across = max(min(across, most_across), 1)
         self.styled = singled_out(canvas)
         # Beside other panels, their shared legend says what sets each cluster apart.
@@ -189,6 +190,11 @@ class _Lines:
             number, {"fontcolor": theme.legible(self.appearance.colour(number))}
         )
         y, colour = area.top + self.heading - HEADING_LINE / 2, str(styled["fontcolor"])
+        # To cut the middle of "from 1952 to 1977" would change its meaning.
+        fitting = (
+            it for it in (top, top.partition(", ")[0]) if canvas.width(it, SMALL_SIZE) <= room
+        )
+        top = next(fitting, "")
         for_name = max(room - canvas.width(size, SMALL_SIZE) - 5, room / 2)
         box = canvas.text(
             area.left, y, name, size=TITLE_SIZE, colour=colour, bold=True, room=for_name

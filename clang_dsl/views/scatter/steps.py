@@ -70,7 +70,9 @@ def abridged(steps: Sequence[Round], most: int = MOST_PANELS) -> list[int]:
         return _change(steps[first], steps[second])
 
     busiest = max(range(1, count), key=lambda at: (steps[at].moves, apart(at - 1, at)))
-    shown = sorted(list(dict.fromkeys([0, count - 1, busiest, busiest - 1]))[:most])
+    greatest = max(range(1, count), key=lambda at: apart(at - 1, at))  # under fuzziness, another
+    wanted = dict.fromkeys([0, count - 1, busiest, greatest, busiest - 1])
+    shown = sorted(list(wanted)[:most])
     least = ALIKE * max(apart(*pair) for pair in pairwise(shown))
     while len(shown) < most:
         novelties = {

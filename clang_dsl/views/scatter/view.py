@@ -100,7 +100,7 @@ class _Scatter:
         self.named = has_ids and len(rows) <= MOST_NAMED * self.zoom**2
         self.numbered = len(clustering.numbers) > (1 if painted else COLOURS_PER_MARKER)
         self.radius = marker_radius(len(rows)) * (1 if self.memberships is None else 1.35)
-        self.radius *= self.zoom**0.7 * (0.85 if plane.is_warped else 1)  # which packs them closely
+        self.radius *= self.zoom**0.4 * (0.9 if plane.is_warped else 1)  # t-SNE packs them closely
         placed = clustering.dataset.n if plane.is_warped else len(plane.complete_rows)
         self.notes = [plane.note, sample_note(len(rows), placed)]
         self.notes.append(missing_note(clustering.dataset.n - placed))
