@@ -120,7 +120,7 @@ def test_a_given_tree_is_drawn_and_saved_as_it_came(statements):
 
 
 def test_pruning_keeps_the_paths_and_the_labels():
-    tree = saved(f'{DATA}; keep where (id != "b" and id != "g")')
+    tree = saved(f'{DATA}; view tree; keep where (id != "b" and id != "g")')
     assert str(tree).strip() == "((d:1.0,a:3.0,c:3.0)Inner:1.0,(e:1.0,f:2.0)55:2.0);"
 
 

@@ -16,6 +16,8 @@ from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
 
+UNCUT = BY.defaults()  # the options by which that one cluster is known
+
 
 def require_drawable(state: State, view: Step) -> None:
     """A view needs something from the method, but a given tree is there whichever was used."""
@@ -28,9 +30,10 @@ def has_given_tree(state: State) -> bool:
 
 
 def with_leaves_as_one(state: State) -> State:
-    """If nothing is clustered, the leaves are one cluster."""
-    if state.labelings or state.geometry is None or not has_given_tree(state):
+    """If the user has clustered nothing, the leaves are one cluster."""
+    is_stale = state.ended and state.labelings[CURRENT].clustering.options is UNCUT
+    if (state.labelings and not is_stale) or state.geometry is None or not has_given_tree(state):
         return state
     geometry, n = state.geometry, state.geometry.dataset.n
-    clustering = Clustering(geometry, Fit(np.zeros(n, np.intp)), BY, BY.defaults(), geometry.space)
-    return replace(state, labelings={CURRENT: Labeling(clustering, np.arange(n))})
+    clustering = Clustering(geometry, Fit(np.zeros(n, np.intp)), BY, UNCUT, geometry.space)
+    return replace(state, labelings={CURRENT: Labeling(clustering, np.arange(n))}, ended=None)
