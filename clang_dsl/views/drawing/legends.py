@@ -21,7 +21,6 @@ LABEL_LINES = 4
 INDENT = 17.0
 GUTTER = 16.0
 WIDEST_KEY = 210.0
-LONG_LABEL = WIDEST_KEY - INDENT
 BAR_LENGTH = 150.0
 SHORT_BAR = 100.0
 #: Graphviz's own dashes are too long for a key.
@@ -125,7 +124,7 @@ def draw_bar(canvas: Canvas, bar: Box, colours: ColourMap) -> float:
 
 
 def key_width(canvas: Canvas, key: Key) -> float:
-    return min(INDENT + canvas.width(key.label), WIDEST_KEY) + _aside_width(canvas, key)
+    return min(INDENT + canvas.width(_label(key)), WIDEST_KEY) + _aside_width(canvas, key)
 
 
 def centre_mark(canvas: Canvas, colour: str, tooltip: str = "centre") -> Node:
@@ -175,7 +174,7 @@ def draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float, lines: 
     label = canvas.text(
         x + INDENT,
         y,
-        key.label,
+        _label(key),
         size=TEXT_SIZE,
         colour=colour,
         room=width - INDENT - aside,
@@ -186,7 +185,12 @@ def draw_key(canvas: Canvas, x: float, y: float, key: Key, width: float, lines: 
 
 
 def label_lines(canvas: Canvas, key: Key, width: float, most: int) -> int:
-    return len(canvas.wrap(key.label, width - INDENT - _aside_width(canvas, key), most=most))
+    return len(canvas.wrap(_label(key), width - INDENT - _aside_width(canvas, key), most=most))
+
+
+def _label(key: Key) -> str:
+    """A legend breaks the lines anew, for its own width."""
+    return key.label.replace("\n", " ")
 
 
 def _aside_width(canvas: Canvas, key: Key) -> float:

@@ -158,13 +158,14 @@ def _draw_title(
     canvas: Canvas, appearance: Appearance, number: int, band: Box, right: float, mean: float
 ) -> None:
     name, size, _ = appearance.title(number, with_top=False)
+    name = name.replace("\n", " ")
     y, muted = band.centre[1], canvas.theme.muted
     is_narrow = canvas.room.width < NARROW
     if size and not is_narrow:
         canvas.text(right, y, size, size=SMALL_SIZE, anchor="end", colour=muted)
         right -= canvas.width(f"n = {appearance.clustering.sizes.max():,}", SMALL_SIZE) + 8
     colour = canvas.theme.legible(appearance.colour(number))
-    room, lines = min(200, 0.25 * canvas.room.width), int(np.clip(band.height // LEAST_BAND, 1, 3))
+    room, lines = min(200, 0.25 * canvas.room.width), int(np.clip(band.height // LEAST_BAND, 1, 6))
     rise = LEAST_BAND * (len(canvas.wrap(name, room, bold=True, most=lines)) - 1) / 2
     canvas.text(
         right, y + rise, name, anchor="end", colour=colour, bold=True, room=room, lines=lines

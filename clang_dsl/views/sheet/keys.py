@@ -111,7 +111,10 @@ def _keys(
             canvas, block._replace(letters=""), left + indent, top, width - indent, most_rows
         )
         return box._replace(left=left)
-    detailed = any(key.detail or canvas.width(key.label) > legends.LONG_LABEL for key in keys)
+    detailed = any(
+        key.detail or legends.key_width(canvas, key._replace(aside="")) >= legends.WIDEST_KEY
+        for key in keys
+    )
     columns = max(min(int(width // TABLE_WIDTH), len(keys)), 1)
     if detailed and not block.title and len(keys) <= columns * min(most_rows, MOST_DETAILED):
         return _table(canvas, keys, Box.below(left, top, width, 0), columns)
