@@ -16,19 +16,18 @@ from clang_dsl.views.sheet.grid import LETTERS, MOST_CELLS, cells_of
 def view(state: State, step: Step) -> State:
     if step.variant is PANELS:
         _check_panels(state, step)
-    state = replace(state, view=step)
+    state = with_leaves_as_one(replace(state, view=step))
     if state.is_clustered and state.current.clustering.model:
         from clang_dsl.interpreter.commands.clustering.like import with_tree_for_view
 
         state = with_tree_for_view(state)
     if not step.alias:
         return state
-    named = with_leaves_as_one(state)
-    if not named.labelings:
+    if not state.labelings:
         hints = ["a named view keeps the current clustering, so put it after `cluster`"]
         raise NotClusteredError("nothing is clustered yet", hints=hints)
-    require_drawable(named, step)
-    named = replace(named, named_views={})
+    require_drawable(state, step)
+    named = replace(state, named_views={})
     return replace(state, named_views={**state.named_views, step.alias: named})
 
 
