@@ -13,7 +13,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.nearest import nearest
-from clang_dsl.core.distances.sampling import smooth_sample
+from clang_dsl.core.distances.sampling import PLAIN_COLUMNS, smooth_sample
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.threads import cores, parallel_map, slices
@@ -61,6 +61,8 @@ def islands(space: Space, rng: np.random.Generator, neighbors: int | None) -> Is
     n = sample.n
     scales: tuple[int, ...]
     scales = (neighbors,) if neighbors else next(it for most, it in SCALES if n <= most)
+    if sample.points is not None and sample.points.shape[1] > PLAIN_COLUMNS and n > SCALES[1][0]:
+        scales = scales[:1]  # a tree is slow here, and a second one seldom shows more
     found = [Islands(rows, np.zeros(n, int), scales[0], 0.0)]
     if scales := tuple(k for k in scales if 2 * max(LEAST_SIZE, k + 2) <= n):
         distances = np.sort(nearest(sample, scales[-1]).distances, axis=1)

@@ -8,7 +8,8 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import MatrixSpace, Space
 
-MOST_POINTS = 5000
+PLAIN_COLUMNS = 3  # up to here, neighbours show fine shapes, and repay a larger sample
+PLAIN_POINTS, MOST_POINTS = 5000, 3000
 MOST_NUMBERS = 400_000  # wider data gets a smaller sample
 LEAST_POINTS = 600
 
@@ -20,7 +21,9 @@ def smooth_sample(space: Space, rng: np.random.Generator, most_pairs: float) -> 
     """
     points = space.points
     if isinstance(points, np.ndarray):
-        size = int(np.clip(MOST_NUMBERS // points.shape[1], LEAST_POINTS, MOST_POINTS))
+        s = points.shape[1]
+        most = PLAIN_POINTS if s <= PLAIN_COLUMNS else MOST_POINTS
+        size = int(np.clip(MOST_NUMBERS // s, LEAST_POINTS, most))
     else:
         size = int(min(most_pairs, space.pairs_per_second) ** 0.5)
     rows = np.sort(rng.permutation(space.n)[:size])

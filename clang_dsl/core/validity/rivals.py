@@ -9,6 +9,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.points import PointSpace
+from clang_dsl.core.distances.sampling import PLAIN_COLUMNS
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.islands import CERTAIN
 from clang_dsl.core.mixtures.em import TIED
@@ -24,7 +25,6 @@ NESTED = 0.88  # the same, where one has more clusters
 FAINT, MOST = 1.5, 0.8  # valleys this deep must divide this share of the compact clusters
 FURTHER = 1.5  # times as many clusters as the rival has
 AGREEMENT = 0.7  # between a method and the evidence for it
-PLAIN_COLUMNS = 3  # up to here, neighbours show shapes well
 LOPSIDED = 0.9  # an island with this share may leave only outliers
 SHALLOW = 2.4  # valleys enough for a mixture, which has its likelihood to show too
 NECK = 3.5  # the ratio of eigenvalues at which a neighbour graph has a neck
