@@ -14,12 +14,13 @@ from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
+from clang_dsl.interpreter.commands.clustering.auto.strings import for_strings
 from clang_dsl.interpreter.commands.clustering.auto.tables import (
     for_categories,
     for_numbers,
     for_places,
 )
-from clang_dsl.interpreter.commands.clustering.auto.texts import for_counts, for_strings
+from clang_dsl.interpreter.commands.clustering.auto.texts import for_counts
 from clang_dsl.interpreter.commands.clustering.cluster import cautioned
 from clang_dsl.interpreter.commands.objects import with_objects
 from clang_dsl.interpreter.options import AUTO, naming_text
@@ -103,7 +104,7 @@ def _method(state: State, geometry: Geometry, step: Step, is_on_globe: bool) -> 
     if dataset.holds(Dissimilarities):
         return [NERHCM]
     if dataset.holds(Strings):
-        return for_strings(dataset.strings.tolist(), distance is None, wants_count)
+        return for_strings(dataset, distance is None, wants_count)
     if not is_table and distance is None:
         return [for_counts(dataset)]
     return [KMEANS if has_mean else KMEDOIDS]
