@@ -26,6 +26,7 @@ NOTABLE = 0.5  # standard deviations between a cluster and the rest
 RUNNER_UP = 0.55  # a second trait needs this share of the first one's effect
 MAJORITY = 0.5
 MOST_OUTCOME_LEVELS = 20  # text with more values than this names things, and is no outcome
+FEW_LEVELS = 4  # of an outcome; among more, those that a cluster lacks are not listed
 MANY_ZEROS = 0.2  # of the cells, from which it matters who has a column at all
 
 
@@ -65,7 +66,8 @@ class Profiles:
         rows, traits = np.flatnonzero(self._labels == number), []
         for name in self._dataset.outcomes:
             if name in self._outcome_levels:
-                traits += self._shares(rows, name, self._outcome_levels[name])
+                shares = self._shares(rows, name, self._outcome_levels[name])
+                traits += [it for it in shares if it.inside or len(shares) <= FEW_LEVELS]
             elif not is_text(cells := self._dataset.columns[name]):
                 column = cells[:, None]
                 inside, (overall, spread) = means_of(column, rows), moments(column, axis=0)
@@ -274,7 +276,11 @@ class Profiles:
     def _outcome_levels(self) -> Mapping[str, _Category]:
         columns = self._dataset.columns
         found = self._levelled(name for name in self._dataset.outcomes if is_text(columns[name]))
-        return {name: it for name, it in found.items() if len(it.shares) <= MOST_OUTCOME_LEVELS}
+        return {
+            name: it
+            for name, it in found.items()
+            if len(it.shares) <= min(MOST_OUTCOME_LEVELS, it.known - 1)
+        }
 
     def _levelled(self, names: Iterable[str]) -> dict[str, _Category]:
         found = {name: levels(self._dataset.columns[name]) for name in names}
