@@ -25,14 +25,14 @@ ROW = 14  # the height of a line
 MEMBER_LINES = 3
 MOST_MEMBERS = 8
 AIR = 4
-BRIEFEST = 2
+TITLES, BRIEFEST = 2, 3  # steps of brevity
 BAR = 4
 
 
 class Cards:
     """All cards are equally wide. The more of them there are, the less each one says.
 
-    With a `brevity` of 1 they say less still, and with 2 only their titles.
+    With a `brevity` of 1 they say less still, with 2 only their titles, and with 3 have no bars.
     """
 
     def __init__(
@@ -44,9 +44,9 @@ class Cards:
         self._title_size = appearance.look.room.font_size(TITLE_SIZE)
         self._is_graph = self._clustering.dataset.holds(Edges)
         self.brevity, self.numbers, count = brevity, numbers, len(numbers)
-        most_traits = min(5 if count <= 9 else 3 if count <= 30 else 1, (5, 2, 0)[brevity])
+        most_traits = min(5 if count <= 9 else 3 if count <= 30 else 1, (5, 2, 0, 0)[brevity])
         lines = MEMBER_LINES if count <= (6 if self._is_graph else 12) else 2 if count <= 30 else 1
-        self._member_lines = min(lines, (MEMBER_LINES, 1, 0)[brevity])
+        self._member_lines = min(lines, (MEMBER_LINES, 1, 0, 0)[brevity])
         self._names, self._prefix = appearance.look.once("card names", self._member_names)
         self._traits = {number: self._notable_traits(number, most_traits) for number in numbers}
         self._packages = {number: self._package(number) for number in numbers}
@@ -63,6 +63,7 @@ class Cards:
     def notes(self) -> list[str]:
         named = any(self._members.values())
         notes = ["Bars show sizes" + ", and the members named are the most typical" * named + "."]
+        notes = notes * (self.brevity < BRIEFEST)
         if self._prefix and (named or any(self._packages.values())):
             notes.append(f"Names leave out “{self._prefix}”.")
         traits = [trait for each in self._traits.values() for trait in each]
@@ -100,8 +101,9 @@ class Cards:
             return Node(name, attributes), node_size(Node(name, attributes))
         recoloured = any(attributes[key] is not base[key] for key in ("fillcolor", "fontcolor"))
         muted = str(attributes["fontcolor"]) if recoloured else theme.muted
-        rows = [_spacer(6), *self._heading(number, muted), *self._trait_rows(number, muted)]
-        rows += [*self._package_rows(number), *self._member_rows(number, muted), _spacer(7)]
+        air = 3 if self.brevity == BRIEFEST else 6
+        rows = [_spacer(air), *self._heading(number, muted), *self._trait_rows(number, muted)]
+        rows += [*self._package_rows(number), *self._member_rows(number, muted), _spacer(air + 1)]
         table = "".join(f"<tr>{cells}</tr>" for cells, _ in rows)
         label = Html(f'<table border="0" cellpadding="0" cellspacing="0">{table}</table>')
         kept = {key: value for key, value in attributes.items() if key != "fixedsize"}
@@ -120,6 +122,8 @@ class Cards:
         bold = [f"<b>{escape.html(line or ' ')}</b>" for line in lines]
         texts = [f'<font point-size="{self._title_size:g}">{line}</font>' for line in bold]
         texts[0] += _coloured(size, muted) if size else ""
+        if self.brevity == BRIEFEST:
+            return [_line(text) for text in texts]
         whole = math.ceil(SLACK * self._width)
         part = max(round(whole * self._clustering.sizes[number] / self._largest), 2)
         colour = escape.html(self._appearance.colour(number))
@@ -135,7 +139,7 @@ class Cards:
         total = self._clustering.dataset.n + self._clustering.hidden
         share = self._clustering.sizes[number] / total
         percent = f"{share:.0%}" if share >= 0.005 else "<1%"
-        if self.brevity == BRIEFEST:
+        if self.brevity >= TITLES:
             return name, size and f"  {size.removeprefix('n = ')}"
         return name, f"  {size} ({percent})" if size else ""
 
@@ -160,7 +164,7 @@ class Cards:
             return []
         word, names = text.split(" ", 1)
         first, *rest = names.split(", ")
-        lines = self._packed([f"{word} {first}", *rest], 3 - self.brevity, bold=True)
+        lines = self._packed([f"{word} {first}", *rest], max(3 - self.brevity, 1), bold=True)
         return [_spacer(), *(_line(f"<b>{escape.html(line)}</b>") for line in lines)]
 
     def _member_rows(self, number: int, muted: str) -> list[tuple[str, float]]:
@@ -197,9 +201,9 @@ class Cards:
         """Where the members of a graph's nameless cluster live."""
         if not self._is_graph or number in self._clustering.names or self._traits[number]:
             return ""
-        top = self._appearance.title(number).top
+        top = "" if self.brevity == BRIEFEST else self._appearance.title(number).top
         is_package = top.startswith(("in ", "mostly "))
-        if not (is_package or self.brevity == BRIEFEST):
+        if not (is_package or self.brevity >= TITLES):
             return ""
         return top.replace(f" {self._prefix}", " ") if self._prefix else top
 

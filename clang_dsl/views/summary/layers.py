@@ -28,7 +28,7 @@ NARROW_LANE = 3.0
 PORT = 24.0  # between links at a card's rim
 CORNER = 7.0
 GAPS = 34.0, 84.0  # between rows: the least and the most
-SMALLEST_GAP = 22.0
+SMALLEST_GAP = 18.0
 SWEEPS = 4
 BAND_MARGIN = 5.0
 
@@ -208,6 +208,9 @@ class LayerDrawing:
         for at, (link, route) in enumerate(zip(plan.links, routes, strict=True)):
             for card, curve in ((link.tail, route[0]), (link.head, route[-1])):
                 crossings[self._gap(link, card)][at] = along(curve)
+            for gap in plan.passed(link)[:-1]:
+                ys = np.linspace(rows[gap].bottom, rows[gap + 1].top, 20)
+                crossings[gap][at] = route[1][0].real + 1j * ys
         # The needed links are drawn last, over the others.
         for at in sorted(range(len(routes)), key=lambda at: plan.links[at].is_needed):
             link, edge, route = plan.links[at], self._edges[at], routes[at]

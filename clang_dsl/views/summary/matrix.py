@@ -26,6 +26,7 @@ from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.theme import text_on
 
 MOST_NODES = 70  # a larger graph of several clusters has a row for each cluster
+MOST_NAMED = 120  # rows
 MOST_ROWS = 250  # beyond these, neighbours share a row
 MOST_TOOLTIPS = 800
 SIDE = 1100.0
@@ -59,6 +60,8 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         names = [appearance.title(it, with_top=False).name for it in rows.clusters.tolist()]
     count = len(names)
     wish = min(count * (30.0 if rows.noun == "cluster" else 17.0), SIDE)
+    if count <= MOST_NAMED:
+        wish = max(wish, count * NAME_PITCH + 1)
     width = room.across(wish)
     height = room.down(width)
     across, down = width / count, height / count

@@ -21,7 +21,7 @@ from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.inherited import drop_old_frame, drop_steering, drop_unsuited
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.summary import cards as card_sizes
-from clang_dsl.views.summary.cards import BRIEFEST, Cards
+from clang_dsl.views.summary.cards import BRIEFEST, TITLES, Cards
 from clang_dsl.views.summary.links import ClusterLinks, Link
 
 MOST_CARDS = 100
@@ -31,7 +31,7 @@ BRIEF_FROM = 10, 50  # cards in layers, from which each step of brevity is taken
 MOST_STEERED = 24  # links
 THICKEST_STEERED = 3.0  # Graphviz puts a count right against the middle of its link
 CARD_FRAME = 2 * card_sizes.MARGIN + 2
-GRAPH_CARD = 170.0, 150.0, 110.0  # the widest, by brevity
+GRAPH_CARD = 170.0, 150.0, 110.0, 110.0  # the widest, by brevity
 FEWER = 0.8  # the share of the cards that stay, each time that they are too many
 
 
@@ -87,7 +87,7 @@ class _Summary:
             linked = {end for link in shown for end in link[:2]}
             _grid(canvas, cards, [it for it in cards.numbers if it not in linked], width)
             drawn = canvas.bounds
-            is_cramped = bool(notes) and room.is_set and cards.brevity < BRIEFEST
+            is_cramped = bool(notes) and room.is_set and cards.brevity < TITLES
             if drawn.height <= height and not is_cramped:
                 break
         drop_steering(self.clustering, self.look, drawn)

@@ -69,7 +69,8 @@ def draw(marks: GraphMarks, boxes: list[Boxed], around: Surroundings, descriptio
     crossing = box_of[ends[0]] != box_of[ends[1]]
 
     page = arrange(box_of, sizes, titles[: len(boxes)], ends, graph.directed, aisle, paper)
-    routed = len(rows) <= MOST_ROUTED[0] and len(shown) <= MOST_ROUTED[1] and not marks.has_ports
+    routed = len(rows) <= MOST_ROUTED[0] and len(shown) <= MOST_ROUTED[1]
+    routed &= not (marks.has_ports or marks.has_dots)
     for box, frame in zip(boxes, page.boxes, strict=True):
         group = box_group(marks.appearance, box, frame.width - 2 * PADDING, lines)
         canvas.enclose(group, frame)

@@ -28,7 +28,8 @@ MOST_FOLLOWED = 16  # edges from a node to a card; more become one arrow for eac
 WIDEST = 170.0
 FRAME = 16.0  # a card's margins
 GAP = 8.0
-ARROW = 40.0
+ARROW = 32.0
+LOW_PAGE = 600.0  # on which there is one row of cards, and they name no nodes
 HEADINGS = {"used_by": "Used by", "uses": "Uses", "linked_to": "Linked to"}
 
 
@@ -51,7 +52,9 @@ class Surroundings:
         is_one = len(appearance.numbers) == 1
         self._all = _neighbours(shown) if isinstance(shown, Selection) and is_one else []
         self.sides = list(dict.fromkeys(it.side for it in self._all))
-        most = min(MOST_CARDS, 3 * max(appearance.look.room.width / WIDEST, 1))
+        room = appearance.look.room
+        rows, self._named = (1, 0) if room.height < LOW_PAGE else (3, MOST_NAMED)
+        most = min(MOST_CARDS, rows * max(room.width / WIDEST, 1))
         self._drawn = [it for side in self.sides for it in self._on(side)[: int(most)]]
         self.are_few = sum(len(set(it.inner.tolist())) for it in self._all) <= MOST_FOLLOWED
         self._names = short_names(self._whole.dataset) if self._all else []
@@ -61,7 +64,8 @@ class Surroundings:
     def notes(self) -> list[str]:
         if not self._all:
             return []
-        notes = ["A card counts all the edges with another cluster, and with its busiest nodes."]
+        busiest = ", and with its busiest nodes." if self._named else "."
+        notes = ["A card counts all the edges with another cluster" + busiest]
         if any(it.is_upward for it in self._drawn):
             notes.append("Those in red run against the layers.")
         if rest := len(self._all) - len(self._drawn):
@@ -158,9 +162,9 @@ class Surroundings:
         rows = [row(title, len(neighbour.outer), ink, "<b>{}</b>")]
         rows += [
             row(self._names[node].removeprefix(self._prefix), count, theme.muted)
-            for node, count in busiest[:MOST_NAMED]
+            for node, count in busiest[: self._named]
         ]
-        if rest := busiest[MOST_NAMED:]:
+        if self._named and (rest := busiest[self._named :]):
             rows.append(row(f"and {len(rest):,} more", sum(it[1] for it in rest), theme.muted))
         colour = theme.colour(self._whole.colour_slot(number))
         air = f'<tr><td colspan="2" width="{max(width - FRAME, 1):.0f}" height="4"></td></tr>'
