@@ -8,7 +8,10 @@ from typing import Any, Self
 import numpy as np
 
 from clang_dsl.api import Result, assign, run
-from clang_dsl.errors import missing_extra
+from clang_dsl.data.models.recipe import can_be_modelled
+from clang_dsl.errors import CdotError, missing_extra
+from clang_dsl.interpreter.commands.clustering.like import model_in
+from clang_dsl.interpreter.commands.objects import dataset_of
 
 try:
     from sklearn.base import BaseEstimator, ClusterMixin
@@ -34,34 +37,36 @@ class Clusterer(ClusterMixin, BaseEstimator):
         self.parameters = parameters
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        from clang_dsl.interpreter.commands.clustering.like import model_in
-
         validate_data(self, X, skip_check_array=True)
         given = {**(self.parameters or {}), DATA: _as_data(X)}
         script = self.script if f"${DATA}" in self.script else f"{_data_for(X)}; {self.script}"
         result = run(script, **given)
-        self.model_ = model_in(result.state)
+        # A graph or a matrix of distances can be clustered, but gives no model.
+        self.model_ = model_in(result.state) if can_be_modelled(dataset_of(result.state)) else None
+        self._columns = list(map(str, getattr(X, "columns", ())))
         # `sample=` or `keep` may have left rows out of the fit.
         is_whole = len(result.labels) == (X.shape[0] if hasattr(X, "shape") else len(X))
-        self.labels_ = result.labels if is_whole else self.predict(X)
-        self.n_clusters_ = self.model_.c
+        self.labels_ = result.labels if is_whole or self.model_ is None else self.predict(X)
+        self.n_clusters_ = int(result.labels.max())
         self.cautions_ = result.cautions
         return self
 
     def assign(self, X: Any) -> Result:
         """The new objects in the fitted clusters, with their table, scores and figure."""
         check_is_fitted(self)
-        names = getattr(self, "feature_names_in_", None)
-        if names is not None and isinstance(X, np.ndarray) and X.shape[1:] == names.shape:
-            X = dict(zip(names, X.T, strict=True))
-        elif names is None and hasattr(X, "iloc") and isinstance(X.columns[0], str):
+        if self.model_ is None:
+            raise CdotError("the fitted data has no features by which to place a new object")
+        # Where one side has no names, columns go by their places.
+        if isinstance(X, np.ndarray) and X.shape[1:] == (len(self._columns),):
+            X = dict(zip(self._columns, X.T, strict=True))
+        elif not self._columns and hasattr(X, "columns") and self.model_.recipe.has_columns:
             X = X.to_numpy()
         return assign(self.model_, _as_data(X))
 
     def predict(self, X: Any) -> np.ndarray:
         return self.assign(X).labels
 
-    @available_if(lambda self: not hasattr(self, "model_") or self.model_.is_soft)
+    @available_if(lambda self: getattr(self, "model_", None) is None or self.model_.is_soft)
     def predict_proba(self, X: Any) -> np.ndarray:
         """The memberships: column k is for cluster k + 1."""
         return self.assign(X).memberships

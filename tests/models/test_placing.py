@@ -177,7 +177,7 @@ def test_roles_are_not_guessed_again():
     fitted = saved(f"{DATA}; scale zscore; cluster kmeans c=3", customers())
     Path("one.csv").write_text("Region;PLAN;debt;income;age;customer\n2.0;pro;;70000;44;007\n")
     placed = run('data "one.csv"; cluster like "m.model"')
-    row = {"region": [2], "plan": ["pro"], "debt": [None], "income": [7e4], "age": [44]}
+    row = {"region": 2, "plan": "pro", "debt": None, "income": 7e4, "age": 44}
     assert (placed.ids, placed.labels) == (["007"], fitted.assign(row).labels)
     assert not any("unseen" in it for it in placed.messages)
     counting = customers(20).assign(age=range(1, 21), income=5e4)  # no row numbers, no constant

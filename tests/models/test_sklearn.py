@@ -63,6 +63,14 @@ def test_sparse_rows():
     assert pipeline.predict(["apple", "car"]).tolist() == pipeline[-1].labels_[[0, 2]].tolist()
 
 
+def test_a_matrix_of_distances_is_clustered_but_predicts_nothing():
+    places = np.array([0, 1, 2, 10, 11])
+    fitted = Clusterer("data $X kind=dissimilarity; cluster nerhcm c=2")
+    assert fitted.fit_predict(abs(places[:, None] - places)).tolist() == [1, 1, 1, 2, 2]
+    with pytest.raises(CdotError, match="no features"):
+        fitted.predict([[1, 2, 3, 4, 5]])
+
+
 def test_misuse():
     with pytest.raises(NotFittedError):
         Clusterer().predict(POINTS)

@@ -50,10 +50,14 @@ class Recipe(NamedTuple):
         return bool(self.needs)
 
 
+def can_be_modelled(dataset: Dataset) -> bool:
+    return dataset.holds(Strings) or (dataset.holds(Features) and not dataset.holds(LinkTypes))
+
+
 def recipe_of(geometry: Geometry, options: Mapping[str, Any]) -> Recipe:
     """`options` are those of the `data` statement."""
     dataset = geometry.dataset
-    if dataset.holds(LinkTypes) or not (dataset.holds(Features) or dataset.holds(Strings)):
+    if not can_be_modelled(dataset):
         raise CdotError(
             f"{dataset.name} ({dataset.kind}) has no features by which to place a new object",
             hints=["a model is for tables, strings and documents; save the labels as .csv"],
