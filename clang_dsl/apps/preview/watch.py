@@ -17,6 +17,7 @@ from clang_dsl.apps.preview.server import Preview
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host, matches
 from clang_dsl.interpreter.check import check
+from clang_dsl.interpreter.placing import foreseeing
 from clang_dsl.interpreter.plan import Program
 from clang_dsl.interpreter.run import first_state, reserve_inputs, run_actions
 from clang_dsl.interpreter.state import State
@@ -96,8 +97,9 @@ class Watched:
     def _run(self, number: int, program: Program) -> State:
         trail = self._trails.setdefault(number, [])
         state = first_state(program, self._data)
-        for place, action in enumerate(program.actions):
-            key = program[:3], action.span.source.name, action.span.line, action.span.text
+        for place, action in enumerate(foreseeing(program).actions):
+            span, like = action.span, getattr(action, "values", {}).get("like")
+            key = program[:3], span.source.name, span.line, span.text, like and like.span.text
             if place == len(trail) or trail[place][0] != key:
                 del trail[place:]
                 trail.append((key, run_actions(state, [action])))
