@@ -39,10 +39,14 @@ nav:
       - choosing.md
       - trust.md
       - gallery.md
+  - Jobs:
+      - jobs/architecture.md
   - Use:
       - scripts.md
       - syntax.md
       - data.md
+      - formats.md
+      - models.md
       - command-line.md
       - repl.md
       - editors.md
@@ -50,7 +54,9 @@ nav:
       - python.md
   - Figures:
       - figures.md
-      - trees-and-heatmaps.md
+      - scatter-and-lines.md
+      - heatmaps.md
+      - trees.md
       - graph-figures.md
       - publishing.md
   - Methods:
