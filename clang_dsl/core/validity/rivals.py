@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Ints
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.sampling import PLAIN_COLUMNS
 from clang_dsl.core.distances.space import Space
@@ -22,7 +22,7 @@ from clang_dsl.core.validity.valleys import DEEP, borders
 
 SAME = 0.97  # the share of objects on which two partitions into as many clusters must agree
 NESTED = 0.88  # the same, where one has more clusters
-FAINT, MOST = 1.5, 0.8  # valleys this deep must divide this share of the compact clusters
+FAINT, MOST = 1.5, 0.8  # valleys this deep must divide this share of some clusters
 FURTHER = 1.5  # times as many clusters as the rival has
 AGREEMENT = 0.7  # between a method and the evidence for it
 LOPSIDED = 0.9  # an island with this share may leave only outliers
@@ -46,24 +46,24 @@ def rival_of(space: Space, compact: Ints, counts: Container[int]) -> Rival | Non
     found = survey(space)
     compact = np.unique(compact[found.rows], return_inverse=True)[1]
     with one_blas_thread():
-        best = _islands(space, found)
-        best = best if best and best.c in counts else None
-        mixture = _mixture(space, best.c if best else FEW)
-        if mixture and mixture.c in counts and (not best or _refines(mixture.labels, best.labels)):
-            best = mixture
-        if best is None:
+        islands = _islands(space, found)
+        mixture = _mixture(space, islands.c if islands else FEW)
+        rivals = [it for it in (islands, mixture) if it and it.c in counts]
+        if not rivals:
             return _necks(space, found, compact, counts)
-        return None if _holds(space, found.points, compact, best) else best
+        # The simpler method wins wherever it finds the same groups, or divides them fairly.
+        best = rivals[-1] if _refines(rivals[-1].labels, rivals[0].labels) else rivals[0]
+        return None if _holds(space, compact, best, rivals[0].c) else best
 
 
-def _holds(space: Space, points: Floats, compact: Ints, rival: Rival) -> bool:
+def _holds(space: Space, compact: Ints, rival: Rival, fewest: int) -> bool:
     """Whether the compact clusters are the rival's, or a fair further division of them."""
-    c = _count(compact)
+    c, points = _count(compact), survey(space).points
     if not _refines(compact, rival.labels):
         return False
     if c == rival.c or many_clusters(space):
         return True
-    if c > FURTHER * rival.c and points.shape[1] <= PLAIN_COLUMNS:
+    if c > FURTHER * fewest and points.shape[1] <= PLAIN_COLUMNS:
         return False  # slices of a bent group show faint valleys too
     return borders(points, from_labels(points, [compact], TIED).labels).groups(FAINT) >= MOST * c
 
@@ -99,12 +99,13 @@ def _islands(space: Space, found: Survey) -> Rival | None:
 
 
 def _mixture(space: Space, islands: int) -> Rival | None:
-    """The best mixture, if valleys divide all its components. Or else it only fits a shape."""
+    """The best mixture, if valleys divide its components. Or else it only fits a shape."""
     fit = None if many_clusters(space) else best_mixture(space)
     if fit is None or not 1 < (c := _count(fit.labels)) <= FEW:
         return None
     deep = SHALLOW if c <= FURTHER * islands else DEEP
-    if borders(survey(space).points, fit.labels).groups(deep) < c or not has_structure(space):
+    groups = borders(survey(space).points, fit.labels).groups(deep)
+    if groups < MOST * c or not has_structure(space):
         return None
     return Rival("gmm", {"c": c, **fit.used}, fit.labels)
 

@@ -46,7 +46,7 @@ def _has_structure(space: Space) -> bool:
 
 def _has_strong_silhouette(found: Survey) -> bool:
     space, rng = PointSpace(found.points), np.random.default_rng(0)
-    divided = (it for it in found.partitions.values() if it.max() and np.bincount(it).min() > 1)
+    divided = (it for it in found.partitions.values() if np.bincount(it).max() <= 0.8 * space.n)
     return any(mean_silhouette(space, labels, rng) > STRONG for labels in divided)
 
 
