@@ -92,7 +92,9 @@ def test_the_matrix_has_the_layers_in_order_and_each_count():
     names = [it for it in figure.nodes.values() if said_by(it)[:1] and said_by(it)[0][0] == "p"]
     names.sort(key=lambda it: -extent(it).top)
     assert [said_by(it)[0] for it in names] == [f"p{k}" for k in range(16)]
-    cells = {it["tooltip"]: extent(it) for it in figure.nodes.values() if "tooltip" in it}
+    cells = {
+        it["tooltip"]: extent(it) for it in figure.nodes.values() if " to " in it.get("tooltip", "")
+    }
     assert len(cells) == 15 + 14 + 13 + 1
     assert cells["p9 to p2: 1"].left == cells["p0 to p2: 5"].left
     assert "Cutting the 1 edge in red" in figure.text
@@ -116,7 +118,7 @@ def test_an_opened_cluster_shows_what_it_uses_and_what_uses_it(across):
 
 
 def test_bands_count_the_edges_of_nodes_that_are_not_drawn():
-    graph = planted(2, 500, inside=1, across=0.45)
+    graph = planted(2, 500, inside=0, across=0.45)
     counts = Counter((line[1:3], line.split('"')[3][:2]) for line in graph.splitlines()[1000:])
     forth, back = counts["g0", "g1"], counts["g1", "g0"]
     figure = Figure(graph + BY_GROUP + "view clusters")

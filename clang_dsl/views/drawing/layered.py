@@ -63,7 +63,7 @@ def panel(
     """The graph, with the gaps that `estimate` assumed."""
     drop_cramped_size(appearance.clustering, appearance.look, size.width, size.height)
     gaps = {"nodesep": round(NODE_GAP / INCH, 2), "ranksep": round(RANK_GAP / INCH, 2)}
-    graph = graph._replace(attributes={**gaps, "margin": 0, **graph.attributes})
+    graph = graph._replace(attributes={**gaps, **graph.attributes})
     return GraphPanel(graph, description, caption_notes(appearance.clustering, notes), keys)
 
 

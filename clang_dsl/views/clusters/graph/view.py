@@ -74,7 +74,7 @@ def _by_graphviz(
         group = box_group(marks.appearance, box._replace(rows=np.sort(box.rows)), widest + 40)
         groups.append(group._replace(attributes={"margin": layered.BOX_MARGIN, **group.attributes}))
     records = {node.name for node in nodes if node.attributes["shape"] in RECORD_SHAPES}
-    size = layered.estimate(sizes, edges, groups, _rankdirs(marks, bool(records)))
+    size = layered.estimate(sizes, edges, groups, _rankdirs(marks, bool(records or around.sides)))
     constraints = marks.constraints(rows)
 
     if engine == "dot":
@@ -123,11 +123,11 @@ def _ranked(marks: GraphMarks) -> set[str]:
     return {name for it in marks.look.subgraphs() if "rank" in it.attributes for name in it.members}
 
 
-def _rankdirs(marks: GraphMarks, has_records: bool) -> list[str]:
-    """The directions to try. LR keeps edges off the titles, but turns records, ports and ranks."""
+def _rankdirs(marks: GraphMarks, is_upright: bool) -> list[str]:
+    """The directions to try. LR keeps edges off the titles, but turns records and ranks."""
     if "rankdir" in marks.look.graph:
         return [marks.look.graph["rankdir"]]
-    return ["TB"] if has_records or _needs_top_down(marks) else ["LR", "TB"]
+    return ["TB"] if is_upright or _needs_top_down(marks) else ["LR", "TB"]
 
 
 def _has_flat_record_edge(marks: GraphMarks, edges: list[Edge], records: set[str]) -> bool:
