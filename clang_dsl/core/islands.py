@@ -74,7 +74,8 @@ def islands(space: Space, rng: np.random.Generator, neighbors: int | None) -> Is
 
 def _merit(found: Islands) -> tuple[bool, bool, float]:
     """Three neighbours break chains too easily, so they are a last resort."""
-    return found.evidence > 0, found.neighbors > 3, found.evidence - DOUBTFUL * found.labels.max()
+    net = max(found.evidence - DOUBTFUL * found.labels.max(), found.evidence / 10)
+    return found.evidence > 0, found.neighbors > 3, net
 
 
 def _at_scale(rows: Ints, sample: Space, radii: Floats) -> Islands:
