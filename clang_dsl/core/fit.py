@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.mixtures.mixture import Mixture
+
+if TYPE_CHECKING:
+    from clang_dsl.core.mixtures.mixture import Mixture
 
 NO_CLUSTER = -1
 

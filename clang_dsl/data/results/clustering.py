@@ -15,18 +15,18 @@ from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Fit, Round
 from clang_dsl.core.graphs.graph import Graph
-from clang_dsl.core.layers.layering import Layering
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
 from clang_dsl.data.payloads import Edges
-from clang_dsl.data.results.packages import Packages
 from clang_dsl.data.results.profiles import Profiles
 from clang_dsl.errors import CdotError
 from clang_dsl.messages import Caution
 
 if TYPE_CHECKING:
+    from clang_dsl.core.layers.layering import Layering
     from clang_dsl.core.trees.labels import LabelledTree
     from clang_dsl.core.validity.silhouette import Cohesion
+    from clang_dsl.data.results.packages import Packages
     from clang_dsl.data.results.resamples import Resamples
 
 PICTURE_NEIGHBOURS = 10
@@ -139,6 +139,8 @@ class Clustering:
     @cached_property
     def layering(self) -> Layering:
         """How the clusters of a directed graph depend on one another. Cluster 0 takes no part."""
+        from clang_dsl.core.layers.layering import Layering
+
         edges = self.dataset.edges
         tails, heads = self.labels[edges.sources], self.labels[edges.targets]
         placed = (tails > 0) & (heads > 0)
@@ -146,6 +148,8 @@ class Clustering:
 
     @cached_property
     def packages(self) -> Packages:
+        from clang_dsl.data.results.packages import Packages
+
         return Packages(self.dataset)
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats
+from clang_dsl.core.arrays import Bools, Floats
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.readers.sheet.numerals import is_number
 from clang_dsl.data.readers.sheet.sheet import Sheet
@@ -30,9 +30,9 @@ def refuse(sheet: Sheet, columns: Sequence[int], block: Floats) -> None:
     if not block.size or (given is not None and not len(given)):
         return
     lows, highs = _extremes(block)
-    has_high = np.isin(highs, SENTINELS) & (len(columns) <= WIDE or highs == highs.max())
+    has_high = _are_sentinels(highs) & (len(columns) <= WIDE or highs == highs.max())
     has_high &= not any(map(is_number, sheet.spelling.na))  # the user has thought of them
-    suspects = np.flatnonzero(((lows < 0) & np.isin(lows, SENTINELS)) | has_high).tolist()
+    suspects = np.flatnonzero(((lows < 0) & _are_sentinels(lows)) | has_high).tolist()
     found = [(p, value) for p in suspects for value in _far_values(block[:, p], has_high[p])]
     if not found:
         return
@@ -65,6 +65,11 @@ def _far_values(column: Floats, may_be_high: bool) -> Iterator[float]:
             far, least = (FAR, LEAST_ROWS) if count > 1 else (FAR_ALONE, LEAST_ROWS_ALONE)
             if value - high > far * (high - low) and value > 2 * high and rows >= least:
                 yield value
+
+
+def _are_sentinels(values: Floats) -> Bools:
+    """`np.isin` would import `numpy.ma`, which is a thirtieth of a small job."""
+    return np.array([value in SENTINELS for value in values.tolist()], bool)
 
 
 def _extremes(block: Floats) -> tuple[Floats, Floats]:

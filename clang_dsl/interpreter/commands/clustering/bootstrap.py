@@ -12,6 +12,7 @@ from clang_dsl.catalog.entries import Method
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.threads import one_blas_thread
+from clang_dsl.core.trees.support import support
 from clang_dsl.data.dataset import texts
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Features, Strings
@@ -26,11 +27,7 @@ Resampler = Callable[[np.random.Generator, Ints], Geometry]
 
 
 def with_support(clustering: Clustering) -> Clustering:
-    count = clustering.options.get("bootstrap")
-    if not count:
-        return clustering
-    from clang_dsl.core.trees.support import support
-
+    count = clustering.options["bootstrap"]
     with one_blas_thread():
         return replace(clustering, support=support(clustering.fit, _replicates(clustering, count)))
 

@@ -21,7 +21,6 @@ from clang_dsl.data.results.cautions import cautions_of
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.errors import CdotError, at, counted, listing
-from clang_dsl.interpreter.commands.clustering.bootstrap import with_support
 from clang_dsl.interpreter.commands.clustering.constraints import (
     as_pairs,
     in_force,
@@ -65,7 +64,10 @@ def cluster(state: State, step: Step) -> State:
     options = _options(state, step, rows, usable.dataset)
     with naming_conflicts(constraints):
         clustering = fitted(method, usable, options, as_pairs(constraints, usable.dataset))
-    clustering = with_support(clustering)
+    if options.get("bootstrap"):
+        from clang_dsl.interpreter.commands.clustering.bootstrap import with_support
+
+        clustering = with_support(clustering)
     if options.get("l"):
         _ = clustering.columns  # compute it now, so that its errors point to this statement
     cautions = list(cautions_of(clustering))
