@@ -28,8 +28,7 @@ class Shift(NamedTuple):
         return Shift(low, high - low, 0.5)  # halved, so that the range of huge values stays finite
 
     def apply(self, values: Floats) -> Floats:
-        result = values * self.factor
-        result -= self.origin
+        result = (values if self.factor == 1 else values * self.factor) - self.origin
         result /= np.where(self.unit == 0, np.inf, self.unit)
         return result
 
