@@ -166,7 +166,7 @@ class Geometry:
         dataset = self.dataset
         if dataset.is_sparse:
             return np.diff(dataset.values.indptr) == 0
-        if not dataset.holds(Features) or (dataset.features and not has_gaps(dataset.values)):
+        if not dataset.holds(Features) or (dataset.features and not self.gap_count):
             return np.zeros(dataset.n, bool)
         values = dataset.values
         empty: Bools = np.asarray(np.isnan(values).all(axis=1))
@@ -175,6 +175,14 @@ class Geometry:
             # A category that was never seen tells no more than a gap.
             empty &= self._codes_of(name) < 0 if self.learnt else gaps(cells)
         return empty
+
+    @cached_property
+    def gap_count(self) -> int:
+        """How many values of the features are missing."""
+        dataset = self.dataset
+        if not dataset.features or dataset.is_sparse or not has_gaps(dataset.values):
+            return 0
+        return int(np.count_nonzero(np.isnan(dataset.values)))
 
     @cached_property
     def _values(self) -> Floats:
@@ -249,7 +257,7 @@ class Geometry:
 
     def _numbers(self, whole: bool) -> Floats:
         values = self._values
-        if is_sparse(values) or not has_gaps(values):
+        if not self.gap_count or not has_gaps(values):
             return values
         missing = counted(int(np.isnan(values).sum()), "missing value")
         if not whole:

@@ -55,9 +55,9 @@ def model_of(
     if isinstance(rule, NearestMembers) and rows is not None and clustering.fit.medoids is None:
         selves = np.full(dataset.n, -1)
         selves[rows] = np.arange(len(rows))
-        verdict = rule.place(model.space(dataset), dataset.n, selves)
+        verdict = rule.place(model.space(metric.on(dataset)), dataset.n, selves)
     else:
-        verdict = rule.place(model.space(dataset), dataset.n)
+        verdict = rule.place(model.space(metric.on(dataset)), dataset.n)
     if len(misplaced := np.flatnonzero(verdict.labels != labels)):
         pins = Pins.of(fingerprints(dataset, categories), dataset.ids, labels, misplaced)
         model = model._replace(pins=pins)

@@ -11,7 +11,6 @@ import numpy as np
 
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
-from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.core.placing import LikeliestComponent, Rule
@@ -37,9 +36,6 @@ class Metric(NamedTuple):
     def on(self, dataset: Dataset) -> Geometry:
         distance = DISTANCES[self.distance]
         return Geometry(dataset, lambda _: None, distance, None, self.weights, self.learnt)
-
-    def space(self, dataset: Dataset) -> Space:
-        return self.on(dataset).space(whole=self.fills_gaps)
 
 
 class KeptRows(NamedTuple):
@@ -170,16 +166,16 @@ class Model(NamedTuple):
         """`first_row` is where these objects start, if they are a batch of more."""
         with np.errstate(all="ignore"):
             dataset, unseen = _respelled(shaped(self.recipe, loaded), self.metric.learnt)
-        rows = np.flatnonzero(~self._unmeasurable(dataset))
+        geometry = self.metric.on(dataset)
+        rows = np.flatnonzero(~self._unmeasurable(geometry))
         labels, unusual = np.full(dataset.n, NO_CLUSTER), np.ones(dataset.n, bool)
         memberships = np.zeros((dataset.n, self.c)) if self.is_soft else None
         gap_count = 0
         if len(rows):
             some: Any = slice(None) if len(rows) == dataset.n else rows
-            usable = dataset if len(rows) == dataset.n else dataset.take(rows)
-            if usable.features and not usable.is_sparse and has_gaps(usable.values):
-                gap_count = int(np.count_nonzero(np.isnan(usable.values)))
-            verdict = self.rule.place(self.space(usable), usable.n)
+            geometry = geometry if len(rows) == dataset.n else geometry.of(dataset.take(rows))
+            usable, gap_count = geometry.dataset, geometry.gap_count
+            verdict = self.rule.place(self.space(geometry), usable.n)
             labels[some] = self._pinned(verdict.labels, usable, loaded, rows, first_row)
             unusual[some] = verdict.remoteness > self.limits[verdict.labels]
             unusual |= labels == NO_CLUSTER
@@ -191,13 +187,15 @@ class Model(NamedTuple):
         )
         return Placement(dataset, rows, labels, unusual, memberships, tally)
 
-    def space(self, dataset: Dataset) -> Space:
-        """The space that the rule sees."""
-        return self.metric.space(self.members.after(dataset) if self.members else dataset)
+    def space(self, geometry: Geometry) -> Space:
+        """The space that the rule sees. `geometry` is from `metric.on`."""
+        if self.members:
+            geometry = geometry.of(self.members.after(geometry.dataset))
+        return geometry.space(whole=self.metric.fills_gaps)
 
-    def _unmeasurable(self, dataset: Dataset) -> Bools:
+    def _unmeasurable(self, geometry: Geometry) -> Bools:
         """The rows with no values and, if the fit dropped such rows, those with a gap."""
-        empty = self.metric.on(dataset).empty_rows()
+        dataset, empty = geometry.dataset, geometry.empty_rows()
         if self.recipe.options.get("missing") == "drop" and dataset.holds(Features):
             derived = {it.name for it in self.recipe.derivations}
             counting = self.recipe.first_features or self.metric.learnt.category_codes
