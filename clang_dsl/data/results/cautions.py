@@ -72,6 +72,8 @@ def _dominant_column(clustering: Clustering) -> Iterator[Caution]:
     is_raw_table = len(dataset.features) > 1 and not (dataset.scalings or dataset.is_sparse)
     if not is_raw_table or (distance and distance.name not in BY_DIFFERENCES):
         return
+    if clustering.fit.mixture and clustering.options.get("covariance") != "spherical":
+        return  # a mixture learns each column's spread
     weights = [(clustering.geometry.weights or {}).get(name, 1) for name in dataset.features]
     rows = slice(None, None, dataset.n // ROWS_JUDGED + 1)
     values, labels = dataset.values[rows] * np.sqrt(weights), clustering.labels[rows]
