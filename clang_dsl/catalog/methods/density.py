@@ -38,5 +38,6 @@ METHODS = (
         run="clang_dsl.core.islands:fit",
         options=(NEIGHBORS, *COMMON),
         example="data iris; cluster islands",
+        takes=Input.EUCLIDEAN,  # a distance that skipped gaps would bridge every strait
     ),
 )

@@ -23,7 +23,7 @@ FLAT = 100 * FLOOR  # a variance below this is the floor's, not the data's
 KEPT_TERMS = 1 << 25  # numbers; more are computed again in each round
 BLOCK_CELLS = 1 << 16  # a block of memberships stays in the processor's cache
 LEAST_BLOCK = 256
-HOPELESS = 200  # a start is given up if it would need this many rounds to catch the leader
+HOPELESS = 30  # a start is given up if it would need this many rounds to catch the leader
 UNDERFLOW = -60.0  # the logarithm of a share that counts for nothing; lower ones are slow
 
 
@@ -140,12 +140,15 @@ class Estimator:
 
     def _terms(self, rows: slice) -> Floats:
         columns = self.columns[:, rows]
-        parts = [np.ones_like(columns[:1]), columns]
+        terms, at = np.empty((self.width, columns.shape[1])), 1 + self.s
+        terms[0], terms[1:at] = 1, columns
         if self.form == FULL:
-            parts += [columns[first] * columns[first:] for first in range(self.s)]
+            for first in range(self.s):
+                np.multiply(columns[first], columns[first:], out=terms[at : at + self.s - first])
+                at += self.s - first
         elif self.form != TIED:
-            parts.append(columns**2)
-        return np.vstack(parts)
+            np.square(columns, out=terms[at:])
+        return terms
 
     def _blocks(self, count: int) -> Iterator[tuple[slice, Floats]]:
         for rows in slices(self.n, max(BLOCK_CELLS // max(count, self.width // 8), LEAST_BLOCK)):

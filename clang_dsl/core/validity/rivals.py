@@ -23,6 +23,7 @@ from clang_dsl.core.validity.valleys import DEEP, borders
 SAME = 0.97  # the share of objects on which two partitions into as many clusters must agree
 NESTED = 0.88  # the same, where one has more clusters
 FAINT, MOST = 1.5, 0.8  # valleys this deep must divide this share of some clusters
+FAINTER = 1.0  # in more columns valleys are harder to see, and k-means is harder to beat
 FURTHER = 1.5  # times as many clusters as the rival has
 AGREEMENT = 0.7  # between a method and the evidence for it
 LOPSIDED = 0.9  # an island with this share may leave only outliers
@@ -63,9 +64,11 @@ def _holds(space: Space, compact: Ints, rival: Rival, fewest: int) -> bool:
         return False
     if c == rival.c or many_clusters(space):
         return True
-    if c > FURTHER * fewest and points.shape[1] <= PLAIN_COLUMNS:
+    is_plain = points.shape[1] <= PLAIN_COLUMNS
+    if c > FURTHER * fewest and is_plain:
         return False  # slices of a bent group show faint valleys too
-    return borders(points, from_labels(points, [compact], TIED).labels).groups(FAINT) >= MOST * c
+    tilted = from_labels(points, [compact], TIED).labels
+    return borders(points, tilted).groups(FAINT if is_plain else FAINTER) >= MOST * c
 
 
 def agree(first: Ints, second: Ints) -> bool:

@@ -52,7 +52,7 @@ def _has_strong_silhouette(found: Survey) -> bool:
 
 def islands_of(space: Space) -> Islands | None:
     """What `cluster islands` finds, if that is more than one."""
-    spreads = survey(space).points.std(axis=0)
+    spreads = np.ptp(np.quantile(survey(space).points, [0.05, 0.95], axis=0), axis=0)
     if spreads[1:].sum() < LINE * spreads[0]:
         return None  # along a line chance leaves gaps, and valleys tell all
     found = space.remember("islands", lambda: islands(space, np.random.default_rng(0), None))
