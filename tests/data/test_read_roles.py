@@ -1,5 +1,6 @@
 """Only measurements are features, and a number that stands for a gap is not one."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +46,8 @@ def test_auto_uses_no_classes_and_nothing_of_the_survey_tool(name, expected):
     ("name", "values", "reason"),
     [
         *((n, whole(1950, 2020), "years") for n in ("Year", "YearBuilt", "gradyear", "Season")),
+        *((n, whole(1950, 2020), "years") for n in ("FY", "date", "hired", "member since")),
+        *((n, whole(1, 20) * 731, "codes") for n in ("patient_nbr", "CustomerKey", "Policy No")),
         ("model_year", whole(70, 82), "years"),
         ("yr_renovated", whole(0, 1) * whole(1990, 2000), "years"),
         ("month", whole(1, 12), "dates"),
@@ -57,6 +60,21 @@ def test_what_measures_nothing_is_left_out(name, values, reason):
     assert (table.features, table.categories) == (["x", "y"], [])
     assert f"{name} ({reason})" in line and ("truth=" in line) == (reason == "classes")
     assert load(with_column(name, values), columns=[name]).features == [name]
+
+
+def test_a_rating_is_known_by_its_neighbours():
+    names = ["Price", "Service", "Variety", "Brand", "Product"]
+    survey = pd.DataFrame({name: whole(1, 5) for name in ["Store", *names, "Region"]})
+    assert load(survey.to_csv(index=False)).features == names
+    assert load(with_column("Variety", whole(1, 5), 2)).features == ["x", "y"]
+
+
+@pytest.mark.parametrize("fill", ["-3.4028235e38", "-3.4e+38", "9.96921e36", "-2147483648"])
+def test_the_fill_value_of_a_raster_is_refused_and_its_hint_works(fill):
+    text = with_column("depth", [fill] * 3 + whole(10, 30).tolist()[3:])
+    hinted = re.search(r"na=\[(.+?)\]", refusal(text))[1]
+    Path("t.csv").write_text(text)
+    assert "3 missing values" in clang_dsl.run(f'data "t.csv" na=[{hinted}]').messages[0]
 
 
 @pytest.mark.parametrize("name", ["Region", "Channel", "sex", "payment_type", "region code"])

@@ -52,5 +52,11 @@ def test_decimal_commas_read_back_as_the_same_numbers():
     np.testing.assert_array_equal(load(saved(text)).values, load(text).values)
 
 
+def test_of_a_number_with_a_decimal_comma_only_the_mark_changes():
+    text = "name;rain;fee;n\na;0,50;1.234,50 €;NA\nb;-1,00;2,00 €;2\nc;3;n.a.;3\n"
+    rows = [line.split(",")[1:4] for line in saved(text).splitlines()[1:]]
+    assert rows == [["0.50", "1234.50 €", "NA"], ["-1.00", "2.00 €", "2"], ["3", "n.a.", "3"]]
+
+
 def test_a_formula_stays_text():
     assert ",'=1+1," in saved("name,x,note\na,1,=1+1\nb,2,c\nc,5,c\n")

@@ -20,8 +20,11 @@ SERIALS = _set(
     " person individual employee member client product store school"
 )
 #: Whole numbers are codes under these names, and under a thing's name with a number: InvoiceNo.
-CODES = _set("zip postal plz fips ssn ean upc gtin isbn barcode sku")
-THINGS = SERIALS | _set("invoice order stock ticket card transaction area country region state")
+CODES = _set("zip postal plz fips ssn ean upc gtin isbn barcode sku mrn imei msisdn")
+THINGS = SERIALS | _set(
+    "invoice order stock ticket card transaction area country region state policy claim loan"
+    " contract booking receipt encounter admission device session badge roll registration part"
+)
 PHONES = _set("phone telephone tel mobile fax")
 #: Names for a column of names.
 LABELS = KEYS | _set(
@@ -39,7 +42,12 @@ OWNERS = _set(
     " person employee student household store shop product vendor supplier invoice kunde cliente"
 )
 ANSWERS = _set("class classes label labels target truth klasse classe clase")
-CLASSES = ANSWERS | _set("outcome diagnosis species cultivar variety cluster churn exited survived")
+CLASSES = _set(
+    "class classes label labels target truth klasse classe clase"
+    " outcome diagnosis species cultivar variety cluster churn exited survived"
+)
+#: Things that a survey also asks people to rate.
+RATED = _set("variety brand colour color product store shop status")
 CATEGORIES = _set(
     "region channel zone district state province county country department dept branch site"
     " sex gender race ethnicity religion nationality marital occupation industry sector origin"
@@ -47,7 +55,12 @@ CATEGORIES = _set(
 )
 #: With one of these words a name is that of an amount: pupils_per_class, years_in_state.
 AMOUNTS = _set("per n no nr num number count total sum avg mean of in to by since last this same")
-YEARS = _set("year yr yob yyyy season vintage cohort built founded born jahr año ano année anno")
+#: Years under these names are years, though other numbers are not.
+YEARS = _set(
+    "year yr yob yyyy fy season vintage cohort wave period date built founded established born"
+    " died hired joined since released published graduated"
+    " jahr año ano anio année annee anno jaar år rok"
+)
 CALENDAR = {"month": 12, "quarter": 4, "weekday": 7, "dayofweek": 7, "dayofmonth": 31}
 #: The columns that Qualtrics, SurveyMonkey, LimeSurvey and KoboToolbox add to the answers.
 SURVEY_MARKS = _set(
@@ -75,7 +88,7 @@ LENGTHS = DISTANCES | _set("km kilometres kilometers miles mi metres meters leng
 #: A length to some, and an amount of traffic to others.
 EFFORTS = _set("cost time duration minutes mins hours seconds d m latency delay price fare")
 PAIR_PARTS = _set("a b i j u v row col column first second left right user item doc term word")
-NUMBERINGS = ("id", "no", "nr", "num", "number", "code")
+NUMBERINGS = ("id", "no", "nr", "num", "nbr", "number", "code", "key", "ref")
 ROLE_WORDS = KEYS | CODES | PHONES | OWNERS | CLASSES | CATEGORIES | YEARS | _set("cod unnamed")
 
 
@@ -123,6 +136,12 @@ def names_kind(name: str, kinds: frozenset[str]) -> bool:
     found = words(name)
     found = found[:-1] if found[-1:] in (["code"], ["cod"], ["cd"]) else found
     return bool(found) and found[-1] in kinds and AMOUNTS.isdisjoint(found)
+
+
+def names_classes(name: str) -> bool:
+    """Species or true_label, but not travel_class: words under such a name are the answer."""
+    found = set(words(name)) - {"name", "true", "ground", "actual", "known"}
+    return bool(found) and found <= CLASSES
 
 
 def names_year(name: str) -> bool:

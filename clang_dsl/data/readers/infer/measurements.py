@@ -19,6 +19,7 @@ LEAST_CLASS_SIZE = 3  # on average, before a column with no name is taken for cl
 LARGEST_CLASS_NUMBER = 100
 MOST_SHUFFLED_CLASSES = 3  # with more, the column may be a rating
 MOST_FLAG_VALUES = 4
+TOP_RATING = 10
 LEAST_SHUFFLED_ROWS = 30
 LEAST_ACCOUNT = 1000  # a smaller number is too likely a count
 LEAST_LONE_ACCOUNT = 100_000  # where the numbers do not repeat
@@ -56,6 +57,15 @@ class NumberColumn:
             most_categories(self.sheet.n) if len(vocabulary.words(self.name)) == 1 else FEW_VALUES
         )
         return 0 < len(self.whole) <= min(most, self.sheet.n - 1)
+
+    def is_rating(self) -> bool:
+        """Variety or Brand, after Price and Service and on the same short scale."""
+        if vocabulary.last_word(self.name) not in vocabulary.RATED or self.column < 2:
+            return False
+        before = (NumberColumn(self.sheet, self.column - step).whole for step in (1, 2))
+        scale = self.whole
+        is_short = len(scale) > 2 and scale[-1] <= TOP_RATING
+        return is_short and all(len(it) > 2 and it[-1] == scale[-1] for it in before)
 
     def is_named_class(self) -> bool:
         return vocabulary.names_kind(self.name, vocabulary.CLASSES) and self.has_few_values()
@@ -120,6 +130,7 @@ COUNTERS: NumberRule = Rule(
 )
 MEASUREMENTS: NumberRule = Rule(Use.FEATURE, "measurements")
 RULES: list[NumberRule] = [
+    Rule(Use.FEATURE, "ratings", NumberColumn.is_rating),
     Rule(Use.CLASSES, "classes", NumberColumn.is_named_class),
     Rule(Use.CATEGORY, "categories", NumberColumn.is_named_category),
     Rule(Use.NONE, "codes", NumberColumn.is_code),

@@ -16,7 +16,9 @@ _NINES = [float("9" * digits + end) for digits in range(2, 10) for end in ("", "
 _NEIGHBOURS = [10**digits - step for digits in (2, 3, 4, 5) for step in (2, 3)]  # 98: "don't know"
 _REPEATED = [digit * ones for digit in (7, 8) for ones in (11, 111, 1111)]
 _USUAL = np.array([*_NINES, *_NEIGHBOURS, *_REPEATED])
-SENTINELS = np.r_[_USUAL, -_USUAL, -9, -8, -7, -999.25, -32768, -32767, 1e20, -1e20, 1e30, -1e30]
+SENTINELS = np.r_[_USUAL, -_USUAL, -9, -8, -7, -999.25, -32768, -32767, -(2**31), 1e20, -1e20]
+#: Rasters and netCDF fill gaps with the ends of a float's range, printed to any number of digits.
+FILLS = (1e30, 9.969e36, 3.403e38, 1.797e308)
 #: How far from the rest, in widths of the rest. A lone high value may well be real.
 FAR, FAR_ALONE = 3, 10
 LEAST_ROWS, LEAST_ROWS_ALONE = 10, 20  # before a high value is more than an outlier typed by hand
@@ -50,7 +52,7 @@ def refuse(sheet: Sheet, columns: Sequence[int], block: Floats) -> None:
 
 def _far_values(column: Floats, may_be_high: bool) -> Iterator[float]:
     values, counts = np.unique(column[column == column], return_counts=True)
-    is_suspect = np.isin(values, SENTINELS)
+    is_suspect = np.isin(values, SENTINELS) | _are_fills(values)
     rest, rows = values[~is_suspect], counts.sum()
     if len(rest) < 2:
         return
@@ -69,7 +71,11 @@ def _far_values(column: Floats, may_be_high: bool) -> Iterator[float]:
 
 def _are_sentinels(values: Floats) -> Bools:
     """`np.isin` would import `numpy.ma`, which is a thirtieth of a small job."""
-    return np.array([value in SENTINELS for value in values.tolist()], bool)
+    return np.array([value in SENTINELS for value in values.tolist()], bool) | _are_fills(values)
+
+
+def _are_fills(values: Floats) -> Bools:
+    return np.any([abs(abs(values) / fill - 1) < 0.001 for fill in FILLS], axis=0)
 
 
 def _extremes(block: Floats) -> tuple[Floats, Floats]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from itertools import chain
@@ -120,12 +121,11 @@ class Sheet:
     ) -> InputText:
         """For those of the sheet's `columns` that it has the text of.
 
-        Numbers with a decimal comma have none: beside decimal points, 1.234 would read wrongly.
+        A decimal comma becomes a point: beside the added columns, 1.234 would read wrongly.
         """
 
         def has_text(column: int) -> bool:
-            is_typed = isinstance(self.cells[column], np.ndarray) and self._retype is None
-            return not (is_typed or (self.spelling.mark == "," and self.is_numeric(column)))
+            return not isinstance(self.cells[column], np.ndarray) or self._retype is not None
 
         def read(names: Sequence[str]) -> list[Any]:
             places = [own[name] for name in names]
@@ -133,7 +133,10 @@ class Sheet:
             found = (
                 dict(zip(numeric, self.retype_all(numeric), strict=True)) if self.retype_all else {}
             )
-            return [found[c] if c in found else self.text(c) for c in places]
+            typed = {c: found[c] if c in found else self.text(c) for c in places}
+            if self.spelling.mark == ",":
+                typed |= {c: _with_points(typed[c]) for c in places if self.is_numeric(c)}
+            return list(typed.values())
 
         known = (c for c, name in enumerate(self.names) if name in columns and has_text(c))
         own = {(renamed or {}).get(self.names[c], self.names[c]): c for c in known}
@@ -205,6 +208,15 @@ def distinct_names(header: Sequence[str]) -> list[str]:
 
 def column_views(names: Sequence[str], block: Floats) -> dict[str, Column]:
     return dict(zip(names, block.T, strict=True))
+
+
+def _with_points(cells: Any) -> Any:
+    """1.234,50 € becomes 1234.50 €. Arrow's text holds bare numbers only."""
+    if isinstance(cells, Sequence):
+        return re.sub(r"\.(?=\d)", "", "\0".join(cells)).replace(",", ".").split("\0")
+    from pyarrow.compute import replace_substring
+
+    return replace_substring(cells, ",", ".")
 
 
 def _starts_unnamed(header: Sequence[str]) -> bool:
