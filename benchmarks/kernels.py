@@ -149,6 +149,35 @@ def _medoid_work(who, matrix, statement):
     return lambda: fasterpam(matrix, 10, random_state=0).labels
 
 
+def gmm(who, size):
+    x = blobs(int(20_000 * size), 10, groups=6, spread=2)[0]
+
+    def work():
+        if who == "cdot":
+            result = run("data $x; cluster gmm c=6 covariance=full", x=x)
+            return result.scores["log_likelihood"] / len(x)
+        from sklearn.mixture import GaussianMixture
+
+        return GaussianMixture(6, n_init=10, random_state=0).fit(x).score(x)
+
+    return work, float
+
+
+def auto(who, size):
+    x, truth = blobs(int(2_000 * size), 10, groups=5)
+
+    def work():
+        if who == "cdot":
+            return run("data $x; cluster auto", x=x).labels
+        from sklearn.cluster import KMeans
+        from sklearn.metrics import silhouette_score
+
+        found = [KMeans(c, random_state=0).fit_predict(x) for c in range(2, 11)]
+        return max(found, key=lambda labels: silhouette_score(x, labels))
+
+    return work, _ari(truth)
+
+
 def kmedoids(who, size):
     matrix = _distances(int(5_000 * size), 10)[0]
 
