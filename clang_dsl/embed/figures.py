@@ -40,9 +40,9 @@ def draw(
     """`variables` stand for the parameters that the block does not set itself."""
     # Imported here, so that a build whose figures are all cached stays light.
     from clang_dsl.api import run_plan
-    from clang_dsl.embed.pictures import picture_of
     from clang_dsl.interpreter.check import check
     from clang_dsl.interpreter.outputs import description_of
+    from clang_dsl.interpreter.pictures import picture_of
 
     host = Host(root=root)
     with at(Span(source, 0, len(source.text))):
@@ -51,7 +51,9 @@ def draw(
             raise CdotError("a block holds one graph", plan.programs[1].span, ["split the block"])
         result = run_plan(plan, host)
         is_svg = format in ("svg", INLINE)
-        picture = picture_of(result, adapts=format == INLINE) if is_svg else result.render(format)
+        picture = (
+            picture_of(result.state, adapts=format == INLINE) if is_svg else result.render(format)
+        )
         inputs = sorted(host.inputs)
         return BlockFigure(
             picture,

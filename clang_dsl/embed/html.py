@@ -8,8 +8,8 @@ from pathlib import Path
 
 from clang_dsl.embed.figures import BlockFigure
 from clang_dsl.embed.options import Options
-from clang_dsl.embed.svg import inlined
 from clang_dsl.messages import Table
+from clang_dsl.render.svg import inlined
 
 STATIC = Path(__file__).with_name("static")
 STYLES, SCRIPT = "cdot-figures.css", "cdot-figures.js"

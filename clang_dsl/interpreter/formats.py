@@ -10,12 +10,14 @@ from clang_dsl.errors import CdotError
 SAVING = "clang_dsl.interpreter.commands.saving"
 RESULT = "result"  # cdot's JSON; the format "json" is Graphviz's
 SOURCE = "source"  # cdot's DOT; the format "dot" is Graphviz's, laid out
-#: The formats that need no picture.
+REPORT = "html"
+#: The formats that cdot writes itself.
 WRITERS = {
     "csv": f"{SAVING}.table:write_csv",
     "tsv": f"{SAVING}.table:write_tsv",
     "parquet": f"{SAVING}.table:write_parquet",
     "xlsx": f"{SAVING}.workbook:write_workbook",
+    REPORT: "clang_dsl.interpreter.viewer.document:write_html",
     "model": "clang_dsl.interpreter.commands.clustering.like:write_model",
     "nwk": f"{SAVING}.result:write_newick",
     RESULT: f"{SAVING}.result:write_json",
@@ -25,6 +27,7 @@ BY_SUFFIX = {
     "dot": SOURCE,
     "gv": SOURCE,
     "": SOURCE,
+    "htm": REPORT,
     "newick": "nwk",
     "pq": "parquet",
 }

@@ -73,7 +73,7 @@ def save_with(writer: Callable[..., None], step: Step, host: Host, home: Path) -
     """`writer` takes the format, the open file, and the options of `save`."""
     path = locate(step.folder, step.values["path"])
     if not path.suffix:  # or a script could write its own text into a Makefile or a git hook
-        hints = ["end it in .svg, .png, .pdf, .dot, .csv, .xlsx, .parquet, .json, .nwk or .model"]
+        hints = ["end it in .svg, .png, .pdf, .html, .dot, .csv, .xlsx, .parquet, .json or .model"]
         raise CdotError(f"{path.name} has no ending to give its format", step.given["path"], hints)
     part = {name: value for name, value in step.options.items() if name in step.given}
     format = format_of(path)

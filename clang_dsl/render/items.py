@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from clang_dsl.render.geometry import Box, Point
-from clang_dsl.render.scene import Edge, Group, Node
+from clang_dsl.render.scene import Edge, Group, Guide, Node
 from clang_dsl.syntax.text import Attributes
 
 #: The share of a text's width that lies before each kind of anchor.
@@ -117,7 +117,7 @@ class Anonymous(str):
     __slots__ = ()
 
 
-Item = Path | Circle | Combs | Text | Hotspot | Marker | Connector | Enclosure | Translated
+Item = Path | Circle | Combs | Text | Hotspot | Marker | Connector | Enclosure | Guide | Translated
 
 
 def object_boxes(items: Iterable[Item]) -> Iterator[tuple[int, Box]]:

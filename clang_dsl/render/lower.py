@@ -22,7 +22,7 @@ from clang_dsl.render.items import (
     Text,
     Translated,
 )
-from clang_dsl.render.scene import PLAIN, Edge, Group, Node, Scene
+from clang_dsl.render.scene import PLAIN, Edge, Group, Guide, Node, Scene
 from clang_dsl.render.xdot import Background, spell
 from clang_dsl.syntax.text import Attributes, DotText, Html
 
@@ -36,7 +36,8 @@ def lower(drawing: Translated, unused: Callable[[str], str]) -> Scene:
     """`unused` changes a name, if need be, into one that no object has."""
     out = _Lowering(drawing.directed, unused)
     out.add(drawing, UNMOVED)
-    return Scene(PINNED, out.nodes, out.edges, out.groups, out.back.operations, out.directed)
+    scene = Scene(PINNED, out.nodes, out.edges, out.groups, out.back.operations, out.directed)
+    return scene._replace(guides=out.guides)
 
 
 class _Lowering:
@@ -47,6 +48,7 @@ class _Lowering:
         self.nodes: list[Node] = []
         self.edges: list[Edge] = []
         self.groups: list[Group] = []
+        self.guides: list[Guide] = []
         self._unused = unused
         self._node_names: set[str] = set()
         self._group_names: set[str] = set()
@@ -58,11 +60,10 @@ class _Lowering:
         for item in drawing.items:
             if isinstance(item, Marker):
                 self._add_marker(item, offset, renamed)
-            elif isinstance(item, Text) and not item.angle:
-                self._add_node(Anonymous(), *_text_node(item), offset)
             elif isinstance(item, Text):
-                if corners := outlines.corners(item):
-                    self.back.draw(Path(corners, Paint(item.colour), True), offset)
+                self._add_text(item, offset)
+            elif isinstance(item, Guide):
+                self.guides.append(item._replace(offset=offset))
             elif isinstance(item, Hotspot):
                 size = {"width": inches(item.box.width), "height": inches(item.box.height)}
                 attributes = {**UNSEEN, **size, **item.attributes}
@@ -87,6 +88,12 @@ class _Lowering:
         name = self._claim(name, self._node_names)
         self.nodes.append(Node(name, {**attributes, "pos": _position(centre, offset)}))
         return name
+
+    def _add_text(self, text: Text, offset: Point) -> None:
+        if not text.angle:
+            self._add_node(Anonymous(), *_text_node(text), offset)
+        elif corners := outlines.corners(text):
+            self.back.draw(Path(corners, Paint(text.colour), True), offset)
 
     def _add_marker(self, marker: Marker, offset: Point, renamed: dict[str, str]) -> None:
         name, attributes = marker.node

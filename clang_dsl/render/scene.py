@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from clang_dsl.render.geometry import Point
 from clang_dsl.syntax.text import Attributes
 
 PLAIN: Attributes = MappingProxyType({})
@@ -36,6 +37,14 @@ class Group(NamedTuple):
     inner: Sequence[Group] = ()
 
 
+class Guide(NamedTuple):
+    """Says where a view has put its objects, for the HTML report. It never reaches the DOT."""
+
+    clustering: Any  # whose rows it speaks of
+    finders: Sequence[Any]  # see `views/drawing/whereabouts.py`
+    offset: Point = (0.0, 0.0)
+
+
 class Scene(NamedTuple):
     attributes: Attributes
     nodes: Sequence[Node]
@@ -46,6 +55,7 @@ class Scene(NamedTuple):
     name: str | None = None
     description: str = ""  # one sentence, for alt text
     width: float | None = None  # in points, if it was laid out for a size
+    guides: Sequence[Guide] = ()
 
     @property
     def positioned(self) -> bool:

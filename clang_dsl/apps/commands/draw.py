@@ -17,7 +17,7 @@ from clang_dsl.apps.commands.flags import Destination, Invocation, parse_call
 from clang_dsl.apps.commands.inputs import PIPED, STANDARD_INPUT, NamedScript, read_input
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host, project_root, screened
-from clang_dsl.interpreter.formats import SOURCE, WRITERS, format_of, is_pure_dot
+from clang_dsl.interpreter.formats import REPORT, SOURCE, WRITERS, format_of, is_pure_dot
 from clang_dsl.render import graphviz
 
 if TYPE_CHECKING:
@@ -94,7 +94,8 @@ class _Job:
             if is_last:
                 require_used(call.definitions, plan._replace(used=frozenset(self.tally.parameters)))
             as_written = plan.verbatim and script.suits_graphviz and not call.untrusted
-            if as_written and (only_drawn or not call.graphviz_flags):
+            is_report = any(output.format == REPORT for output in self.outputs)
+            if as_written and (only_drawn or not call.graphviz_flags) and not is_report:
                 self._pass_through(script.content)
                 return
             results = run_plan(plan, self.host).graphs
@@ -164,7 +165,7 @@ class _Job:
             if not self.call.untrusted:
                 result.write(format, file, flags, early)
                 return
-            from clang_dsl.embed.svg import inert
+            from clang_dsl.render.svg import inert
 
             drawn = io.BytesIO()
             result.write(format, drawn, flags, early)

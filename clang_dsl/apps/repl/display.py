@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import io
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clang_dsl.apps.repl import terminal
@@ -44,14 +47,28 @@ class Display:
     def follow(self, turn: Turn) -> None:
         """Bring the browser up to date."""
         if self.preview and turn.has_figure:
-            self.preview.show(_rendered(turn.state, "svg"))
+            from clang_dsl.interpreter.viewer.article import Article
+
+            said = [event for record in turn.records for event in record.events]
+            self.preview.show([Article(turn.state, adapts=False)], [*said, *turn.notes])
         elif self.preview:
             self.preview.fail(str(turn.problem or "there is no figure until `cluster` has run"))
+
+    @contextmanager
+    def working(self, text: str) -> Iterator[None]:
+        """Tell the browser that this line is under way."""
+        if self.preview:
+            self.preview.work(text.strip().partition("\n")[0])
+        try:
+            yield
+        finally:
+            if self.preview:
+                self.preview.work("")
 
     def open_preview(self, turn: Turn) -> str:
         from clang_dsl.apps.preview.server import Preview
 
-        self.preview = self.preview or Preview()
+        self.preview = self.preview or Preview("REPL", f"REPL in {Path.cwd()}")
         self.follow(turn)
         self.preview.open_browser()
         return self.preview.url

@@ -5,8 +5,8 @@ from clang_dsl.catalog.entries import Entry, Option, Type
 
 SAVE = Entry(
     "save",
-    "Write the figure, the table (.csv, .tsv, .parquet), a workbook (.xlsx), the result (.json),"
-    " the tree (.nwk) or the model (.model).",
+    "Write the figure, a report to explore in a browser (.html), the table (.csv, .tsv, .parquet),"
+    " a workbook (.xlsx), the result (.json), the tree (.nwk) or the model (.model).",
     "clang_dsl.interpreter.outputs:save",
     values=(Option("path", Type.PATH, "Its ending gives the format.", required=True),),
     options=(

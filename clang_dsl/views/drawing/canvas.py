@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from clang_dsl.data.results.clustering import Clustering
@@ -21,10 +22,11 @@ from clang_dsl.render.items import (
     Text,
     Translated,
 )
-from clang_dsl.render.scene import PLAIN, Edge, Group, Node
+from clang_dsl.render.scene import PLAIN, Edge, Group, Guide, Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.backdrop import Backdrop
 from clang_dsl.views.drawing.panel import Legend, Panel, caption_notes
+from clang_dsl.views.drawing.whereabouts import Finder, of_items
 from clang_dsl.views.layout.measure import node_size
 from clang_dsl.views.layout.text import (
     ELLIPSIS,
@@ -57,6 +59,8 @@ class Canvas(Backdrop):
         self.defers_legends = self.room.is_set and not places_legends
         self.legends: list[Legend] = []
         self.plot: Box | None = None
+        #: These say where the objects are that have no marker: binned, folded or sampled out.
+        self.finders: list[Finder] = []
 
     def width(self, text: str, size: float = TEXT_SIZE, bold: bool = False) -> float:
         return text_width(text, self.room.font_size(size), self.font, bold)
@@ -191,7 +195,9 @@ class Canvas(Backdrop):
         self, description: str, *notes: str, directed: bool = False, settings: Attributes = PLAIN
     ) -> Panel:
         """All that is drawn. `notes` are sentences for the caption, such as what was left out."""
-        items, sentences = [*self.items, *self.connectors], caption_notes(self.clustering, notes)
+        guide = Guide(self.clustering, [partial(of_items, self.items), *self.finders])
+        items = [*self.items, *self.connectors, guide]
+        sentences = caption_notes(self.clustering, notes)
         return Panel(
             items, self.bounds, description, sentences, directed, settings, self.legends, self.plot
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +11,13 @@ import numpy as np
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.legends import BAR_LENGTH, colour_bar, key_line, legend
 from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import number
 from clang_dsl.views.drawing.titles import NARROW, cluster_titles
+from clang_dsl.views.drawing.whereabouts import CellValues, Region, Shown, Spots, Whereabouts
 from clang_dsl.views.heatmap.bands import Track
 from clang_dsl.views.heatmap.cells import paint_cells
 from clang_dsl.views.heatmap.grid import Grid, grid_of
@@ -111,6 +113,7 @@ class _Heatmap:
         levels, colours = grid.colours.levels(grid.values), grid.colours
         across, down = (columns.lows, columns.highs), (-rows.lows, -rows.highs)
         paint_cells(canvas, levels, [*colours.colours, colours.missing], across, down)
+        canvas.finders.append(self.whereabouts)
         if grid.is_blocks and grid.rows.is_pooled and levels.size <= MOST_WRITTEN:
             self.write_values()
         notes = [*grid.notes, clipping_note(grid.values, colours), self.row_names.note]
@@ -126,6 +129,23 @@ class _Heatmap:
         self.draw_keys()
         description = f"Heat map of {self.appearance.subject()}, coloured by {grid.title}."
         return canvas.panel(description, *dict.fromkeys(notes))
+
+    def whereabouts(self) -> Iterator[Whereabouts]:
+        grid, rows, columns, dataset = self.grid, self.rows, self.columns, self.clustering.dataset
+        shown = Shown.BINNED if grid.rows.is_pooled else Shown.ITSELF
+        width, heights = columns.length, 2 * (rows.ends - rows.middles)
+        yield Spots(grid.rows.order, width / 2, -rows.middles, width, heights, shown)
+        for run in rows.runs:
+            yield Region(run.number, Box(0, -run.high, width, -run.low).corners)
+        called = dataset.ids if self.is_square else dataset.features
+        names = [
+            called[first] + (f" and {size - 1:,} more" if size > 1 else "")
+            for first, size in zip(
+                grid.columns.order[grid.columns.starts[:-1]], grid.columns.sizes, strict=True
+            )
+        ]
+        across, down = (columns.lows, columns.highs), (-rows.highs, -rows.lows)
+        yield CellValues(across, down, grid.values, grid.title, names, grid.rows.sizes)
 
     def titles_are_a_legend(self) -> bool:
         """Then the bar on the left is enough, and a second would have nothing beside it."""

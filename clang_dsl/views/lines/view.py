@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ from clang_dsl.views.drawing.names import NameLabel, name_of, place_name, single
 from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.sampling import further_clusters_note
 from clang_dsl.views.drawing.ticks import Scale, padded
+from clang_dsl.views.drawing.whereabouts import Region, Shown, Traces, Whereabouts
 from clang_dsl.views.layout.column_names import thinned_names
 from clang_dsl.views.layout.measure import numeric
 from clang_dsl.views.layout.multiples import Multiple, multiples
@@ -111,6 +114,7 @@ class _Lines:
             self.draw_heading(area, bundle.number, area.width + beside)
             self.draw_bundle(bundle, x, y)
             self.draw_names(bundle, labels, area, y)
+            canvas.finders.append(partial(self.whereabouts, bundle, area, x, y))
         whole = Box(0, plots[-1].area.bottom, plots[self.across - 1].area.right, 0)
         left, middle = canvas.bounds.left - 10, whole.centre[1]
         canvas.rotated_text(left, middle, self.curves.title, size=TITLE_SIZE, anchor="middle")
@@ -121,6 +125,13 @@ class _Lines:
         first, last = self.curves.names[0], self.curves.names[-1]
         description = f"Lines of {self.appearance.subject()}, from {first} to {last}."
         return canvas.panel(description, *self.notes(named))
+
+    def whereabouts(self, bundle: _Bundle, area: Box, x: Scale, y: Scale) -> Iterator[Whereabouts]:
+        yield Region(bundle.number, area._replace(top=area.top + self.heading).corners)
+        members = np.flatnonzero(self.clustering.labels == bundle.number)
+        others = np.setdiff1d(members, bundle.rows)
+        for rows, shown in ((bundle.rows, Shown.ITSELF), (others, Shown.SAMPLED_OUT)):
+            yield Traces(rows, x(self.curves.xs), lambda some: y(self.curves.of(some)), shown)
 
     @property
     def has_others(self) -> bool:

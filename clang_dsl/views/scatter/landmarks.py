@@ -14,6 +14,7 @@ from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.legends import centre_mark
+from clang_dsl.views.drawing.whereabouts import Region
 from clang_dsl.views.layout.labelling import leader, place_labels
 from clang_dsl.views.layout.measure import numeric
 from clang_dsl.views.layout.text import SMALL_SIZE
@@ -106,8 +107,10 @@ class Landmarks:
         share = MOST_IN_HOLLOWS if any(map(is_hollow, cores.values())) else MOST_INTRUDERS
         if not cores or intruders >= share * np.count_nonzero(clustered):
             return False
-        for number, core in cores.items():
-            self._draw_hull(number, hull(core, margin))
+        hulls = [Region(number, hull(core, margin)) for number, core in cores.items()]
+        for number, corners in hulls:
+            self._draw_hull(number, corners)
+        self.canvas.finders.append(lambda: hulls)
         if trimmed:
             self.notes.append(f"Each hull holds {HULL_SHARE:.0%} of its cluster.")
         return True

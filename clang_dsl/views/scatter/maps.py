@@ -13,6 +13,7 @@ from clang_dsl.core.projection import principal_axes
 from clang_dsl.data.geometry import Geometry, naming_rows
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError
+from clang_dsl.messages import CautionKind
 from clang_dsl.views.scatter.globe import geographic_plane, lies_on_earth
 from clang_dsl.views.scatter.plane import Plane, axes_plane, column_plane, natural_plane
 
@@ -67,7 +68,8 @@ def _tsne_plane(clustering: Clustering, sample: Sample) -> Plane:
 
     rows, space = _mapped(clustering, sample)
     points = np.full((clustering.dataset.n, 2), np.nan)
-    points[rows] = tsne(space)
+    # A new style or theme draws the view again, and the map stays the same.
+    points[rows] = clustering.space.remember(("tsne", rows.tobytes()), lambda: tsne(space))
     return Plane(points, isometric=True, note=TSNE_NOTE, is_warped=True)
 
 
@@ -85,7 +87,9 @@ def _clearest(clustering: Clustering, sample: Sample) -> Plane:
     """
     plane = natural_plane(clustering)
     is_small = clustering.dataset.n < FEWEST_MAPPED or len(clustering.numbers) < 2
-    if is_small or plane.variance >= FULL_VARIANCE:
+    # t-SNE makes noise look clumpy.
+    is_noise = any(it.kind is CautionKind.NO_STRUCTURE for it in clustering.cautions)
+    if is_small or is_noise or plane.variance >= FULL_VARIANCE:
         return plane
     rows, space = _mapped(clustering, sample)
     judged = np.sort(np.random.default_rng(0).permutation(len(rows))[:MOST_JUDGED])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -26,6 +26,7 @@ from clang_dsl.views.layout.measure import label_text
 from clang_dsl.views.layout.multiples import multiples
 from clang_dsl.views.layout.text import SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.scatter.landmarks import draw_star
+from clang_dsl.views.scatter.left_out import sampled_out
 from clang_dsl.views.scatter.marks import Marks, marker_radius
 from clang_dsl.views.scatter.plane import means, natural_plane, on_page
 from clang_dsl.views.style.appearance import Appearance, Key
@@ -145,6 +146,7 @@ class _Steps:
             here, before = (on_page(centres[at], x, y) for at in (place, earlier))
             self.draw_objects(index, moved, area, x, y, here)
             self.draw_centres(here, before)
+        canvas.finders.append(partial(sampled_out, self.clustering, self.plane, self.rows, x, y))
 
         theme = canvas.theme
         keys = self.appearance.keys(markers=not self.is_fuzzy, with_top=False)

@@ -24,6 +24,7 @@ from clang_dsl.views.drawing.ticks import Scale
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.scatter.globe import draw_graticule
 from clang_dsl.views.scatter.landmarks import Landmarks, centres_of
+from clang_dsl.views.scatter.left_out import sampled_out
 from clang_dsl.views.scatter.maps import plane_of
 from clang_dsl.views.scatter.marks import Marks, marker_radius
 from clang_dsl.views.scatter.plane import Plane, cells_of, on_page
@@ -109,6 +110,7 @@ class _Scatter:
         canvas, plane, dataset = self.canvas, self.plane, self.clustering.dataset
         area, x, y = self.frame()
         places = on_page(plane.points[self.rows], x, y)
+        canvas.finders.append(partial(sampled_out, self.clustering, plane, self.rows, x, y))
         landmarks = Landmarks(canvas, self.appearance, places, self.labels, bool(self.painted))
         # On a warped map a stray lies anywhere, so a hull would say nothing.
         may_outline = not (

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
@@ -15,6 +18,7 @@ from clang_dsl.views.drawing.names import NameLabel, name_of, place_name
 from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.sampling import further_clusters_note
 from clang_dsl.views.drawing.ticks import Scale
+from clang_dsl.views.drawing.whereabouts import Region, Shown, Spots, Whereabouts
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
@@ -85,6 +89,7 @@ def draw(clustering: Clustering, look: Look) -> Panel:
     for number, rows, names, band in bands:
         _draw_bars(canvas, band, x, np.nan_to_num(values[rows]), appearance.colour(number), named)
         _draw_names(canvas, band, names)
+        canvas.finders.append(partial(_whereabouts, number, rows, band, x, values))
         _draw_title(canvas, appearance, number, band, -widest - 12, mean_of_known(values[rows]))
 
     theme, mean = canvas.theme, mean_of_known(values)
@@ -102,6 +107,16 @@ def draw(clustering: Clustering, look: Look) -> Panel:
     axes.x_axis(canvas, x, top, "silhouette")
     description = f"Silhouettes of {appearance.subject()}, with a mean of {_score(mean)}."
     return canvas.panel(description, *_notes(clustering, len(numbers)))
+
+
+def _whereabouts(
+    number: int, rows: Ints, band: Box, x: Scale, values: Floats
+) -> Iterator[Whereabouts]:
+    yield Region(number, band.corners)
+    ends, step = x(np.nan_to_num(values[rows])), band.height / len(rows)
+    ys = band.top - step * (np.arange(len(rows)) + 0.5)
+    shown = Shown.BINNED if len(rows) > MOST_BARS else Shown.ITSELF
+    yield Spots(rows, (ends + x(0)) / 2, ys, np.abs(ends - x(0)), step, shown)
 
 
 def _ranked(clustering: Clustering, number: int) -> Ints:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from clang_dsl.views.drawing.legends import key_line
 from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import number
 from clang_dsl.views.drawing.titles import cluster_titles, run_starts, runs_of
+from clang_dsl.views.drawing.whereabouts import Region, Shown, Spots, Whereabouts
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.look import Look
@@ -68,6 +71,7 @@ def draw(clustering: Clustering, look: Look) -> Panel:
 
     cells = _Cells(canvas, rows, width, height)
     notes = cells.draw()
+    canvas.finders.append(partial(_whereabouts, rows, width, down))
     starts = run_starts(rows.blocks).tolist()
     for start, end in pairwise(starts):
         own = rows.noun == "node"
@@ -88,6 +92,16 @@ def draw(clustering: Clustering, look: Look) -> Panel:
     first = f"Each row is a {rows.noun}, and depends on the columns. A frame is {boxed}."
     description = f"The dependency matrix of {appearance.subject()}."
     return canvas.panel(description, first, *notes)
+
+
+def _whereabouts(rows: _Rows, width: float, down: float) -> Iterator[Whereabouts]:
+    edges = np.arange(len(rows.names) + 1) * down
+    for run in runs_of(rows.clusters, edges[:-1], edges[1:]):
+        yield Region(run.number, Box(0, -run.high, width, -run.low).corners)
+    if rows.noun == "node":
+        shown = Shown.BINNED if len(rows.names) > MOST_ROWS else Shown.ITSELF
+        ys = -(rows.of_node + 0.5) * down
+        yield Spots(np.arange(len(ys)), width / 2, ys, width, down, shown)
 
 
 class _Cells:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
 from clang_dsl.core.trees.rooted import Rooted
 from clang_dsl.errors import counted
+from clang_dsl.render.geometry import Box
 from clang_dsl.render.scene import Node
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.names import (
@@ -25,7 +28,8 @@ from clang_dsl.views.drawing.names import (
     singled_out,
 )
 from clang_dsl.views.drawing.panel import Legend
-from clang_dsl.views.drawing.titles import cluster_titles, runs_of
+from clang_dsl.views.drawing.titles import cluster_titles, run_starts, runs_of
+from clang_dsl.views.drawing.whereabouts import Region, Shown, Spots, Whereabouts
 from clang_dsl.views.layout.spacing import spread
 from clang_dsl.views.layout.text import LINE, SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
@@ -100,6 +104,7 @@ class RootedTree:
         for place in np.flatnonzero(np.array(tips) >= leaves).tolist():
             self._draw_wedge(place, xs[tips[place]], xs[clades.rows(tips[place])], middles[place])
         right = self._draw_names(ends, middles, edges)
+        canvas.finders.append(partial(self._whereabouts, xs, ends, middles))
         named = {
             tip: it.node.name for tip, it in zip(tips, self.names, strict=True) if tip < leaves
         }
@@ -113,6 +118,22 @@ class RootedTree:
             runs = runs_of(canvas.clustering.labels[clades.order], edges[:-1], edges[1:])
             notes.append(cluster_titles(canvas, self.appearance, runs, right + 6))
         return [*notes, *(it.note for it in self.strips), self._what_is_left_out(len(named))]
+
+    def _whereabouts(self, xs: Floats, ends: Floats, middles: Floats) -> Iterator[Whereabouts]:
+        """The wedges. Leaves have markers, and a cluster has the branches that are its alone."""
+        clades = self.clades
+        for tip, end, y, room in zip(self.folded.tips, ends, middles, self.rooms, strict=True):
+            box = Box(xs[tip], y - room / 2, end, y + room / 2)
+            if tip >= clades.tree.leaves:
+                yield Spots.within(box, clades.rows(tip), Shown.FOLDED)
+        owners = clades.clusters[self.folded.tips]
+        for start, stop in pairwise(run_starts(owners).tolist()):
+            tips = self.folded.tips[start:stop]
+            if owners[start] != MIXED:
+                left = max(xs[clades.tree.parents[tips]].min(), 0) if len(tips) > 1 else xs[tips[0]]
+                bottom = -self.lows[stop - 1] - self.rooms[stop - 1]
+                box = Box(left - 2, bottom, ends[start:stop].max() + 2, -self.lows[start])
+                yield Region(int(owners[start]), box.corners)
 
     def _wish(self) -> float:
         """The height for a page of a set size."""

@@ -22,6 +22,7 @@ from clang_dsl.views.drawing.names import (
     singled_out,
 )
 from clang_dsl.views.drawing.panel import Legend
+from clang_dsl.views.drawing.whereabouts import Shown, Spots
 from clang_dsl.views.layout.labelling import leader, place_labels
 from clang_dsl.views.layout.spacing import spread
 from clang_dsl.views.style.appearance import Appearance
@@ -73,6 +74,9 @@ class UnrootedTree:
         names = [name_of(canvas, self.appearance, row, size) for row in rows.tolist()]
         points = _points(self.places)
         canvas.cover(Box(*points.min(axis=0), *points.max(axis=0)))
+        shown = Shown.FOLDED if tree.leaves > MOST_TIPS else Shown.ITSELF
+        x, y = points[: tree.leaves].T
+        canvas.finders.append(lambda: [Spots(np.arange(tree.leaves), x, y, 6, 6, shown)])
         if names and canvas.room.is_set:
             rows, names = self._name_what_fits(rows, names)
         elif names and (tree.leaves > MOST_AT_TIPS or not self._name_at_tips(rows, names)):

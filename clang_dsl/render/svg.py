@@ -5,11 +5,13 @@ from __future__ import annotations
 import base64
 import mimetypes
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from clang_dsl.errors import CdotError
+from clang_dsl.render.geometry import Box
+from clang_dsl.render.items import ANCHORS
 
 ELEMENTS = frozenset(
     "svg g a title text tspan textPath path polygon polyline ellipse image"
@@ -26,12 +28,18 @@ SAFE_LINK = r"(?i)(?:https?:|mailto:|ftp:|[^:]*(?:[/?#]|$))"  # or one with no s
 PAINT = r"[#\w]+|url\(#[\w-]+\)"
 STOP_STYLE = r"(?:stop-(?:color|opacity):[#\w.]+;?)+"
 NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
+LETTER_WIDTH = 0.55  # roughly, in font sizes
+OnUnsafe = Callable[[str], None]  # is told of a link that was left out
 
 
-def cleaned(svg: bytes, read: Callable[[str], bytes]) -> Element:
-    """Keep only safe elements, and embed the images."""
+def cleaned(svg: bytes, read: Callable[[str], bytes], on_unsafe: OnUnsafe | None = None) -> Element:
+    """Keep only safe elements, and embed the images. A bad link goes to `on_unsafe`, or fails."""
     root = _parsed(svg)
     for element in list(root.iter()):
+        if on_unsafe and _local(element.tag) == "a":
+            for name, link in list(element.items()):
+                if _local(name) == "href" and not re.match(SAFE_LINK, link):
+                    on_unsafe(element.attrib.pop(name))
         element[:] = [child for child in element if _local(child.tag) in ELEMENTS]
         element.tag = _local(element.tag)
         settings = (_kept(element.tag, _local(name), it, read) for name, it in element.items())
@@ -54,6 +62,28 @@ def inert(picture: bytes, format: str, read: Callable[[str], bytes]) -> bytes:
     if kind.startswith("svg") or kind in ("cmap", "vml", "vmlz"):
         raise CdotError(f"an untrusted script cannot write {kind}", hints=["use svg or cmapx"])
     return picture
+
+
+def parts_of(root: Element, kind: str) -> Iterator[tuple[Element, Box]]:
+    """The group of each `node` or `cluster`, and its box in the graph's own units."""
+    for group in root.iter("g"):
+        if group.get("class", "").partition(" ")[0] == kind and (points := list(_points(group))):
+            xs, ys = zip(*points, strict=True)
+            yield group, Box(min(xs), -max(ys), max(xs), -min(ys))
+
+
+def _points(group: Element) -> Iterator[tuple[float, float]]:
+    for it in group.iter():
+        pairs = re.findall(r"(-?[\d.]+),(-?[\d.]+)", it.get("points") or it.get("d") or "")
+        yield from ((float(x), float(y)) for x, y in pairs)
+        if it.tag == "ellipse":
+            x, y, across, up = (float(it.get(name, 0)) for name in ("cx", "cy", "rx", "ry"))
+            yield from ((x - across, y - up), (x + across, y + up))
+        elif it.tag == "text" and group.find(".//*[@stroke]") is None:  # a node with no outline
+            x, y, size = (float(it.get(name, 0)) for name in ("x", "y", "font-size"))
+            width = LETTER_WIDTH * size * len(it.text or "")
+            x -= width * ANCHORS.get(it.get("text-anchor", ""), 0)
+            yield from ((x, y - size), (x + width, y + size / 3))
 
 
 def hide_internal_names(root: Element, names: Container[str]) -> None:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import re
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from clang_dsl.api import Result
-from clang_dsl.embed.svg import cleaned, hide_internal_names, serialised
 from clang_dsl.errors import Source
 from clang_dsl.host import Host
+from clang_dsl.interpreter import outputs
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.run import run_actions
 from clang_dsl.interpreter.state import State
 from clang_dsl.render.reads import written_settings
+from clang_dsl.render.svg import OnUnsafe, cleaned, hide_internal_names, serialised
 
 PAPER = {"theme", "bgcolor"}
 INK = {"fontcolor", "labelfontcolor"}
@@ -21,23 +22,36 @@ GEOMETRY = ("points", "d", "x", "y", "cx", "cy")
 NEARLY_BLACK = r"black|#(?:[0-2].){3}"
 
 
-def picture_of(result: Result, *, adapts: bool) -> bytes:
+def picture_of(state: State, *, adapts: bool) -> bytes:
+    return serialised(without_internal_names(drawn(state, adapts=adapts), state))
+
+
+def drawn(state: State, *, adapts: bool, on_unsafe: OnUnsafe | None = None) -> Element:
     """With `adapts`, it follows the page's dark mode, unless the script has chosen its paper."""
-    state = result.state
-    root = _drawn(state)
+    root = _cleaned(state, on_unsafe)
     is_dark = state.is_clustered and state.written.attributes.get("theme") == "dark"
     root.set("style", f"background:{'#000' if is_dark else '#fff'}")
     if adapts and state.is_clustered:
         _add_dark_colours(root, state)
     elif adapts and "bgcolor" not in _written(state) and root.find(".//image") is None:
         root.set("class", "cdot-inverts")  # a plain graph has no dark theme
-    hide_internal_names(root, {*state.written.nodes, *(() if state.is_plain else result.ids)})
-    return serialised(root)
+    return root
 
 
-def _drawn(state: State) -> Element:
-    svg = Result(state).render("svg")
-    return cleaned(svg, lambda name: state.host.read_bytes(state.home / name))
+def without_internal_names(root: Element, state: State) -> Element:
+    names = set(state.written.nodes)
+    if not state.is_plain:
+        from clang_dsl.interpreter.commands.objects import dataset_of
+
+        names.update(dataset_of(state).ids.tolist())
+    hide_internal_names(root, names)
+    return root
+
+
+def _cleaned(state: State, on_unsafe: OnUnsafe | None) -> Element:
+    svg = io.BytesIO()
+    outputs.write(state, "svg", svg)
+    return cleaned(svg.getvalue(), lambda it: state.host.read_bytes(state.home / it), on_unsafe)
 
 
 def _written(state: State) -> set[str]:
@@ -53,7 +67,7 @@ def _add_dark_colours(root: Element, state: State) -> None:
         return
     silent = Host(root=state.host.root)
     darken = check(Source("<dark mode>", "theme=dark"), silent).programs[0].actions
-    twin = _drawn(run_actions(replace(state, host=silent), darken))
+    twin = _cleaned(run_actions(replace(state, host=silent), darken), lambda _: None)
     light, dark = list(root.iter()), list(twin.iter())
     if len(light) != len(dark) or not all(map(_can_share, light, dark)):
         return
