@@ -62,6 +62,7 @@ nav:
   - Methods:
       - methods/distances.md
       - methods/cmeans.md
+      - methods/density.md
       - methods/choosing-c.md
       - methods/trees.md
       - methods/graphs.md

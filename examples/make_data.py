@@ -45,6 +45,33 @@ def customers(rng):
     write("customers.csv", ["customer", "age", "income", "visits", "plan", "region"], rows)
 
 
+def months(rng):
+    """Two months of a shop's customers. A few of July's are of a kind that June never saw."""
+    kinds = [
+        (25, 28e3, 14, 22, "free", 0.35),
+        (60, 41e3, 3, 55, "basic", 0.1),
+        (42, 92e3, 9, 140, "pro", 0.05),
+        (35, 45e3, 45, 400, "pro", 0),
+    ]
+    header = ["customer", "age", "income", "visits", "spend", "plan", "churned"]
+    for name, first, counts in (("june", 1, [270, 200, 130, 0]), ("july", 601, [80, 70, 47, 3])):
+        rows = []
+        for number, kind in enumerate(rng.permutation(np.repeat(range(4), counts)), first):
+            age, income, visits, basket, plan, churn = kinds[kind]
+            visits = 1 + rng.poisson(visits)
+            rows.append([
+                f"C{number:04}",
+                max(18, round(rng.normal(age, 6))),
+                int(round(income * rng.lognormal(0, 0.2), -2)),
+                visits,
+                round(visits * basket * rng.lognormal(0, 0.25)),
+                plan if rng.random() < 0.8 else rng.choice(["free", "basic", "pro"]),
+                "yes" if rng.random() < churn else "no",
+            ])  # fmt: skip
+        known = len(header) - (name == "july")  # July's churn is yet to come
+        write(f"{name}.csv", header[:known], [row[:known] for row in rows])
+
+
 def expression(rng):
     tissues = rng.permutation(["liver", "muscle"] * 9)
     treated = rng.permutation([0, 1] * 9)
@@ -80,6 +107,9 @@ def sequences(rng):
             stem = mutated(clade, 0.05)
             records += [f">{place}_{branch}{n}\n{''.join(mutated(stem, 0.04))}\n" for n in (1, 2)]
     (DATA / "strains.fasta").write_text("".join(records))
+    names = [record[1:].split()[0] for record in records]
+    rows = [[it, "duck" if "_A" in it else "heron", rng.integers(2005, 2025)] for it in names]
+    write("isolates.csv", ["strain", "host", "year"], rows)
 
 
 def notes(rng):
@@ -144,5 +174,6 @@ def imports(rng):
 if __name__ == "__main__":
     DATA.mkdir(exist_ok=True)
 
-    for make in (cars, customers, expression, tolls, sequences, notes, cells, demand, imports):
+    tables = cars, customers, months, expression, tolls, cells, demand
+    for make in (*tables, sequences, notes, imports):
         make(np.random.default_rng(0))

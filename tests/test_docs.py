@@ -5,6 +5,10 @@ import re
 import shlex
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -12,9 +16,11 @@ import pytest
 import clang_dsl
 from clang_dsl.apps.cli import status_of
 from clang_dsl.apps.commands.help import reference
+from tests.browser import chromium_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PHONE = {"width": 390, "height": 800}
 
 
 def blocks(language):
@@ -25,12 +31,71 @@ def blocks(language):
     ]
 
 
-def test_the_site_builds_which_runs_every_cdot_block(tmp_path):
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet", "-d", tmp_path]
+@contextmanager
+def served(folder):
+    """The folder's address on loopback. Search runs in a worker, which needs one."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def faults_on_a_phone(page, home, paths):
+    faults = []
+
+    def refuse(route):
+        faults.append((page.url, f"asks for {route.request.url}"))
+        route.abort()
+
+    page.context.route(lambda url: not url.startswith(home), refuse)
+    page.on("pageerror", lambda error: faults.append((page.url, str(error))))
+    page.on("response", lambda it: it.ok or faults.append((page.url, f"misses {it.url}")))
+    for path in paths:
+        page.goto(home + path)
+        if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
+            faults.append((path, "scrolls sideways"))
+        for text in page.locator("article table").all_inner_texts():
+            faults += [(path, "shows an escaped bar")] * text.count("\\|")
+        for text in page.locator("math").all_text_contents():
+            faults += [(path, f"shows LaTeX: {text}")] * text.count("\\")
+        faults += [(path, "has a formula that is not typeset")] * page.locator(
+            ".arithmatex"
+        ).count()
+    return faults
+
+
+def assert_the_theme_works(page, home):
+    page.goto(home + "methods/density/")
+    fraction = page.locator("div.formula mfrac").first
+    above, below = (it.bounding_box() for it in fraction.locator("> *").all())
+    assert above["y"] + above["height"] <= below["y"]
+    paper = page.locator("figure.cdot svg polygon").first
+    for mode, colour in (("dark", "rgb(20, 24, 29)"), ("light", "rgb(255, 255, 255)")):
+        page.get_by_title(f"Switch to {mode} mode").click()
+        assert paper.evaluate("it => getComputedStyle(it).fill") == colour
+    page.goto(home + "?q=outgroup")
+    page.locator(".md-search-result__link[href*='trees/']").first.wait_for()
+
+
+def test_the_site_runs_every_cdot_block_and_works_offline_on_a_phone(tmp_path):
+    """One test, since a build is slow and each parallel worker would make its own."""
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-d", tmp_path]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     gallery = (tmp_path / "gallery/index.html").read_text("utf-8")
     assert gallery.count('<figure class="cdot">') == len(list(ROOT.glob("examples/*.cdot"))) >= 12
+    paths = sorted(it.relative_to(tmp_path).as_posix() for it in tmp_path.rglob("index.html"))
+    assert len(paths) == len(PAGES) - 1  # all but the README
+    with served(tmp_path) as home, chromium_page(viewport=PHONE) as page:
+        assert faults_on_a_phone(page, home, paths) == []
+        assert_the_theme_works(page, home)
 
 
 @pytest.mark.parametrize("code", blocks("python"))
