@@ -217,9 +217,9 @@ def _use_of_text(sheet: Sheet, column: int) -> Judged | None:
 
 
 def _names_classes(sheet: Sheet, column: int) -> bool:
-    """For a category: it is called class or label; or, with no header, it ends rows of numbers."""
+    """For a category: it is called class or species; or, with no header, it ends rows of numbers."""
     if sheet.header is not None:
-        return vocabulary.squeezed(sheet.names[column]) in vocabulary.ANSWERS and sheet.width > 2
+        return vocabulary.names_classes(sheet.names[column]) and sheet.width > 2
     is_last = column == sheet.width - 1 > 1 and sheet.line is not None
     return is_last and sheet.is_numeric(*range(1, column))
 
