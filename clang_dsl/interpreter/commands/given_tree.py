@@ -31,7 +31,8 @@ def has_given_tree(state: State) -> bool:
 
 def with_leaves_as_one(state: State) -> State:
     """If the user has clustered nothing, the leaves are one cluster."""
-    is_stale = state.ended and state.labelings[CURRENT].clustering.options is UNCUT
+    current = state.labelings.get(CURRENT)
+    is_stale = state.ended and current and current.clustering.options is UNCUT
     if (state.labelings and not is_stale) or state.geometry is None or not has_given_tree(state):
         return state
     geometry, n = state.geometry, state.geometry.dataset.n
