@@ -183,11 +183,11 @@ def test_the_preview_follows_each_statement(start):
     url = re.search(r"http://127\.0\.0\.1\S+", terminal.enter(".preview"))[0]
     with build_opener(ProxyHandler({})).open(f"{url}events", timeout=30) as stream:
         events = (json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
-        assert "Cluster 3" in next(events)["svg"]
+        assert any("Cluster 3" in it.get("articles", "") for it in events)
         terminal.enter('label="My flowers"')
-        assert "My flowers" in next(events)["svg"]
+        assert any("My flowers" in it.get("articles", "") for it in events)
         terminal.enter("scale zscore")
-        assert "cluster" in next(events)["error"]
+        assert any("cluster" in it.get("error", "") for it in events)
 
 
 def test_piped_input_is_a_plain_script(folder):

@@ -125,7 +125,7 @@ def _parser(subcommands: Mapping[str, str]) -> argparse.ArgumentParser:
 
     add = parser.add_argument
     add("files", metavar="FILE", nargs="*", help="scripts, DOT or data; else standard input")
-    listing("-T", "formats", "FORMAT", "svg, png, pdf or any of Graphviz's; csv, tsv, nwk")
+    listing("-T", "formats", "FORMAT", "svg, png, pdf or any of Graphviz's; csv, tsv, nwk, html")
     listing("-o", "paths", "FILE", "write here; its ending gives the format")
     add("-O", dest="beside_input", action="store_true", help="write to FILE.FORMAT")
     listing("-e", "statements", "STATEMENTS", "append statements to the script")

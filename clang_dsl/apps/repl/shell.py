@@ -45,7 +45,7 @@ class Shell:
     def enter(self, text: str) -> None:
         """Raises EOFError to leave. Nothing else gets out, and no failure changes the state."""
         try:
-            with console.progress_bar():
+            with console.progress_bar(), self.display.working(text):
                 for part in parts(text):
                     self._do(part)
         except CdotError as error:
