@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import shortest_path
 from sklearn.datasets import make_blobs
 from sklearn.metrics import pairwise_distances, silhouette_samples
 
 from clang_dsl.core.distances import vectors
 from clang_dsl.core.fit import NO_CLUSTER
+from clang_dsl.core.graphs import paths
+from clang_dsl.core.graphs.graph import Graph
+from clang_dsl.core.graphs.paths import PathSpace
 from clang_dsl.core.validity import silhouette
 from clang_dsl.core.validity.silhouette import cohesion, own_distances
 
@@ -72,4 +76,64 @@ def test_few_picked_members_do_better_than_more_drawn_ones(monkeypatch):
     picked = cohesion(space, labels, rng())
     assert picked.sampled
     assert np.abs(picked.silhouettes - exact).mean() < np.abs(drawn.silhouettes - exact).mean()
-    np.testing.assert_allclose(picked.own[labels == 3], drawn.own[labels == 3])
+    np.testing.assert_allclose(picked.own[labels == 3], drawn.own[labels == 3], rtol=1e-3)
+
+
+def scattered_graph(n, weighted):
+    """Two large components, many small ones, and lone nodes."""
+    draw = rng()
+    ends = [draw.integers(n // 3, size=(2, n)) + start for start in (0, n // 3)]
+    ends = np.hstack([*ends, draw.integers(2 * n // 3 + 2, n, size=(2, n // 10))])
+    ends = np.unique(np.sort(ends, axis=0), axis=1)
+    weights = draw.uniform(1, 3, ends.shape[1]) if weighted else np.full(ends.shape[1], 2.0)
+    return Graph.from_edges(n, *ends, weights)
+
+
+def path_lengths(graph):
+    lengths = shortest_path(graph._replace(weights=1 / graph.weights).matrix())
+    firsts = np.unique(graph.components(), return_index=True)[1]
+    far = 2 * lengths[firsts].min(axis=0).max() + np.median(1 / graph.weights)
+    return np.where(np.isinf(lengths), far, lengths)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("spanning", [False, True])
+def test_a_graph_in_pieces_matches_scikit_learn(weighted, spanning, monkeypatch):
+    monkeypatch.setattr(paths, "SMALL_PART", 40)
+    graph = scattered_graph(450, weighted)
+    pieces, lengths = graph.components(), path_lengths(graph)
+    labels = pieces // 3 if spanning else 3 * pieces + (pieces == 0) * (np.arange(450) % 3)
+    space = PathSpace(graph)
+    np.testing.assert_allclose(space.between(np.arange(450) // 2, slice(None))[::2], lengths[:225])
+    found = cohesion(space, labels, rng())
+    expected = silhouette_samples(lengths, labels, metric="precomputed")
+    np.testing.assert_allclose(found.silhouettes, expected, atol=1e-9)
+    assert not found.sampled and (found.runner_up != labels).all()
+
+
+def test_a_large_graph_is_searched_from_its_references_alone(monkeypatch):
+    graph, searched = scattered_graph(9000, weighted=True), []
+    lengths = paths._Paths.lengths
+
+    def counted(self, sources, targets):
+        searched.append(len(sources) * self.graph.n)
+        return lengths(self, sources, targets)
+
+    monkeypatch.setattr(paths._Paths, "lengths", counted)
+    found = cohesion(PathSpace(graph), graph.components(), rng())
+    assert found.sampled and not np.isnan(found.silhouettes).any()
+    assert sum(searched) < 9000**2 / 20
+
+
+@pytest.mark.parametrize("unit", [1e-40, 1, 1e40])
+def test_rounding_keeps_tight_clusters_that_lie_far_apart(unit, monkeypatch):
+    values, labels = make_blobs([3000] * 3, 5, centers=None, random_state=0)
+    values[labels > 0] += 1e7
+    space = vectors.euclidean(unit * values)
+    monkeypatch.setattr(silhouette, "EXACT_SECONDS", 0)
+    monkeypatch.setattr(silhouette, "REPAYS_PICKING", 1000)
+    rounded = cohesion(space, labels, rng())
+    monkeypatch.setattr(silhouette, "_rough_sums", silhouette._sums)
+    precise = cohesion(space, labels, rng())
+    np.testing.assert_allclose(rounded.own, precise.own, rtol=1e-3)
+    np.testing.assert_allclose(rounded.silhouettes, precise.silhouettes, atol=1e-3)

@@ -15,12 +15,14 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse, is_sparse
 from clang_dsl.core.distances.blocks import dense, squared_lengths
+from clang_dsl.core.distances.space import take_rows
 from clang_dsl.core.threads import parallel_map, slices
 
 T = TypeVar("T")
 
 BLOCK_CELLS = 1 << 17  # a block of distances stays in the processor's cache
 THREADED_BLOCKS = 6
+MANY_CENTRES = 64  # with more, counting sums up is quicker than a matrix product
 NO_ROWS = np.empty(0, int)
 EVERY_ROW = slice(None)
 
@@ -111,12 +113,21 @@ class Form(ABC):
         whole = len(rows) == self.n and bool((rows[1:] > rows[:-1]).all())
 
         def add_up(block: slice) -> Floats:
+            data = take_rows(self.data, block if whole else rows[block])
+            if c > MANY_CENTRES and not is_sparse(data):
+                data = data * mass[block, None]
+                arriving = _sums_by_label(data, labels[block], c)
+                return (
+                    arriving
+                    if leaving is None
+                    else arriving - _sums_by_label(data, leaving[block], c)
+                )
             weights = np.zeros((c, len(mass[block])))
             places = np.arange(weights.shape[1])
             weights[labels[block], places] = mass[block]
             if leaving is not None:
                 weights[leaving[block], places] -= mass[block]
-            return weights @ self.data[block if whole else rows[block]]
+            return weights @ data
 
         return sum(self.in_blocks(add_up, len(rows), c), np.zeros((c, self.data.shape[1])))
 
@@ -264,6 +275,12 @@ class Relation(Form):
     @cached_property
     def largest(self) -> float:
         return float(self.data.max())
+
+
+def _sums_by_label(data: Floats, labels: Ints, c: int) -> Floats:
+    width = data.shape[1]
+    cells = labels[:, None] * width + np.arange(width)
+    return np.bincount(cells.ravel(), data.ravel(), c * width).reshape(c, width)
 
 
 def _group_means(data: Floats | Sparse, groups: Ints, count: int) -> Floats | Sparse:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Floats, Ints, Rows
 from clang_dsl.core.distances.bounds import DistanceBounds, PointBounds, bounds_for, true_cells
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.threads import cores, parallel_map, slices
@@ -25,8 +26,16 @@ class Nearest(NamedTuple):
     distances: Floats
 
 
-def nearest(space: Space, k: int, tolerance: float = 0.0) -> Nearest:
-    """The k nearest objects to each. Distances within a relative `tolerance` go by lower index."""
+PointSearch = Callable[[Floats, int, int, float], Nearest]  # of points, power, k and tolerance
+
+
+def nearest(
+    space: Space, k: int, tolerance: float = 0.0, search: PointSearch | None = None
+) -> Nearest:
+    """The k nearest objects to each. Distances within a relative `tolerance` go by lower index.
+
+    A `search` replaces the exact one for dense points.
+    """
     job = f"the {k:,} nearest of each of {space.n:,} objects"
     require_memory(BYTES_PER_NEIGHBOUR * space.n * k, job, ["ask for fewer"])
     points = space.points
@@ -35,7 +44,9 @@ def nearest(space: Space, k: int, tolerance: float = 0.0) -> Nearest:
     kept, stand_ins = _first_copies(points, k)
     if len(kept) < space.n:
         space, points = space.take(kept), points[kept]
-    if space.n >= TREE_OBJECTS and space.n // TREE_CELL >= 2 ** points.shape[1]:
+    if search:
+        found = search(points, space.power, k, tolerance)
+    elif space.n >= TREE_OBJECTS and space.n // TREE_CELL >= 2 ** points.shape[1]:
         found = _by_tree(points, space.power, k, tolerance)
     else:
         found = _by_bounds(bounds_for(space), space.n, k, tolerance)
@@ -58,18 +69,30 @@ def _first_copies(points: Floats, k: int) -> tuple[Ints, Ints]:
 
 def _by_bounds(search: DistanceBounds, n: int, k: int, tolerance: float) -> Nearest:
     def of(rows: slice) -> Nearest:
-        lower = search.lower(rows, slice(None))
-        a, b = np.arange(len(lower)).repeat(k), _low_columns(lower, k).ravel()
-        far_enough = search.exact(a + rows.start, b, lower[a, b]).reshape(-1, k).max(axis=1)
-        a, b = true_cells(lower <= search.as_bound(far_enough * (1 + tolerance))[:, None])
-        counts = np.bincount(a)
-        filled = np.arange(counts.max()) < counts[:, None]
-        objects, distances = np.zeros(filled.shape, int), np.full(filled.shape, np.inf)
-        objects[filled], distances[filled] = b, search.exact(a + rows.start, b, lower[a, b])
-        return _first(Nearest(objects, distances), k, tolerance)
+        return nearest_of(search, rows, k, tolerance)
 
     found = parallel_map(of, slices(n, search.rows_at_once), "nearest neighbours")
     return Nearest(*map(np.vstack, zip(*found, strict=True)))
+
+
+def nearest_of(
+    search: DistanceBounds, rows: Rows, k: int, tolerance: float, targets: Ints | None = None
+) -> Nearest:
+    """The k nearest to each of `rows`. `targets` are those that `search` was turned towards."""
+    lower, sources = search.lower(rows, slice(None)), np.r_[rows]
+
+    def measured(a: Ints, b: Ints) -> tuple[Ints, Floats]:
+        others = b if targets is None else targets[b]
+        return others, search.exact(sources[a], others, lower[a, b])
+
+    _, likely = measured(np.arange(len(lower)).repeat(k), _low_columns(lower, k).ravel())
+    far_enough = likely.reshape(-1, k).max(axis=1)
+    a, b = true_cells(lower <= search.as_bound(far_enough * (1 + tolerance))[:, None])
+    counts = np.bincount(a)
+    filled = np.arange(counts.max()) < counts[:, None]
+    objects, distances = np.zeros(filled.shape, int), np.full(filled.shape, np.inf)
+    objects[filled], distances[filled] = measured(a, b)
+    return _first(Nearest(objects, distances), k, tolerance)
 
 
 def _low_columns(block: Floats, k: int) -> Ints:

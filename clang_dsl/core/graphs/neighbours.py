@@ -11,6 +11,8 @@ from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.limits import require_memory
 
 BYTES_PER_LINK = 120
+EXACT_OBJECTS = 30_000  # among more points, neighbours are approximate
+TREE_COLUMNS = 5  # unless they have so few columns that a k-d tree is as quick
 ROUNDING = 1e-10  # distances that differ by less than this share are tied
 FARTHEST = 5.0  # in units of σ: an outlier's edges are faint, but they stay
 
@@ -51,7 +53,14 @@ def _graph(space: Space, k: int) -> Graph:
 
 def _others(space: Space, k: int) -> tuple[Ints, Floats]:
     """Each object's k neighbours, and their distances."""
-    objects, distances = nearest(space, k + 1, ROUNDING)
+    search, points = None, space.points
+    if (
+        space.n > EXACT_OBJECTS
+        and isinstance(points, np.ndarray)
+        and points.shape[1] > TREE_COLUMNS
+    ):
+        from clang_dsl.core.graphs.cells import by_cells as search
+    objects, distances = nearest(space, k + 1, ROUNDING, search)
     others = objects != np.arange(space.n)[:, None]
     others[others.all(axis=1), -1] = False  # earlier copies of an object may crowd it out
     return objects[others].reshape(-1, k), distances[others].reshape(-1, k)
