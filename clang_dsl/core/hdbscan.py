@@ -7,6 +7,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
+from clang_dsl.core.trees.cut import labels_of, roots
 from clang_dsl.core.trees.joins import as_linkage
 from clang_dsl.core.trees.spanning import spanning_tree
 from clang_dsl.errors import CdotError, counted
@@ -20,12 +21,10 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
             f"min_size={min_size} is more than the {counted(space.n, 'object')}",
             hints=["lower min_size, or use a method that takes c, such as average"],
         )
-    tree = spanning_tree(space, core=min_size)
-    # Edges tie all the time here, and their order places a few objects on the borders.
-    # The default, unstable sort gives the same order as scikit-learn.
-    order = np.argsort(tree.lengths)
-    joins = zip(*(part[order].tolist() for part in tree), strict=True)
-    labels = _most_stable(as_linkage(joins, space.n), min_size)
+    linkage = as_linkage(*spanning_tree(space, core=min_size))
+    labels = _most_stable(linkage, min_size)
+    if (labels == NO_CLUSTER).all():
+        labels = _identical_majority(linkage)
     noise = int(np.count_nonzero(labels == NO_CLUSTER))
     if noise == space.n:
         note = (
@@ -35,6 +34,12 @@ def fit(space: Space, *, rng: np.random.Generator, min_size: int) -> Fit:
     else:
         note = f"cluster 0 holds {counted(noise, 'object')} of noise"
     return Fit(labels, notes=(note,) if noise else ())
+
+
+def _identical_majority(linkage: Floats) -> Ints:
+    """Nothing is denser than identical objects. If most are, they are a cluster even alone."""
+    groups = labels_of(linkage, linkage[:, 2] == 0)
+    return np.where(2 * np.bincount(groups)[groups] > len(groups), 0, NO_CLUSTER)
 
 
 def _most_stable(linkage: Floats, min_size: int) -> Ints:
@@ -51,29 +56,27 @@ def _most_stable(linkage: Floats, min_size: int) -> Ints:
     return np.array(labels)[homes]
 
 
-def _condensed(linkage: Floats, min_size: int) -> tuple[list[int], list[int], list[float]]:
+def _condensed(linkage: Floats, min_size: int) -> tuple[Ints, list[int], list[float]]:
     """The condensed tree: each object's last cluster, and each cluster's parent and stability.
 
     Going down the tree, a cluster loses small parts, and ends when it splits into two large ones.
     """
     n = len(linkage) + 1
-    sizes = [1.0] * n + linkage[:, 3].tolist()
-    homes = [ROOT] * (2 * n - 1)
-    parents, births, stabilities = [ROOT], [0.0], [0.0]
-    for node, (a, b, height, size) in reversed(list(enumerate(linkage.tolist(), n))):
-        parts = int(a), int(b)
-        homes[parts[0]] = homes[parts[1]] = home = homes[node]
-        if size < min_size:
-            continue
-        density = 1 / height if height else np.inf
-        # A join at height 0 holds identical objects, which are never split.
-        large = [part for part in parts if height and sizes[part] >= min_size]
-        leaving = size - sizes[large[0]] if len(large) == 1 else size
-        stabilities[home] += leaving * (density - births[home])
-        if len(large) == 2:
-            for part in parts:
-                homes[part] = len(parents)
-                parents.append(home)
-                births.append(density)
-                stabilities.append(0.0)
-    return homes[:n], parents, stabilities
+    parts, heights, sizes = linkage[:, :2].astype(int), linkage[:, 2], linkage[:, 3]
+    part_sizes = np.concatenate([np.ones(n), sizes])[parts]
+    # A join at height 0 holds identical objects, which are never split.
+    large = (part_sizes >= min_size) & (heights > 0)[:, None]
+    splits = np.flatnonzero(large.all(axis=1))[::-1]
+    tops = np.concatenate([[2 * n - 2], parts[splits].ravel()])  # each cluster's highest node
+    above, clusters = np.empty(2 * n - 1, int), np.empty(2 * n - 1, int)
+    above[parts] = np.arange(n, 2 * n - 1)[:, None]
+    above[tops], clusters[tops] = tops, np.arange(len(tops))
+    homes = clusters[roots(above)]
+
+    with np.errstate(divide="ignore"):
+        densities = 1 / heights
+    births = np.concatenate([[0], densities[splits].repeat(2)])
+    leaving = sizes - np.where(large[:, 0] != large[:, 1], (part_sizes * large).sum(axis=1), 0)
+    gains = np.where(sizes >= min_size, leaving * (densities - births[homes[n:]]), 0)
+    stabilities = np.bincount(homes[n:][::-1], gains[::-1], len(tops))
+    return homes[:n], [ROOT, *homes[n + splits].repeat(2).tolist()], stabilities.tolist()

@@ -6,11 +6,10 @@ from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from clang_dsl.core import hdbscan
-from clang_dsl.core.distances import bounds, vectors
+from clang_dsl.core.distances import vectors
 from clang_dsl.core.distances.nearest import nearest
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.fit import NO_CLUSTER
-from clang_dsl.core.trees import spanning
 from clang_dsl.errors import CdotError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -40,13 +39,18 @@ def test_agrees_with_scikit_learn(sample, min_size):
     assert_same(fit(vectors.euclidean(values), min_size).labels, expected)
 
 
-def test_takes_any_distance_with_or_without_its_matrix(monkeypatch):
+def test_takes_any_distance():
     values = SAMPLES["moons"]
     expected = HDBSCAN(metric="manhattan", copy=True).fit_predict(values)
     assert_same(fit(MatrixSpace(squareform(pdist(values, "cityblock")))).labels, expected)
-    monkeypatch.setattr(bounds, "FEW_OBJECTS", 0)
-    monkeypatch.setattr(spanning, "STORED_MATRIX", 0)
     assert_same(fit(vectors.manhattan(values)).labels, expected)
+
+
+@pytest.mark.parametrize("min_size", [2, 5, 20])
+def test_many_objects_differ_from_scikit_learn_only_on_borders(min_size):
+    values = make_blobs(4000, 3, centers=12, random_state=1)[0]
+    expected = HDBSCAN(min_size, copy=True).fit_predict(values)
+    assert adjusted_rand_score(fit(vectors.euclidean(values), min_size).labels, expected) > 0.98
 
 
 @pytest.mark.parametrize("apart", [0, 1e4, 1e12])
@@ -63,38 +67,18 @@ def test_repeated_objects_stay_together():
     assert adjusted_rand_score(values[:, 0], fit(vectors.euclidean(values)).labels) == 1
 
 
+def test_identical_objects_are_one_cluster():
+    values = np.ones((13, 2))
+    assert fit(vectors.euclidean(values)).labels.tolist() == [0] * 13
+    values[-1] = 9
+    assert fit(vectors.euclidean(values)).labels.tolist() == [0] * 12 + [NO_CLUSTER]
+
+
 def test_finding_nothing_is_explained():
-    found = fit(vectors.euclidean(np.ones((12, 2))))
+    found = fit(vectors.euclidean(np.arange(8.0)[:, None]))
     assert (found.labels == NO_CLUSTER).all() and "all objects are noise" in found.notes[0]
 
 
 def test_too_few_objects():
     with pytest.raises(CdotError, match="more than the 1 object"):
         fit(vectors.euclidean(np.ones((1, 2))))
-
-
-def plain_prim(distances, core):
-    cores = np.sort(distances, axis=1)[:, core - 1]
-    reach = np.maximum(distances, np.maximum.outer(cores, cores))
-    lengths, sources = np.full(len(reach), np.inf), np.zeros(len(reach), int)
-    outside, newest = np.ones(len(reach), bool), 0
-    for _ in range(len(reach) - 1):
-        outside[newest] = False
-        shorter = reach[newest] < lengths
-        lengths[shorter], sources[shorter] = reach[newest, shorter], newest
-        newest = np.where(outside, lengths, np.inf).argmin()
-        yield sources[newest], newest, lengths[newest]
-
-
-@pytest.mark.parametrize("core", [1, 5, 40])
-@pytest.mark.parametrize(("columns", "digits"), [(1, 9), (1, 1), (2, 9), (2, 1), (3, 0), (9, 0)])
-@pytest.mark.parametrize("route", ["matrix", "blocks", "tree"])
-def test_the_spanning_tree_breaks_ties_like_plain_prim(route, columns, digits, core, monkeypatch):
-    monkeypatch.setattr(bounds, "FEW_OBJECTS", 10**6 if route == "matrix" else 0)
-    monkeypatch.setattr(spanning, "ROWS_AT_ONCE", 20)
-    if route == "tree":
-        monkeypatch.setattr("clang_dsl.core.distances.nearest.TREE_OBJECTS", 0)
-        monkeypatch.setattr("clang_dsl.core.distances.nearest.TREE_CELL", 1)
-    values = make_blobs(400, columns, random_state=core)[0].round(digits)
-    tree = spanning.spanning_tree(vectors.euclidean(values), core)
-    assert list(zip(*tree, strict=True)) == list(plain_prim(squareform(pdist(values)), core))

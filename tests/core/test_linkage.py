@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score
 
@@ -12,7 +12,7 @@ from clang_dsl.catalog.methods import METHODS
 from clang_dsl.core.distances import bounds, strings, vectors
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.fit import NO_CLUSTER
-from clang_dsl.core.trees import spanning
+from clang_dsl.core.trees import exits, joins, linkage, spanning, ward
 from clang_dsl.errors import CdotError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -20,10 +20,23 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 LINKAGES = ["single", "complete", "average", "weighted", "ward", "centroid", "median"]
 RNG = np.random.default_rng(0)
 SAMPLES = {
-    "iris": load_iris().data,
-    "grid": RNG.integers(0, 5, (200, 3)).astype(float),
-    "rounded": RNG.normal(size=(1100, 14)).round(1),
+    "narrow": RNG.normal(size=(300, 3)),
+    "long": RNG.normal(size=(1900, 5)),
     "wide": RNG.normal(size=(650, 40)),
+}
+TIED = {
+    "iris": load_iris().data[::2],
+    "grid": RNG.integers(0, 4, (80, 3)).astype(float),
+    "line": np.arange(60.0)[:, None],
+    "corners": np.eye(20).repeat(2, axis=0),
+}
+AWKWARD = {
+    "noise": RNG.random((700, 2)),
+    "clumps": make_blobs(700, 3, centers=30, center_box=(-300, 300), random_state=0)[0],
+    "heavy tails": RNG.standard_cauchy((600, 4)),
+    "many scales": np.exp(10 * RNG.normal(size=(500, 1))),
+    "offset": RNG.normal(size=(500, 2)) + 1e9,
+    "growing gaps": np.arange(700.0)[:, None] ** 2.1,
 }
 
 
@@ -54,6 +67,84 @@ def test_gives_scipys_tree_and_cuts(method, sample):
         found = fit(method, space, height=height)
         assert groups(found.labels) == groups(hierarchy.fcluster(expected, height, "distance"))
         assert found.cut_height == height
+
+
+def assert_greedy(tree, values, method):
+    """Every join is of a closest pair, by each linkage's definition."""
+    distances, members = squareform(pdist(values)), {i: [i] for i in range(len(values))}
+
+    def apart(a, b):
+        if method == "ward":
+            gap = np.linalg.norm(values[a].mean(axis=0) - values[b].mean(axis=0))
+            return gap * np.sqrt(2 / (1 / len(a) + 1 / len(b)))
+        return {"single": np.min, "complete": np.max, "average": np.mean}[method](
+            distances[np.ix_(a, b)]
+        )
+
+    gaps = {(a, b): distances[a, b] for b in members for a in range(b)}
+    for node, (a, b, height, size) in enumerate(tree.tolist(), len(values)):
+        assert height == pytest.approx(gaps[a, b]) == pytest.approx(min(gaps.values()))
+        union = members.pop(a) + members.pop(b)
+        assert len(union) == size
+        gaps = {pair: gap for pair, gap in gaps.items() if a not in pair and b not in pair}
+        gaps |= {(other, node): apart(rows, union) for other, rows in members.items()}
+        members[node] = union
+
+
+@pytest.fixture(params=["k-d tree", "all pairs"])
+def in_rounds(request, monkeypatch):
+    """Small data takes the routes of large data."""
+    monkeypatch.setattr(linkage, "MANY", 0)
+    monkeypatch.setattr(spanning, "FEW_OBJECTS", 0)
+    monkeypatch.setattr(spanning, "STORED_MATRIX", 0)
+    monkeypatch.setattr(bounds, "FEW_OBJECTS", 0)
+    monkeypatch.setattr(ward, "TREE_SEARCHES", 0)
+    for module in (ward, exits):
+        monkeypatch.setattr(module, "TREE_CELL", 0 if request.param == "k-d tree" else 10**9)
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
+@pytest.mark.parametrize("sample", TIED)
+def test_ties_give_a_valid_tree(method, sample):
+    assert_greedy(fit(method, vectors.euclidean(TIED[sample]), c=2).linkage, TIED[sample], method)
+
+
+@pytest.mark.parametrize("method", ["single", "ward"])
+@pytest.mark.parametrize("sample", TIED)
+def test_rounds_give_a_valid_and_repeatable_tree_on_ties(method, sample, in_rounds):
+    first, second = (fit(method, vectors.euclidean(TIED[sample]), c=2).linkage for _ in range(2))
+    assert_greedy(first, TIED[sample], method)
+    assert (first == second).all()
+
+
+@pytest.mark.parametrize("method", ["single", "ward"])
+@pytest.mark.parametrize("sample", AWKWARD)
+def test_rounds_give_scipys_tree(method, sample, in_rounds):
+    found = fit(method, vectors.euclidean(AWKWARD[sample]), c=2).linkage
+    np.testing.assert_allclose(found, hierarchy.linkage(AWKWARD[sample], method), rtol=1e-10)
+
+
+@pytest.mark.parametrize("core", [2, 5, 30])
+@pytest.mark.parametrize("sample", [*TIED, "noise", "clumps", "heavy tails"])
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean", "chebyshev"])
+def test_rounds_give_the_least_tree_of_mutual_reachability(metric, sample, core, in_rounds):
+    values = (TIED | AWKWARD)[sample]
+    distances = squareform(pdist(values, metric))
+    cores = np.sort(distances, axis=1)[:, core - 1]
+    reach = np.maximum(distances, np.maximum.outer(cores, cores))
+    tree = spanning.spanning_tree(getattr(vectors, metric)(values), core)
+    expected = hierarchy.linkage(squareform(reach, checks=False), "single")
+    np.testing.assert_allclose(tree.lengths, expected[:, 2])
+    np.testing.assert_allclose(tree.lengths, reach[tree.sources, tree.targets])
+    assert hierarchy.is_valid_linkage(joins.as_linkage(*tree))
+
+
+@pytest.mark.parametrize("method", LINKAGES)
+def test_scipy_stands_in_for_fastcluster(method, monkeypatch):
+    expected = fit(method, vectors.euclidean(SAMPLES["narrow"]), c=2).linkage
+    monkeypatch.setattr(joins, "compiled", None)
+    found = fit(method, vectors.euclidean(SAMPLES["narrow"]), c=2).linkage
+    np.testing.assert_allclose(found, expected)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +254,7 @@ def test_a_distance_that_does_not_suit_is_noted(method):
 
 @pytest.mark.parametrize("min_size", [1, 20])
 def test_wards_objective_is_the_sum_of_squares(min_size):
-    values = SAMPLES["iris"]
+    values = load_iris().data
     found = fit("ward", vectors.euclidean(values), c=5, min_size=min_size)
     squares = sum(((values[g] - values[g].mean(axis=0)) ** 2).sum() for g in groups(found.labels))
     assert found.objective == pytest.approx(squares)
@@ -179,13 +270,14 @@ def test_a_job_too_large_is_refused_with_an_alternative():
         fit("average", vectors.euclidean(np.zeros((2_000_000, 1))), c=2)
 
 
-def test_single_holds_no_matrix():
-    space = vectors.euclidean(RNG.normal(size=(2000, 3)))
+@pytest.mark.parametrize("method", ["single", "ward", "centroid"])
+def test_points_need_no_matrix(method):
+    space = vectors.euclidean(RNG.normal(size=(8000, 2)))
     tracemalloc.start()
-    fit("single", space, c=2)
+    fit(method, space, c=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 2 * 2000**2
+    assert peak < 8000**2 / 2
 
 
 @pytest.mark.parametrize(
@@ -196,9 +288,7 @@ def test_single_holds_no_matrix():
         (vectors.manhattan, "cityblock"),
     ],
 )
-def test_single_without_a_matrix_on_awkward_scales(distance, metric, monkeypatch):
-    monkeypatch.setattr(bounds, "FEW_OBJECTS", 0)
-    monkeypatch.setattr(spanning, "STORED_MATRIX", 0)
+def test_single_without_a_matrix_on_awkward_scales(distance, metric, in_rounds):
     values = RNG.normal(size=(400, 5))
     values[:150] += 1e5
     values[-1] = 1e40

@@ -18,8 +18,8 @@ from clang_dsl.core.distances.blocks import (
 from clang_dsl.core.distances.space import Space, take_rows
 
 # Matrix products are quicker than differences, but round differently. On rounded measurements in
-# few columns the last bit decides which of two equally near pairs joins first, so the matrix for
-# a tree comes from differences there, like SciPy's. So does everything on small data.
+# few columns the last bit decides which of two equally near pairs joins first, so the square
+# matrix comes from differences there, like SciPy's. So does everything on small data.
 FEW_COLUMNS = 16
 SMALL_WORK = 1.5e7  # n² × s
 

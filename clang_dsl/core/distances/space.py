@@ -16,10 +16,11 @@ from clang_dsl.limits import memory_limit, require_memory
 T = TypeVar("T")
 
 TILE = 600  # a block's side: it fits the cache, and avoids the cache conflicts of a power of two
+STRIP = 3  # tiles side by side, where long rows are quicker to copy
 SLOW = 1e7  # pairs a second
 LARGEST_DISTANCE = 1e150  # sums of squares of these do not overflow
 WITHOUT_A_MATRIX = (
-    "kmeans, hdbscan and single can do without them",
+    "kmeans, ward, hdbscan and single can do without them",
     "or keep fewer objects, as in: keep top 5000 by variance",
 )
 
@@ -79,11 +80,24 @@ class Space(ABC):
         parallel_map(fill, slices(self.n, tile), "distances")
         return matrix
 
-    def working_matrix(self) -> Floats:
-        """Like `new_matrix`, but slow distances are also cached, for the scores to reuse."""
-        if self.pairs_per_second < SLOW and 8 * self.n**2 < memory_limit() / 8:
-            self.matrix()
-        return self.new_matrix()
+    def condensed(self) -> Floats:
+        """The matrix's upper triangle, row by row, for the caller to overwrite."""
+        n = self.n
+        self.require_matrices(0.5)
+        if self.pairs_per_second < SLOW and 8 * n**2 < memory_limit() / 8:
+            self.matrix()  # the scores will reuse it
+        source, tile = self.quickest(), self.tile()
+        triangle = np.empty(n * (n - 1) // 2)
+
+        def fill(rows: slice) -> None:
+            for columns in slices(n, STRIP * tile, rows.start):
+                for row, values in enumerate(source.between(rows, columns), rows.start):
+                    values = values[max(row + 1 - columns.start, 0) :]
+                    stop = row * (2 * n - row - 3) // 2 + columns.stop - 1
+                    triangle[stop - len(values) : stop] = values
+
+        parallel_map(fill, slices(n, tile // 3), "distances")
+        return triangle
 
     def require_matrices(self, count: float) -> None:
         """Refuse a job that holds `count` n × n matrices, if they cannot fit."""

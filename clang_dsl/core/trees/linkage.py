@@ -13,16 +13,18 @@ from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.projection import double_centred
 from clang_dsl.core.trees import joins
 from clang_dsl.core.trees.cut import cut, roots
-from clang_dsl.core.trees.spanning import spanning_tree
+from clang_dsl.core.trees.spanning import spanning_tree, suits_a_matrix
+from clang_dsl.core.trees.ward import ward_tree
 
-Build = Callable[[Space], Floats]
-
+WITHOUT_A_MATRIX = ("single", "ward", "centroid", "median")
+FEW_COLUMNS = 12  # up to this many, measuring a distance again is quicker than storing it
+MANY = 6000  # from this many objects, rounds are quicker than one join at a time
 EUCLIDEAN_SAMPLE = 200
 #: Negative eigenvalues up to this share of the largest come from rounding the distances.
 NEARLY_EUCLIDEAN = 1e-3
 
 
-def _method(build: Build, euclidean: bool = False) -> Callable[..., Fit]:
+def _method(method: str, euclidean: bool = False) -> Callable[..., Fit]:
     def fit(
         space: Space,
         *,
@@ -31,7 +33,7 @@ def _method(build: Build, euclidean: bool = False) -> Callable[..., Fit]:
         height: float | None,
         min_size: int,
     ) -> Fit:
-        linkage = space.remember(build, lambda: build(space))
+        linkage = space.remember(("linkage", method), lambda: _tree(space, method))
         result = cut(linkage, c, height, min_size)
         if euclidean and not space.remember(_is_euclidean, lambda: _is_euclidean(space)):
             note = (
@@ -44,33 +46,20 @@ def _method(build: Build, euclidean: bool = False) -> Callable[..., Fit]:
     return fit
 
 
-def _along_spanning_tree(space: Space) -> Floats:
-    tree = spanning_tree(space)
-    # Like SciPy, join each object to the one before it. Only the order of tied joins differs.
-    path = [0, *tree.targets.tolist()]
-    edges = zip(path, path[1:], tree.lengths.tolist(), strict=False)
-    return joins.as_linkage(sorted(edges, key=lambda edge: edge[2]), space.n)
-
-
-def _chained(update: joins.Update) -> Build:
-    return lambda space: joins.as_linkage(
-        joins.nearest_neighbour_chain(space.working_matrix(), update), space.n
-    )
-
-
-def _by_scipy(method: str) -> Build:
-    """Use SciPy for a linkage whose heights may fall, where the chain algorithm is not valid."""
-
-    def build(space: Space) -> Floats:
-        from scipy.cluster.hierarchy import linkage
-        from scipy.spatial.distance import squareform
-
-        if space.n == 1:
-            return np.empty((0, 4))
-        space.require_matrices(1.5)
-        return linkage(squareform(space.working_matrix(), checks=False), method)
-
-    return build
+def _tree(space: Space, method: str) -> Floats:
+    """Every route gives the same tree, but for ties. This picks the quickest that fits."""
+    n, points = space.n, space.points
+    if n == 1:
+        return np.empty((0, 4))
+    if isinstance(points, np.ndarray) and space.power == 1 and method in WITHOUT_A_MATRIX:
+        is_quick = points.shape[1] <= FEW_COLUMNS
+        if is_quick and joins.takes_points(n) and (n <= MANY or method in ("centroid", "median")):
+            return joins.from_points(points, method)
+        if method == "ward" and n > MANY:
+            return ward_tree(points)
+    if method == "single" and n > MANY and not suits_a_matrix(space):
+        return joins.as_linkage(*spanning_tree(space))
+    return joins.from_distances(space, method)
 
 
 def _is_euclidean(space: Space) -> bool:
@@ -82,13 +71,13 @@ def _is_euclidean(space: Space) -> bool:
     return bool(values[0] >= -NEARLY_EUCLIDEAN * values[-1])
 
 
-single = _method(_along_spanning_tree)
-complete = _method(_chained(joins.complete))
-average = _method(_chained(joins.average))
-weighted = _method(_chained(joins.weighted))
-centroid = _method(_by_scipy("centroid"), euclidean=True)
-median = _method(_by_scipy("median"), euclidean=True)
-_ward = _method(_chained(joins.ward), euclidean=True)
+single = _method("single")
+complete = _method("complete")
+average = _method("average")
+weighted = _method("weighted")
+centroid = _method("centroid", euclidean=True)
+median = _method("median", euclidean=True)
+_ward = _method("ward", euclidean=True)
 
 
 def ward(

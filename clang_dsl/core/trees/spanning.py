@@ -1,27 +1,29 @@
-"""The minimum spanning tree, by Prim's method, without a matrix of distances."""
+"""The minimum spanning tree: by Prim's method on a matrix, or by Borůvka's rounds without one."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
-from clang_dsl.core.distances.bounds import bounds_for, is_narrow, true_cells
-from clang_dsl.core.distances.nearest import Nearest, nearest
+from clang_dsl.core.distances.blocks import CACHED
+from clang_dsl.core.distances.bounds import is_narrow
+from clang_dsl.core.distances.nearest import nearest
 from clang_dsl.core.distances.space import MatrixSpace, Space
-from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
+from clang_dsl.core.threads import parallel_map, slices
+from clang_dsl.core.trees.cut import roots
+from clang_dsl.core.trees.exits import Exits, search_for
 from clang_dsl.limits import memory_limit
 from clang_dsl.progress import track
 
-NEIGHBOURS = 12  # neighbours found for each object, beyond those that set its core distance
+FEW_OBJECTS = 2000
 STORED_MATRIX = 1e9  # the largest distance matrix, in bytes, that is stored for speed
-LEAST_COMPACTED = 256
-ROWS_AT_ONCE = 256
+NEIGHBOURS = 7  # found for each object, beyond those that set its core distance
 
 
 class SpanningTree(NamedTuple):
-    """Edges in the order that Prim's algorithm adds them from object 0; `targets` are new."""
+    """Edges, from the shortest up."""
 
     sources: Ints
     targets: Ints
@@ -32,128 +34,79 @@ def spanning_tree(space: Space, core: int = 1) -> SpanningTree:
     """The minimum spanning tree under HDBSCAN's mutual reachability; `core` = 1 is plain distance.
 
     An edge is at least as long as the distance from either end to its `core`-th nearest object.
-    Ties go to the earliest object outside the tree, and then to the member that was added first.
     """
-    handy = 8 * space.n**2 <= min(STORED_MATRIX, memory_limit() / 2)
-    if handy and not is_narrow(space):
-        space.matrix()  # the search reads most distances thrice
-    frontier = _Frontier(space, core)
-    edges = [(0, 0, np.inf)]
-    with one_blas_thread():
-        for _ in track("spanning tree", range(space.n - 1)):
-            frontier.absorb(*edges[-1][1:])
-            edges.append(frontier.shortest())
-    sources, targets, lengths = (np.array(part)[1:] for part in zip(*edges, strict=True))
-    return SpanningTree(sources, targets, lengths)
+    return _prim(space.matrix(), core) if suits_a_matrix(space) else _boruvka(space, core)
 
 
-def _neighbourhoods(space: Space, core: int) -> Nearest:
-    """Each object's nearest neighbours, if core distances need them or they are cheap to find."""
-    cheap = isinstance(space.points, np.ndarray) or isinstance(space.quickest(), MatrixSpace)
-    if core > 1 or cheap:
-        return nearest(space, min(core + NEIGHBOURS, space.n))
-    return Nearest(np.arange(space.n)[:, None], np.zeros((space.n, 1)))
+def suits_a_matrix(space: Space) -> bool:
+    """Whether holding every distance is quicker than searching for the near ones."""
+    if space.n <= FEW_OBJECTS or isinstance(space.quickest(), MatrixSpace):
+        return True
+    return not is_narrow(space) and 8 * space.n**2 <= min(STORED_MATRIX, memory_limit() / 2)
 
 
-class _Frontier:
-    """The objects outside the tree, each with its shortest edge into it.
+def _prim(matrix: Floats, core: int) -> SpanningTree:
+    """Grow the tree from object 0. Ties, which are common, fall as in scikit-learn's HDBSCAN."""
+    n = len(matrix)
+    cores = np.empty(n)
 
-    A new member updates only its nearest neighbours. Its other edges are deferred until one of them
-    could be the shortest; by then many members can be scanned in one matrix product.
+    def find_cores(rows: slice) -> None:
+        cores[rows] = np.partition(matrix[rows], core - 1, axis=1)[:, core - 1]
+
+    parallel_map(find_cores, slices(n, 8 * CACHED // n))
+    shortest, sources = np.full(n, np.inf), np.zeros(n, int)
+    targets, lengths, newest = np.empty(n - 1, int), np.empty(n - 1), 0
+    for edge in track("spanning tree", range(n - 1)):
+        offers = np.maximum(matrix[newest], cores)
+        np.maximum(offers, cores[newest], out=offers)
+        cores[newest] = offers[newest] = shortest[newest] = np.inf  # no more offers reach it
+        sources[offers < shortest] = newest
+        newest = int(np.minimum(shortest, offers, out=shortest).argmin())
+        targets[edge], lengths[edge] = newest, shortest[newest]
+    order = np.argsort(lengths)  # scikit-learn's sort is not stable either
+    return SpanningTree(sources[targets[order]], targets[order], lengths[order])
+
+
+def _boruvka(space: Space, core: int) -> SpanningTree:
+    """In each round, the parts of the forest join along their shortest exits (Borůvka 1926).
+
+    Most exits lead to a near neighbour. A search is needed only once no such exit is certain.
     """
+    n = space.n
+    neighbours, distances = nearest(space, min(core + NEIGHBOURS, n))
+    cores = np.partition(distances, core - 1, axis=1)[:, core - 1].copy()
+    floors = distances.max(axis=1)  # no edge to another object is shorter
+    a, b = np.arange(n).repeat(neighbours.shape[1]), neighbours.ravel()
+    lengths = np.maximum(np.maximum(distances, cores[:, None]), cores[neighbours]).ravel()
+    search, parts, count = search_for(space, cores), np.arange(n), n
+    edges = [(a[:0], b[:0], lengths[:0])]
+    for halvings in track("spanning tree", range(n.bit_length() - 1, -1, -1)):
+        while count > 1 << halvings:
+            leaving = np.flatnonzero(parts[a] != parts[b])
+            a, b, lengths = a[leaving], b[leaving], lengths[leaving]
+            exits = Exits(parts, count)
+            exits.offer(a, b, lengths)
+            certain = np.ones(count, bool)
+            certain[parts[floors < exits.lengths[parts]]] = False
+            if 8 * np.count_nonzero(certain) < count:
+                largest = np.bincount(parts).argmax()  # the others will come to it
+                search(exits, floors, (floors < exits.lengths[parts]) & (parts != largest))
+                certain = np.arange(count) != largest
+                floors = np.where(certain[parts], np.maximum(floors, exits.lengths[parts]), floors)
+            leads_to = _without_circles(np.where(certain, parts[exits.targets], np.arange(count)))
+            taken = leads_to != np.arange(count)
+            edges.append((exits.sources[taken], exits.targets[taken], exits.lengths[taken]))
+            parts = (np.cumsum(~taken) - 1)[roots(leads_to)][parts]
+            count -= int(np.count_nonzero(taken))
+    a, b, lengths = map(np.concatenate, zip(*edges, strict=True))
+    order = np.argsort(lengths, kind="stable")
+    return SpanningTree(a[order], b[order], lengths[order])
 
-    def __init__(self, space: Space, core: int) -> None:
-        n = space.n
-        self.neighbours, distances = _neighbourhoods(space, core)
-        self.cores = np.partition(distances, core - 1, axis=1)[:, core - 1].copy()
-        self.reaches = distances.max(axis=1).tolist()  # a lower bound on edges to non-neighbours
-        self.offers = self._reachability(np.arange(n)[:, None], self.neighbours, distances)
-        self.copies_add_nothing = space.points is not None
-        self.waiting: list[int] = []
-        self.horizon = np.inf  # a lower bound on all deferred edges
 
-        self.bounds, self.tile = bounds_for(space), space.tile() ** 2
-        self.ids, self.place_of, self.inside = np.arange(n), np.arange(n), bytearray(n)
-        self.outside = n
-        # Indexed like `ids`: the shortest edge known, and the shortest from fully scanned members.
-        self.lengths, self.sources = np.full(n, np.inf), np.zeros(n, int)
-        self.scanned = self.lengths.copy()
-        self.cutoffs = self.bounds.as_bound(self.lengths.copy())  # bounds above these cannot help
-
-    def absorb(self, member: int, length: float) -> None:
-        # Single numbers come several times quicker through a memoryview.
-        lengths: Any = self.lengths.data
-        inside, place_of = self.inside, self.place_of.data
-        inside[member] = True
-        lengths[place_of[member]], self.cutoffs[place_of[member]] = np.inf, -np.inf
-        self.outside -= 1
-        if length == 0 and self.copies_add_nothing:
-            return
-        offers = zip(self.neighbours[member].tolist(), self.offers[member].tolist(), strict=True)
-        for other, offer in offers:
-            if not inside[other] and offer < lengths[place := place_of[other]]:
-                lengths[place], self.sources[place] = offer, member
-        self.waiting.append(member)
-        self.horizon = min(self.horizon, self.reaches[member])
-
-    def shortest(self) -> tuple[int, int, float]:
-        if len(self.ids) > max(1.1 * self.outside, LEAST_COMPACTED):
-            self._compact()
-        place = self.lengths.argmin()
-        if self.lengths[place] >= self.horizon:
-            self._scan_waiting()
-            place = self.lengths.argmin()
-        return self.sources.item(place), self.ids.item(place), self.lengths.item(place)
-
-    def _scan_waiting(self) -> None:
-        members = np.array(self.waiting)
-        self.waiting, self.horizon = [], np.inf
-
-        def scan(columns: slice) -> None:
-            for rows in slices(len(members), ROWS_AT_ONCE):
-                self._scan(members[rows], columns)
-
-        parallel_map(scan, slices(len(self.ids), self.tile // min(len(members), ROWS_AT_ONCE)))
-
-    def _scan(self, members: Ints, columns: slice) -> None:
-        lower = self.bounds.lower(members, columns)
-        near = np.flatnonzero(lower.min(axis=0) < self.cutoffs[columns])
-        if not len(near):
-            return
-        lower, near = lower.take(near, axis=1), near + columns.start
-        targets = self.ids[near]
-        lengths, rows = self._best_edges(members, targets, lower)
-        shorter = lengths < self.scanned[near]
-        near, lengths = near[shorter], lengths[shorter]
-        self.lengths[near] = self.scanned[near] = lengths
-        self.sources[near] = members[rows[shorter]]
-        improvable = lengths > self.cores[targets[shorter]]
-        self.cutoffs[near] = np.where(improvable, self.bounds.as_bound(lengths), -np.inf)
-
-    def _best_edges(self, members: Ints, targets: Ints, lower: Floats) -> tuple[Floats, Ints]:
-        """For each target, its shortest edge's length and the first of `members` that has it."""
-
-        def measured(a: Ints, b: Ints) -> Floats:
-            ends = members[a], targets[b]
-            return self._reachability(*ends, self.bounds.exact(*ends, lower[a, b]))
-
-        rows = lower.argmin(axis=0)
-        lengths = measured(rows, np.arange(len(targets)))
-        if len(members) > 1:  # the lowest bound need not be the shortest edge
-            a, b = true_cells(lower <= self.bounds.as_bound(lengths))
-            found = measured(a, b)
-            np.minimum.at(lengths, b, found)
-            rows.fill(len(members))
-            np.minimum.at(rows, b, np.where(found == lengths[b], a, len(members)))
-        return lengths, rows
-
-    def _reachability(self, a: Ints, b: Ints, distances: Floats) -> Floats:
-        return np.maximum(np.maximum(distances, self.cores[a]), self.cores[b])
-
-    def _compact(self) -> None:
-        kept = np.flatnonzero(~np.frombuffer(self.inside, bool)[self.ids])
-        self.ids, self.cutoffs = self.ids[kept], self.cutoffs[kept]
-        self.lengths, self.scanned = self.lengths[kept], self.scanned[kept]
-        self.sources = self.sources[kept]
-        self.place_of[self.ids] = np.arange(len(kept))
-        self.bounds = self.bounds.towards(self.ids)
+def _without_circles(leads_to: Ints) -> Ints:
+    """Make the lowest part of each circle lead to itself. A circle's exits are equally long."""
+    lowest, ahead = np.arange(len(leads_to)), leads_to
+    for _ in range(len(leads_to).bit_length()):
+        lowest, ahead = np.minimum(lowest, lowest[ahead]), ahead[ahead]
+    leads_to[lowest[ahead]] = lowest[ahead]
+    return leads_to
