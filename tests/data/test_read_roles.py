@@ -62,6 +62,13 @@ def test_what_measures_nothing_is_left_out(name, values, reason):
     assert load(with_column(name, values), columns=[name]).features == [name]
 
 
+@pytest.mark.parametrize("name", ["species", "Diagnosis", "true_label", "travel_class", "island"])
+def test_words_that_give_the_answer_are_no_category(name):
+    table, line = told(written(with_column(name, ["this", "that"] * (N // 2))))
+    is_answer = name not in ("travel_class", "island")
+    assert (f"truth={name}" in line, table.categories) == (is_answer, [] if is_answer else [name])
+
+
 def test_a_rating_is_known_by_its_neighbours():
     names = ["Price", "Service", "Variety", "Brand", "Product"]
     survey = pd.DataFrame({name: whole(1, 5) for name in ["Store", *names, "Region"]})

@@ -41,7 +41,6 @@ OWNERS = _set(
     "customer cust client user account acct member patient subject subj participant respondent"
     " person employee student household store shop product vendor supplier invoice kunde cliente"
 )
-ANSWERS = _set("class classes label labels target truth klasse classe clase")
 CLASSES = _set(
     "class classes label labels target truth klasse classe clase"
     " outcome diagnosis species cultivar variety cluster churn exited survived"
