@@ -45,7 +45,12 @@ DISTANCES: dict[str, Distance] = by_name(
     Distance("edit", "Insertions, deletions and substitutions.", on_strings=f"{STRINGS}:edit"),
     Distance(
         "fuzzy",
-        "Names, 0 to 1; ignores case, accents, punctuation and word order.",
+        "Spelling, 0 to 1; ignores case, accents, punctuation and word order.",
         on_strings=f"{STRINGS}:fuzzy",
+    ),
+    Distance(
+        "names",
+        "Duplicates, 0 to 1; rare words count most, legal forms do not, numbers must agree.",
+        on_strings="clang_dsl.core.matching.space:names",
     ),
 )

@@ -28,6 +28,13 @@ VIEWS: dict[str, View] = by_name(
         example="data names; cluster average c=3; view clusters edges=mst",
     ),
     View(
+        "duplicates",
+        "A line per group, with its least certain member; lone objects are only counted.",
+        run="clang_dsl.views.clusters.duplicates:draw",
+        order="clang_dsl.views.clusters.duplicates:order",
+        example="data names; distance names; cluster average height=0.4; view duplicates",
+    ),
+    View(
         "scatter",
         "The objects in the plane, with hulls and centres; memberships as wedges.",
         run="clang_dsl.views.scatter.view:draw",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -17,13 +17,17 @@ from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.graphs.graph import Graph, WholeGraph
 from clang_dsl.data.dataset import Dataset, gaps
 from clang_dsl.data.moments import moments
-from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Similarities, Strings
+from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Records, Similarities, Strings
 from clang_dsl.data.places import degrees
 from clang_dsl.data.sequences import is_alignment
 from clang_dsl.data.transforms.components import components_of, projecting
 from clang_dsl.data.transforms.fitted import CategoryCodes, GapFill
 from clang_dsl.errors import CdotError, RowError, counted, listing
 from clang_dsl.limits import require_memory
+
+if TYPE_CHECKING:
+    from clang_dsl.core.matching.space import NameSpace
+    from clang_dsl.core.matching.words import Frequencies
 
 GLANCE = 10_000  # rows enough to judge a column's spread
 
@@ -34,6 +38,7 @@ class Learnt(NamedTuple):
     gap_fill: GapFill
     category_codes: Mapping[str, CategoryCodes]
     limits: Floats  # each column's lowest and highest value
+    words: Sequence[Frequencies] = ()  # by column, for `distance names`
 
 
 class Geometry:
@@ -82,6 +87,8 @@ class Geometry:
         """The distance in force; None where the data brings its own."""
         if self.distance:
             return self.distance
+        if self.dataset.holds(Records):
+            return DISTANCES["names"]
         if self.dataset.holds(Strings):
             return DISTANCES["hamming" if self._is_alignment else "edit"]
         if not self.dataset.holds(Features):
@@ -99,6 +106,13 @@ class Geometry:
             with naming_rows(self.dataset):
                 self._spaces[key] = self._measure(distance, whole)
         return self._spaces[key]
+
+    @property
+    def matches_names(self) -> bool:
+        return self.dataset.holds(Strings) and self.distance_for() is DISTANCES["names"]
+
+    def names_space(self) -> NameSpace:
+        return cast("NameSpace", self.space())
 
     def padded_space(self) -> Space:
         """For rows of which some have no values, and so no cluster: a neighbour stands in."""
@@ -123,6 +137,9 @@ class Geometry:
     def learn(self) -> Learnt:
         if self.learnt:
             return self.learnt
+        if self.matches_names:
+            words = [field.frequencies for field in self.names_space().fields]
+            return Learnt(GapFill(np.zeros(0)), {}, np.zeros((2, 0)), words)
         if not self.dataset.holds(Features) or is_sparse(self._values):
             return Learnt(GapFill(np.zeros(0)), {}, np.zeros((2, 0)))
         from clang_dsl.core.distances.mixed import column_limits
@@ -164,6 +181,8 @@ class Geometry:
 
     def empty_rows(self) -> Bools:
         dataset = self.dataset
+        if self.matches_names:
+            return np.array([not it.strip() for it in dataset.strings.tolist()], bool)
         if dataset.is_sparse:
             return np.diff(dataset.values.indptr) == 0
         if not dataset.holds(Features) or (dataset.features and not self.gap_count):
@@ -226,6 +245,12 @@ class Geometry:
             from clang_dsl.core.graphs.paths import PathSpace
 
             return PathSpace(self._own_graph)
+        if self.matches_names:
+            payload = dataset.require(Strings)
+            columns = payload.names if isinstance(payload, Records) else ()
+            weighing = [self.weights.get(name, 1.0) for name in columns]
+            known = self.learnt.words if self.learnt else ()
+            return load(distance.on_strings)(payload.cells(), known, weighing)
         if dataset.holds(Strings):
             return load(distance.on_strings)(dataset.strings)
         values = self._numbers(whole)

@@ -83,8 +83,35 @@ class Strings:
     kind: ClassVar[str] = "strings"
     items: Column
 
-    def take(self, rows: Ints, n: int) -> Strings:
-        return Strings(self.items[rows])
+    def take(self, rows: Ints, n: int) -> Self:
+        return replace(self, items=self.items[rows])
+
+    def cells(self) -> list[list[str]]:
+        """Column by column."""
+        return [self.items.tolist()]
+
+    def shown(self, row: int) -> str:
+        return str(self.items[row])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Records(Strings):
+    """A name with more columns, such as its address. An item is its cells, with tabs between."""
+
+    names: Sequence[str]  # of the columns
+
+    @staticmethod
+    def of(cells: Mapping[str, Sequence[str]]) -> Records:
+        rows = zip(*cells.values(), strict=True)
+        items = ["\t".join([cell.replace("\t", " ") for cell in row]) for row in rows]
+        return Records(np.array(items, object), list(cells))
+
+    def cells(self) -> list[list[str]]:
+        cells = "\t".join(self.items).split("\t")
+        return [cells[at :: len(self.names)] for at in range(len(self.names))]
+
+    def shown(self, row: int) -> str:
+        return ", ".join(filter(None, self.items[row].split("\t")))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

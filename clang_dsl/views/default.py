@@ -20,6 +20,8 @@ def default_view(clustering: Clustering) -> str:
     dataset, fit, method = clustering.dataset, clustering.fit, clustering.method
     if fit.phylogeny is not None or (dataset.holds(GivenTree) and fit.linkage is None):
         return "tree"
+    if clustering.finds_duplicates:
+        return "duplicates"
     if fit.column_labels is not None:
         return "bipartite"
     if dataset.holds(Edges):

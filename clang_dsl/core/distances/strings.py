@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +17,8 @@ Strings: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 #: Apostrophes are dropped. The letters are those that Unicode normalisation does not simplify.
 RESPELLED = {"'": "", "’": "", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 ACCENTS = range(0x300, 0x370)
+VARIATION_SELECTORS = range(0xFE00, 0xFE10)
+SHARP = re.compile(r"(?<=[^\W\d])#(?! ?\w*\d)")  # as in C#, and not in Store#12
 
 
 def edit(strings: Strings) -> Space:
@@ -41,21 +45,29 @@ def fuzzy(strings: Strings) -> Space:
         )
         return np.minimum(in_order, run_together)
 
-    forms = [(" ".join(sorted(words)), "".join(words)) for words in _plain_words(strings)]
+    forms = [(" ".join(sorted(it)), "".join(it)) for it in map(str.split, plain_texts(strings))]
     return MeasuredSpace(np.array(forms, object), measure, _speed(strings) / 2)
 
 
-def _plain_words(strings: Strings) -> list[list[str]]:
-    """Each string's words, without case, accents or punctuation, unless that leaves nothing."""
-    texts = [unicodedata.normalize("NFKD", string).casefold() for string in strings]
+def plain_texts(strings: Iterable[str]) -> list[str]:
+    """Each string on one line, without case, accents, punctuation or invisible characters.
+
+    A string of nothing but punctuation keeps it.
+    """
+    texts = [unicodedata.normalize("NFKD", it.replace("™", "")).casefold() for it in strings]
     table = {ord(char): _plain(char) for char in set("".join(texts))}
-    return [text.translate(table).split() or [text.strip()] for text in texts]
+    unseen = {code: plain for code, plain in table.items() if not chr(code).isprintable()}
+    marked = (SHARP.sub("♯", text) if "#" in text else text for text in texts)
+    return [text.translate(table).strip() or text.translate(unseen).strip() for text in marked]
 
 
 def _plain(char: str) -> str:
-    if ord(char) in ACCENTS:
+    category = unicodedata.category(char)
+    if char.isspace() or char in "®©":
+        return " "
+    if category in ("Cf", "Cc") or any(ord(char) in it for it in (ACCENTS, VARIATION_SELECTORS)):
         return ""
-    return RESPELLED.get(char, " " if unicodedata.category(char).startswith("P") else char)
+    return RESPELLED.get(char, " " if category.startswith("P") else char)
 
 
 def _speed(strings: Strings) -> float:

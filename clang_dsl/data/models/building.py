@@ -10,6 +10,7 @@ import numpy as np
 from clang_dsl.catalog.entries import Input, Method, Output
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.blocks import dense, evenly_spaced
+from clang_dsl.core.matching.placing import NearestMatch
 from clang_dsl.core.placing import (
     LikeliestComponent,
     NearestCentre,
@@ -23,6 +24,7 @@ from clang_dsl.data.models.fingerprints import Pins, fingerprints
 from clang_dsl.data.models.model import KeptRows, Metric, Model
 from clang_dsl.data.models.recipe import recipe_of
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.results.duplicates import canonical_names
 from clang_dsl.errors import CdotError
 
 VOTERS = 10
@@ -61,13 +63,19 @@ def model_of(
     if len(misplaced := np.flatnonzero(verdict.labels != labels)):
         pins = Pins.of(fingerprints(dataset, categories), dataset.ids, labels, misplaced)
         model = model._replace(pins=pins)
+    if isinstance(rule, NearestMatch):
+        medoids = [clustering.medoid(number) for number in range(1, c + 1)]
+        canonical = canonical_names(clustering)[medoids].tolist()
+        return model._replace(limits=np.full(c, rule.height), canonical=canonical)
     fit, limits = clustering.fit, usual_limits(verdict, c)
     return model._replace(limits=limits, column_labels=fit.column_labels, paired=fit.paired)
 
 
-def _rule(clustering: Clustering) -> tuple[Rule, Ints | None]:
+def _rule(clustering: Clustering) -> tuple[Rule | NearestMatch, Ints | None]:
     """The rule, and the rows that it compares with."""
     fit, method = clustering.fit, clustering.method
+    if clustering.finds_duplicates:
+        return NearestMatch(fit.labels, clustering.options["height"]), np.arange(len(fit.labels))
     if fit.mixture is not None:
         return LikeliestComponent(*fit.mixture), None
     if fit.medoids is not None:

@@ -12,6 +12,8 @@ import numpy as np
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.core import placing
 from clang_dsl.core.arrays import is_sparse
+from clang_dsl.core.matching.placing import NearestMatch
+from clang_dsl.core.matching.words import Frequencies
 from clang_dsl.data.dataset import Derivation
 from clang_dsl.data.geometry import Learnt
 from clang_dsl.data.models.fingerprints import Pins
@@ -41,6 +43,8 @@ TYPES: dict[str, Any] = {
     "relational centre": placing.RelationalCentre,
     "likeliest component": placing.LikeliestComponent,
     "nearest members": placing.NearestMembers,
+    "nearest match": NearestMatch,
+    "frequencies": Frequencies,
     "kept rows": KeptRows,
     "pins": Pins,
 }
@@ -134,7 +138,7 @@ def _check(model: Model, name: str) -> None:
         raise _newer(name, f"the distance {model.metric.distance}")
     kinds = {kind.value for kind in CautionKind}
     is_sound = (
-        isinstance(model.rule, placing.Rule)
+        isinstance(model.rule, placing.Rule | NearestMatch)
         and model.limits.shape == (model.c,)
         and all(0 < number <= model.c for number in model.names)
         and set(model.recipe.options) <= set(INHERITED)

@@ -13,6 +13,7 @@ from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER
+from clang_dsl.core.matching.placing import NearestMatch
 from clang_dsl.core.placing import LikeliestComponent, Rule
 from clang_dsl.data.dataset import Column, Dataset, gaps, is_text, texts
 from clang_dsl.data.geometry import Geometry, Learnt
@@ -56,7 +57,8 @@ class KeptRows(NamedTuple):
     def after(self, dataset: Dataset) -> Dataset:
         """The new objects, and then these."""
         if dataset.holds(Strings):
-            both = replace(dataset, payload=Strings(texts([*dataset.strings, *self.values])))
+            items = texts([*dataset.strings, *self.values])
+            both = replace(dataset, payload=replace(dataset.require(Strings), items=items))
         elif is_sparse(self.values):
             from scipy.sparse import vstack
 
@@ -95,6 +97,9 @@ class Tally(NamedTuple):
 
     def notes(self, model: Model) -> list[str]:
         notes = []
+        if model.canonical:
+            known = self.sizes.total() - self.sizes[0]
+            return [f"{known:,} match a known name; cluster 0 takes the other {self.sizes[0]:,}"]
         if empty := [str(number) for number in range(1, model.c + 1) if not self.sizes[number]]:
             notes.append(f"no object went to cluster{'s' * (len(empty) > 1)} {listing(empty, 12)}")
         if self.gaps:
@@ -132,12 +137,13 @@ class Model(NamedTuple):
     cautions: Sequence[Sequence[str]]  # each with its kind and its sentence
     recipe: Recipe
     metric: Metric
-    rule: Rule
+    rule: Rule | NearestMatch
     members: KeptRows | None
     limits: Floats  # for each cluster, the remoteness past which an object is unusual
     pins: Pins | None
     column_labels: Ints | None = None  # of a co-clustering
     paired: bool = False
+    canonical: Sequence[str] = ()  # for duplicates, each cluster's name
 
     @property
     def fuzziness(self) -> float | None:

@@ -154,5 +154,5 @@ def _kind_options(recipe: Recipe, request: Request) -> dict[str, object]:
         text = request.option("text") or column
         return {"kind": "documents", "text": text, "stopwords": "none", "min_count": 1}
     if recipe.kind == "strings":
-        return {"kind": "strings", "columns": column and [column]}
+        return {"kind": "strings", "columns": list(recipe.record_columns) or (column and [column])}
     return {"kind": "table" if recipe.has_columns else "counts"}

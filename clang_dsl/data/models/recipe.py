@@ -13,7 +13,7 @@ from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import NO_FEATURES, Column, Dataset, Derivation, is_text, texts
 from clang_dsl.data.geometry import Geometry
-from clang_dsl.data.payloads import Features, LinkTypes, Strings
+from clang_dsl.data.payloads import Features, LinkTypes, Records, Strings
 from clang_dsl.data.transforms.fitted import Logarithm, Scaling, Shift
 from clang_dsl.data.transforms.scaling import applied
 from clang_dsl.errors import CdotError, closest, listing
@@ -38,6 +38,7 @@ class Recipe(NamedTuple):
     derivations: Sequence[Derivation]
     scalings: Sequence[Scaling]
     features: Sequence[str]
+    record_columns: Sequence[str] = ()
 
     @property
     def first_features(self) -> Sequence[str]:
@@ -83,6 +84,7 @@ def recipe_of(geometry: Geometry, options: Mapping[str, Any]) -> Recipe:
         derivations=derivations,
         scalings=scalings,
         features=list(dataset.features),
+        record_columns=list(dataset.payload.names) if isinstance(dataset.payload, Records) else (),
     )
 
 
@@ -113,7 +115,10 @@ def require_columns(recipe: Recipe, present: Collection[str], source: str) -> di
 def shaped(recipe: Recipe, dataset: Dataset) -> Dataset:
     """New objects with the model's features, made from their columns as loaded."""
     if recipe.kind == "strings":
-        dataset.require(Strings)
+        width = len(dataset.payload.names) if isinstance(dataset.payload, Records) else 1
+        if dataset.require(Strings) and width != (len(recipe.record_columns) or 1):
+            wanted = listing(recipe.record_columns, 12) or "one column of names"
+            raise CdotError(f"the model matches on {wanted}, and {dataset.name} does not")
         return dataset
     dataset = _from_columns(recipe, dataset) if recipe.has_columns else _from_words(recipe, dataset)
     for scaling in recipe.scalings:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from clang_dsl.catalog.entries import Entry
 from clang_dsl.core.arrays import Bools, Floats, Ints
 from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
-from clang_dsl.core.fit import Fit, Round
+from clang_dsl.core.fit import NO_CLUSTER, Fit, Round
 from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
@@ -24,12 +24,14 @@ from clang_dsl.messages import Caution
 
 if TYPE_CHECKING:
     from clang_dsl.core.layers.layering import Layering
+    from clang_dsl.core.matching.space import NameSpace
     from clang_dsl.core.trees.labels import LabelledTree
     from clang_dsl.core.validity.silhouette import Cohesion
     from clang_dsl.data.results.packages import Packages
     from clang_dsl.data.results.resamples import Resamples
 
 PICTURE_NEIGHBOURS = 10
+MOST_MATCHED_SILHOUETTES = 5000  # with nearly as many clusters as objects, they need all n² pairs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,6 +91,12 @@ class Clustering:
     def has_hubs(self) -> bool:
         """Whether cluster 0 holds the nodes that `hubs=` set aside."""
         return self.options.get("hubs") not in (None, "none", 0)
+
+    @property
+    def finds_duplicates(self) -> bool:
+        """Whether names were joined up to a height, here or in the model."""
+        is_cut = self.model.canonical if self.model else self.options.get("height") is not None
+        return bool(is_cut) and self.geometry.matches_names
 
     def top(self, number: int) -> str:
         """What sets the cluster apart: "high income, plan = pro". It may be empty."""
@@ -155,8 +163,10 @@ class Clustering:
     @cached_property
     def cohesion(self) -> Cohesion:
         """Each object's silhouette and runner-up cluster (counted from 0)."""
-        from clang_dsl.core.validity.silhouette import cohesion
+        from clang_dsl.core.validity.silhouette import Cohesion, cohesion
 
+        if self.finds_duplicates and (n := self.dataset.n) > MOST_MATCHED_SILHOUETTES:
+            return Cohesion(np.full(n, np.nan), np.full(n, np.nan), np.full(n, NO_CLUSTER), False)
         with naming_rows(self.dataset):
             return cohesion(self.space, self.fit.labels, self.rng())
 
@@ -236,6 +246,11 @@ class Clustering:
             from clang_dsl.core.graphs.quality import inner_degrees
 
             oddness = -inner_degrees(self.graph, self.fit.labels)
+        elif self.finds_duplicates:
+            from clang_dsl.core.matching.typical import spelling_ranks
+
+            space = cast("NameSpace", self.space)
+            oddness = spelling_ranks(space, self.dataset.strings, self.fit.labels)
         else:
             from clang_dsl.core.validity.silhouette import own_distances
 

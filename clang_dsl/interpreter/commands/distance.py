@@ -8,8 +8,9 @@ from dataclasses import replace
 from clang_dsl.catalog.entries import Distance
 from clang_dsl.core.distances.weighted import REPEATED, STRETCH
 from clang_dsl.data.columns import find_columns
-from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.dataset import Dataset, find_column
 from clang_dsl.data.geometry import Geometry
+from clang_dsl.data.payloads import Records
 from clang_dsl.errors import CdotError, at, listing
 from clang_dsl.interpreter.commands.objects import ending, with_objects
 from clang_dsl.interpreter.plan import Step
@@ -38,6 +39,9 @@ def distance(state: State, step: Step) -> State:
 def _weighted(plain: Geometry, distance: Distance, given: Mapping[str, float]) -> Geometry:
     """A column of text that is given a weight counts as a category."""
     dataset = plain.dataset
+    if isinstance(payload := dataset.payload, Records) and plain.matches_names:
+        weights = {find_column(typed, payload.names): it for typed, it in given.items()}
+        return Geometry(dataset, plain.say, distance, None, weights)
     if not dataset.features and not dataset.categories:
         raise CdotError(f"weights= is for columns, and {dataset.name} ({dataset.kind}) has none")
     if not (distance.mixed or distance.name in (*STRETCH, *REPEATED)):

@@ -11,6 +11,7 @@ from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.infer import codes, roles, sentinels
 from clang_dsl.data.readers.infer.categories import in_one_case, is_category, most_categories
 from clang_dsl.data.readers.infer.measurements import Use, judge
+from clang_dsl.data.readers.infer.records import records_in
 from clang_dsl.data.readers.infer.strings import require_names
 from clang_dsl.data.readers.sheet.cells import Holds, text_column
 from clang_dsl.data.readers.sheet.sheet import Declared, Sheet, column_views
@@ -98,6 +99,10 @@ def lone_text(sheet: Sheet) -> int | None:
 
 def to_strings(sheet: Sheet, column: int | None) -> Dataset:
     """With no `column`, the one that the options name, or else the first of text."""
+    if column is None and len(chosen := sheet.named_by("columns")) > 1:
+        _refuse_two_uses(sheet, chosen, None, _set_aside(sheet))
+        sheet.request.notes.append(f"matched on {listing([sheet.names[c] for c in chosen], 12)}")
+        return replace(to_records(sheet, chosen), payload=records_in(sheet, chosen))
     if column is None:
         column = _strings_column(sheet)
     elif sheet.request.option("kind") is None:
@@ -217,7 +222,7 @@ def _use_of_text(sheet: Sheet, column: int) -> Judged | None:
 
 
 def _names_classes(sheet: Sheet, column: int) -> bool:
-    """For a category: it is called class or species; or, with no header, it ends rows of numbers."""
+    """A category that is called class or species or, with no header, ends rows of numbers."""
     if sheet.header is not None:
         return vocabulary.names_classes(sheet.names[column]) and sheet.width > 2
     is_last = column == sheet.width - 1 > 1 and sheet.line is not None
@@ -257,8 +262,6 @@ def _strings_among(sheet: Sheet, key: int, other: int) -> list[int]:
 
 
 def _strings_column(sheet: Sheet) -> int:
-    if len(sheet.named_by("columns")) > 1:
-        raise CdotError("strings come from one column", hints=["name only one in columns="])
     left = _candidates(sheet)
     if len(left) > 1:
         left = [

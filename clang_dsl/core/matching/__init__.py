@@ -1,0 +1,1 @@
+"""Finding the same name or record under another spelling."""

@@ -1,0 +1,92 @@
+"""Linkage up to a height, from the close pairs: clusters with none between them cannot join."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.distances.space import Space
+from clang_dsl.core.fit import Fit
+from clang_dsl.core.matching.close import PairSpace
+from clang_dsl.core.matching.runs import Groups
+from clang_dsl.core.trees.cut import TIE, labels_of, without_small
+from clang_dsl.core.trees.joins import as_linkage
+
+WHOLE_TREE = 1000  # objects, up to which the tree above the cut is built too
+METHODS = ("single", "complete", "average")
+SHUFFLE = np.uint64(0x9E3779B97F4A7C15)
+
+
+def cut_by_pairs(space: Space, method: str, height: float | None, min_size: int) -> Fit | None:
+    """The linkage's clusters, if this is a case for close pairs. They join at the top, at 1."""
+    if not isinstance(space, PairSpace) or space.n <= WHOLE_TREE:
+        return None
+    if height is None or height >= 1 or method not in METHODS:
+        return None
+    a, b, heights = joins_up_to(space, method, height * (1 + TIE))
+    tops = np.flatnonzero(np.bincount(b, minlength=space.n) == 0).tolist()
+    joins = [*zip(a.tolist(), b.tolist(), heights.tolist(), strict=True)]
+    linkage = as_linkage(joins + [(tops[0], top, 1.0) for top in tops[1:]], space.n)
+    labels = labels_of(linkage, np.arange(len(linkage)) < len(joins))
+    return without_small(Fit(labels, linkage=linkage, cut_height=height), min_size)
+
+
+def joins_up_to(space: PairSpace, method: str, height: float) -> tuple[Ints, Ints, Floats]:
+    """The lowest first; a takes in b. In each round, all mutually nearest clusters join."""
+    originals, a, b, distances = space.close_pairs(height)
+    n, homes = space.n, np.arange(space.n)
+    copies = np.flatnonzero(originals != homes)
+    joins = [(originals[copies], copies, np.zeros(len(copies)))]
+    weights = np.bincount(originals, minlength=n).astype(float)
+    sizes, counts = weights.copy(), weights[a] * weights[b]  # of the pairs behind each link
+    while len(chosen := _mutually_nearest(a, b, distances, height, n)):
+        keepers, joiners = a[chosen], b[chosen]
+        joins.append((keepers, joiners, distances[chosen]))
+        sizes[keepers] += sizes[joiners]
+        moved = np.arange(n)
+        moved[joiners] = keepers
+        homes, a, b = moved[homes], moved[a], moved[b]
+        links, places = np.unique(np.minimum(a, b) * n + np.maximum(a, b), return_inverse=True)
+        distances = _merged(method, places, distances, counts)
+        (a, b), counts = np.divmod(links, n), np.bincount(places, counts)
+        is_partial = (counts < sizes[a] * sizes[b]) & (a != b)
+        if method == "average":
+            distances[is_partial] = _means(space, homes, weights, a[is_partial], b[is_partial])
+            counts = sizes[a] * sizes[b]
+        kept = (a != b) & ~(is_partial & (method == "complete"))
+        a, b, distances, counts = a[kept], b[kept], distances[kept], counts[kept]
+    a, b, heights = map(np.concatenate, zip(*joins, strict=True))
+    order = np.argsort(heights.round(12), kind="stable")
+    return a[order], b[order], heights[order]
+
+
+def _mutually_nearest(a: Ints, b: Ints, distances: Floats, height: float, n: int) -> Ints:
+    """Ties go in a scrambled order, or a group of equal distances would take a round per join."""
+    order = np.lexsort(((a * n + b).astype(np.uint64) * SHUFFLE, distances))
+    order = order[distances[order] <= height]
+    a, b, ranks, best = a[order], b[order], np.arange(len(order)), np.full(n, len(order))
+    np.minimum.at(best, a, ranks)
+    np.minimum.at(best, b, ranks)
+    return order[(best[a] == ranks) & (best[b] == ranks)]
+
+
+def _merged(method: str, places: Ints, distances: Floats, counts: Floats) -> Floats:
+    """One distance for the links that now join the same two clusters."""
+    if method == "average":
+        return np.bincount(places, distances * counts) / np.bincount(places, counts)
+    merged = np.full(places.max() + 1, float(method == "single"))
+    (np.minimum if method == "single" else np.maximum).at(merged, places, distances)
+    return merged
+
+
+def _means(space: PairSpace, homes: Ints, weights: Floats, a: Ints, b: Ints) -> Floats:
+    """The mean distance between each two clusters, over pairs that are close or not."""
+    is_wanted = np.zeros(space.n, bool)
+    is_wanted[a] = is_wanted[b] = True
+    rows = np.flatnonzero(is_wanted[homes] & (weights > 0))
+    groups = Groups(rows, homes[rows], space.n)
+    links, left = groups.members(a)
+    places, right = groups.members(b[links])
+    links, left = links[places], left[places]
+    pairs = weights[left] * weights[right]
+    return np.bincount(links, space.paired(left, right) * pairs) / np.bincount(links, pairs)
