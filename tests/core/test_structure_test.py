@@ -28,7 +28,7 @@ def test_nine_clouds_in_ten_have_no_structure():
 def test_plain_shapes_have_structure(seed):
     rng = np.random.default_rng(seed)
     shapes = {
-        "six rows": blobs(6, 2, gap=30, seed=seed)[0],
+        "ten rows": blobs(10, 2, gap=30, seed=seed)[0],
         "blobs": blobs(45, 3, features=4, seed=seed)[0],
         "wide": blobs(40, 2, features=500, gap=30, seed=seed)[0],
         "moons": make_moons(200, noise=0.06, random_state=seed)[0],

@@ -76,6 +76,15 @@ def test_the_verdict_is_of_the_data_whatever_the_c(options):
     assert not doubts(auto(blobs(90, 2)[0], options))
 
 
+def test_idle_categories_are_no_structure():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(300, 3)) @ rng.random((3, 3)), columns=["a", "b", "c"])
+    table["plan"] = rng.choice(["free", "pro"], 300)
+    assert doubts(auto(table))
+    agreeing = table.assign(**dict.fromkeys("pqrstuvw", table["plan"]))
+    assert not doubts(auto(agreeing, "c=2"))
+
+
 def test_a_random_graph_has_no_clear_structure():
     assert doubts(auto(nx.gnm_random_graph(80, 240, seed=0)))
     assert not doubts(auto(nx.planted_partition_graph(4, 20, 0.3, 0.02, seed=0)))

@@ -15,6 +15,7 @@ from clang_dsl.core.validity.valleys import DEEP, borders
 
 FEW = 10  # clusters
 REACH = 1.25  # a peak of the index is the highest within this factor of its c
+FEWEST = 10  # objects; with fewer the test could tell nothing, so it doubts only equal ones
 TINY, STRONG = 30, 0.7  # so few objects show no valley, but may have a strong silhouette
 LINE = 0.03  # of its length: data that is narrower is a line
 PEAKS = 3  # that are tested
@@ -32,6 +33,8 @@ def has_structure(space: Space) -> bool:
 
 def _has_structure(space: Space) -> bool:
     found = survey(space)
+    if space.n < FEWEST:
+        return len(found.partitions) > 1
     for partitions, deep in ((found.partitions, DEEP), (found.layers, LAYERED)):
         for c in range(2, FEW + 1):
             if c in partitions and borders(found.points, partitions[c]).groups(deep) > 1:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from clang_dsl.catalog.entries import Input, Method, Output
-from clang_dsl.core.fit import NO_CLUSTER
+from clang_dsl.catalog.entries import Output
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.given_tree import GivenTree
 from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Strings
 from clang_dsl.data.results.cautions import quick_look
-from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
+from clang_dsl.interpreter.commands.clustering.auto.doubts import doubts
 from clang_dsl.interpreter.commands.clustering.auto.strings import for_strings
 from clang_dsl.interpreter.commands.clustering.auto.tables import (
     for_categories,
@@ -27,7 +26,6 @@ from clang_dsl.interpreter.options import AUTO, naming_text
 from clang_dsl.interpreter.plan import AutoChoice, Step
 from clang_dsl.interpreter.run import run_actions
 from clang_dsl.interpreter.state import State
-from clang_dsl.messages import Caution, CautionKind
 
 KMEANS = Advice("cluster kmeans", "compact groups of rows")
 KMEDOIDS = Advice("cluster kmedoids", "compact groups, by a distance that has no mean")
@@ -43,15 +41,20 @@ def auto(state: State, step: Step) -> State:
     advice = [*shaping, *categories, *_method(state, geometry, step, bool(places))]
     try:
         state = _run(state, shaping)
-        if other := _other_shape(state, advice[-1], step, bool(categories)):
-            advice = [*shaping, other]
+        numbers = with_objects(state)[1]
+        if categories:  # then it is only a trial, and its notes would come twice
+            numbers = numbers.of(numbers.dataset)
+            numbers.say = lambda _: None
+        if other := _other_shape(state, numbers, advice[-1], step):
+            idle = "; the categories are not needed" if categories else ""
+            advice, categories = [*shaping, other._replace(reason=other.reason + idle)], []
         state = _run(state, advice[len(shaping) : -1])
         state = _run(state, [_completed(advice[-1], step, step.options["c"], bool(other))])
     except CdotError as error:
         chosen = "; ".join(it.statement for it in advice)
         raise CdotError(error.message, step.span, [*error.hints, f"auto chose: {chosen}"]) from None
     clustering = state.current.clustering
-    state = cautioned(state, *_doubts(clustering))
+    state = cautioned(state, *doubts(clustering, numbers if categories else None))
     if clustering.method.name != "islands":  # a resample is thinner, and would lose sure straits
         state = cautioned(state, *quick_look(state.current.clustering))
     # The steps that are reported give the c that was found, so that they can be run as they are.
@@ -110,9 +113,8 @@ def _method(state: State, geometry: Geometry, step: Step, is_on_globe: bool) -> 
     return [KMEANS if has_mean else KMEDOIDS]
 
 
-def _other_shape(state: State, last: Advice, step: Step, has_categories: bool) -> Advice | None:
+def _other_shape(state: State, geometry: Geometry, last: Advice, step: Step) -> Advice | None:
     """Shapes are sought in the numbers alone: between categories there is always a gap."""
-    geometry = with_objects(state)[1]
     dataset, distance = geometry.dataset, geometry.distance
     is_mixed = geometry.categorical or dataset.chosen_categories or (distance and distance.mixed)
     is_empty = dataset.holds(Features) and not dataset.features
@@ -121,29 +123,4 @@ def _other_shape(state: State, last: Advice, step: Step, has_categories: bool) -
     from clang_dsl.interpreter.commands.clustering.auto.shapes import for_shapes
 
     compact = _compiled([_completed(last, step, step.options["c"], False)], state)[0]
-    if not has_categories:
-        return for_shapes(geometry, compact)
-    trial = geometry.of(dataset)
-    trial.say = lambda _: None
-    if (other := for_shapes(trial, compact)) is None:
-        return None
-    return other._replace(reason=f"{other.reason}; the categories are not needed")
-
-
-def _doubts(clustering: Clustering) -> Iterator[Caution]:
-    """The test for structure, where no choice of c has made it."""
-    method, dataset = clustering.method, clustering.dataset
-    assert isinstance(method, Method)
-    if clustering.fit.choice or clustering.pairs or len(clustering.numbers) < 2:
-        return
-    if dataset.holds(Edges):
-        from clang_dsl.core.graphs.null_model import LIKE_CHANCE, beats_chance
-
-        graph = clustering.graph.among(clustering.fit.labels != NO_CLUSTER)
-        if not beats_chance(graph, clustering.rng()):
-            yield Caution(CautionKind.NO_STRUCTURE, LIKE_CHANCE)
-    elif method.takes not in (Input.COUNTS, Input.LINKS) and not dataset.holds(Strings):
-        from clang_dsl.core.validity.structure import NO_STRUCTURE, has_structure
-
-        if not has_structure(clustering.measure()):
-            yield Caution(CautionKind.NO_STRUCTURE, NO_STRUCTURE)
+    return for_shapes(geometry, compact)
