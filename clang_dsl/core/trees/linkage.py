@@ -25,11 +25,7 @@ EUCLIDEAN_SAMPLE = 200
 NEARLY_EUCLIDEAN = 1e-3
 
 
-<<<<<<< ours
 def _method(method: str, euclidean: bool = False) -> Callable[..., Fit]:
-=======
-def _method(build: Build, euclidean: bool = False, name: str = "") -> Callable[..., Fit]:
->>>>>>> theirs
     def fit(
         space: Space,
         *,
@@ -38,13 +34,9 @@ def _method(build: Build, euclidean: bool = False, name: str = "") -> Callable[.
         height: float | None,
         min_size: int,
     ) -> Fit:
-<<<<<<< ours
-        linkage = space.remember(("linkage", method), lambda: _tree(space, method))
-=======
-        if matched := cut_by_pairs(space, name, height, min_size):
+        if matched := cut_by_pairs(space, method, height, min_size):
             return matched
-        linkage = space.remember(build, lambda: build(space))
->>>>>>> theirs
+        linkage = space.remember(("linkage", method), lambda: _tree(space, method))
         result = cut(linkage, c, height, min_size)
         if euclidean and not space.remember(_is_euclidean, lambda: _is_euclidean(space)):
             note = (
@@ -82,7 +74,6 @@ def _is_euclidean(space: Space) -> bool:
     return bool(values[0] >= -NEARLY_EUCLIDEAN * values[-1])
 
 
-<<<<<<< ours
 single = _method("single")
 complete = _method("complete")
 average = _method("average")
@@ -90,15 +81,6 @@ weighted = _method("weighted")
 centroid = _method("centroid", euclidean=True)
 median = _method("median", euclidean=True)
 _ward = _method("ward", euclidean=True)
-=======
-single = _method(_along_spanning_tree, name="single")
-complete = _method(_chained(joins.complete), name="complete")
-average = _method(_chained(joins.average), name="average")
-weighted = _method(_chained(joins.weighted))
-centroid = _method(_by_scipy("centroid"), euclidean=True)
-median = _method(_by_scipy("median"), euclidean=True)
-_ward = _method(_chained(joins.ward), euclidean=True)
->>>>>>> theirs
 
 
 def ward(
