@@ -18,7 +18,7 @@ LONGEST_NAME = 100  # characters, on average
 #: Rows needed before 1, 2, 3… is no coincidence: in the first column, and elsewhere or shuffled.
 FIRST_COUNTER, ANY_COUNTER = 5, 12
 LEAST_SERIAL, LEAST_YEAR = 100, 1000  # a run that starts lower may be ages or scores
-SAVED = r"cluster|order|medoid|silhouette|unusual|cluster_name|stability|membership_\d+"
+SAVED = r"cluster|order|medoid|canonical|silhouette|unusual|cluster_name|stability|membership_\d+"
 
 
 def find_id(sheet: Sheet, taken: Collection[int] = ()) -> int | None:
