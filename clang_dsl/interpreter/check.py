@@ -11,6 +11,7 @@ from types import MappingProxyType
 from clang_dsl.catalog.commands import COMMANDS, INCLUDE, LET
 from clang_dsl.catalog.commands.cluster import CLUSTER
 from clang_dsl.catalog.commands.looks import VIEW
+from clang_dsl.catalog.data_formats import DELIMITED, suffix_of
 from clang_dsl.catalog.entries import Method
 from clang_dsl.catalog.functions import OF_CLUSTERING
 from clang_dsl.catalog.usage import require_output
@@ -63,6 +64,14 @@ def _is_unchanged(graph: GraphBlock, actions: Sequence[Action]) -> bool:
     return len(written) == len(graph.statements) and all(map(is_, written, graph.statements))
 
 
+def _may_load_a_tree(data: Step) -> bool:
+    """A tree that comes as data can be drawn after any method."""
+    source = data.values.get("source")
+    if source is None or source.form not in ("path", "block"):
+        return False
+    return source.form == "block" or suffix_of(source.content) not in DELIMITED.endings.split()
+
+
 class _Checker:
     def __init__(self, host: Host, parameters: Parameters, errors: list[CdotError] | None) -> None:
         self.host = host
@@ -101,16 +110,18 @@ class _Checker:
 
     def check_outputs(self, steps: Sequence[Step]) -> None:
         """Reject a view or report that the method cannot supply, before any data is read."""
-        method = view = None
+        method = view = data = None
         for step in steps:
             if step.command is CLUSTER:
                 method = step.variant
             elif step.command is VIEW:
                 view = None if step.alias else step  # a named one is matched as it runs
+                if step.entry.name == "tree" and data and _may_load_a_tree(data):
+                    view = None
             elif step.command.is_output:
                 self._match(step, method)
             elif step.command.starts_afresh:
-                method = view = None
+                method, view, data = None, None, step
         self._match(view, method)
 
     def _match(self, consumer: Step | None, method: object) -> None:

@@ -25,7 +25,7 @@ def means_of(values: Any, rows: Ints | slice = slice(None)) -> Floats:
     if is_sparse(part):
         return np.asarray(part.sum(axis=0)).ravel() / max(part.shape[0], 1)
     with np.errstate(all="ignore"):
-        means = part.mean(axis=0)
+        means = part.sum(axis=0) / len(part)  # `mean` would warn of an empty cluster
         gapped = np.flatnonzero(np.isnan(means))
         part = part[:, gapped]
         means[gapped] = np.nansum(part, axis=0) / (~np.isnan(part)).sum(axis=0)

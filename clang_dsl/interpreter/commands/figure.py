@@ -22,7 +22,7 @@ from clang_dsl.interpreter.commands.given_tree import require_drawable, with_lea
 from clang_dsl.interpreter.commands.objects import dataset_of, id_meant, scope_of
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State, nothing_clustered
-from clang_dsl.render import graphviz, resolution
+from clang_dsl.render import graphviz, resolution, tooltips
 from clang_dsl.render.emit import emit
 from clang_dsl.render.geometry import INCH
 from clang_dsl.render.reads import files_named, scene_settings
@@ -71,8 +71,11 @@ class Figure:
     def drawn(self, format: str, draw: Callable[[bytes], bytes]) -> bytes:
         """The picture in this format, which `draw` makes from DOT, at its true size."""
         picture, width = draw(self.dot.encode(errors="xmlcharrefreplace")), self.scene.width
-        is_png = format.partition(":")[0].lower() == "png"
-        return resolution.stamped(picture, width / INCH) if is_png and width else picture
+        kind = format.partition(":")[0].lower()
+        if kind == "svg" and self._state.labelings:
+            objects = {name for it in self.panels.values() for name in it.look.rows}
+            return tooltips.only_for(objects, picture)
+        return resolution.stamped(picture, width / INCH) if kind == "png" and width else picture
 
     @cached_property
     def scene(self) -> Scene:

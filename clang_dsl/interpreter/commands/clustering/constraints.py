@@ -120,7 +120,8 @@ def with_linked_values(geometry: Geometry, constraints: Sequence[Constraint]) ->
     names = listing(dataset.ids[borrowers].tolist())
     geometry.say(f"rows with no values stand where their must-links do: {names}")
     lent = dataset.take(np.array([lenders.get(row, row) for row in range(dataset.n)]))
-    columns = {**dataset.columns, **{name: lent.columns[name] for name in dataset.categories}}
+    categories = [*dataset.categories, *(geometry.categorical or ())]
+    columns = {**dataset.columns, **{name: lent.columns[name] for name in categories}}
     return geometry.of(replace(dataset, payload=lent.payload, columns=columns))
 
 
