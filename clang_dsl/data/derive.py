@@ -40,6 +40,9 @@ def with_column(
         raise CdotError(f"{name} holds the ids", hints=["give the new column another name"])
     if name.casefold() in map(str.casefold, dataset.columns):
         name = find_column(name, dataset.columns)
+        if dataset.kind == "counts" and name in dataset.features:
+            hints = ["give the new column another name, or load the data with kind=table"]
+            raise CdotError(f"{name} holds counts, which derive cannot change", hints=hints)
     values = each(as_text, values) if values.dtype == bool else values.copy()
     if not is_text(values) and (infinite := np.isinf(values)).any():
         values[infinite] = np.nan

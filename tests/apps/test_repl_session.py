@@ -51,6 +51,7 @@ cluster nonsense
 view dendrogram
 view clusters
 view scatter where (km == 1)
+view scatter color=km
 style nodes where (km == 1) [color=red]
 style nodes [color=blue]
 style nodes [label=f"{extra}"]
@@ -152,6 +153,11 @@ def test_dead_ends_are_left_out():
 def test_a_drill_down_keeps_the_clustering_that_it_reads():
     lines = ["data iris", "cluster kmeans c=2", "keep where (cluster == 1)", "cluster ward c=2"]
     assert script(lines[0], "cluster ward c=5", *lines[1:]) == lines
+
+
+def test_a_clustering_that_colours_the_view_is_kept():
+    lines = ["data iris", "cluster ward c=2 as km", "cluster kmeans c=3", "view scatter color=KM"]
+    assert script(*lines) == lines
 
 
 def test_a_replaced_auto_leaves_only_its_scaling(files):

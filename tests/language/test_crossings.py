@@ -100,3 +100,8 @@ def test_a_path_can_hold_parameters(folder):
     script = 'data f"points_{$set}.csv"; cluster kmeans c=$k; save f"c{$k:02d}.csv"'
     result = clang_dsl.run(script, set="a", k=2)
     assert pd.read_csv("c02.csv").cluster.tolist() == result.labels.tolist()
+
+
+def test_derive_does_not_pretend_to_change_counts():
+    with pytest.raises(clang_dsl.CdotError, match="y holds counts"):
+        clang_dsl.run("data $x kind=counts; derive y=(2 * y)", x=POINTS)

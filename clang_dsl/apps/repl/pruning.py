@@ -107,7 +107,7 @@ def _without_replaced_steps(records: list[Executed]) -> list[Action]:
         record = records.pop()
         action = record.action
         if isinstance(action, Step) and action.command is CLUSTER:
-            made = {CURRENT, action.alias or CURRENT}
+            made = {CURRENT, (action.alias or CURRENT).casefold()}
             if not made & wanted and (lasting := _lasting_part(record)) is not None:
                 records += lasting
                 continue
@@ -139,8 +139,12 @@ def _lasting_part(record: Executed) -> list[Executed] | None:
 
 def _labelings_read(action: Action) -> set[str]:
     assert isinstance(action, Step)
-    names = [*_names_in((action.values, action.options)), *(action.options.get("annotate") or ())]
-    return {*names, CURRENT} if OF_CURRENT.intersection(names) else set(names)
+    names = [*_names_in((action.values, action.options))]
+    for option in (it for it in action.entry.options if it.names == "column"):
+        given = action.options.get(option.name) or ()
+        names += [given] if isinstance(given, str) else given
+    read = set(map(str.casefold, names))
+    return {*read, CURRENT} if OF_CURRENT & read else read
 
 
 def _names_in(value: object) -> Iterator[str]:
