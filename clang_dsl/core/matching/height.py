@@ -1,4 +1,4 @@
-"""Where to cut: as high as leaves few of the joins false, by two estimates that need no labels."""
+"""Where to cut: as high as leaves few of the joins false, by signs that need no labels."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from clang_dsl.core.matching.space import NameSpace
 STEP = 0.05
 MOST_FALSE = 0.05  # of the joins, with a standard deviation to spare
 ENOUGH_JOINS = 30  # to estimate anything
-ENOUGH_ESTABLISHED = 4
 PEAK = 3  # times the joins of the valley before it
 
 
@@ -45,14 +44,16 @@ def best_cut(space: NameSpace) -> Cut:
     joins = np.bincount(steps, minlength=heights.seen + 1)
     if joins[: heights.highest + 1].sum() < ENOUGH_JOINS:
         return Cut(round(heights.usual * STEP, 2), False)
-    false = _by_chance(joins, heights.growth)
-    if heights is FOR_RECORDS:
-        false = np.maximum(false, _of_established(a, b, steps, joins, space.n))
-    expected = np.cumsum(false)
+    expected = np.cumsum(_by_chance(joins, heights.growth))
     is_safe = expected + np.sqrt(expected) <= MOST_FALSE * np.cumsum(joins)
     step = heights.lowest
     while step < heights.highest and is_safe[step + 1]:
         step += 1
+    valley = _before_a_peak(joins[: step + 1], heights.lowest) if heights is FOR_RECORDS else step
+    is_low, is_high = steps <= valley, (steps > valley) & (steps <= step)
+    groups = components(space.n, a[is_low], b[is_low])
+    if valley < step and not _are_copies(groups, a[is_high], b[is_high]):
+        step = max(valley - 1, heights.lowest)  # the valley holds the foot of the peak
     return Cut(round(step * STEP, 2), True)
 
 
@@ -62,18 +63,27 @@ def _by_chance(joins: Ints, growth: float) -> Floats:
     return np.minimum.accumulate((joins / scale)[::-1])[::-1] * scale
 
 
-def _of_established(a: Ints, b: Ints, steps: Ints, joins: Ints, n: int) -> Floats:
-    """False joins, from those of two groups that each have duplicates of their own.
+def _before_a_peak(joins: Ints, lowest: int) -> int:
+    """The valley before the first peak, or else the last step."""
+    valley = lowest
+    for step in range(lowest, len(joins)):
+        if joins[step] > PEAK * joins[valley] + 1:
+            return valley
+        if joins[step] < joins[valley]:
+            valley = step
+    return len(joins) - 1
 
-    A slip is seldom made twice, so such groups are distinct: neighbours, or branches of a chain.
-    If a share q of all groups has duplicates, one false join in q² is of that kind.
-    This counts only where it explains most of a peak, as true duplicates may repeat too.
+
+def _are_copies(groups: Ints, a: Ints, b: Ints) -> bool:
+    """Whether a peak of joins is of bad copies, and not of relatives or branches of a chain.
+
+    Those would each have duplicates of their own as often as any group has. Copies show in fewer
+    joins of two such groups, as a slip is seldom made twice, or in more joins to one.
     """
-    is_low = steps <= FOR_RECORDS.lowest
-    groups = components(n, a[is_low], b[is_low])
     is_repeated = np.bincount(groups) > 1
-    both = ~is_low & is_repeated[groups[a]] & is_repeated[groups[b]]
-    counts = np.bincount(steps[both], minlength=len(joins))
-    false = counts / max(is_repeated.mean(), 1 / n) ** 2
-    valley = np.minimum.accumulate(np.where(np.arange(len(joins)) < FOR_RECORDS.lowest, n, joins))
-    return false * ((counts >= ENOUGH_ESTABLISHED) & (2 * false > joins) & (joins > PEAK * valley))
+    share = is_repeated.mean()
+    sides = is_repeated[groups[a]].astype(int) + is_repeated[groups[b]]
+    _, one, both = np.bincount(sides, minlength=3)
+    usual_one, usual_both = len(a) * 2 * share * (1 - share), len(a) * share**2
+    is_fewer = both < usual_both / 2 - np.sqrt(usual_both)
+    return bool(is_fewer or one > 1.5 * usual_one + 2 * np.sqrt(usual_one) + 2)
