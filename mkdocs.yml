@@ -1,8 +1,9 @@
 site_name: cdot
+watch: [examples]
 exclude_docs: |
   *.py
   __pycache__/
-hooks: [docs/gallery.py, docs/formulas.py]
+hooks: [docs/examples.py, docs/formulas.py]
 plugins:
   - search
   - cdot:
@@ -34,12 +35,15 @@ validation:
   omitted_files: warn
 nav:
   - Start:
-      - index.md
+      - Home: index.md
       - tutorial.md
       - choosing.md
       - trust.md
       - gallery.md
   - Jobs:
+      - jobs/segments.md
+      - jobs/expression.md
+      - jobs/phylogeny.md
       - jobs/architecture.md
   - Use:
       - scripts.md
@@ -71,4 +75,4 @@ nav:
       - reference.md
       - performance.md
       - limits.md
-      - architecture.md
+      - The code: architecture.md

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+import clang_dsl
+
 DATA = Path(__file__).with_name("data")
 TOPICS = {
     "garden": "soil compost seedlings tomatoes watering pruning roses mulch weeds frost beds",
@@ -139,6 +141,27 @@ def demand(rng):
     write("demand.csv", ["meter", *(f"{hour:02}:00" for hour in hours)], rows)
 
 
+def shapes(rng):
+    """A ring around a blob, and an arc beside them."""
+    turn, bend = rng.uniform(0, 2 * np.pi, 400), rng.uniform(-1.1, 1.1, 250)
+    ring, arc = 3 * np.c_[np.cos(turn), np.sin(turn)], 5.5 * np.c_[np.cos(bend), np.sin(bend)]
+    points = np.vstack([ring, arc, rng.normal(0, 0.45, (150, 2))]) + rng.normal(0, 0.17, (800, 2))
+    write("shapes.csv", ["x", "y"], rng.permutation(points).round(2))
+
+
+def tremors(rng):
+    rows = []
+    for lat, lon, slope, count in (
+        (-14, 167, -0.4, 120),
+        (-19, 179, 0.3, 90),
+        (-28, 184, 0.3, 130),
+    ):
+        along, across = rng.normal(0, 2, count), rng.normal(0, 0.7, count)
+        east = (lon + slope * along + across + 180) % 360 - 180
+        rows += np.c_[lat + along, east, 150 * np.exp(-0.6 * across)].round(2).tolist()
+    write("tremors.csv", ["lat", "lon", "depth"], rows)
+
+
 def imports(rng):
     """A shop's modules. Packages use those below them, but for three imports."""
     modules = {
@@ -174,6 +197,7 @@ def imports(rng):
 if __name__ == "__main__":
     DATA.mkdir(exist_ok=True)
 
-    tables = cars, customers, months, expression, tolls, cells, demand
+    tables = cars, customers, months, expression, tolls, cells, demand, shapes, tremors
     for make in (*tables, sequences, notes, imports):
         make(np.random.default_rng(0))
+    clang_dsl.run_file(DATA.with_name("19-steering.cdot")).save(DATA / "segments.model")

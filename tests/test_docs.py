@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import threading
@@ -20,6 +21,7 @@ from tests.browser import chromium_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SCRIPT = r"^```(cdot|CDOT)[^\n]*\n(.*?)^```$"
 PHONE = {"width": 390, "height": 800}
 
 
@@ -91,11 +93,35 @@ def test_the_site_runs_every_cdot_block_and_works_offline_on_a_phone(tmp_path):
     assert done.returncode == 0, done.stderr
     gallery = (tmp_path / "gallery/index.html").read_text("utf-8")
     assert gallery.count('<figure class="cdot">') == len(list(ROOT.glob("examples/*.cdot"))) >= 12
+    assert 'href="report.html"' in gallery
     paths = sorted(it.relative_to(tmp_path).as_posix() for it in tmp_path.rglob("index.html"))
     assert len(paths) == len(PAGES) - 1  # all but the README
     with served(tmp_path) as home, chromium_page(viewport=PHONE) as page:
-        assert faults_on_a_phone(page, home, paths) == []
+        assert faults_on_a_phone(page, home, [*paths, "gallery/report.html"]) == []
         assert_the_theme_works(page, home)
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/jobs/*.md")), ids=os.path.basename)
+def test_a_job_saves_its_files(page, folder):
+    """The site only shows a `CDOT` block. One with no `data` ends the script above it."""
+    shutil.copytree(ROOT / "examples/data", folder, dirs_exist_ok=True)
+    script = ""
+    for language, text in re.findall(SCRIPT, page.read_text("utf-8"), re.S | re.M):
+        text = text.replace("../../examples/data/", "")
+        script = text if re.search("^data ", text, re.M) else script + text
+        if language == "CDOT":
+            Path("job.cdot").write_text(script, "utf-8")
+            breaks_a_rule = "expect edges" in text  # as the architecture page shows
+            assert status_of(["-q", "job.cdot"]) == breaks_a_rule, script
+            assert all(Path(it).stat().st_size for it in re.findall(r'^save "(.+?)"', text, re.M))
+
+
+def test_the_example_model_is_that_of_its_script(monkeypatch):
+    monkeypatch.chdir(ROOT / "examples")
+    stored = clang_dsl.run('data "data/july.csv"; cluster like "data/segments.model"').table
+    fresh = clang_dsl.run_file("19-steering.cdot").assign("data/july.csv").table
+    for column in ("cluster_name", "unusual"):
+        assert list(stored[column]) == list(fresh[column])
 
 
 @pytest.mark.parametrize("code", blocks("python"))
