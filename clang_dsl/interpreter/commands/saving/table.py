@@ -13,6 +13,7 @@ from clang_dsl.catalog.entries import load
 from clang_dsl.data.columns import find_columns
 from clang_dsl.data.dataset import Column, Dataset, texts
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.data.results.duplicates import canonical_names
 from clang_dsl.data.results.labeling import Labeling, medoid_rows
 from clang_dsl.data.results.titles import titled
 from clang_dsl.errors import CdotError, unknown
@@ -101,6 +102,8 @@ def _table(
         "silhouette": labeling.silhouettes,
     }
     clustering = labeling.clustering
+    if clustering.finds_duplicates:
+        added["canonical"] = lambda: labeling.spread(canonical_names(clustering), None)
     if (memberships := clustering.fit.memberships) is not None:
         for number, column in enumerate(memberships.T, 1):
             added[f"membership_{number}"] = partial(labeling.spread, column, 0)
