@@ -24,10 +24,11 @@ def cut_by_pairs(space: Space, method: str, height: float | None, min_size: int)
     if height is None or height >= 1 or method not in METHODS:
         return None
     a, b, heights = joins_up_to(space, method, height * (1 + TIE))
-    tops = np.flatnonzero(np.bincount(b, minlength=space.n) == 0).tolist()
-    joins = [*zip(a.tolist(), b.tolist(), heights.tolist(), strict=True)]
-    linkage = as_linkage(joins + [(tops[0], top, 1.0) for top in tops[1:]], space.n)
-    labels = labels_of(linkage, np.arange(len(linkage)) < len(joins))
+    tops = np.flatnonzero(np.bincount(b, minlength=space.n) == 0)
+    linkage = as_linkage(
+        np.r_[a, tops[:-1]], np.r_[b, tops[1:]], np.r_[heights, [1] * len(tops[1:])]
+    )
+    labels = labels_of(linkage, np.arange(len(linkage)) < len(heights))
     return without_small(Fit(labels, linkage=linkage, cut_height=height), min_size)
 
 
