@@ -13,7 +13,11 @@ from clang_dsl.errors import CdotError, Source
 from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
 from clang_dsl.interpreter.commands.clustering.auto.doubts import doubts
-from clang_dsl.interpreter.commands.clustering.auto.strings import for_strings
+from clang_dsl.interpreter.commands.clustering.auto.strings import (
+    TREE,
+    for_duplicates,
+    for_spelling,
+)
 from clang_dsl.interpreter.commands.clustering.auto.tables import (
     for_categories,
     for_numbers,
@@ -36,7 +40,7 @@ LEIDEN = Advice("cluster leiden hubs=auto", "a graph; this finds the number of m
 def auto(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
     places = for_places(geometry)
-    shaping = places or for_numbers(geometry)
+    shaping = places or for_numbers(geometry) or for_spelling(geometry, step.options["c"] != AUTO)
     categories = [] if places else for_categories(geometry, shaping)
     advice = [*shaping, *categories, *_method(state, geometry, step, bool(places))]
     try:
@@ -107,7 +111,7 @@ def _method(state: State, geometry: Geometry, step: Step, is_on_globe: bool) -> 
     if dataset.holds(Dissimilarities):
         return [NERHCM]
     if dataset.holds(Strings):
-        return for_strings(dataset, distance is None, wants_count)
+        return [TREE]
     if not is_table and distance is None:
         return [for_counts(dataset)]
     return [KMEANS if has_mean else KMEDOIDS]
@@ -115,6 +119,8 @@ def _method(state: State, geometry: Geometry, step: Step, is_on_globe: bool) -> 
 
 def _other_shape(state: State, geometry: Geometry, last: Advice, step: Step) -> Advice | None:
     """Shapes are sought in the numbers alone: between categories there is always a gap."""
+    if last is TREE and step.options["c"] == AUTO:
+        return for_duplicates(geometry)
     dataset, distance = geometry.dataset, geometry.distance
     is_mixed = geometry.categorical or dataset.chosen_categories or (distance and distance.mixed)
     is_empty = dataset.holds(Features) and not dataset.features

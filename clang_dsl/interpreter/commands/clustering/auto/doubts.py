@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from clang_dsl.catalog.entries import Input, Method
 from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.core.validity.agreement import adjusted_rand
-from clang_dsl.core.validity.structure import NO_STRUCTURE, has_structure
+from clang_dsl.core.validity.structure import FEWEST, NO_STRUCTURE, has_structure
+from clang_dsl.core.validity.survey import survey
+from clang_dsl.core.validity.valleys import borders
 from clang_dsl.data.columns import levels
 from clang_dsl.data.geometry import GLANCE, Geometry
 from clang_dsl.data.payloads import Edges, Strings
@@ -15,6 +17,7 @@ from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.messages import Caution, CautionKind
 
 MIXED_SLICES = "no clear structure: no valley or category divides these clusters"
+FAINTEST = 1.0  # the depth of a valley
 FOLLOWS = 0.4  # the adjusted Rand index between clusters and a category that sets them apart
 
 
@@ -41,10 +44,16 @@ def doubts(clustering: Clustering, numbers: Geometry | None) -> Iterator[Caution
 
 
 def _are_slices(clustering: Clustering, numbers: Geometry) -> bool:
-    """Whether the clusters follow no category, and the numbers alone have no structure."""
+    """Whether the clusters follow no category, and no valley in the numbers."""
     rows = slice(None, None, clustering.dataset.n // GLANCE + 1)
     columns = (clustering.dataset.columns[name] for name in clustering.geometry.categorical or ())
     labels = clustering.labels[rows]
     if any(adjusted_rand(labels, levels(it[rows])[1]) > FOLLOWS for it in columns):
         return False
-    return not has_structure(numbers.usable[1].space(whole=True))
+    space = numbers.usable[1].space(whole=True)
+    if not has_structure(space):
+        return True
+    if space.n != clustering.dataset.n or space.n < FEWEST:
+        return False  # some rows have only categories, or there are too few to tell
+    found = survey(space)
+    return borders(found.points, clustering.labels[found.rows]).groups(FAINTEST) == 1
