@@ -5,7 +5,7 @@ from __future__ import annotations
 from clang_dsl.catalog.entries import Option, Type
 
 C = Option("c", Type.COUNT, "How many clusters.", "auto", least=1, synonym="k")
-NAMES = Option("names", Type.NAMING, "Names clusters by a member each.", names="id", for_fit=False)
+NAMES = Option("names", Type.NAMING, "Names the clusters.", names="id", for_fit=False)
 SEED = Option("seed", Type.INTEGER, "Seeds every random choice.", 0, least=0, for_fit=False)
 COMMON = (NAMES, SEED)
 INIT = Option(
