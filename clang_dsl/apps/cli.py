@@ -21,6 +21,7 @@ SUBCOMMANDS = {
     "check": (f"{APPS}.commands.check:main", "list every error in scripts, without reading data"),
     "fmt": (f"{APPS}.commands.fmt:main", "format scripts in place"),
     "doc": (f"{APPS}.commands.doc:main", "draw the cdot blocks of Markdown files"),
+    "model": (f"{APPS}.commands.model:main", "download a text model for `distance semantic`"),
     "lsp": (f"{APPS}.editor.lsp:main", "serve an editor"),
     "help": (f"{APPS}.commands.help:main", "explain a command, method, view or option"),
 }

@@ -1,5 +1,20 @@
-"""English words that carry grammar and no topic."""
+"""Words that carry grammar and no topic, and the languages that they give away."""
 
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+import stop_words
+
+from clang_dsl.core.arrays import Sparse
+
+LANGUAGES = sorted(stop_words.AVAILABLE_LANGUAGES)
+LEAST_SHARE = 0.08  # of all the words used, for a language's stop words
+FEWEST_FOUND = 4  # different stop words; a few short ones belong to many languages
+
+#: The library's English list has words that name topics, such as computer, fire and shell.
 ENGLISH = """
 a an the this that these those each every either neither some any no none all both few many much
 more most less least several such other others another own same enough
@@ -32,3 +47,27 @@ quite rather really sometimes somewhat somewhere soon still there together too v
 
 eg ie etc et al vs
 """
+
+
+@cache
+def listed(language: str) -> list[str]:
+    """A language's stop words, spelled as counted words are. Phrases are not among them."""
+    entries = ENGLISH.split() if language == "english" else stop_words.get_stop_words(language)
+    folded = {unicodedata.normalize("NFC", entry.strip().casefold()) for entry in entries}
+    return sorted(word for word in folded if len(word) > 1 and " " not in word)
+
+
+def languages_of(
+    counts: Sparse, words: Sequence[str], least_share: float = LEAST_SHARE
+) -> list[str]:
+    """Each is the language whose stop words cover the most of what the earlier ones left."""
+    uses = dict(zip(words, counts.sum(axis=0).tolist(), strict=True))
+    least, found = least_share * sum(uses.values()), []
+    while True:
+        hits = {it: [uses[word] for word in listed(it) if word in uses] for it in LANGUAGES}
+        best = max(LANGUAGES, key=lambda language: (sum(hits[language]), language == "english"))
+        if sum(hits[best]) < least or len(hits[best]) < FEWEST_FOUND:
+            return found
+        found.append(best)
+        for word in listed(best):
+            uses.pop(word, None)

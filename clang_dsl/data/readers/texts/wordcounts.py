@@ -16,19 +16,31 @@ from clang_dsl.core.arrays import Sparse
 #: Chinese and Japanese put no spaces between words; pairs of characters stand in for them.
 UNSPACED = ("CJK", "HIRAGANA", "KATAKANA")
 JOINERS = "\u200c\u200d"
+NO_WORDS = re.compile(
+    r"""
+      (?: \b(?:https?|ftps?|file)://  | \bwww\. | \bmailto: ) [!-~]*       # web addresses
+    | (?<![\w.+-]) [\w.+-]+ (?: @[\w-]+\.[\w.-]+                           # mail addresses
+                              | \.(?:com|org|edu|gov)\b (?:/[!-~]*)? )     # bare domains
+    | </?(?:br|p|div|span|li|ul|em|strong)\b | &(?:amp|quot|nbsp|lt|gt);   # left over from HTML
+    """,
+    re.VERBOSE | re.ASCII,
+)
+#: French and Italian articles and pronouns, as in l'eau.
+ELIDED = re.compile(r"\b(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'(?=\w\w)")
 
 
 def count_words(documents: Iterable[str]) -> tuple[Sparse, list[str]]:
     """A row of counts for each document, and the word of each column."""
     # Splitting at spaces is cheap. Only the distinct pieces need the slower search for words.
-    by_piece, pieces = _tally(document.split() for document in documents)
-    by_word, words = _tally(_words_of(pieces))
+    by_piece, pieces = tally(document.split() for document in documents)
+    by_word, words = tally(_words_of(pieces))
     return by_piece @ by_word, words
 
 
 def _words_of(pieces: list[str]) -> Iterator[list[str]]:
     text = unicodedata.normalize("NFC", "\n".join(pieces).casefold())
     text = text.replace("’", "'").replace("ʼ", "'").replace("\N{SOFT HYPHEN}", "")
+    text = ELIDED.sub("", NO_WORDS.sub(" ", text))
     used = "".join(set(text))
     # \w leaves out the combining marks, on which scripts such as Devanagari depend.
     marks = JOINERS + "".join(char for char in used if unicodedata.category(char)[0] == "M")
@@ -41,7 +53,7 @@ def _words_of(pieces: list[str]) -> Iterator[list[str]]:
         yield words + pair.findall(piece) if unspaced else words
 
 
-def _tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
+def tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
     """How often each row holds each item, and the items in order of appearance."""
     from scipy.sparse import csr_array
 

@@ -1,0 +1,1 @@
+"""Texts as vectors: from their words, or from a text model."""
