@@ -25,6 +25,7 @@ from scipy.spatial.distance import squareform
 from sklearn import cluster, metrics
 
 from clang_dsl import run
+from clang_dsl.core.threads import parallel_map
 
 WARM_UP = 200  # objects: enough to load the modules, and for the largest c
 NOISE = 0.05  # seconds; a shorter time counts as this
@@ -204,6 +205,7 @@ PARTS = {
 def _child(work, shape, n, results):
     warnings.simplefilter("ignore")
     work(SHAPES[shape](WARM_UP))
+    parallel_map(abs, range(2))  # loads the modules for threads, which a small job does not use
     x = SHAPES[shape](n)
     before, start = _peak_megabytes(), time.perf_counter()
     work(x)

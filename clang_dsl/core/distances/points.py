@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import copy
 from functools import cached_property
 
@@ -49,7 +50,24 @@ class PointSpace(Space):
         elif self._by_differences:
             squares = from_differences("sqeuclidean", self.points)(left, right)
         else:
-            squares = _dense_squares(left, right, self.origin)
+            squares = _dense_squares(left, right, augmented(right, self.origin), self.origin)
+        return self._from_squares(squares)
+
+    def towards(self, targets: Ints) -> Callable[[Rows, slice], Floats]:
+        if is_sparse(self.points) or self._by_differences:
+            return super().towards(targets)
+        right = take_rows(self.points, targets)
+        extended = augmented(right, self.origin)
+
+        def between(rows: Rows, columns: slice) -> Floats:
+            left = take_rows(self.points, rows)
+            return self._from_squares(
+                _dense_squares(left, right[columns], extended[columns], self.origin)
+            )
+
+        return between
+
+    def _from_squares(self, squares: Floats) -> Floats:
         return squares if self.power == 2 else np.sqrt(squares, out=squares)
 
     def _computed_matrix(self) -> Floats:
@@ -88,9 +106,10 @@ def partners(rows: Floats) -> Floats:
     return mirror
 
 
-def _dense_squares(left: Floats, right: Floats, origin: Floats) -> Floats:
+def _dense_squares(left: Floats, right: Floats, extended: Floats, origin: Floats) -> Floats:
+    """`extended` is `right`, augmented."""
     rows = augmented(left, origin)
-    squares = dots(partners(rows), augmented(right, origin))
+    squares = dots(partners(rows), extended)
     recompute_close(squares, left, right, rows[:, -2])
     return squares
 

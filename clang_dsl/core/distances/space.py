@@ -16,11 +16,12 @@ from clang_dsl.limits import memory_limit, require_memory
 T = TypeVar("T")
 
 TILE = 600  # a block's side: it fits the cache, and avoids the cache conflicts of a power of two
-STRIP = 3  # tiles side by side, where long rows are quicker to copy
+STRIP = 4  # a flat block is this many times as wide, since long rows are quicker to copy
+WORTH_THREADS = 0.01  # seconds
 SLOW = 1e7  # pairs a second
 LARGEST_DISTANCE = 1e150  # sums of squares of these do not overflow
 WITHOUT_A_MATRIX = (
-    "kmeans, ward, hdbscan and single can do without them",
+    "kmeans, hdbscan and single can do without them, and so can ward on a full table of numbers",
     "or keep fewer objects, as in: keep top 5000 by variance",
 )
 
@@ -86,17 +87,28 @@ class Space(ABC):
         self.require_matrices(0.5)
         if self.pairs_per_second < SLOW and 8 * n**2 < memory_limit() / 8:
             self.matrix()  # the scores will reuse it
-        source, tile = self.quickest(), self.tile()
-        triangle = np.empty(n * (n - 1) // 2)
+        if (stored := self.quickest()) is not self:
+            return stored.condensed()
+        tile = self.tile()
+        between, triangle = self.towards(np.arange(n)), np.empty(n * (n - 1) // 2)
 
         def fill(rows: slice) -> None:
-            for columns in slices(n, STRIP * tile, rows.start):
-                for row, values in enumerate(source.between(rows, columns), rows.start):
-                    values = values[max(row + 1 - columns.start, 0) :]
-                    stop = row * (2 * n - row - 3) // 2 + columns.stop - 1
-                    triangle[stop - len(values) : stop] = values
+            each = np.arange(rows.start, rows.stop)
+            origins = each * (2 * n - each - 3) // 2 - 1  # where each row's column 0 would be
+            above = each[:, None] < each
+            triangle[(origins[:, None] + each)[above]] = between(rows, rows)[above]
+            for columns in slices(n, STRIP * tile, rows.stop):
+                block, starts = between(rows, columns), (origins + columns.start).tolist()
+                width = block.shape[1]
+                for start, values in zip(starts, block, strict=True):
+                    triangle[start : start + width] = values
 
-        parallel_map(fill, slices(n, tile // 3), "distances")
+        strips = slices(n, tile // STRIP)
+        if n**2 / self.pairs_per_second > WORTH_THREADS:
+            parallel_map(fill, strips, "distances")
+        else:
+            for rows in strips:
+                fill(rows)
         return triangle
 
     def require_matrices(self, count: float) -> None:
@@ -142,6 +154,10 @@ class MatrixSpace(Space):
         if 8 * len(columns) > self.n and len(rows) <= TILE:  # whole rows are quicker to fetch
             return self._matrix[rows].take(columns, axis=1)
         return self._matrix[np.ix_(rows, columns)]
+
+    def condensed(self) -> Floats:
+        self.require_matrices(0.5)
+        return np.concatenate([row[i:] for i, row in enumerate(self._matrix, 1)], dtype=float)
 
     def take(self, rows: Ints) -> Space:
         return MatrixSpace(self.between(rows, rows))
