@@ -8,7 +8,7 @@ import numpy as np
 
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.given_tree import GivenTree
-from clang_dsl.data.payloads import Dissimilarities, Edges, Strings
+from clang_dsl.data.payloads import Dissimilarities, Edges, Records, Strings
 from clang_dsl.data.sequences import Sequences
 from clang_dsl.errors import counted, listing
 
@@ -61,7 +61,7 @@ def _size(dataset: Dataset) -> str:
     if dataset.holds(Dissimilarities):
         return f"a dissimilarity matrix of {counted(n, 'object')}"
     if dataset.holds(Strings):
-        return counted(n, "string")
+        return counted(n, "record" if dataset.holds(Records) else "string")
     if dataset.kind in NOUNS:
         row, column = NOUNS[dataset.kind]
         return f"{dataset.kind}, {counted(n, row)} by {counted(len(dataset.features), column)}"

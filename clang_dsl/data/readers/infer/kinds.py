@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.readers.infer import matrices, pairlists, squares, tables
+from clang_dsl.data.readers.infer.records import are_records
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.sheet import Sheet
 from clang_dsl.errors import CdotError
@@ -22,7 +23,7 @@ def from_sheet(sheet: Sheet) -> Dataset:
         raise CdotError(f"{sheet.name} cannot be read as kind=triples", hints=hints)
     if kind == "documents" or request.option("text") is not None:
         return _documents(sheet)
-    if kind == "strings":
+    if kind == "strings" or (kind is None and are_records(sheet)):
         request.refuse(["categorical"], "strings")
         return tables.to_strings(sheet, None)
     if kind is None and sheet.declared:
