@@ -140,11 +140,14 @@ class Geometry:
         if self.matches_names:
             words = [field.frequencies for field in self.names_space().fields]
             return Learnt(GapFill(np.zeros(0)), {}, np.zeros((2, 0)), words)
-        if not self.dataset.holds(Features) or is_sparse(self._values):
+        is_mixed = self.distance and self.distance.mixed  # it makes sparse values dense
+        if not self.dataset.holds(Features) or (is_sparse(self._values) and not is_mixed):
             return Learnt(GapFill(np.zeros(0)), {}, np.zeros((2, 0)))
+        from clang_dsl.core.distances.blocks import dense
         from clang_dsl.core.distances.mixed import column_limits
 
-        return Learnt(self.gap_fill, self.category_codes, column_limits(self._values))
+        values = dense(self._values)
+        return Learnt(GapFill.of(values), self.category_codes, column_limits(values))
 
     @cached_property
     def _is_alignment(self) -> bool:

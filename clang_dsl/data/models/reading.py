@@ -42,7 +42,9 @@ def request_for(recipe: Recipe, request: Request) -> Request:
 
 def read_new(recipe: Recipe, request: Request) -> Dataset:
     request = request_for(recipe, request)
-    if recipe.has_columns and not any(map(request.option, RESHAPING)):
+    # GCT has a reader of its own, and says itself which columns are measurements.
+    is_gct = request.origin.form == "path" and suffix_of(request.origin.content) == ".gct"
+    if recipe.has_columns and not (is_gct or any(map(request.option, RESHAPING))):
         with np.errstate(all="ignore"):
             dataset = sampled(_table(recipe, _sheet(recipe, request)), request)
         facts = [f"a table of {counted(dataset.n, 'row')}, with the model's roles", *request.notes]
