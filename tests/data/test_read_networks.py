@@ -124,3 +124,17 @@ def test_depth_is_no_obstacle():
     assert load("graph [ node [ id 1 " + "a [ " * deep + "] " * deep + "] ]", "g.gml").n == 1
     text = "<graphml><graph><node id='a'>" + "<a>" * deep + "</a>" * deep
     assert load(text + "</node></graph></graphml>", "g.graphml").n == 1
+
+
+@pytest.mark.parametrize(
+    ("attribute", "weights", "note"),
+    [("value", [2, 5], "weights from value"), ("length", [1, 1], "weight= can name length")],
+)
+def test_an_attribute_with_the_name_of_a_weight_is_used(attribute, weights, note):
+    edges = "".join(f"edge [ source 0 target {n} {attribute} {n} ]\n" for n in (2, 5))
+    graph, line = told(written(f"graph [\n{edges}]", "g.gml"))
+    assert graph.edges.weights.tolist() == weights and note in line
+
+
+def test_the_header_of_a_list_of_imports_makes_it_directed():
+    assert load("importer,imported\na,b\nb,c\n").edges.directed

@@ -298,3 +298,8 @@ def test_pivot_asks_which_column_holds_the_values():
     Path("t.csv").write_text(long_table([1, 2]).to_csv(index=False))
     with pytest.raises(clang_dsl.CdotError, match="add value=, with one of: life, pop"):
         clang_dsl.run('data "t.csv" id=country pivot=when')
+
+
+def test_a_trimmed_survey_export_is_still_known():
+    rows = "".join(f"{300 + 37 * n},R_{n}a,{n % 5 + 1},{n % 3 + 1}\n" for n in range(8))
+    assert load(f"Duration (in seconds),ResponseId,Q1,Q2\n{rows}").features == ["Q1", "Q2"]

@@ -155,3 +155,10 @@ def test_a_node_is_known_by_its_label(folder):
         assert len({it["cluster"] for it in rows if it["label"] in ("web", "api")}) == 1
     assert failure(f"{graph} mustlink web, db").hints == ("name one by its id: 2, 3",)
     assert failure(f"{graph} expect nodes (in_degree > 0)").details == ("web: in_degree is 0",)
+
+
+def test_a_mistyped_cluster_in_a_rule_is_noted():
+    script = '"utils.a" -> "views.b"; cluster by (part(id, ".", 1)); expect edges ({} != "x")'
+    rule = 'source.name != "util" or target.name == "util" or target.name == "views" or source'
+    notes = [it for it in clang_dsl.run(script.format(rule)).messages if "unknown cluster" in it]
+    assert len(notes) == 1 and "utils" in notes[0]

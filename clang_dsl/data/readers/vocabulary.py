@@ -61,16 +61,18 @@ YEARS = _set(
     " jahr año ano anio année annee anno jaar år rok"
 )
 CALENDAR = {"month": 12, "quarter": 4, "weekday": 7, "dayofweek": 7, "dayofmonth": 31}
-#: The columns that Qualtrics, SurveyMonkey, LimeSurvey and KoboToolbox add to the answers.
+#: The columns that Qualtrics, SurveyMonkey, LimeSurvey, Prolific and KoboToolbox add.
 SURVEY_MARKS = _set(
     "responseid responseset recordeddate durationinseconds distributionchannel userlanguage"
     " recipientemail externalreference externaldatareference locationlatitude collectorid"
     " submitdate datesubmitted lastpage startlanguage submissiontime validationstatus"
+    " totalapprovals"
 )
 SURVEY_COLUMNS = SURVEY_MARKS | _set(
     "startdate enddate status responsetype ipaddress progress finished recipientlastname"
     " recipientfirstname locationlongitude locationaccuracy emailaddress seed datestamp"
     " datestarted datelastaction interviewtime totaltime index qrecaptchascore qtotalduration"
+    " timetaken"
 )
 SURVEY_TIMERS = r".*(?:(?:First|Last) Click|Page Submit|Click Count)$|.*_DO(?:_|$)|Q_Relevant"
 MOMENTS = _set("date datetime timestamp dob birthdate birthday")
@@ -79,11 +81,20 @@ EVENTS = _set("created updated modified joined signup registered hired opened cl
 TIMES = EVENTS | _set("at on time ts epoch start end login seen")
 CHROMOSOMES = _set("chr chrom chromosome seqnames")
 GENOME_PLACES = CHROMOSOMES | _set("start end strand length width")
-DIRECTED = (("source", "target"), ("from", "to"), ("src", "dst"), ("tail", "head"))
+DIRECTED = (
+    ("source", "target"),
+    ("from", "to"),
+    ("src", "dst"),
+    ("tail", "head"),
+    ("importer", "imported"),
+    ("caller", "callee"),
+)
 UNDIRECTED = (("node1", "node2"), ("nodea", "nodeb"))
 WEIGHTS = _set("weight weights value count strength similarity score w correlation freq frequency")
 DISTANCES = _set("distance distances dist dissimilarity")
-LENGTHS = DISTANCES | _set("km kilometres kilometers miles mi metres meters length len")
+LENGTHS = DISTANCES | _set(
+    "km kms kilometre kilometres kilometer kilometers miles mileage mi metres meters length len"
+)
 #: A length to some, and an amount of traffic to others.
 EFFORTS = _set("cost time duration minutes mins hours seconds d m latency delay price fare")
 PAIR_PARTS = _set("a b i j u v row col column first second left right user item doc term word")
@@ -156,7 +167,8 @@ def survey_columns(names: Sequence[str]) -> list[int]:
     """The columns that a survey tool added, if enough of them show that one wrote the table."""
     known = [squeezed(name) for name in names[:30]]  # they come first, but for KoboToolbox's
     known += [squeezed(name) for name in names[30:][-12:]]
-    if SURVEY_MARKS.isdisjoint(known) or len(SURVEY_COLUMNS.intersection(known)) < 3:
+    marks = len(SURVEY_MARKS.intersection(known))  # each counts twice
+    if not marks or marks + len(SURVEY_COLUMNS.intersection(known)) < 4:
         return []
     own = (squeezed(name) in SURVEY_COLUMNS or re.match(SURVEY_TIMERS, name) for name in names)
     return [column for column, is_own in enumerate(own) if is_own]

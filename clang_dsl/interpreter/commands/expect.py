@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from clang_dsl.data.expressions.evaluate import evaluate, surely
 from clang_dsl.data.expressions.scopes import Scope, cluster_scope, edge_scope, score_scope
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.scores import Scores
-from clang_dsl.errors import CdotError, counted
+from clang_dsl.errors import CdotError, counted, unknown
 from clang_dsl.interpreter.commands.objects import dataset_of, labels_of, scope_of, with_objects
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
@@ -27,11 +28,26 @@ def expect(state: State, step: Step) -> State:
     subject, test = step.values["subject"], step.values["test"]
     # A rule may well forbid something that is not there, so an unknown id is only noted.
     objects = scope_of(state, on_unknown_id=lambda error: state.host.say(error.message))
+    if state.labelings and "name" in objects.builtins:
+        objects = objects._replace(ids={**objects.ids, "name": _name_check(state)})
     if subject is None:
         _expect_scores(test, _scores(state, objects))
     else:
         _expect_each(test, subject.removesuffix("s"), *_subjects(subject, state, objects))
     return state
+
+
+def _name_check(state: State) -> Callable[[str], None]:
+    """A rule about a mistyped cluster would hold for ever."""
+    clustering = state.current.clustering
+    names = [clustering.name(number) for number in clustering.numbers]
+
+    @cache
+    def check(name: str) -> None:
+        if name not in (*names, clustering.name(0)):
+            state.host.say(unknown("cluster", name, names).message)
+
+    return check
 
 
 def _scores(state: State, objects: Scope) -> Scope:

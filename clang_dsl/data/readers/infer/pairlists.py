@@ -16,7 +16,7 @@ from clang_dsl.data.readers.infer import weights
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.sheet.cells import Holds
 from clang_dsl.data.readers.sheet.sheet import Sheet
-from clang_dsl.errors import CdotError, listing
+from clang_dsl.errors import CdotError
 from clang_dsl.limits import require_memory
 
 MOST_COLUMNS = 100
@@ -153,8 +153,7 @@ def to_edges(sheet: Sheet, pairs: PairList) -> Dataset:
     columns = {_beside_weight(sheet.names[c]): sheet.content(c).values[linked] for c in others}
     numeric = [c for c in others if sheet.content(c).holds is Holds.NUMBERS]
     if pairs.number is None and numeric and sheet.request.option("weight") is None:
-        names = listing([sheet.names[c] for c in numeric], 4)
-        sheet.request.notes.append(f"every edge weighs 1 (weight= can name {names})")
+        sheet.request.notes.append(weights.unweighted_note([sheet.names[c] for c in numeric]))
     ends = tuple(vocabulary.squeezed(sheet.names[c]) for c in pairs[:2])
     undirected = "Type" in columns and set(columns["Type"]) == {"Undirected"}  # as Gephi writes it
     directed = ends in vocabulary.DIRECTED and not undirected

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
-from clang_dsl.data.dataset import Dataset, find_column, is_text
+from clang_dsl.data.dataset import Column, Dataset, find_column, is_text
 from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.request import Request
-from clang_dsl.errors import CdotError, counted
+from clang_dsl.errors import CdotError, counted, listing
 
 OWN = "weight"  # the attribute that a graph's format reads by itself
 NONE = "none"
@@ -19,6 +20,10 @@ NONE = "none"
 def weighed(graph: Dataset, request: Request) -> Dataset:
     """The graph with the weights that `weight=` asks for."""
     asked, edges = request.option("weight"), graph.edges
+    # DOT and networkx have a rule of their own: only `weight` counts.
+    is_open = edges.dot is None and request.origin.form in ("path", "block")
+    if asked is None and is_open and (edges.weights == 1).all():
+        asked = _evident(edges.columns, request)
     if asked is None:
         name = OWN
     elif asks_for_none(request):
@@ -36,6 +41,21 @@ def weighed(graph: Dataset, request: Request) -> Dataset:
     if asked is not None or (edges.weights != 1).any():
         request.notes.append(note(name))
     return graph
+
+
+def _evident(columns: Mapping[str, Column], request: Request) -> str | None:
+    """The one attribute with a weight's name, such as the `value` of D3 and of GML."""
+    numeric = [name for name, it in columns.items() if not is_text(it) and np.isfinite(it).all()]
+    alike = [name for name in numeric if vocabulary.squeezed(name) in vocabulary.WEIGHTS]
+    if len(alike) == 1:
+        return alike[0]
+    if others := [name for name in numeric if name not in ("id", "key")]:
+        request.notes.append(unweighted_note(others))
+    return None
+
+
+def unweighted_note(names: Sequence[str]) -> str:
+    return f"every edge weighs 1 (weight= can name {listing(names, 4)})"
 
 
 def from_lengths(lengths: Floats, name: str, request: Request) -> Floats:
