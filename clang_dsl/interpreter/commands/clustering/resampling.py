@@ -35,7 +35,8 @@ def _rerun(clustering: Clustering, rng: np.random.Generator, most: int) -> Ints:
         sample = replace(dataset, payload=replace(edges, weights=weights))
     else:
         rows = _drawn_rows(clustering, rng, most)
-        categories = {name: dataset.columns[name] for name in dataset.categories}
+        names = [*dataset.categories, *(clustering.geometry.categorical or ())]
+        categories = {name: dataset.columns[name] for name in names}
         sample = replace(dataset, columns=categories).take(rows)
     places = np.full(dataset.n, -1)
     places[rows] = np.arange(len(rows))
