@@ -35,6 +35,7 @@ class CautionKind(Enum):
     DOMINANT_COLUMN = "dominant_column"
     OUTLIER_CLUSTERS = "outlier_clusters"
     BROKEN_CONSTRAINT = "broken_constraint"
+    UNKNOWN_LANGUAGE = "unknown_language"
 
 
 class Caution(NamedTuple):

@@ -13,6 +13,7 @@ from clang_dsl.core.arrays import Floats, Ints, is_sparse
 from clang_dsl.data.input_text import InputText
 from clang_dsl.data.payloads import Column as Column
 from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Payload, Strings, rows_of
+from clang_dsl.data.prose import Prose
 from clang_dsl.errors import CdotError, unknown
 
 Wanted = TypeVar("Wanted", bound=Payload)
@@ -44,6 +45,7 @@ class Dataset:
     outcomes: Sequence[str] = ()  # the columns in `ignore=`, which profiles describe
     derivations: tuple[Derivation, ...] = ()
     input_texts: Sequence[InputText] = ()  # one for each table that gave columns
+    prose: Prose | None = None  # of documents, or of a table with `text=`
 
     def holds(self, wanted: type[Payload]) -> bool:
         return isinstance(self.payload, wanted)
@@ -106,6 +108,11 @@ class Dataset:
         return self._features.truth
 
     @property
+    def text_vectors(self) -> Floats | None:
+        """What a distance between texts measures, while one is in force."""
+        return self.prose.vectors if self.prose else None
+
+    @property
     def _features(self) -> Features:
         return self.payload if isinstance(self.payload, Features) else NO_FEATURES
 
@@ -121,6 +128,13 @@ class Dataset:
         for row, name in enumerate(self.ids.tolist()):
             rows.setdefault(name, []).append(row)
         return rows
+
+    def caption(self, row: int) -> str:
+        """What a figure calls the object: its id, and the start of its text if it has one."""
+        own = None if self.given_ids is None else str(self.given_ids[row])
+        if self.prose is None or not (start := self.prose.excerpt(row)):
+            return str(row + 1) if own is None else own
+        return start if own in (None, self.prose.texts[row]) else f"{own}: {start}"
 
     def row_of(self, name: str) -> int:
         rows = self.rows_by_id.get(name)
@@ -142,6 +156,7 @@ class Dataset:
             columns=rows_of(self.columns, rows),
             payload=self.payload.take(rows, self.n),
             input_texts=[text.take(rows) for text in self.input_texts],
+            prose=self.prose and self.prose.take(rows),
         )
 
     def take_features(self, places: Sequence[int]) -> Dataset:

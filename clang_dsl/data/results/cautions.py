@@ -27,6 +27,8 @@ def cautions_of(clustering: Clustering) -> Iterator[Caution]:
     choice = clustering.fit.choice
     if choice and not choice.clear:
         yield Caution(CautionKind.NO_STRUCTURE, choice.reason)
+    if (prose := clustering.dataset.prose) and prose.embedding and prose.embedding.doubt:
+        yield Caution(CautionKind.UNKNOWN_LANGUAGE, prose.embedding.doubt)
     if len(clustering.numbers) > 1:
         yield from _dominant_column(clustering)
         yield from _outlier_clusters(clustering)

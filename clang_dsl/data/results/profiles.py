@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,6 +46,8 @@ class Trait(NamedTuple):
 
 class Profiles:
     def __init__(self, dataset: Dataset, labels: Ints) -> None:
+        if (prose := dataset.prose) and dataset.kind != "documents":  # "low v_33" says nothing
+            dataset = replace(dataset, payload=Features(prose.words, prose.counts, "documents"))
         self._dataset = dataset
         self._labels = labels
         self._traits: dict[int, list[Trait]] = {}

@@ -52,6 +52,11 @@ def projecting(dataset: Dataset) -> Scaling | None:
 
 
 def require_unprojected(dataset: Dataset) -> None:
+    if dataset.text_vectors is not None:
+        raise CdotError(
+            "the distance in force has read the texts already, so this would not change it",
+            hints=["to compare the columns instead, first say `distance cosine`"],
+        )
     if projecting(dataset):
         raise CdotError(
             "`scale pca` has fixed the columns that distances use",

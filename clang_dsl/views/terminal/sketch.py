@@ -65,7 +65,7 @@ def members(clustering: Clustering, room: Room, **_: Any) -> list[Line]:
     numbers = [*clustering.numbers, *([0] if clustering.sizes[0] else [])]
     lines = []
     for number in numbers[: room.height]:
-        names = clustering.dataset.ids[clustering.members(number)[: room.width]].tolist()
+        names = list(map(clustering.dataset.caption, clustering.members(number)[: room.width]))
         fitting = np.cumsum([len(name) + 2 for name in names]) <= room.width - 20
         count = max(int(fitting.sum()), 1)
         rest = int(clustering.sizes[number]) - count

@@ -92,7 +92,9 @@ def _counts(method: Method, geometry: Geometry) -> Any:
             f"{method.title} needs counts, and {dataset.name} ({dataset.kind}) has none",
             hints=[f"use {_taking(Input.GRAPH)} or kmedoids, or read it with kind=counts"],
         )
-    if geometry.distance:
+    if geometry.distance and dataset.text_vectors is not None:  # as `cluster auto` leaves it
+        geometry.say(f"{method.title} works on the counts, and only its scores use the distance")
+    elif geometry.distance:
         raise CdotError(
             f"{method.title} works on the counts, not on the distance {geometry.distance.name}",
             hints=["remove `distance`, or use kmeans or kmedoids"],
