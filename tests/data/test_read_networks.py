@@ -138,3 +138,8 @@ def test_an_attribute_with_the_name_of_a_weight_is_used(attribute, weights, note
 
 def test_the_header_of_a_list_of_imports_makes_it_directed():
     assert load("importer,imported\na,b\nb,c\n").edges.directed
+
+
+def test_lines_may_end_in_a_carriage_return():
+    assert load("# a remark\ra b {'weight': 2}\rb c {}\r", "g.edgelist").n == 3
+    assert load("#NEXUS\rbegin trees;\rtree t = (a:1,b:1);\rend;\r", "t.nex").n == 2

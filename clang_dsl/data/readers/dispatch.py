@@ -68,6 +68,8 @@ def _recognised(request: Request) -> tuple[bytes, DataFormat]:
     if (format_ := recognise(name, content)).is_binary:
         return content, format_
     content = sources.as_utf8(content, request)
+    if b"\n" not in content:  # the line ends of old Macs
+        content = content.replace(b"\r", b"\n")
     laid_out = any(request.option(option) is not None for option in ("sep", "header", "skip"))
     return content, recognise(name, content, request.option("kind"), by_sign=not laid_out)
 

@@ -100,12 +100,13 @@ EFFORTS = _set("cost time duration minutes mins hours seconds d m latency delay 
 PAIR_PARTS = _set("a b i j u v row col column first second left right user item doc term word")
 NUMBERINGS = ("id", "no", "nr", "num", "nbr", "number", "code", "key", "ref")
 ROLE_WORDS = KEYS | CODES | PHONES | OWNERS | CLASSES | CATEGORIES | YEARS | _set("cod unnamed")
+WORD, HUMP = re.compile(r"[^\W_]+|#"), re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 @lru_cache(maxsize=8)  # a name is asked about several times in a row
 def words(name: str) -> list[str]:
     """customerID, customer_id and "Customer ID" all give customer, id."""
-    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return WORD.findall(HUMP.sub(" ", name).lower())
 
 
 def last_word(name: str) -> str:

@@ -145,7 +145,10 @@ RULES: list[NumberRule] = [
 
 def judge(sheet: Sheet, column: int) -> tuple[Use, str]:
     """The use for a column of numbers, and the reason."""
-    # A table may have 20,000 genes, to whose names the other rules cannot apply.
+    # A table may have 20,000 genes, so rules that cannot apply are not tried.
+    first = sheet.content(column).values[0]
+    if isinstance(first, float) and first % 1 > 0 and first < codes.LEAST_DAY:
+        return MEASUREMENTS[:2]  # the others ask for whole numbers, or dates
     is_plain = sheet.header is not None and not vocabulary.may_name_role(sheet.names[column])
     return decide(
         [DATES, COUNTERS, MEASUREMENTS] if is_plain else RULES, NumberColumn(sheet, column)

@@ -71,7 +71,8 @@ def _far_values(column: Floats, may_be_high: bool) -> Iterator[float]:
 
 def _are_sentinels(values: Floats) -> Bools:
     """`np.isin` would import `numpy.ma`, which is a thirtieth of a small job."""
-    return np.array([value in SENTINELS for value in values.tolist()], bool) | _are_fills(values)
+    known = set(SENTINELS.tolist())
+    return np.array([value in known for value in values.tolist()], bool) | _are_fills(values)
 
 
 def _are_fills(values: Floats) -> Bools:
