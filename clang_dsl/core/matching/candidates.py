@@ -61,7 +61,7 @@ def candidates(
     return a, b, distances
 
 
-def _probes(shares: Sparse, hits: Ints, height: float, is_capped: bool) -> Sparse:
+def _probes(shares: Sparse, hits: Ints, height: float, is_record: bool) -> Sparse:
     """`shares`, with only the words to look up: those that are needed, and more that are cheap."""
     n, lengths = shares.shape[0], np.diff(shares.indptr)
     rows = np.repeat(np.arange(n), lengths)
@@ -72,8 +72,10 @@ def _probes(shares: Sparse, hits: Ints, height: float, is_capped: bool) -> Spars
         sums = np.cumsum(values, dtype=float) - values
         return sums - sums[shares.indptr[rows]]
 
-    is_needed = before(own) <= height + 1e-6
-    is_allowed = (hits[words] <= MOST_HITS) | (before(own) == 0) | (not is_capped)
-    budgets = WORTH * np.bincount(rows, (hits[words] - 1) * (is_needed & is_allowed), n)
-    kept = is_allowed & (is_needed | (before(hits[words]) + hits[words] <= budgets[rows]))
+    if is_record:  # any column may be a gap in the other record, so no few words are enough
+        kept = (hits[words] <= MOST_HITS) | (before(own) == 0)
+    else:
+        is_needed = before(own) <= height + 1e-6
+        budgets = WORTH * np.bincount(rows, (hits[words] - 1) * is_needed, n)
+        kept = is_needed | (before(hits[words]) + hits[words] <= budgets[rows])
     return csr_array((own[kept], (rows[kept], words[kept])), shares.shape)

@@ -14,7 +14,7 @@ from clang_dsl.core.matching.field import Field
 from clang_dsl.core.matching.words import Frequencies
 from clang_dsl.core.threads import parallel_map, slices
 
-GAP = 0.4  # a column's distance where only one of two records has it
+GAP = 0.4  # the doubt from a column that only one of two records has
 LEAST_SHARED = 1 / 3  # of the columns' weight, which two records must both have to match at all
 NAME_WEIGHT = 1.5  # neighbours and families share all the other columns
 PAIRS_AT_ONCE = 100_000
@@ -56,11 +56,14 @@ class NameSpace(PairSpace):
         return np.concatenate([np.zeros(0), *parallel_map(of, slices(len(a), PAIRS_AT_ONCE))])
 
     def _combined(self, distances: Sequence[Floats], a: Ints, b: Ints) -> Floats:
-        squares, shared = np.zeros((2, *distances[0].shape))
+        squares, shared, lacking = np.zeros((3, *distances[0].shape))
         for codes, weight, own in zip(self.codes.T, self.weights, distances, strict=True):
             has_a, has_b = codes[a] > 0, codes[b] > 0
-            squares += weight * np.where(has_a & has_b, own, GAP * (has_a != has_b)) ** 2
+            squares += weight * (has_a & has_b) * own**2
             shared += weight * (has_a & has_b)
+            lacking += weight * (has_a != has_b)
+        squares /= np.maximum(shared, LEAST_SHARED)
+        squares += (1 - squares) * lacking * GAP**2
         x, y = self.codes[a, 0], self.codes[b, 0]
         is_apart = (shared < LEAST_SHARED) | (self.fields[0].clash(x, y) & (x > 0) & (y > 0))
         return np.where(is_apart, 1, np.sqrt(squares).round(12)) * (self.rows[a] != self.rows[b])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Records, Strings
 from clang_dsl.data.sequences import is_alignment
@@ -44,9 +43,3 @@ def for_duplicates(geometry: Geometry) -> Advice | None:
     if cut.is_estimated:
         reason = "higher up, too many joins could be false"
     return Advice(f"{TREE.statement} height={cut.height:g}", f"joins duplicates; {reason}")
-
-
-def for_strings(dataset: Dataset, may_choose_distance: bool, wants_count: bool) -> list[Advice]:
-    chosen = for_spelling(Geometry(dataset, print), wants_count) if may_choose_distance else []
-    is_cut = NAMES in chosen and not wants_count
-    return [*chosen, TREE._replace(statement="cluster average height=0.25") if is_cut else TREE]
