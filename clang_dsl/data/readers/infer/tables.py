@@ -27,16 +27,16 @@ DECLARED_USES: dict[Declared, Judged] = {
 }
 
 
-def to_table(sheet: Sheet) -> Dataset:
+def to_table(sheet: Sheet, prose: Collection[int] = ()) -> Dataset:
     """The table may turn out to have no features; the caller judges that."""
-    aside = _set_aside(sheet)
-    key = roles.find_id(sheet, {*_spelled_out(sheet), *sheet.named_by("truth")})
+    aside = {*_set_aside(sheet), *prose}
+    key = roles.find_id(sheet, {*prose, *_spelled_out(sheet), *sheet.named_by("truth")})
     _refuse_two_uses(sheet, _spelled_out(sheet), key, aside)
     chosen, categorical = (
         [c for c in sheet.named_by(option) if c != key and c not in aside]
         for option in ("columns", "categorical")
     )
-    columns = loaded_columns(sheet, key, as_words=categorical)
+    columns = loaded_columns(sheet, None if key in prose else key, [*categorical, *prose])
     truth, classes = None, []
     if sheet.request.option("columns") is not None:
         chosen = _usable(sheet, chosen)
