@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -14,6 +15,8 @@ from clang_dsl.progress import track
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+BRIEF = 0.03  # seconds; briefer work is mostly Python's own, so threads only fight over its lock
 
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
 
@@ -29,6 +32,15 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], task: str = "")
     with one_blas_thread(), worker_pool() as pool:
         futures = [pool.submit(function, item) for item in items]
         return [future.result() for future in (track(task, futures) if task else futures)]
+
+
+def paced_map(function: Callable[[T], R], items: Sequence[T], task: str) -> list[R]:
+    """`parallel_map`, unless the first item shows the work to be too brief for threads."""
+    began = time.thread_time()
+    first = [function(item) for item in items[:1]]
+    if time.thread_time() - began > BRIEF:
+        return first + parallel_map(function, items[1:], task)
+    return first + [function(item) for item in track(task, items[1:])]
 
 
 @contextmanager

@@ -237,3 +237,24 @@ def test_constraints_hold_on_large_data():
 def test_impossible_constraints():
     with pytest.raises(Conflict):
         run("hcm", IRIS, c=2, pairs=[Pair(a, b, False) for a, b in combinations(range(3), 2)])
+
+
+@pytest.mark.parametrize(("n", "s", "c"), [(900, 2, 14), (5000, 40, 30), (33_000, 3, 9)])
+@pytest.mark.parametrize("far", [20, 1e5, 1e9])
+def test_every_size_of_search_finds_groups_however_far_apart(n, s, c, far):
+    from clang_dsl import run
+
+    draw = np.random.default_rng(n)
+    truth = draw.integers(c, size=n)
+    places = np.stack([draw.permutation(c) for _ in range(s)], axis=1)
+    x = far * places[truth] + draw.normal(size=(n, s))
+    labels = run(f"data $x; cluster kmeans c={c}", x=x).labels
+    assert len(set(zip(labels.tolist(), truth.tolist(), strict=True))) == c
+
+
+def test_rounds_that_stop_early_leave_each_object_with_its_nearest_centre():
+    from clang_dsl import run
+
+    x = np.random.default_rng(0).normal(size=(33_000, 4))
+    fit = run("data $x; cluster kmeans c=7", x=x).state.current.clustering.fit
+    assert (np.linalg.norm(x[:, None] - fit.centres, axis=2).argmin(axis=1) == fit.labels).all()

@@ -12,7 +12,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints, Rows, smallest
 from clang_dsl.core.cmeans.beta_spread import required_beta
 from clang_dsl.core.cmeans.constrained import CannotLinks
-from clang_dsl.core.cmeans.forms import EVERY_ROW, Centres, Form, Members
+from clang_dsl.core.cmeans.forms import EVERY_ROW, NO_ROWS, Centres, Form, Members
 from clang_dsl.core.cmeans.partition import Adjust, Partition, fill_empty, nearest, rivals
 from clang_dsl.core.constraints.sizes import SizeBounds
 from clang_dsl.progress import track
@@ -102,7 +102,7 @@ def _rounds(state: Iterate, slack: Floats, settings: RunSettings) -> Iterator[It
         before = state.partition
         rows = None
         if (drift := form.drift(state.centres, before.centres)) is not None:
-            slack -= (drift + drift.max())[before.labels]
+            slack -= (drift + drift.max()).take(before.labels)
             stale = slack <= 0
             rows = np.flatnonzero(stale) if 2 * np.count_nonzero(stale) < form.n else None
         if not form.euclidean:
@@ -110,8 +110,7 @@ def _rounds(state: Iterate, slack: Floats, settings: RunSettings) -> Iterator[It
             beta = required_beta(
                 form, distances, partial(_spread_factors, before), beta, settings.alternative
             )
-        labels = _reassign(before, rows, slack, beta, settings.apart)
-        moved = np.flatnonzero(labels != before.labels)
+        labels, moved = _reassign(before, rows, slack, beta, settings.apart)
         after = before.relabelled(labels, moved) if len(moved) else before
         settled = not len(moved) or _stalled(before, after, settings)
         state = Iterate("round", after, before.centres, len(moved), beta, done, not settled)
@@ -122,17 +121,25 @@ def _rounds(state: Iterate, slack: Floats, settings: RunSettings) -> Iterator[It
 
 def _reassign(
     partition: Partition, rows: Ints | None, slack: Floats, beta: float, apart: CannotLinks | None
-) -> Ints:
-    """Assign `rows` (None: all objects) to their nearest centres, and update their `slack`."""
+) -> tuple[Ints, Ints]:
+    """Assign `rows` (None: all) to their nearest centres, and update their `slack`.
+
+    Returns the labels, and the objects that moved.
+    """
     form, centres = partition.form, partition.centres
     labels = partition.labels.copy()
     margin = _margin(partition)
     spread: Adjust | None = partial(_spread, partition, beta) if beta else None
+    moved = NO_ROWS
     if rows is None or len(rows):
-        own, other, rival = rivals(form, centres, labels, rows, spread)
-        chosen = EVERY_ROW if rows is None else rows
-        labels[chosen] = np.where(other < own - margin, rival, labels[chosen])
-        slack[chosen] = _slack(own, other)
+        own, other, rival = rivals(form, centres, labels, rows, spread, movers_only=True)
+        movers = np.flatnonzero(other < own - margin)
+        moved = movers if rows is None else rows[movers]
+        labels[moved] = rival[movers]
+        slack[EVERY_ROW if rows is None else rows] = _slack(own, other)
+    leaving = np.bincount(partition.labels[moved], form.mass[moved], partition.c)
+    if not apart and (2 * leaving < partition.sizes).all():  # so no cluster is empty
+        return labels, moved
     if apart:
         costs = form.distances(centres, apart.rows)
         if spread:
@@ -141,7 +148,7 @@ def _reassign(
         labels[apart.rows] = apart.recolour(costs, partition.labels[apart.rows], margin)
     taken = fill_empty(labels, partition.c, lambda: rivals(form, centres, labels, None, spread).own)
     slack[taken] = 0
-    return labels
+    return labels, np.flatnonzero(labels != partition.labels)
 
 
 def _exchanges(state: Iterate, settings: RunSettings) -> Iterator[Iterate]:
@@ -182,8 +189,10 @@ def _best_exchanges(partition: Partition, apart: CannotLinks | None) -> tuple[In
     """The objects whose move alone would lower the objective, best first, and their targets."""
     form, labels, sizes = partition.form, partition.labels, partition.sizes
 
+    mass = form.mass if form.mass.min() < form.mass.max() else form.mass[:1]
+
     def cost_of_joining(distances: Floats, rows: Rows) -> None:
-        distances /= 1 / sizes[:, None] + 1 / form.mass[rows]
+        distances *= 1 / (1 / sizes[:, None] + 1 / (mass[rows] if len(mass) > 1 else mass))
 
     own, other, targets = rivals(form, partition.centres, labels, None, cost_of_joining)
     if apart:

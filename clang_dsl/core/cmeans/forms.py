@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -114,7 +114,7 @@ class Form(ABC):
 
         def add_up(block: slice) -> Floats:
             data = take_rows(self.data, block if whole else rows[block])
-            if c > MANY_CENTRES and not is_sparse(data):
+            if c > MANY_CENTRES and data.shape[1] < c and not is_sparse(data):
                 data = data * mass[block, None]
                 arriving = _sums_by_label(data, labels[block], c)
                 return (
@@ -122,7 +122,7 @@ class Form(ABC):
                     if leaving is None
                     else arriving - _sums_by_label(data, leaving[block], c)
                 )
-            weights = np.zeros((c, len(mass[block])))
+            weights = np.zeros((c, len(mass[block])), data.dtype)
             places = np.arange(weights.shape[1])
             weights[labels[block], places] = mass[block]
             if leaving is not None:
@@ -162,8 +162,16 @@ class Vectors(Form):
 
     def distances(self, centres: Centres, rows: Rows = EVERY_ROW) -> Floats:
         points = self.data[rows] if self.sparse or isinstance(rows, slice) else self.rows(rows)
-        squares = np.ascontiguousarray((-2 * centres.means) @ points.T)
-        squares += centres.offsets[:, None]
+        if (
+            not self.sparse
+            and len(centres.means) > points.shape[1] + 2
+            and not len(centres.crowded)
+        ):
+            # With the lengths as two more columns, the product is the only pass over the result.
+            left = _widened(-2 * centres.means, centres.offsets, 1, points.dtype)
+            return left @ _widened(points, 1, self.norms[rows], points.dtype).T
+        squares = np.ascontiguousarray((-2 * centres.means).astype(points.dtype) @ points.T)
+        squares += centres.offsets[:, None].astype(points.dtype)
         squares += self.norms[rows]
         for centre in centres.crowded:
             squares[centre] = squared_lengths(points - centres.means[centre])
@@ -212,12 +220,18 @@ class Vectors(Form):
     def take(self, rows: Ints, mass: Floats) -> Vectors:
         return Vectors(self.data[rows], mass, self.origin)
 
+    def rounded(self) -> Vectors:
+        """The points in float32, which halves the time of a trial."""
+        return Vectors(self.data.astype(np.float32), self.mass, self.origin)
+
     def merged(self, groups: Ints, count: int) -> Vectors:
         means = _group_means(self.data, groups, count)
         return Vectors(means, np.bincount(groups).astype(float), self.origin)
 
     def block_rows(self, c: int) -> int:
-        return max(256, BLOCK_CELLS // max(c, 8)) * (8 if self.sparse else 1)
+        if self.sparse:
+            return 8 * max(256, BLOCK_CELLS // max(c, 8))
+        return max(256, BLOCK_CELLS // max(c, 8, self.data.shape[1] // 4)) * 8 // self.data.itemsize
 
     def drift(self, before: Centres, after: Centres) -> Floats | None:
         if self.n * len(after.means) < self.WORTH_BOUNDING or len(after.crowded):
@@ -275,6 +289,12 @@ class Relation(Form):
     @cached_property
     def largest(self) -> float:
         return float(self.data.max())
+
+
+def _widened(rows: Floats, first: Floats | float, second: Floats | float, kind: Any) -> Floats:
+    wide = np.empty((len(rows), rows.shape[1] + 2), kind)
+    wide[:, :-2], wide[:, -2], wide[:, -1] = rows, first, second
+    return wide
 
 
 def _sums_by_label(data: Floats, labels: Ints, c: int) -> Floats:

@@ -32,6 +32,8 @@ from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import FirstLabels, Fit, Round, Seeds, Start
 from clang_dsl.errors import counted
 
+SETTLED = 1e-5  # on large data, the last of thousands of border objects take many rounds to rest
+
 
 @with_one_blas_thread
 def hcm(
@@ -44,7 +46,7 @@ def hcm(
     rounds: int,
     epsilon: float,
     refine: bool,
-    size: SizeBounds | None = None,
+    size: SizeBounds | None,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
     settings = RunSettings(rounds, epsilon, refine, size=size)
@@ -76,7 +78,7 @@ def rhcm(
     epsilon: float,
     refine: bool,
     square: bool,
-    size: SizeBounds | None = None,
+    size: SizeBounds | None,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
     form = relation_of(space, square)
@@ -97,7 +99,7 @@ def nerhcm(
     epsilon: float,
     refine: bool,
     square: bool,
-    size: SizeBounds | None = None,
+    size: SizeBounds | None,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
     form, settings = relation_of(space, square), RunSettings(rounds, epsilon, refine, size=size)
@@ -133,8 +135,8 @@ def fit_from(
 ) -> Fit:
     """Run c-means from `start` on all the objects, and return the result as a `Fit`."""
     form = grouping.merged
-    if is_large(form, start.members.c):  # exchange moves gain nothing: centres hardly move
-        settings = settings._replace(refine=False)
+    if large := is_large(form, start.members.c):  # exchange moves gain nothing: centres hardly move
+        settings = settings._replace(refine=False, epsilon=settings.epsilon or SETTLED)
 
     def step(state: Iterate) -> Round:
         partition, beta = grouping.unmerged(state.partition), state.beta if shows_beta else None
@@ -148,7 +150,8 @@ def fit_from(
         partition.objective,
         end.rounds,
         scores={"beta": end.beta} if shows_beta else {},
-        centres=form.place(partition.centres),
+        # Rounds that stop early keep their last centres, so that each object is with its nearest.
+        centres=form.place(end.centres if large else partition.centres),
         replay=lambda: [step(state) for state in states(form, start, settings)],
         notes=(unconverged_note(end.rounds),) if end.cut_short else (),
     )

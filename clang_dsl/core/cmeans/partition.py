@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows, smallest
-from clang_dsl.core.cmeans.forms import Centres, Form, Members
+from clang_dsl.core.cmeans.forms import Centres, Form, Members, Vectors
+from clang_dsl.core.distances.blocks import squared_lengths
 
 Adjust = Callable[[Floats, Rows], None]  # changes a block of distances in place
 
@@ -18,13 +19,18 @@ COLLAPSE = 1e-4  # if the objective falls to this share, running sums have too f
 class Partition:
     """Labels for all of a form's objects, with no cluster empty."""
 
-    def __init__(self, form: Form, labels: Ints, c: int, sums: Floats | None = None) -> None:
+    def __init__(
+        self, form: Form, labels: Ints, c: int, totals: tuple[Floats, Floats] | None = None
+    ) -> None:
+        """`totals` are the clusters' sizes and sums, if they are known."""
         self.form = form
         self.labels = labels
         self.c = c
         self.members = form.everyone(labels, c)
-        self.sizes = np.bincount(labels, form.mass, c)
-        self.sums = form.sums(self.members) if sums is None else sums
+        self.sizes, self.sums = totals or (
+            np.bincount(labels, form.mass, c),
+            form.sums(self.members),
+        )
         self.centres = form.centres(self.sums / self.sizes[:, None], self.members)
         self.objective = form.objective(self.centres, labels, self.sizes)
 
@@ -32,9 +38,10 @@ class Partition:
         """The partition with these labels, which differ only for the objects `moved`."""
         form = self.form
         if 2 * len(moved) < form.n:
-            arrivals = Members(moved, labels[moved], form.mass[moved], self.c)
-            sums = self.sums + form.sums(arrivals, leaving=self.labels[moved])
-            after = Partition(form, labels, self.c, sums)
+            mass, left, c = form.mass[moved], self.labels[moved], self.c
+            sizes = self.sizes + np.bincount(labels[moved], mass, c) - np.bincount(left, mass, c)
+            sums = self.sums + form.sums(Members(moved, labels[moved], mass, c), leaving=left)
+            after = Partition(form, labels, c, (sizes, sums))
             if after.objective > COLLAPSE * self.objective:
                 return after
         return Partition(form, labels, self.c)
@@ -54,17 +61,34 @@ def rivals(
     labels: Ints,
     rows: Ints | None = None,
     adjust: Adjust | None = None,
+    movers_only: bool = False,
 ) -> Rivals:
+    """With `movers_only`, an object that is nearest its own centre gets that as its `rival`."""
+
     def measure(block: slice) -> tuple[Floats, Floats, Ints]:
         chosen = block if rows is None else rows[block]
         distances = form.distances(centres, chosen)
         if adjust:
             adjust(distances, chosen)
         own = _withdraw(distances, labels[chosen])
-        return own, *smallest(distances)
+        if not movers_only:
+            return own, *smallest(distances)
+        other, rival = distances.min(axis=0), labels[chosen].copy()
+        movers = np.flatnonzero(other < own)
+        rival[movers] = distances[:, movers].argmin(axis=0)
+        return own, other, rival
 
     count = form.n if rows is None else len(rows)
     return Rivals(*_joined(form.in_blocks(measure, count, len(centres.means))))
+
+
+def own_errors(partition: Partition) -> Floats:
+    """Each object's distance to its own centre."""
+    form, labels = partition.form, partition.labels
+    if isinstance(form, Vectors) and not form.sparse:
+        means = partition.centres.means.astype(form.data.dtype)
+        return squared_lengths(form.data - means.take(labels, axis=0))
+    return np.maximum(rivals(form, partition.centres, labels, movers_only=True).own, 0)
 
 
 def nearest(form: Form, centres: Centres) -> tuple[Ints, Floats, Floats]:

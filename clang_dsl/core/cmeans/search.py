@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.cmeans.abreast import MOST_CLUSTERS, Abreast
 from clang_dsl.core.cmeans.descent import Initialisation, Iterate, RunSettings, descend
 from clang_dsl.core.cmeans.forms import Centres, Form, Members, Vectors
-from clang_dsl.core.cmeans.partition import Partition, nearest, rivals
+from clang_dsl.core.cmeans.partition import Partition, nearest, own_errors, rivals
 from clang_dsl.core.cmeans.starts import around, draw, drawn, labelled
+from clang_dsl.core.distances.blocks import evenly_spaced
 from clang_dsl.progress import track
 
 SAMPLE = 2000  # objects on which restarts compete
@@ -19,6 +21,9 @@ WIDER_SAMPLE = 8  # the winner is then improved on a sample this many times larg
 TINY = 500  # objects; on more, random labels are a slow and poor start
 ROUGH = 1e-4  # a trial stops once a round's relative gain is below this
 ROUNDING = 1e-9
+#: Trials may round if at least this share of the scatter lies inside clusters: float64, float32.
+PRECISE, COARSE = 1e-9, 1e-3
+HEAVY = 1000  # centres × (columns + 8); from here, trials on samples use float32
 MOST_RELOCATED = 5
 WORTH_MORE = 0.02  # if a relocation gains less of a cluster's cost, the next moves fewer centres
 OVERLAPPING = 0.1  # clusters overlap if more than this share of the scatter lies inside them
@@ -39,18 +44,54 @@ class Search(NamedTuple):
     settings: RunSettings
     rng: np.random.Generator
 
-    def from_scratch(self, form: Form) -> Trial:
+    def from_scratch(self, form: Form, restarts: int) -> Trial:
         """The best of the restarts, improved by relocation unless half of them agree."""
         best, agreeing = self._tried(form, self._drawn(form, 0)), 1
-        for attempt in track("restarts", range(1, self.restarts)):
+        for attempt in track("restarts", range(1, restarts)):
             found = self._tried(form, self._drawn(form, attempt))
             if found.beats(best):
                 best, agreeing = found, 1
             elif not best.beats(found):
                 agreeing += 1
-        if agreeing >= max(2, self.restarts / 2):
+        if agreeing >= max(2, restarts / 2):
             return best
         return self._relocated(best, MOST_RELOCATED)
+
+    def best_of(self, form: Form) -> Initialisation:
+        """The start that wins on `form`."""
+        return self._abreast(form) or self.from_scratch(form, self.restarts).start
+
+    def settled(self, sample: Form) -> Partition:
+        """The clusters that win on a sample."""
+        if start := self._abreast(sample):
+            return self._tried(sample, start).end.partition
+        # With many centres, relocating them gains far more than another start does.
+        relocates = self.c > MOST_CLUSTERS and self.settings.refine
+        restarts = -(-self.restarts // 5) if relocates else self.restarts
+        return self.from_scratch(sample, restarts).end.partition
+
+    def _abreast(self, form: Form) -> Initialisation | None:
+        """`from_scratch` with all restarts at once, or None where that does not suit."""
+        plain = form.n > TINY and self.init != "random" and not self.settings.apart
+        if not (plain and self.restarts > 1 and Abreast.suits(form, self.c, self.restarts)):
+            return None
+        assert isinstance(form, Vectors)
+        abreast = Abreast(form, self.settings.rounds, max(self.settings.epsilon, 3 * ROUGH))
+        starts, ends, objectives = abreast.seeded(self.c, self.restarts, self.rng)
+        best, lowest = _winner(objectives)
+        start, end = starts[best], ends[best]
+        agreed = np.count_nonzero(objectives < (1 + 10 * ROUGH) * lowest) >= max(
+            2, self.restarts / 2
+        )
+        for _ in range(0 if agreed or not self.settings.refine else self.c):
+            starts, ends, objectives = abreast.relocated(end, self.restarts, self.rng)
+            best, found = _winner(objectives)
+            if found < lowest:
+                start, end = starts[best], ends[best]
+            if not found < (1 - WORTH_MORE / self.c) * lowest:
+                break
+            lowest = found
+        return around(form, form.at(start)) if lowest > PRECISE * form.total else None
 
     def from_sample(self, form: Form, start: Initialisation) -> Trial:
         """Run a start that won on a sample, and relocate centres to groups that it missed."""
@@ -86,13 +127,19 @@ class Search(NamedTuple):
         return best
 
 
+def _winner(objectives: Floats) -> tuple[int, float]:
+    """The first of the lowest, so that rounding does not decide."""
+    lowest = objectives.min()
+    return int(np.argmax(objectives <= lowest + ROUNDING * abs(lowest))), lowest
+
+
 def sample_size(c: int) -> int:
     return max(SAMPLE, SAMPLE_PER_CLUSTER * c)
 
 
 def is_large(form: Form, c: int) -> bool:
     """Whether the search must stay on samples, so that only the final run sees every object."""
-    return form.n > 2 * WIDER_SAMPLE * sample_size(c)
+    return form.n > max(2 * WIDER_SAMPLE * SAMPLE, WIDER_SAMPLE * sample_size(c))
 
 
 def best_start(
@@ -113,20 +160,37 @@ def best_start(
     search = Search(c, init, restarts, settings, rng)
     size = sample_size(c)
     if form.n <= 2 * size:
-        return search.from_scratch(form).start
+        return search.best_of(form)
 
     unconstrained = search._replace(settings=settings._replace(apart=None))
     rows = np.sort(rng.choice(form.n, size, replace=False))
-    first = unconstrained.from_scratch(form.take(rows, form.mass[rows])).end.partition
+    sample = form.take(rows, form.mass[rows])
+    coarse = _may_round(sample, c)
+    first = unconstrained.settled(_rounded(sample, coarse))
     start = start_for_all(first, rows)
     if not is_large(form, c):
-        return search.from_sample(form, start).start
+        return search.from_sample(_rounded(form, coarse), start).start
 
     centres = form.centres_of(start.members)
-    rows, mass = importance_sample(form, _errors(form, centres, first), WIDER_SAMPLE * size, rng)
-    sample = form.take(rows, mass)
+    wider = max(WIDER_SAMPLE * SAMPLE, WIDER_SAMPLE * size // 2)
+    rows, mass = importance_sample(form, _errors(form, centres, first), wider, rng)
+    sample = _rounded(form.take(rows, mass), coarse)
     found = unconstrained.from_sample(sample, around(sample, form.among(centres, rows)))
     return start_for_all(found.end.partition, rows)
+
+
+def _may_round(sample: Form, c: int) -> bool:
+    """Whether float32 pays, and has digits enough to tell the clusters' members apart."""
+    if not isinstance(sample, Vectors) or sample.sparse or not 1e-20 < sample.total < 1e20:
+        return False
+    if c * (sample.data.shape[1] + 8) < HEAVY:
+        return False
+    _, own, _ = nearest(sample, sample.at_objects(evenly_spaced(sample.n, c)))
+    return bool(np.sort(own)[sample.n // 2] * sample.mass.sum() > COARSE * sample.total)
+
+
+def _rounded(form: Form, coarse: bool) -> Form:
+    return form.rounded() if coarse and isinstance(form, Vectors) and form.total < 1e30 else form
 
 
 def importance_sample(
@@ -157,7 +221,7 @@ def _errors(form: Form, centres: Centres, sampled: Partition) -> Floats:
 def _split(partition: Partition, count: int, rng: np.random.Generator) -> Initialisation:
     """Halve up to `count` loose clusters, each between two members that lie far apart."""
     form, labels, c = partition.form, partition.labels.copy(), partition.c
-    errors = np.maximum(rivals(form, partition.centres, labels).own, 0) * form.mass
+    errors = own_errors(partition) * form.mass
     looseness = np.bincount(labels, errors, c) * rng.uniform(0.5, 1, c)
     for cluster in np.argsort(-looseness)[:count]:
         rows = np.flatnonzero(labels == cluster)

@@ -52,12 +52,13 @@ def plusplus(form: Form, c: int, rng: np.random.Generator) -> Ints:
     """Greedy k-means++: each centre is the best of a few objects drawn far from the others."""
     trials = 2 + int(np.log(c))
     rows = np.empty(c, int)
-    closest = np.full(form.n, np.inf)
+    closest = np.full(form.n, np.inf, form.data.dtype)
+    mass = form.mass.astype(closest.dtype)
     candidates = draw(form.mass, 1, rng)
     for centre in range(c):
         distances = form.distances(form.at_objects(candidates))
         np.minimum(distances, closest, out=distances)
-        best = np.einsum("ik,k->i", distances, form.mass).argmin()
+        best = np.einsum("ik,k->i", distances, mass).argmin()
         rows[centre], closest = candidates[best], np.maximum(distances[best], 0)
         candidates = draw(closest * form.mass, trials, rng)
     return rows

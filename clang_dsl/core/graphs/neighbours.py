@@ -53,13 +53,12 @@ def _graph(space: Space, k: int) -> Graph:
 
 def _others(space: Space, k: int) -> tuple[Ints, Floats]:
     """Each object's k neighbours, and their distances."""
-    search, points = None, space.points
-    if (
-        space.n > EXACT_OBJECTS
-        and isinstance(points, np.ndarray)
-        and points.shape[1] > TREE_COLUMNS
-    ):
-        from clang_dsl.core.graphs.cells import by_cells as search
+    points, search = space.points, None
+    is_wide = isinstance(points, np.ndarray) and points.shape[1] > TREE_COLUMNS
+    if is_wide and space.n > EXACT_OBJECTS:
+        from clang_dsl.core.graphs import cells
+
+        search = cells.by_cells
     objects, distances = nearest(space, k + 1, ROUNDING, search)
     others = objects != np.arange(space.n)[:, None]
     others[others.all(axis=1), -1] = False  # earlier copies of an object may crowd it out

@@ -8,7 +8,7 @@ import numpy as np
 
 from clang_dsl.catalog.commands.report import RESAMPLES
 from clang_dsl.core.arrays import Ints
-from clang_dsl.core.threads import parallel_map
+from clang_dsl.core.threads import paced_map
 from clang_dsl.core.validity.stability import Stability, stability
 from clang_dsl.errors import CdotError
 
@@ -26,7 +26,7 @@ class Resamples:
         """A resample that the method cannot cluster, say for want of distinct rows, is left out."""
         keys = [(place, most or len(self._labels)) for place in range(count)]
         new = [key for key in keys if key not in self._runs]
-        self._runs.update(zip(new, parallel_map(self._run, new, "resampling"), strict=True))
+        self._runs.update(zip(new, paced_map(self._run, new, "resampling"), strict=True))
         found = [self._runs[key] for key in keys]
         failures = [it for it in found if isinstance(it, CdotError)]
         if 2 * len(failures) > count:
