@@ -53,7 +53,12 @@ DATA_OPTIONS = (
     *LAYOUT_OPTIONS,
     Option("row_names", Type.LITERAL, "Names for a matrix's rows: a list, or a file of lines."),
     Option("column_names", Type.LITERAL, "Names for a matrix's columns, likewise."),
-    Option("text", Type.TEXT, "The column that holds each document.", names="column"),
-    Option("stopwords", Type.LITERAL, "Words to leave out: english, none, a list or a file."),
+    Option(
+        "text",
+        Type.TEXT,
+        "The column of texts; with columns=, they only title clusters.",
+        names="column",
+    ),
+    Option("stopwords", Type.LITERAL, "Words to leave out: a language, none, a list or a file."),
     Option("min_count", Type.INTEGER, "Leave out words used fewer times than this.", least=1),
 )

@@ -186,6 +186,8 @@ class Geometry:
         dataset = self.dataset
         if self.matches_names:
             return np.array([not it.strip() for it in dataset.strings.tolist()], bool)
+        if dataset.text_vectors is not None:
+            return np.asarray(~dataset.text_vectors.any(axis=1))
         if dataset.is_sparse:
             return np.diff(dataset.values.indptr) == 0
         if not dataset.holds(Features) or (dataset.features and not self.gap_count):
@@ -211,6 +213,8 @@ class Geometry:
         """The numbers that the distance measures."""
         if self.distance and self.distance.name == "haversine":
             return degrees(self.dataset, self.say)
+        if self.dataset.text_vectors is not None:
+            return self.dataset.text_vectors
         values = components_of(self.dataset)
         return self.dataset.values if values is None else values
 

@@ -76,9 +76,8 @@ def test_stop_words(folder, stopwords, words):
 def test_rare_words_stay_in_a_few_notes_and_leave_a_collection():
     assert read(["cat dog", "cat"]).features == ["cat", "dog"]
     assert read(["cat dog", "cat"], min_count=2).features == ["cat"]
-    host = Host()
-    assert read(["cat dog"] * 600 + ["zebra"], host).features == ["cat", "dog"]
-    assert host.messages == ["left out 1 word used fewer than 2 times; min_count=1 keeps them"]
+    many = read(["cat dog"] * 600 + ["zebra"])
+    assert many.features == ["cat", "dog"] and many.prose.words == ["cat", "dog", "zebra"]
 
 
 def test_a_table_keeps_its_columns_and_its_empty_rows():

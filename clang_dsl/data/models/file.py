@@ -15,6 +15,8 @@ from clang_dsl.core.arrays import is_sparse
 from clang_dsl.core.matching.placing import NearestMatch
 from clang_dsl.core.matching.words import Frequencies
 from clang_dsl.data.dataset import Derivation
+from clang_dsl.data.embedding.fitted import Embedding, Smoothing
+from clang_dsl.data.embedding.latent import LatentWords
 from clang_dsl.data.geometry import Learnt
 from clang_dsl.data.models.fingerprints import Pins
 from clang_dsl.data.models.model import KeptRows, Metric, Model
@@ -47,6 +49,9 @@ TYPES: dict[str, Any] = {
     "frequencies": Frequencies,
     "kept rows": KeptRows,
     "pins": Pins,
+    "embedding": Embedding,
+    "latent words": LatentWords,
+    "smoothing": Smoothing,
 }
 WORDS = {type_: word for word, type_ in TYPES.items()}
 #: The fields that name a function, with the names that they may hold.

@@ -48,6 +48,7 @@ class KeptRows(NamedTuple):
     @staticmethod
     def of(dataset: Dataset, rows: Ints, categories: Sequence[str]) -> KeptRows:
         values = dataset.strings[rows].tolist() if dataset.holds(Strings) else dataset.values[rows]
+        values = values if dataset.text_vectors is None else dataset.text_vectors[rows]
         return KeptRows(values, {name: dataset.columns[name][rows].tolist() for name in categories})
 
     @property
@@ -59,6 +60,9 @@ class KeptRows(NamedTuple):
         if dataset.holds(Strings):
             items = texts([*dataset.strings, *self.values])
             both = replace(dataset, payload=replace(dataset.require(Strings), items=items))
+        elif dataset.prose and dataset.prose.vectors is not None:
+            vectors = np.vstack([dataset.prose.vectors, self.values])
+            both = replace(dataset, prose=replace(dataset.prose, vectors=vectors))
         elif is_sparse(self.values):
             from scipy.sparse import vstack
 

@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from clang_dsl.catalog.data_formats import DELIMITED, suffix_of
-from clang_dsl.data.dataset import Column, Dataset, find_column
+from clang_dsl.data.dataset import Column, Dataset, find_column, is_text
+from clang_dsl.data.embedding.distances import as_fitted
 from clang_dsl.data.models.recipe import NUMBER, TEXT, Recipe, matched
 from clang_dsl.data.payloads import Features
 from clang_dsl.data.readers import dispatch
@@ -17,6 +18,7 @@ from clang_dsl.data.readers.read import SAMPLE_TRUTH, read
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import text_column
 from clang_dsl.data.readers.sheet.sheet import Sheet
+from clang_dsl.data.readers.texts.documents import titled
 from clang_dsl.data.streams.sampling import ROW_NUMBERS, gathered_sheet, sampled
 from clang_dsl.errors import CdotError, counted, listing
 
@@ -54,7 +56,17 @@ def read_new(recipe: Recipe, request: Request) -> Dataset:
         dataset = read(request.origin, options, request.host, request.folder)
         for note in request.notes:
             request.host.say(note)
-    return with_roles(recipe, dataset)
+    return with_roles(recipe, _with_texts(recipe, dataset, request))
+
+
+def _with_texts(recipe: Recipe, dataset: Dataset, request: Request) -> Dataset:
+    """A table's texts title its clusters, if they are there; a distance may need their vectors."""
+    if recipe.has_columns and recipe.text_column:
+        present = matched([request.option("text") or recipe.text_column], dataset.columns)
+        for name in present.values():
+            if is_text(dataset.columns[name]):
+                dataset = titled(dataset, request.with_options(text=name))
+    return as_fitted(recipe.embedding, dataset, request) if recipe.embedding else dataset
 
 
 def with_roles(recipe: Recipe, dataset: Dataset) -> Dataset:

@@ -12,6 +12,7 @@ from clang_dsl.core.arrays import Floats
 from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import NO_FEATURES, Column, Dataset, Derivation, is_text, texts
+from clang_dsl.data.embedding.fitted import Embedding
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Features, LinkTypes, Records, Strings
 from clang_dsl.data.transforms.fitted import Logarithm, Scaling, Shift
@@ -39,6 +40,7 @@ class Recipe(NamedTuple):
     scalings: Sequence[Scaling]
     features: Sequence[str]
     record_columns: Sequence[str] = ()
+    embedding: Embedding | None = None  # for a distance between texts
 
     @property
     def first_features(self) -> Sequence[str]:
@@ -74,7 +76,7 @@ def recipe_of(geometry: Geometry, options: Mapping[str, Any]) -> Recipe:
         options={name: options[name] for name in INHERITED if options.get(name)},
         id_column=dataset.id_column,
         truth=dataset.truth,
-        text_column=_text_column(dataset, options),
+        text_column=_text_column(dataset),
         needs=needs,
         width=len(dataset.columns.keys() - {it.name for it in dataset.derivations} | set(needs)),
         categories=list(dataset.categories),
@@ -85,6 +87,7 @@ def recipe_of(geometry: Geometry, options: Mapping[str, Any]) -> Recipe:
         scalings=scalings,
         features=list(dataset.features),
         record_columns=list(dataset.payload.names) if isinstance(dataset.payload, Records) else (),
+        embedding=dataset.prose.embedding if dataset.prose else None,
     )
 
 
@@ -165,12 +168,12 @@ def _type_of(column: Column) -> str:
     return TEXT if is_text(column) else NUMBER
 
 
-def _text_column(dataset: Dataset, options: Mapping[str, Any]) -> str | None:
+def _text_column(dataset: Dataset) -> str | None:
     if dataset.holds(Strings):
         cells = [cell or None for cell in dataset.strings.tolist()]
         holding = (name for name, it in dataset.columns.items() if it.tolist() == cells)
         return next(holding, dataset.id_column if dataset.ids.tolist() == cells else None)
-    return options.get("text") if dataset.kind == "documents" else None
+    return dataset.prose.column if dataset.prose else None
 
 
 def _fill(

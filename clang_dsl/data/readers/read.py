@@ -48,7 +48,7 @@ def _finished(request: Request) -> Dataset:
     if dataset.n == 0:
         raise CdotError(f"{request.name} holds no objects")
     described = f"data of the kind {dataset.kind}"
-    if dataset.kind != "documents":
+    if dataset.prose is None:
         request.refuse(["stopwords", "min_count"], described)
     if dataset.holds(Edges):
         weights.note_negative(dataset, request)

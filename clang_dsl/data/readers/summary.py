@@ -40,6 +40,8 @@ def _facts(dataset: Dataset) -> Iterator[str]:
             yield f"categories: {_names(others)}"
         if gaps := int(np.count_nonzero(np.isnan(dataset.values))):
             yield counted(gaps, "missing value")
+        if dataset.prose:
+            yield f"titles from {dataset.prose.column}"
     if dataset.truth:
         yield f"truth from {dataset.truth}"
     named = dataset.given_ids is not None and not is_own_id

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from clang_dsl.catalog.entries import Distance
+from clang_dsl.catalog.entries import Distance, load
+from clang_dsl.catalog.text_distances import TextDistance
 from clang_dsl.core.distances.weighted import REPEATED, STRETCH
 from clang_dsl.data.columns import find_columns
 from clang_dsl.data.dataset import Dataset, find_column
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Records
 from clang_dsl.errors import CdotError, at, listing
+from clang_dsl.host import Host
 from clang_dsl.interpreter.commands.objects import ending, with_objects
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
@@ -20,7 +22,10 @@ from clang_dsl.interpreter.state import State
 def distance(state: State, step: Step) -> State:
     assert isinstance(step.variant, Distance)
     state, geometry = with_objects(state)
-    dataset, categorical = geometry.dataset, step.options["categorical"]
+    dataset, categorical = (
+        _embedded(geometry.dataset, step, state.host),
+        step.options["categorical"],
+    )
     if categorical is not None:
         categorical = find_columns(categorical, dataset.columns)
         if taken := [name for name in categorical if name in (dataset.truth, *dataset.features)]:
@@ -34,6 +39,16 @@ def distance(state: State, step: Step) -> State:
         with at(step.given["weights"]):
             geometry = _weighted(geometry, step.variant, step.options["weights"])
     return replace(ending(state, step.span), geometry=geometry)
+
+
+def _embedded(dataset: Dataset, step: Step, host: Host) -> Dataset:
+    """The texts have vectors while a distance between texts is in force."""
+    if isinstance(chosen := step.variant, TextDistance):
+        options = {option.name: step.options[option.name] for option in chosen.options}
+        return load(chosen.embed)(dataset, host, step.folder, **options)
+    if dataset.prose:
+        return replace(dataset, prose=replace(dataset.prose, embedding=None, vectors=None))
+    return dataset
 
 
 def _weighted(plain: Geometry, distance: Distance, given: Mapping[str, float]) -> Geometry:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.readers.infer import matrices, pairlists, squares, tables
+from clang_dsl.data.readers.infer.long_texts import long_texts
 from clang_dsl.data.readers.infer.records import are_records
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.sheet import Sheet
@@ -22,7 +23,7 @@ def from_sheet(sheet: Sheet) -> Dataset:
         hints = ["triples come from a file named .nt or .ttl, or from a block"]
         raise CdotError(f"{sheet.name} cannot be read as kind=triples", hints=hints)
     if kind == "documents" or request.option("text") is not None:
-        return _documents(sheet)
+        return _titled(sheet) if _has_own_features(request) else _documents(sheet, None)
     if kind == "strings" or (kind is None and are_records(sheet)):
         request.refuse(["categorical"], "strings")
         return tables.to_strings(sheet, None)
@@ -30,22 +31,41 @@ def from_sheet(sheet: Sheet) -> Dataset:
         kind = "table"
     if kind != "table" and (related := _pairs(sheet) or _matrix(sheet)):
         return related
+    if kind is None and (column := long_texts(sheet)) is not None:
+        return _documents(sheet, column)
     if kind is None and (column := tables.lone_text(sheet)) is not None:
         return tables.to_strings(sheet, column)
     return tables.require_features(tables.to_table(sheet))
 
 
-def _documents(sheet: Sheet) -> Dataset:
+def _has_own_features(request: Request) -> bool:
+    """Whether `text=` only titles the clusters."""
+    is_table = request.option("kind") == "table" or request.option("columns") is not None
+    return is_table and request.option("kind") != "documents"
+
+
+def _titled(sheet: Sheet) -> Dataset:
+    from clang_dsl.data.readers.texts.documents import titled
+
+    sheet.request.require_kind(["table"], "data with text= and columns=")
+    column = sheet.find(sheet.request.option("text"))
+    table = tables.require_features(tables.to_table(sheet, prose=[column]))
+    return titled(table, sheet.request)
+
+
+def _documents(sheet: Sheet, column: int | None) -> Dataset:
     from clang_dsl.data.readers.texts.documents import from_table
 
     request = sheet.request
     request.require_kind(["documents"], "data with text=")
     request.refuse(["columns", "categorical"], "documents")
-    if request.option("text") is None and (column := tables.lone_text(sheet)) is not None:
+    if request.option("text") is not None:
+        column = sheet.find(request.option("text"))
+    elif column is None and (column := tables.lone_text(sheet)) is None:
+        column = long_texts(sheet)
+    if column is not None:
         request = request.with_options(text=sheet.names[column])
-    texts = [sheet.find(request.option("text"))] if request.option("text") is not None else []
-    table = tables.to_records(sheet, texts)
-    return from_table(table, request)
+    return from_table(tables.to_records(sheet, [] if column is None else [column]), request)
 
 
 def _pairs(sheet: Sheet) -> Dataset | None:

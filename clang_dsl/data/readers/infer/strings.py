@@ -43,6 +43,11 @@ def _are_long(lines: Sequence[str]) -> bool:
     return sum(line.count(" ") + 1 for line in lines) > MOST_WORDS * len(lines)
 
 
+def have_structure(lines: Sequence[str]) -> bool:
+    """Whether they are lines of markup, a tree or a graph, and so no prose."""
+    return decide(RULES, lines)[1].startswith("look like")
+
+
 #: The verdict is what to do instead; nothing, for strings.
 RULES: list[Rule[Sequence[str], str]] = [
     Rule("save its table as CSV", "look like markup", lambda lines: _mostly(MARKUP, lines)),

@@ -12,14 +12,15 @@ import numpy as np
 
 from clang_dsl.data.dataset import NO_FEATURES, Dataset, find_column, is_text, texts
 from clang_dsl.data.payloads import Features
+from clang_dsl.data.prose import Prose
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sources import text_of
-from clang_dsl.data.readers.texts.stopwords import ENGLISH
+from clang_dsl.data.readers.texts.stopwords import LANGUAGES, languages_of, listed
 from clang_dsl.data.readers.texts.wordcounts import count_words
 from clang_dsl.decoding import decode
-from clang_dsl.errors import CdotError, counted, listing
-from clang_dsl.host import locate
+from clang_dsl.errors import CdotError, closest, counted, listing
+from clang_dsl.host import Host, locate
 from clang_dsl.progress import track
 
 #: The default `min_count` rises by one at each of these totals of words: a few short notes need
@@ -40,7 +41,7 @@ def from_files(paths: Sequence[Path], request: Request) -> Dataset:
     files = Dataset(
         request.name, NO_FEATURES, len(ids), texts(ids), None, columns, categories=[*columns]
     )
-    return _with_words(files, _read(paths, ids, request), request)
+    return _as_documents(files, prose_of(_read(paths, ids, request), None, request), request)
 
 
 def from_table(table: Dataset, request: Request) -> Dataset:
@@ -49,13 +50,48 @@ def from_table(table: Dataset, request: Request) -> Dataset:
         names = [name for name, column in table.columns.items() if is_text(column)]
         hint = f"choose from {listing(names)}" if names else "it needs a column of text"
         raise CdotError(f"add text= to name the documents' column in {table.name}", hints=[hint])
+    rows = titled(table, request)
+    assert rows.prose is not None
+    return _as_documents(replace(rows, chosen_categories=()), rows.prose, request)
+
+
+def titled(table: Dataset, request: Request) -> Dataset:
+    """The table with its own features, and the words of `text=` for its clusters' titles."""
     name = find_column(request.option("text"), table.columns)
     column = table.columns[name]
     if not is_text(column):
         raise CdotError(f'the column "{name}" of {table.name} holds numbers, not text')
-    categories = [other for other in table.categories if other != name]
-    rows = replace(table, categories=categories, chosen_categories=())
-    return _with_words(rows, (text or "" for text in column), request)
+    prose = prose_of((text or "" for text in column), name, request)
+    return replace(table, categories=[it for it in table.categories if it != name], prose=prose)
+
+
+def from_strings(strings: Dataset, host: Host, folder: Path) -> Dataset:
+    """Strings as documents, for a distance that reads words."""
+    request = Request(Origin("object", None, strings.name), {"min_count": 1}, host, folder, [])
+    cells = [text or None for text in strings.strings.tolist()]
+    holding = (name for name, column in strings.columns.items() if column.tolist() == cells)
+    prose = prose_of(strings.strings, next(holding, strings.id_column), request)
+    return _as_documents(strings, prose, request)
+
+
+def prose_of(documents: Iterable[str], column: str | None, request: Request) -> Prose:
+    items = texts(list(documents))
+    counts, words = count_words(items)
+    languages = languages_of(counts, words)
+    ignored = _stopwords(request, languages)
+    uses = counts.sum(axis=0) * np.array([word not in ignored for word in words])
+    least = request.option("min_count") or 1
+    kept = sorted(np.flatnonzero(uses >= least).tolist(), key=words.__getitem__)
+    if not kept and not request.option("columns"):
+        cure = "min_count=1 keeps rare words" if uses.any() else "stopwords=none keeps common words"
+        raise CdotError(
+            f"{request.name} has no words to count",
+            hints=[cure if words else "numbers, addresses and single letters are not words"],
+        )
+    ignored.update(words[at] for at in np.flatnonzero(uses < least))
+    counts = counts[:, kept]
+    counts.sort_indices()
+    return Prose(items, column, languages, [words[at] for at in kept], counts, ignored, ())
 
 
 def _read(paths: Sequence[Path], ids: Sequence[str], request: Request) -> Iterator[str]:
@@ -69,37 +105,40 @@ def _read(paths: Sequence[Path], ids: Sequence[str], request: Request) -> Iterat
         request.host.say(f"{note}: {listing(names)}")
 
 
-def _with_words(dataset: Dataset, documents: Iterable[str], request: Request) -> Dataset:
-    stopwords = _stopwords(request)
-    counts, words = count_words(documents)
-    uses = counts.sum(axis=0) * np.array([word not in stopwords for word in words])
+def _as_documents(dataset: Dataset, prose: Prose, request: Request) -> Dataset:
+    """With the words as features."""
+    uses = prose.counts.sum(axis=0)
     least = request.option("min_count") or 1 + sum(uses.sum() >= step for step in MIN_COUNT_STEPS)
-    kept = sorted(np.flatnonzero(uses >= least).tolist(), key=words.__getitem__)
-    if not kept:
-        cure = "min_count=1 keeps rare words" if uses.any() else "stopwords=none keeps common words"
-        raise CdotError(
-            f"{dataset.name} has no words to count",
-            hints=[cure if words else "numbers and single letters are not words"],
+    kept = np.flatnonzero(uses >= min(least, uses.max()))
+    if rare := len(uses) - len(kept):
+        request.notes.append(
+            f"no column for {counted(rare, 'word')} used fewer than {least} times (min_count=)"
         )
-    rare = int(np.count_nonzero(uses)) - len(kept)
-    if rare and not request.option("min_count"):
-        request.host.say(
-            f"left out {counted(rare, 'word')} used fewer than {least} times;"
-            " min_count=1 keeps them"
-        )
-    values = counts[:, kept]
-    values.sort_indices()
-    return replace(dataset, payload=Features([words[at] for at in kept], values, "documents"))
+    common = [prose.words[at] for at in kept]
+    features = Features(common, prose.counts[:, kept] if rare else prose.counts, "documents")
+    return replace(dataset, payload=features, prose=replace(prose, common=common))
 
 
-def _stopwords(request: Request) -> set[str]:
+def _stopwords(request: Request, languages: Sequence[str]) -> set[str]:
     given = request.option("stopwords")
-    if given is None or isinstance(given, bool):
-        given = "none" if given is False else "english"
-    if not isinstance(given, str):
-        text = " ".join(ENGLISH if word == "english" else str(word) for word in given)
-    elif given.lower() in ("english", "none"):
-        text = ENGLISH if given.lower() == "english" else ""
-    else:
-        text = decode(request.host.read_bytes(locate(request.folder, given)), given).text
-    return set(count_words([text])[1])
+    if given is None or given is True:
+        given = languages or ["english"]
+        if list(given) != ["english"]:
+            request.notes.append(f"{' and '.join(map(str.capitalize, given))} stop words")
+    elif given is False or str(given).lower() == "none":
+        given = []
+    elif isinstance(given, str):
+        given = [given.lower() if given.lower() in LANGUAGES else _read_stopwords(given, request)]
+    parts = (" ".join(listed(it)) if it in LANGUAGES else str(it) for it in given)
+    return set(count_words(parts)[1])
+
+
+def _read_stopwords(name: str, request: Request) -> str:
+    path = locate(request.folder, name)
+    if name.isalpha() and not os.path.exists(path):
+        guess = closest(name.lower(), LANGUAGES)
+        raise CdotError(
+            f"there are no stop words for {name}" + (f"; did you mean {guess}?" if guess else ""),
+            hints=[f"choose from {', '.join(LANGUAGES)}", "or give a list of words, or a file"],
+        )
+    return decode(request.host.read_bytes(path), name).text

@@ -33,12 +33,15 @@ def clusters(state: State, *, where: Expression | None) -> Table:
     ids, silhouettes = clustering.dataset.ids, clustering.cohesion.silhouettes
     if (called := labels_of(clustering.dataset)) is not None:
         ids = called
+    prose, is_numbered = clustering.dataset.prose, clustering.dataset.given_ids is None
     rows: list[list[Any]] = [
         [
             number,
             clustering.name(number),
             int(clustering.sizes[number]),
-            ids[clustering.medoid(number)],
+            prose.excerpt(clustering.medoid(number))
+            if prose and is_numbered
+            else ids[clustering.medoid(number)],
             mean_of_known(silhouettes[clustering.members(number)]),
             clustering.top(number),
         ]
@@ -71,6 +74,8 @@ def members(state: State, *, where: Expression | None) -> Table:
         columns["name"] = _names(labeling.clustering)[labeling.labels()]
     if (called := labels_of(dataset_of(state))) is not None:
         columns["label"] = called
+    if prose := dataset_of(state).prose:
+        columns["text"] = texts(list(map(prose.excerpt, range(len(prose.texts)))))
     rows = list(zip(*(column[order].tolist() for column in columns.values()), strict=True))
     return _marked(Table("members", list(columns), rows), labeling.clustering)
 

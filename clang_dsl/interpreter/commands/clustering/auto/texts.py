@@ -1,38 +1,60 @@
-"""Advice for strings, documents and other counts."""
+"""Advice for documents and other counts."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import numpy as np
 
+from clang_dsl.catalog.text_distances import USUAL_MODEL
 from clang_dsl.data.dataset import Dataset
+from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import LinkTypes
+from clang_dsl.data.transforms.components import projecting
 from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
+from clang_dsl.syntax.values import quoted
 
-FEW_NAMES = 50  # up to here strings are grouped; beyond, near-duplicates are sought
-SEQUENCE_LETTERS = 28
+WORDS_SHARE = 0.2
+NEIGHBOURS = 10
+TEXTS_PER_NEIGHBOUR = 20  # among few texts, the tenth nearest is of another topic
+FEWEST_DIMENSIONS = 16  # of an embedding
+
+
+def for_texts(geometry: Geometry) -> list[Advice]:
+    """The distance for data that has texts."""
+    dataset, prose = geometry.dataset, geometry.dataset.prose
+    if prose is None or dataset.scalings or geometry.categorical:
+        return []
+    if geometry.distance is None and dataset.kind == "documents":
+        return [Advice("distance words", "texts, by their words; `distance semantic` is finer")]
+    if geometry.distance is None and _is_embedding(dataset):
+        return [Advice("distance cosine", "the columns look like embeddings of the texts")]
+    asked = prose.embedding
+    if not (asked and asked.model) or None not in (asked.words, asked.neighbors):
+        return []
+    neighbors = min(NEIGHBOURS, dataset.n // TEXTS_PER_NEIGHBOUR)
+    options = [
+        *([] if asked.model == USUAL_MODEL else [f"model={quoted(asked.model)}"]),
+        f"words={WORDS_SHARE if asked.words is None else asked.words:g}",
+        f"neighbors={neighbors if asked.neighbors is None else asked.neighbors}",
+    ]
+    reason = "with the texts' own words, and their neighbours, topics stand out more"
+    return [Advice(" ".join(["distance semantic", *options]), reason)]
 
 
 def for_counts(dataset: Dataset) -> Advice:
+    if projecting(dataset):
+        return Advice("cluster kmeans", "compact groups, by their components")
     if dataset.holds(LinkTypes) and not dataset.scalings:
         return Advice("cluster linktype", "RDF links, with the types that they reach")
     if dataset.values.min() < 0:
         return Advice("cluster kmeans", "sparse, signed features, by their cosine")
+    if dataset.prose and not dataset.scalings:
+        return Advice("cluster kmeans", "topics: groups of like texts")
     return Advice("cluster itcc", "counts: rows and columns are grouped together")
 
 
-def for_strings(
-    strings: Sequence[str], may_choose_distance: bool, wants_count: bool
-) -> list[Advice]:
-    letters, lengths = set("".join(strings[:FEW_NAMES])), {len(string) for string in strings}
-    is_sequence = min(lengths) > 20 and len(letters) <= SEQUENCE_LETTERS and " " not in letters
-    tree = Advice("cluster average", "a tree of the strings")
-    if not may_choose_distance:
-        return [tree]
-    if is_sequence and len(lengths) == 1:
-        return [Advice("distance hamming", "aligned sequences"), tree]
-    if is_sequence or (len(strings) <= FEW_NAMES and " " not in letters):
-        return [Advice("distance edit", "single words or sequences"), tree]
-    fuzzy = Advice("distance fuzzy", "names, whatever their case and word order")
-    if wants_count:
-        return [fuzzy, tree]
-    return [fuzzy, Advice("cluster complete height=0.12", "joins only near-duplicates")]
+def _is_embedding(dataset: Dataset) -> bool:
+    if len(dataset.features) < FEWEST_DIMENSIONS or dataset.chosen_categories:
+        return False
+    values = dataset.values
+    has_both_signs = (values < 0).any(axis=1) & (values > 0).any(axis=1)
+    return bool((has_both_signs | np.isnan(values).all(axis=1)).all())
