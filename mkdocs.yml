@@ -73,6 +73,7 @@ nav:
       - methods/coclustering.md
   - Look up:
       - reference.md
+      - quality.md
       - performance.md
       - limits.md
       - The code: architecture.md

@@ -74,7 +74,7 @@ def faults_on_a_phone(page, home, paths):
 
 
 def assert_the_theme_works(page, home):
-    page.goto(home + "methods/density/")
+    page.goto(home + "methods/graphs/")
     fraction = page.locator("div.formula mfrac").first
     above, below = (it.bounding_box() for it in fraction.locator("> *").all())
     assert above["y"] + above["height"] <= below["y"]
@@ -101,7 +101,9 @@ def test_the_site_runs_every_cdot_block_and_works_offline_on_a_phone(tmp_path):
         assert_the_theme_works(page, home)
 
 
-@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/jobs/*.md")), ids=os.path.basename)
+@pytest.mark.parametrize(
+    "page", [ROOT / "docs/tutorial.md", *sorted(ROOT.glob("docs/jobs/*.md"))], ids=os.path.basename
+)
 def test_a_job_saves_its_files(page, folder):
     """The site only shows a `CDOT` block. One with no `data` ends the script above it."""
     shutil.copytree(ROOT / "examples/data", folder, dirs_exist_ok=True)
