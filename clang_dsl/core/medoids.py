@@ -23,9 +23,13 @@ from clang_dsl.progress import track
 SAMPLE = 600  # objects on which restarts compete
 SAMPLE_PER_CLUSTER = 5
 STORED = 4000  # up to this many objects, the distance matrix is stored
-EVERY_CANDIDATE = 10_000  # above this many objects, only a shortlist may become medoids
-SHORTLIST = 12  # candidates from each cluster
-SHORTLISTS = 3
+EVERY_CANDIDATE = 5000  # above this many objects, only a shortlist may become medoids
+SHORTLIST = 12  # candidates from each cluster, at the least
+SHORTLIST_CELLS = 8_000_000  # candidates × objects, where only shortlists are tried
+SHORTLISTS = 4
+MANY_CLUSTERS = 16  # with more, restarts on a sample differ too little to repay them all
+AGREEING = 3  # restarts on a sample end when this many reach the lowest loss
+ROUGH = 2e-3  # and each stops at a smaller relative gain
 BLOCK_CELLS = 1 << 17
 BLOCK_SWAPS = 4000  # candidates × clusters
 BETTER = 1 - 1e-12
@@ -65,7 +69,7 @@ class Medoids:
 
     def _losses_after(self, distances: Floats) -> Floats:
         """Candidates × clusters: the loss if the candidate replaced that cluster's medoid."""
-        ordered = distances.take(self._order, axis=1)
+        ordered = distances.take(self._order, axis=1, mode="clip")  # unchecked, so quicker
         np.minimum(ordered, self._second, out=ordered)
         without = np.add.reduceat(ordered, self._starts, axis=1)
         np.minimum(ordered, self._first, out=ordered)
@@ -153,14 +157,19 @@ def _best_start(
     """The best restart's initial medoids or, if restarts ran on a sample, its final ones."""
     rows = np.sort(rng.choice(space.n, min(space.n, _sample_size(c)), replace=False))
     sample = MatrixSpace(space.take(rows).matrix())
-    outcomes = []
+    outcomes, sampled = [], sample.n < space.n
+    if sampled:
+        restarts = min(restarts, -(-restarts * MANY_CLUSTERS // c))
     for attempt in track("restarts", range(restarts)):
         first = rng.choice(sample.n, c, replace=False)
         if init == "plusplus" or (init is None and attempt % 2 == 0):
             seeds = plusplus(Relation(sample.matrix()), c, rng)
             first = seeds if len(set(seeds.tolist())) == c else first
-        *_, (end, _) = _rounds(Medoids(sample, first), rounds, 0, rng)
-        outcomes.append((end.loss, first if sample.n == space.n else end.rows))
+        *_, (end, _) = _rounds(Medoids(sample, first), rounds, ROUGH * sampled, rng)
+        outcomes.append((end.loss, end.rows if sampled else first))
+        losses = np.array([loss for loss, _ in outcomes])
+        if sampled and np.count_nonzero(BETTER * losses <= losses.min()) >= AGREEING:
+            break
     return rows[min(outcomes, key=lambda outcome: outcome[0])[1]]
 
 
@@ -185,7 +194,10 @@ def _rounds(
 
 def _shortlist(medoids: Medoids, rng: np.random.Generator) -> Ints:
     """The most central members of each cluster, and some objects far from every medoid."""
-    central = _most_central(medoids.space, medoids.labels.astype(int), SHORTLIST, rng)
+    n, count = medoids.space.n, SHORTLIST
+    if n > EVERY_CANDIDATE:  # the list shrinks as n grows, so the time has no step
+        count = max(count, SHORTLIST_CELLS // (n * len(medoids.rows)))
+    central = _most_central(medoids.space, medoids.labels.astype(int), count, rng)
     return np.union1d(central, draw(medoids.first, 32 + len(medoids.rows), rng))
 
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.cmeans.beta_spread import required_beta
-from clang_dsl.core.cmeans.forms import Centres, Form
+from clang_dsl.core.cmeans.forms import Centres, Form, Vectors
 from clang_dsl.core.cmeans.partition import Partition
 from clang_dsl.progress import track
 
 LEAST_DISTANCE = 1e-300  # distances are raised to this, to avoid dividing by zero
 LEAST_WEIGHT = 1e-200  # the least weight, so that every cluster has a centre whatever m is
+PLAIN_OBJECTS, PLAIN_ROUNDS = 1000, 20  # past both, the centres get momentum
 ALIKE = 0.01  # clusters whose memberships all differ by less have collapsed
 PROBED = 256  # objects compared first, to rule out a collapse quickly
 
@@ -43,11 +44,31 @@ def fuzzy_states(
     """The hard start, and the state after each round."""
     state = FuzzyState(1.0 * (np.arange(c)[:, None] == labels), Partition(form, labels, c).centres)
     yield state
-    for _ in track("fuzzy rounds", range(fuzziness.rounds)):
+    momentum = _Momentum(form) if isinstance(form, Vectors) and form.n > PLAIN_OBJECTS else None
+    for done in track("fuzzy rounds", range(fuzziness.rounds)):
+        if momentum and done >= PLAIN_ROUNDS:
+            state = state._replace(centres=momentum.ahead(state.centres))
         state = _round(form, state, fuzziness)
         yield state
         if state.change < fuzziness.epsilon or not state.change:
             return
+
+
+class _Momentum:
+    """Carries slow centres on in their direction (Nesterov 1983), until a round pulls them back."""
+
+    def __init__(self, form: Vectors) -> None:
+        self._form, self._streak = form, 0
+        self._last: Floats | None = None
+        self._guess: Floats | None = None
+
+    def ahead(self, centres: Centres) -> Centres:
+        means = centres.means
+        step = means - (means if self._last is None else self._last)
+        agrees = self._guess is not None and np.vdot(means - self._guess, step) > 0
+        self._streak = self._streak + 1 if agrees else 0
+        self._last, self._guess = means, means + self._streak / (self._streak + 3) * step
+        return self._form.at(self._guess)
 
 
 def weighted(memberships: Floats, m: float) -> Floats:

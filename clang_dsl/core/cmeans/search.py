@@ -160,7 +160,7 @@ def best_start(
     search = Search(c, init, restarts, settings, rng)
     size = sample_size(c)
     if form.n <= 2 * size:
-        return search.best_of(form)
+        return search.best_of(_rounded(form, form.n > TINY and _may_round(form, c)))
 
     unconstrained = search._replace(settings=settings._replace(apart=None))
     rows = np.sort(rng.choice(form.n, size, replace=False))
@@ -183,7 +183,7 @@ def _may_round(sample: Form, c: int) -> bool:
     """Whether float32 pays, and has digits enough to tell the clusters' members apart."""
     if not isinstance(sample, Vectors) or sample.sparse or not 1e-20 < sample.total < 1e20:
         return False
-    if c * (sample.data.shape[1] + 8) < HEAVY:
+    if c * (sample.data.shape[1] + 8) < HEAVY or Abreast.suits(sample, c, 1):
         return False
     _, own, _ = nearest(sample, sample.at_objects(evenly_spaced(sample.n, c)))
     return bool(np.sort(own)[sample.n // 2] * sample.mass.sum() > COARSE * sample.total)
