@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from clang_dsl.catalog.entries import Distance, by_name
+from clang_dsl.catalog.text_distances import TEXT_DISTANCES
 
 VECTORS = "clang_dsl.core.distances.vectors"
 MIXED = "clang_dsl.core.distances.mixed"
@@ -53,4 +54,5 @@ DISTANCES: dict[str, Distance] = by_name(
         "Duplicates, 0 to 1; rare words count most, legal forms do not, numbers must agree.",
         on_strings="clang_dsl.core.matching.space:names",
     ),
+    *TEXT_DISTANCES,
 )

@@ -39,7 +39,7 @@ def default_view(clustering: Clustering) -> str:
         return "dendrogram" if len(clustering.numbers) <= MOST_BRANCHES else "clusters"
     if fit.memberships is not None:
         return "scatter"
-    if dataset.is_sparse:
+    if dataset.is_sparse or dataset.prose:
         return "summary"
     if dataset.holds(Strings):
         return "clusters"

@@ -34,6 +34,7 @@ MOST_MEMBERS = 1000
 MOST_LINKED = 100  # Graphviz takes cubic time to lead edges around nodes
 LEAST_MEMBERS = 2
 WIDEST_NAME = 260.0
+WIDEST_TEXT = 300.0
 WIDEST_TITLE = 320.0
 NAME_SHARE = 0.6  # of the room's width
 ALIKE = 1.4
@@ -191,9 +192,11 @@ def _quotas(canvas: Canvas, appearance: Appearance, numbers: list[int], linked: 
 
 def _member(canvas: Canvas, appearance: Appearance, row: int) -> Node:
     base = appearance.member(row)
-    identity = appearance.identity(row)
+    identity = appearance.clustering.dataset.caption(row)
     widest = min(WIDEST_NAME, NAME_SHARE * canvas.room.width)
-    if canvas.width(identity) > widest:
+    if appearance.clustering.dataset.prose:
+        base["label"] = canvas.elide(identity, min(WIDEST_TEXT, canvas.room.width - 4 * PADDING))
+    elif canvas.width(identity) > widest:
         base["label"] = "\n".join(canvas.wrap(identity, widest))
     memberships, number = appearance.clustering.fit.memberships, appearance.clustering.labels[row]
     if memberships is None or not number:
