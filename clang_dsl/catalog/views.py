@@ -77,7 +77,13 @@ VIEWS: dict[str, View] = by_name(
         sketch="clang_dsl.views.terminal.sketch:tree",
         order="clang_dsl.views.trees.phylogeny:order",
         options=(
-            Option("root", Type.NAMES, "midpoint, or the ids of the outgroup.", names="id"),
+            Option(
+                "root",
+                Type.NAMES,
+                "midpoint, or the ids of the outgroup.",
+                choices=("midpoint",),
+                names="id",
+            ),
             ANNOTATE,
             COLOURS[0],
         ),
