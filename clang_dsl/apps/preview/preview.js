@@ -1,5 +1,5 @@
 // Follows what cdot says of the run, and finds cdot again after a restart.
-import { mount } from "../../interpreter/viewer/static/viewer.js";
+import { mount } from "../../interpreter/viewer/static/article.js";
 
 const RETRY = 400; // milliseconds
 const [task, error, articles, log] = ["task", "error", "articles", "log"].map((id) =>

@@ -6,18 +6,23 @@ import base64
 import gzip
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import Any
 
+from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.data.labels import as_read
-from clang_dsl.errors import counted, listing
+from clang_dsl.errors import CdotError, counted, listing
 from clang_dsl.interpreter import outputs
-from clang_dsl.interpreter.commands.given_tree import with_leaves_as_one
+from clang_dsl.interpreter.commands.objects import dataset_of
 from clang_dsl.interpreter.pictures import drawn, without_internal_names
+from clang_dsl.interpreter.plan import AutoChoice
 from clang_dsl.interpreter.state import State, nothing_clustered
 from clang_dsl.interpreter.viewer import clusters, objects, places
 from clang_dsl.interpreter.viewer.markup import SafeHtml, joined, tag
+from clang_dsl.interpreter.viewer.subjects import Subject, subjects_of
 from clang_dsl.render.svg import inlined, serialised
 
 LARGEST_FILE = 9_500_000  # bytes; a mail server takes ten million
+ATTEMPTS = 3
 LONGEST_STATEMENT = 20_000  # characters; a longer one is a graph or a table written out
 LONGEST_TITLE = 120
 
@@ -35,11 +40,11 @@ class Article:
         root = drawn(state, adapts=adapts, on_unsafe=unsafe.append)
         if unsafe:
             state.host.say(f"a page has only web and mail links, so not {listing(unsafe, 1)}")
-        self._drawn_state, self._state = state, with_leaves_as_one(state)
-        self._columns = columns
-        if columns is not None and not self._state.is_clustered:
+        self._state, self._columns = state, columns
+        self._subjects = [] if state.is_plain else subjects_of(state)
+        if columns is not None and not self._subjects:
             raise nothing_clustered()
-        self._laid_out = places.laid_out(root, self._drawn_state)
+        self._laid_out = places.laid_out(root, state)
         svg = serialised(without_internal_names(root, state))
         self._picture = SafeHtml(inlined(svg, f"figure{number}", outputs.description_of(state), ""))
 
@@ -51,71 +56,130 @@ class Article:
         source = state.loaded and state.loaded.values["source"]
         name = source.content if source and source.form in ("path", "sample") else ""
         name = PurePath(name).name or state.written.name
-        if state.is_clustered:
+        if self._subjects:
             return f"Clusters in {name}" if name else "Clusters"
         return name or "Graph"
 
     def figure_only(self) -> SafeHtml:
-        return self._html(tag("p.muted", "Measuring the clusters…"), SafeHtml())
+        return self._html([tag("p.muted", "Measuring the clusters…")])
 
     def whole(self) -> tuple[SafeHtml, str]:
         """The article, and a note of the data that it holds."""
-        state, cards, scores = self._state, SafeHtml(), SafeHtml()
-        if state.is_clustered:
-            known = clusters.described(self._drawn_state)
-            found = places.Places(self._drawn_state, self._laid_out)
-            table = objects.ObjectTable(state, self._columns, found.drawn)
-            cards, scores = clusters.cards(state, known, table), clusters.scores(state)
-            located = found.packed(table.rows, table.allowed) | {"clusters": known}
-            rest = len(self._html(cards, scores).encode(errors="replace"))
-            room = (LARGEST_FILE - rest) * 3 / 4  # base64 takes a third more
-            packed, holds = table.packed(room - len(_zipped(located)))
-        else:
-            located = places.of_nodes(self._laid_out)
-            packed, holds = objects.table_of_nodes(self._laid_out)
-        data = base64.b64encode(_zipped(located | packed)).decode()
-        footer = tag(
-            "footer", f"Made with cdot. This page holds {holds.contents} {holds.limits}".strip()
+        if not self._subjects:
+            table, holds = objects.table_of_nodes(self._laid_out)
+            return self._with_data(
+                _zipped([table | places.of_nodes(self._laid_out)]), [holds], [], []
+            )
+        found = places.found_in(self._state, self._laid_out)
+        tables, contents, cards, scores = [], [], [], []
+        for subject, columns in zip(self._subjects, self._columns_of_each(), strict=True):
+            known, located = (
+                clusters.described(subject),
+                places.Places(found, subject.state.current),
+            )
+            tables.append(own := objects.ObjectTable(subject.state, columns, located.drawn))
+            cards.append(clusters.cards(subject, known, own))
+            scores.append(clusters.scores(subject))
+            about = {"clusters": known, "letters": subject.letters}
+            contents.append(about | located.packed(own.rows, own.allowed))
+        rest = len(self._html(cards, scores).encode(errors="replace"))
+        most = (LARGEST_FILE - rest) * 3 / 4  # base64 takes a third more
+        room = most - len(_zipped(contents))
+        for _ in range(ATTEMPTS):  # the columns' sizes are only estimates
+            packed, holdings = zip(*(it.packed(room / len(tables)) for it in tables), strict=True)
+            data = _zipped([own | table for own, table in zip(contents, packed, strict=True)])
+            if len(data) <= most or self._columns is not None:
+                break
+            room -= 2 * (len(data) - most)
+        return self._with_data(data, holdings, cards, scores)
+
+    def _columns_of_each(self) -> list[Sequence[str] | None]:
+        """Where panels show different data, a name need only be in some of it."""
+        if self._columns is None:
+            return [None] * len(self._subjects)
+        each: list[Any] = [[] for _ in self._subjects]
+        for name in self._columns:
+            errors = []
+            for own, subject in zip(each, self._subjects, strict=True):
+                try:
+                    own.append(objects.checked_column(subject.state, name))
+                except CdotError as error:
+                    errors.append(error)
+            if len(errors) == len(each):
+                raise errors[0]
+        return each
+
+    def _with_data(
+        self,
+        zipped: bytes,
+        holdings: Sequence[objects.Holdings],
+        cards: Sequence[str],
+        scores: Sequence[str],
+    ) -> tuple[SafeHtml, str]:
+        held = " It also holds ".join(dict.fromkeys(it.sentences for it in holdings))
+        data = SafeHtml(base64.b64encode(zipped).decode())
+        ending = joined(
+            tag("footer", f"Made with cdot. This page holds {held}"),
+            tag("script.data", data, type="application/gzip"),
         )
-        ending = joined(footer, tag("script.data", SafeHtml(data), type="application/gzip"))
-        note = f"the report holds {holds.contents} {holds.limits}".rstrip(". ")
-        return self._html(cards, scores, ending, holds.sample), note + holds.advice
+        samples = dict.fromkeys(it.sample for it in holdings if it.sample)
+        has_choice = self._columns is None and any(it.has_columns for it in holdings)
+        advice = ' To choose the columns: save "FILE.html" columns=[…]' * has_choice
+        note = f"the report holds {held}{advice}".removesuffix(".")
+        return self._html(cards, scores, ending, list(samples)), note
 
     def _html(
-        self, cards: SafeHtml, scores: SafeHtml, ending: str = "", sample: str = ""
+        self,
+        cards: Sequence[str],
+        scores: Sequence[str] = (),
+        ending: str = "",
+        notices: Sequence[str] = (),
     ) -> SafeHtml:
-        state = self._state
-        cautions = state.current.clustering.cautions if state.is_clustered else ()
-        side = tag("aside", tag("section.why", hidden="", aria_live="polite"), cards)
+        side = tag("aside", tag("section.why", hidden="", aria_live="polite"), *cards)
         script = tag("section.script", tag("h2", "Script"), tag("pre", self._script(), tabindex=0))
         return tag(
             "article",
             tag("header", tag("div", tag("h1", self.title), tag("p.muted", self._subtitle()))),
-            *(tag("p.caution", tag("b", "Caution: "), it.sentence) for it in cautions),
-            tag("p.notice", sample) if sample else "",
-            tag("div.explore", tag("div.stage", self._picture), side if state.is_clustered else ""),
+            *(
+                tag("p.caution", tag("b", "Caution: "), self._lead(subject), caution.sentence)
+                for subject in self._subjects
+                for caution in subject.clustering.cautions
+            ),
+            *(tag("p.notice", it) for it in notices),
+            tag("div.explore", tag("div.stage", self._picture), side if self._subjects else ""),
             tag("noscript", tag("p.notice", "Open this file in a browser to search the objects.")),
-            tag("div.about", script, scores),
+            tag("div.about", script, *scores),
             ending,
         )
 
+    def _lead(self, subject: Subject) -> str:
+        return f"({', '.join(subject.letters)}) " if len(self._subjects) > 1 else ""
+
     def _subtitle(self) -> str:
-        state = self._state
-        if not state.is_clustered:
-            return counted(len(self._laid_out.nodes), "node")
-        labels, method = state.current.labels(), state.current.clustering.method
-        found = counted(len(set(labels.tolist()) - {0}), "cluster")
-        parts = [f"{counted(len(labels), 'object')} in {found}", method.title]
-        return " · ".join(filter(None, parts))
+        return " · ".join(
+            f"{self._lead(it)}{counted(dataset_of(it.state).n, 'object')} in "
+            + counted(len(set(it.state.current.labels().tolist()) - {0}), "cluster")
+            for it in self._subjects
+        ) or counted(len(self._laid_out.nodes), "node")
 
     def _script(self) -> str:
-        return "\n".join(map(self._statement, self._state.script))
+        lines = list(map(self._statement, self._state.script))
+        choices = [it for it in self._state.host.events if isinstance(it, AutoChoice)]
+        autos = [at for at, it in enumerate(lines) if it.split()[:2] == ["cluster", "auto"]]
+        if len(choices) == len(autos):  # or some are another graph's
+            for at, choice in zip(autos, choices, strict=True):
+                lines[at] += "".join(f"\n//   {step.span.text}" for step in choice.steps)
+        return "\n".join(lines)
 
     def _statement(self, text: str) -> str:
         """Data that is written in the script must not bring back what `columns=` leaves out."""
-        is_data = text.startswith(("data", "join", "let")) and "\n" in text
-        if (is_data and self._columns is not None) or len(text) > LONGEST_STATEMENT:
-            return f"{text.splitlines()[0][:LONGEST_TITLE]} …  // the rest is left out"
+        first, *more = text.splitlines() or [""]
+        is_limited = self._columns is not None
+        if is_limited and not self._state.loaded and first.partition(" ")[0] not in COMMANDS:
+            return "// the graph is left out"
+        is_data = is_limited and more and first.startswith(("data", "join", "let"))
+        if is_data or len(text) > LONGEST_STATEMENT:
+            return f"{first[:LONGEST_TITLE]} …  // the rest is left out"
         return text
 
 

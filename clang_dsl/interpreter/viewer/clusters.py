@@ -9,11 +9,9 @@ import numpy as np
 from clang_dsl.data.results.profiles import Trait
 from clang_dsl.data.results.scores import Scores, mean_of_known
 from clang_dsl.errors import CdotError, counted
-from clang_dsl.interpreter.commands.figure import figure_of
-from clang_dsl.interpreter.commands.given_tree import with_leaves_as_one
-from clang_dsl.interpreter.state import State
 from clang_dsl.interpreter.viewer.markup import SafeHtml, joined, tag
 from clang_dsl.interpreter.viewer.objects import ObjectTable
+from clang_dsl.interpreter.viewer.subjects import Subject
 from clang_dsl.messages import shown
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.colouring import Colouring
@@ -36,12 +34,10 @@ MEANINGS = {
 }
 
 
-def described(state: State) -> dict[int, dict[str, Any]]:
+def described(subject: Subject) -> dict[int, dict[str, Any]]:
     """Each cluster's name, size and colour, as the figure has them. Cluster 0 comes last."""
-    labeling, figure = with_leaves_as_one(state).current, figure_of(state)
-    clustering, sizes = labeling.clustering, np.bincount(labeling.labels())
-    own = (it for it in figure.panels.values() if it.shown.whole.fit is clustering.fit)
-    figure = next(own, figure)
+    clustering, figure = subject.clustering, subject.figure
+    sizes = np.bincount(subject.state.current.labels())
     options = figure.options
     is_by_column = options.get("color") or options.get("annotate")
     colours = options.get("colors")
@@ -63,14 +59,14 @@ def described(state: State) -> dict[int, dict[str, Any]]:
     return found
 
 
-def cards(state: State, known: dict[int, dict[str, Any]], table: ObjectTable) -> SafeHtml:
-    clustering, total = state.current.clustering, len(state.current.rows)
+def cards(subject: Subject, known: dict[int, dict[str, Any]], table: ObjectTable) -> SafeHtml:
+    clustering, total = subject.clustering, len(subject.state.current.rows)
     made = []
     for place, (number, cluster) in enumerate(list(known.items())[:MOST_CARDS]):
         size = f"{cluster['size']:,} · {cluster['size'] / total:.0%}".replace(" 0%", " <1%")
         name = tag("button", cluster["name"], type="button", aria_pressed="false")
         parts = [tag("h3", name, tag("span.muted", size))]
-        if number and place < MOST_DESCRIBED:
+        if number and place < MOST_DESCRIBED and len(known) > 1:
             traits = [it for it in clustering.profiles.traits(number) if table.may_tell(it.column)]
             parts += [tag("p", top)] if (top := clustering.top(number)) else []
             parts += [_traits(traits[:TRAITS])] if traits else []
@@ -88,17 +84,18 @@ def cards(state: State, known: dict[int, dict[str, Any]], table: ObjectTable) ->
     return tag("section.cards", tag("h2", "Clusters"), tag("ul", *made), more)
 
 
-def scores(state: State) -> SafeHtml:
-    clustering = state.current.clustering
+def scores(subject: Subject) -> SafeHtml:
+    clustering = subject.clustering
     rows = [
         tag("tr", tag("th", name), tag("td.number", _number(value)), tag("td.muted", meaning))
         for name, value in Scores(clustering).items()
         for meaning in [MEANINGS.get(name, "")]
         if value == value
     ]
+    method = tag("tr", tag("th", "method"), tag("td", clustering.method.title, colspan=2))
     sampled = "Silhouettes are measured against a sample of each cluster."
     note = tag("p.muted", sampled) if clustering.cohesion.sampled else ""
-    return tag("section.scores", tag("h2", "Scores"), tag("table", *rows), note)
+    return tag("section.scores", tag("h2", "Scores"), tag("table", method, *rows), note)
 
 
 def _traits(traits: list[Trait]) -> SafeHtml:

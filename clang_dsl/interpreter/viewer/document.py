@@ -15,7 +15,10 @@ from clang_dsl.interpreter.viewer.markup import tag
 
 STATIC = Path(__file__).with_name("static")
 #: In an order in which each needs only those before it.
-MODULES = [STATIC / f"{it}.js" for it in "basics objects places stage table why viewer".split()]
+MODULES = [
+    STATIC / f"{it}.js"
+    for it in "basics objects places stage table why search viewer article".split()
+]
 STYLES = [STATIC / "viewer.css"]
 
 

@@ -12,13 +12,15 @@ import numpy as np
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, is_text, texts
-from clang_dsl.data.payloads import Edges
+from clang_dsl.data.payloads import Edges, Features
 from clang_dsl.data.results.titles import titled
+from clang_dsl.data.transforms.fitted import RowShift
 from clang_dsl.errors import counted, listing
 from clang_dsl.interpreter.commands.objects import dataset_of, labels_of
 from clang_dsl.interpreter.commands.saving.table import table
 from clang_dsl.interpreter.state import State
 from clang_dsl.interpreter.viewer.places import LaidOut
+from clang_dsl.views.heatmap.grid import quantity
 from clang_dsl.views.scatter.plane import cells_of
 
 MOST_ROWS = 200_000
@@ -32,17 +34,17 @@ TRIED_ROWS = 4000  # are compressed, to tell a column's size
 class Holdings(NamedTuple):
     """What a page holds, in sentences."""
 
-    contents: str
-    limits: str = ""
-    sample: str = ""
-    advice: str = ""  # for whoever saves it
+    sentences: str
+    sample: str = ""  # a notice, if it is one
+    has_columns: bool = False
 
 
 class PageColumn(NamedTuple):
     name: str
-    role: str  # id, label, cluster, runner_up, silhouette, result, feature or other
+    role: str  # id, label, feature, other, or for a result its name or "result"
     cells: Column
     is_category: bool = False
+    scaled: Column | None = None  # what the method saw, where the cells would not explain it
 
     def packed(self, rounds: bool = False) -> dict[str, Any]:
         cells = self.cells
@@ -50,13 +52,22 @@ class PageColumn(NamedTuple):
             cells = texts([as_text(it) for it in cells.tolist()])
         listed = cells.tolist() if is_text(cells) else _numbers(cells, rounds)
         kind = "category" if self.is_category else "text" if is_text(cells) else "number"
-        return {"name": self.name, "role": self.role, "kind": kind, "cells": listed}
+        packed = {"name": self.name, "role": self.role, "kind": kind, "cells": listed}
+        return packed if self.scaled is None else packed | {"scaled": _numbers(self.scaled, False)}
+
+    def take(self, rows: Ints | slice) -> PageColumn:
+        scaled = None if self.scaled is None else self.scaled[rows]
+        return self._replace(cells=self.cells[rows], scaled=scaled)
 
     def size(self, rounds: bool) -> float:
         """About how many bytes it takes."""
-        some = self.cells[:: len(self.cells) // TRIED_ROWS + 1]
-        tried = as_json(self._replace(cells=some).packed(rounds))
-        return len(zlib.compress(tried, 5)) * len(self.cells) / len(some)
+        some = self.take(slice(None, None, len(self.cells) // TRIED_ROWS + 1))
+        content = as_json(some.packed(rounds))
+        share = len(zlib.compress(content, 5)) / len(content)
+        if not is_text(self.cells):
+            return share * len(content) * len(self.cells) / len(some.cells)
+        # A few long texts could slip through the sample.
+        return share * sum(len((it or "").encode(errors="replace")) + 3 for it in self.cells)
 
 
 class ObjectTable:
@@ -101,7 +112,7 @@ class ObjectTable:
         fixed = [PageColumn(dataset.id_column or "id", "id", dataset.ids), *self._results]
         if self._called is not None:
             fixed.insert(1, PageColumn("name", "label", self._called))
-        fixed = [it._replace(cells=it.cells[self.rows]) for it in fixed]
+        fixed = [it.take(self.rows) for it in fixed]
         fields = self._input_fields([it.name for it in fixed])
         rounds = False
         if not self._is_chosen:
@@ -115,6 +126,7 @@ class ObjectTable:
             "total": dataset.n,
             "numbered": dataset.given_ids is None,
             "scaled": bool(dataset.scalings),
+            "quantity": quantity(dataset.kind, dataset.scalings),
             "named": bool(self._state.current.clustering.names),
         }
         return content, self._holdings(
@@ -134,9 +146,7 @@ class ObjectTable:
         if left_out:
             more = counted(len(left_out), "more column")
             limits.append(f"There is no room for {more} ({listing(left_out)}).")
-        is_open = (held or left_out) and not self._is_chosen
-        advice = '. To choose the columns: save "FILE.html" columns=[…]' if is_open else ""
-        return Holdings(contents, " ".join(limits), sample, advice)
+        return Holdings(" ".join([contents, *limits]), sample, bool(held or left_out))
 
     def _result_fields(self) -> list[PageColumn]:
         labeling = self._state.current
@@ -149,7 +159,9 @@ class ObjectTable:
                 PageColumn("runner_up", "runner_up", np.where(rivals > 0, rivals, np.nan))
             )
         if clustering.fit.memberships is not None:
-            fields.append(PageColumn("membership", "result", labeling.own_memberships().round(3)))
+            fields.append(
+                PageColumn("membership", "membership", labeling.own_memberships().round(3))
+            )
         if clustering.unusual is not None:
             fields.append(
                 PageColumn("unusual", "result", labeling.spread(clustering.unusual, True))
@@ -159,7 +171,7 @@ class ObjectTable:
             for name, chosen in (("edges_inside", inside), ("edges_outside", ~inside)):
                 ends = np.r_[edges.sources[chosen], edges.targets[chosen]]
                 counts = np.bincount(ends, minlength=clustering.dataset.n)
-                fields.append(PageColumn(name, "feature", labeling.spread(counts, 0)))
+                fields.append(PageColumn(name, name, labeling.spread(counts, 0)))
         return fields
 
     def _telling(self) -> list[str]:
@@ -186,11 +198,22 @@ class ObjectTable:
             name: PageColumn(
                 title,
                 "feature" if name in features else "other",
-                cells_of(dataset, name)[self.rows],
-                name in dataset.categories and is_text(dataset.columns[name]),
-            )
+                cells := cells_of(dataset, name),
+                is_text(cells) and (name in dataset.categories or name == dataset.truth),
+                self._scaled(name),
+            ).take(self.rows)
             for title, name in titled(names, taken).items()
         }
+
+    def _scaled(self, name: str) -> Column | None:
+        """Once each row is scaled by itself, its own values no longer explain its cluster."""
+        labeling = self._state.current
+        seen = labeling.clustering.dataset
+        if seen.is_sparse or name not in seen.features or self.allowed is not None:
+            return None
+        if not any(isinstance(it.transform, RowShift) for it in seen.require(Features).scalings):
+            return None
+        return labeling.spread(_rounded(seen.values[:, seen.features.index(name)], 3), np.nan)
 
     def _sample(self, drawn: Ints) -> Ints:
         labeling = self._state.current
@@ -204,6 +227,12 @@ class ObjectTable:
         draws[drawn] = -1
         draws[labeling.is_medoid()] = -2
         return np.sort(np.argpartition(draws, MOST_ROWS)[:MOST_ROWS])
+
+
+def checked_column(state: State, name: str) -> str:
+    """A name in `columns=`, which must be one of the saved table."""
+    table(state, columns=[name])
+    return name
 
 
 def table_of_nodes(laid_out: LaidOut) -> tuple[dict[str, Any], Holdings]:
@@ -242,10 +271,10 @@ def _numbers(cells: Column, rounds: bool) -> list[Any]:
     return listed
 
 
-def _rounded(numbers: Column) -> Column:
+def _rounded(numbers: Column, digits: int = DIGITS) -> Column:
     """Digits before the point are never lost."""
     with np.errstate(all="ignore"):
-        scale = 10 ** np.clip(DIGITS - 1 - np.floor(np.log10(np.abs(numbers))), 0, 300)
+        scale = 10 ** np.clip(digits - 1 - np.floor(np.log10(np.abs(numbers))), 0, 300)
     return np.rint(numbers * scale) / scale
 
 

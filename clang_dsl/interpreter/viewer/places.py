@@ -15,7 +15,6 @@ from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.data.results.selection import Selection
 from clang_dsl.interpreter.commands.figure import figure_of
-from clang_dsl.interpreter.commands.given_tree import with_leaves_as_one
 from clang_dsl.interpreter.state import State
 from clang_dsl.render.geometry import Box
 from clang_dsl.render.scene import Guide
@@ -70,25 +69,27 @@ def of_nodes(drawn: LaidOut) -> dict[str, Any]:
     return {"steps": STEPS, "spots": [_packed_spots(spots, spots.rows, (0, 0))], "clusters": {}}
 
 
+Found = list[tuple[Guide, list[Whereabouts]]]  # for each panel
+
+
+def found_in(state: State, drawn: LaidOut) -> Found:
+    figure = figure_of(state)
+    guides = figure.scene.guides or [Guide(figure.shown, [lambda: _read(drawn, state)])]
+    return [(guide, [it for find in guide.finders for it in find()]) for guide in guides]
+
+
 class _Panel(NamedTuple):
     guide: Guide
     found: list[Whereabouts]
-    objects: Ints  # for each of its rows, the state's object; -1 if that is gone
+    objects: Ints  # for each of its rows, the labeling's object; -1 if it has none
 
 
 class Places:
-    def __init__(self, state: State, drawn: LaidOut) -> None:
-        figure = figure_of(state)
-        self._labeling = with_leaves_as_one(state).current
-        guides = figure.scene.guides or [Guide(figure.shown, [lambda: _read(drawn, state)])]
-        self._panels = [
-            _Panel(
-                guide,
-                [it for find in guide.finders for it in find()],
-                _objects(guide.clustering, self._labeling),
-            )
-            for guide in guides
-        ]
+    """Those of one clustering's objects, also in the panels of other clusterings."""
+
+    def __init__(self, found: Found, labeling: Labeling) -> None:
+        self._labeling = labeling
+        self._panels = [_Panel(it, own, _objects(it.clustering, labeling)) for it, own in found]
 
     @property
     def drawn(self) -> Ints:
@@ -110,15 +111,17 @@ class Places:
         for guide, found, objects in self._panels:
             rows, offset = index[objects], guide.offset
             found = _affordable(found, rows, allowed is None, len(self._panels))
-            is_current = guide.clustering.whole.fit is self._labeling.clustering.fit
+            is_own = guide.clustering.whole.fit is self._labeling.clustering.fit
             for it in [*found, *_by_cluster(found, guide.clustering.labels)]:
                 if isinstance(it, Spots):
-                    packed["spots"].append(_packed_spots(it, rows[it.rows], offset))
+                    packed["spots"].append(
+                        _packed_spots(it, rows[it.rows], offset) | {"own": is_own}
+                    )
                 elif isinstance(it, Traces):
-                    packed["traces"].append(_packed_traces(it, rows, offset))
-                elif isinstance(it, CellValues):
+                    packed["traces"].append(_packed_traces(it, rows, offset) | {"own": is_own})
+                elif is_own and isinstance(it, CellValues):
                     packed["grids"].append(_packed_cells(it, allowed, offset))
-                elif is_current:
+                elif is_own and isinstance(it, Region):
                     corners = _steps(np.add(it.corners, offset))
                     packed["regions"].append({"cluster": it.number, "corners": corners})
         return {"steps": STEPS, **packed}

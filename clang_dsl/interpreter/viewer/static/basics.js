@@ -21,7 +21,11 @@ export function button(text, onclick, properties = {}) {
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** For comparing text, whatever its case and accents. */
-export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+export const folded = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 
 export const counted = (count, noun, plural = `${noun}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;

@@ -30,15 +30,26 @@ export class Places {
   constructor({ steps, spots = [], traces = [], regions = [], grids = [] }) {
     this.steps = steps;
     this.grids = grids;
-    this.spots = spots.flatMap(({ shown, rows, box }) =>
-      running(rows).map((row, at) => {
-        const [x, y, width, height] = box.map((side) => (side[at] ?? side) / steps);
-        const [left, top] = [x - width / 2, -y - height / 2];
-        return { row, shown, left, top, right: left + width, bottom: top + height };
-      }),
-    );
-    this.traces = traces.flatMap(({ shown, rows, xs, ys }) =>
-      running(rows).map((row, at) => ({ row, shown, xs, ys: ys[at] })),
+    this.spots = [];
+    for (const { shown, own = true, rows, box } of spots) {
+      // A side is one number for all the rows, or a list.
+      const side = (which, at) => (box[which].length ? box[which][at] : box[which]) / steps;
+      running(rows).forEach((row, at) => {
+        const left = side(0, at) - side(2, at) / 2;
+        const top = -side(1, at) - side(3, at) / 2;
+        this.spots.push({
+          row,
+          shown,
+          own,
+          left,
+          top,
+          right: left + side(2, at),
+          bottom: top + side(3, at),
+        });
+      });
+    }
+    this.traces = traces.flatMap(({ shown, own, rows, xs, ys }) =>
+      running(rows).map((row, at) => ({ row, shown, own, xs, ys: ys[at] })),
     );
     this.regions = regions.map(({ cluster, corners }) => {
       const points = corners.map(([x, y]) => [x / steps, -y / steps]);
@@ -68,7 +79,8 @@ export class Places {
   objectAt(x, y, reach) {
     let [best, least] = [null, reach];
     for (const spot of this.spots) {
-      if (spot.shown > FOLDED || x < spot.left - reach || x > spot.right + reach) continue;
+      if (!spot.own || spot.shown > FOLDED || x < spot.left - reach || x > spot.right + reach)
+        continue;
       const across = Math.max(spot.left - x, x - spot.right, 0);
       const down = Math.max(spot.top - y, y - spot.bottom, 0);
       if (down > reach) continue;
@@ -78,7 +90,8 @@ export class Places {
       if (distance < least) [best, least] = [spot, distance];
     }
     for (const trace of this.traces) {
-      const at = trace.shown === ITSELF ? trace.xs.findIndex((it) => it >= x * this.steps) : 0;
+      const at =
+        trace.own && trace.shown === ITSELF ? trace.xs.findIndex((it) => it >= x * this.steps) : 0;
       if (at < 1 || trace.ys[at] === null || trace.ys[at - 1] === null) continue;
       const [run, rise] = [trace.xs, trace.ys].map((axis) => axis[at] - axis[at - 1]);
       const [dx, dy] = [x * this.steps - trace.xs[at], -y * this.steps - trace.ys[at]];

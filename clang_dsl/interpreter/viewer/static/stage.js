@@ -4,6 +4,7 @@ import { button, clamp, make } from "./basics.js";
 const READABLE = 1.4; // pixels to a point
 const DRAG = 5; // pixels that a pointer may move in a click
 const STEP = 60;
+const TOOLS = 40; // the height of their row
 
 export class Stage {
   /** `view` is where the reader has moved to. It outlives a figure in the preview. */
@@ -37,10 +38,23 @@ export class Stage {
     element.tabIndex = 0;
     element.role = "group";
     element.ariaLabel = "The figure. Arrow keys pan, plus and minus zoom, and 0 fits it.";
+    this.takePaper();
     this.listen();
     const refit = () => (view.isMoved ? this.place() : this.fit());
     new ResizeObserver(() => element.isConnected && refit()).observe(element);
     refit();
+  }
+
+  /** A figure that keeps its own colours lends them to the stage. */
+  takePaper() {
+    const { svg, element } = this;
+    if (svg.getAttribute("style").includes("light-dark") || svg.matches(".cdot-inverts")) return;
+    const paper = svg.querySelector("g > polygon");
+    const fill = paper && getComputedStyle(paper).fill;
+    const colour = fill?.startsWith("rgb(") ? fill : getComputedStyle(svg).backgroundColor;
+    const [red, green, blue] = colour.match(/\d+/g);
+    element.style.background = colour;
+    element.style.colorScheme = 0.3 * red + 0.59 * green + 0.11 * blue < 110 ? "dark" : "light";
   }
 
   listen() {
@@ -133,7 +147,7 @@ export class Stage {
 
   get fitting() {
     const { room, size } = this;
-    return Math.min((room.width - 8) / size.width, (room.height - 8) / size.height, 2);
+    return Math.min((room.width - 8) / size.width, (room.height - TOOLS - 8) / size.height, 2);
   }
 
   pointed(event) {
@@ -144,7 +158,10 @@ export class Stage {
 
   fit() {
     const { room, size, fitting: zoom } = this;
-    const [x, y] = [(room.width - zoom * size.width) / 2, (room.height - zoom * size.height) / 2];
+    const [x, y] = [
+      (room.width - zoom * size.width) / 2,
+      (room.height - TOOLS - zoom * size.height) / 2,
+    ];
     Object.assign(this.view, { x, y, zoom, isMoved: false });
     this.place();
   }

@@ -1,120 +1,48 @@
 // Ties the search, the figure, the cards and the table to one selection.
 import { counted, make, readable } from "./basics.js";
-import { Objects, unpack } from "./objects.js";
+import { Objects } from "./objects.js";
 import { BINNED, BY_CLUSTER, FOLDED, ITSELF, Places, SAMPLED_OUT } from "./places.js";
-import { Stage } from "./stage.js";
 import { Table } from "./table.js";
 import { why } from "./why.js";
 
-const SUGGESTED = 8;
 const MOST_RINGED = 300; // more matches than this are only lit
-let lists = 0;
 
-class Search {
-  constructor(objects, { onType, onPick }) {
-    Object.assign(this, { objects, onPick, found: null, active: 0 });
-    this.list = make("ul", { role: "listbox", id: `found${lists++}`, hidden: true, tabindex: -1 });
-    this.list.onmousedown = (event) => event.preventDefault(); // the box keeps the focus
-    this.input = make("input", {
-      type: "search",
-      role: "combobox",
-      placeholder: `Search ${counted(objects.count, "object")}`,
-      "aria-label": "Search the objects",
-      "aria-controls": this.list.id,
-      "aria-expanded": "false",
-      autocomplete: "off",
-      spellcheck: "false",
-      onfocus: () => setTimeout(() => objects.texts), // they are ready before the first letter
-      onblur: () => this.suggest(false),
-      onkeydown: (event) => this.key(event),
-      oninput: () => {
-        this.set(this.input.value);
-        this.suggest(true);
-        onType();
-      },
-    });
-    this.element = make("div.search", { role: "search" }, this.input, this.list);
-  }
+/** Whether it is the object's own name in the figure, which then needs no label. */
+const isName = ({ shown, path, left, top, right, bottom }) =>
+  shown === ITSELF && !path && bottom - top > 8 && right - left > 1.2 * (bottom - top);
 
-  set(query) {
-    if (this.input.value !== query) this.input.value = query;
-    this.found = query.trim() ? this.objects.search(query) : null;
-    this.active = 0;
-  }
-
-  key(event) {
-    const count = Math.min(this.found?.length ?? 0, SUGGESTED);
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!count || event.isComposing) return;
-    if (event.key === "Enter") this.pick(this.found[this.active]);
-    if (!step) return;
-    event.preventDefault();
-    this.active = (this.active + step + count) % count;
-    this.suggest(true);
-  }
-
-  pick(row) {
-    this.suggest(false);
-    this.onPick(row);
-  }
-
-  suggest(isOpen) {
-    const { objects, found, list, input } = this;
-    list.hidden = !(isOpen && found);
-    input.ariaExpanded = String(!list.hidden);
-    input.setAttribute("aria-activedescendant", list.hidden ? "" : `${list.id}-${this.active}`);
-    if (list.hidden) return;
-    const options = found.slice(0, SUGGESTED).map((row, at) => {
-      const state = {
-        role: "option",
-        id: `${list.id}-${at}`,
-        "aria-selected": String(at === this.active),
-      };
-      const name = make("span", {}, objects.name(row));
-      return make(
-        "li",
-        { ...state, onclick: () => this.pick(row) },
-        name,
-        objects.chip(objects.labels?.[row]),
-      );
-    });
-    const where = objects.count < objects.data.total ? " in this sample" : "";
-    const tally = `${counted(found.length, "match", "matches")}${where}`;
-    list.replaceChildren(...options, make("li.muted", { role: "presentation" }, tally));
-  }
-}
-
-class Viewer {
-  /** `memory` is what the reader has chosen. It outlives a figure in the preview. */
-  constructor(article, stage, data, memory) {
-    const objects = new Objects(data);
-    Object.assign(this, { article, stage, objects, memory, places: new Places(data) });
-    this.row = objects.ids.includes(memory.id) ? objects.ids.indexOf(memory.id) : null;
-    this.cluster = data.clusters[memory.cluster] ? memory.cluster : null;
-    this.search = new Search(objects, {
-      onType: () => this.typed(),
-      onPick: (row) => this.selectObject(row),
-    });
-    this.table = new Table(objects, {
+export class Viewer {
+  /** `at` is its place among the article's clusterings. */
+  constructor(data, at, { article, stage, search, memory }) {
+    Object.assign(this, { stage, search, memory, row: null, cluster: null });
+    this.objects = new Objects(data);
+    this.places = new Places(data);
+    this.table = new Table(this.objects, {
       onPick: (row) => this.selectObject(row),
       onFilter: () => this.filter(),
       onClear: () => this.clear(),
     });
+    article.querySelector(".about").before(this.table.element);
+    const [cards, scores] = [".cards", ".scores"].map((it) => article.querySelectorAll(it)[at]);
+    this.sections = [cards, scores, this.table.element].filter(Boolean);
+    this.cards = [...(cards?.querySelectorAll(".card") ?? [])];
     this.panel = article.querySelector(".why");
-    article.querySelector("header").append(this.search.element);
-    article.querySelector(".explore").after(this.table.element);
-    article.querySelector(".cards")?.addEventListener("click", ({ target }) => {
+    cards?.addEventListener("click", ({ target }) => {
       const card = target.closest(".card");
       if (target.dataset.row) this.selectObject(Number(target.dataset.row));
       else if (card) this.selectCluster(Number(card.dataset.cluster));
     });
-    article.onkeydown = ({ key }) => {
-      if (key === "Escape") this.clear();
-    };
-    stage.onPoint = (point) => this.describe(point);
-    stage.onPick = (point) => this.pick(point);
-    this.search.set(memory.query ?? "");
+  }
+
+  recall() {
+    const { memory, objects } = this;
+    this.row = objects.ids.includes(memory.id) ? objects.ids.indexOf(memory.id) : null;
+    this.cluster = objects.data.clusters[memory.cluster] ? memory.cluster : null;
     this.filter();
+  }
+
+  isAt({ x, y, reach }) {
+    return this.places.objectAt(x, y, reach) || this.places.clusterAt(x, y) !== undefined;
   }
 
   typed() {
@@ -150,8 +78,11 @@ class Viewer {
     this.filter();
     const regions = this.places.regions.filter((it) => it.cluster === this.cluster);
     if (this.cluster !== null) this.bringIntoView(regions.slice(0, MOST_RINGED), false);
-    const [card, side] = [".card.selected", "aside"].map((it) => this.article.querySelector(it));
-    if (card && side.scrollHeight > side.clientHeight) card.scrollIntoView({ block: "nearest" });
+    const [card, side] = [
+      this.cards.find((it) => it.matches(".selected")),
+      this.panel.parentElement,
+    ];
+    if (card && side.scrollHeight > side.clientHeight) side.scrollTop = card.offsetTop - 40;
   }
 
   bringIntoView(boxes, isClose) {
@@ -202,22 +133,26 @@ class Viewer {
     return [...lines, !isUsual && own].filter(Boolean);
   }
 
+  marks(rows) {
+    const marks = new Uint8Array(this.objects.count);
+    for (const row of rows) marks[row] = 1;
+    return marks;
+  }
+
   /** Works out which rows pass, for the table and for the figure. */
   filter() {
     const { objects, places, table, cluster } = this;
-    const found = this.search.found && new Set(this.search.found);
+    const found = this.search.found && this.marks(this.search.found);
     const passes = (row) =>
-      (!found || found.has(row)) && (cluster === null || objects.labels[row] === cluster);
+      (!found || found[row]) && (cluster === null || objects.labels[row] === cluster);
     table.filter(found || cluster !== null ? passes : null);
     this.lit = null;
     if (table.isFiltered) {
-      const kept = new Set(table.rows);
-      const isWhole = cluster !== null && kept.size === objects.data.clusters[cluster].size;
-      const isFew = !isWhole && kept.size <= MOST_RINGED;
-      const spots = places.spots.filter((it) => kept.has(it.row));
-      const lines = places.traces.filter(
-        (it) => kept.has(it.row) && (isFew || it.shown === ITSELF),
-      );
+      const kept = this.marks(table.rows);
+      const isWhole = cluster !== null && table.rows.length === objects.data.clusters[cluster].size;
+      const isFew = !isWhole && table.rows.length <= MOST_RINGED;
+      const spots = places.spots.filter((it) => kept[it.row]);
+      const lines = places.traces.filter((it) => kept[it.row] && (isFew || it.shown === ITSELF));
       const isSeen = ({ shown }) => shown <= FOLDED || (shown === BY_CLUSTER && isFew);
       this.lit = {
         boxes: spots.filter(isSeen),
@@ -238,12 +173,12 @@ class Viewer {
     stage.marked = all.map((place, at) => ({
       ...place,
       isVague: place.shown > SAMPLED_OUT,
-      name: (at === 0 || place.shown > BINNED) && objects.name(row),
+      name: !all.some(isName) && (at === 0 || place.shown > BINNED) && objects.name(row),
     }));
     stage.lit = row !== null && this.search.found ? null : this.lit;
     stage.repaint();
     this.table.select(row);
-    for (const card of this.article.querySelectorAll(".card")) {
+    for (const card of this.cards) {
       const isChosen = Number(card.dataset.cluster) === cluster;
       card.classList.toggle("selected", isChosen);
       card.querySelector("button").ariaPressed = String(isChosen);
@@ -259,23 +194,3 @@ class Viewer {
     Object.assign(this.memory, { id: objects.ids[row], cluster, query: this.search.input.value });
   }
 }
-
-export async function mount(article, memory = {}) {
-  memory.view ??= {};
-  const stage = new Stage(article.querySelector(".stage"), memory.view);
-  stage.onPoint = ({ target }) => [target.closest("a")?.dataset.tip].filter(Boolean);
-  const packed = article.querySelector("script.data");
-  if (!packed) return;
-  const data = await unpack(packed.textContent);
-  article.viewer = new Viewer(article, stage, data, memory);
-}
-
-addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.closest("input")) return;
-  event.preventDefault();
-  document.querySelector(".search input")?.focus();
-});
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-  for (const article of document.querySelectorAll("article")) article.viewer?.stage.repaint();
-});
-for (const article of document.querySelectorAll("article")) mount(article);

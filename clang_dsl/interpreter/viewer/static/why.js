@@ -1,5 +1,5 @@
 // Why an object is where it is: its cluster, its runner-up, and its values against theirs.
-import { button, clamp, make, readable } from "./basics.js";
+import { button, clamp, counted, make, readable } from "./basics.js";
 
 const SHOWN_AT_FIRST = 8; // columns
 const REMARKS = [
@@ -11,23 +11,30 @@ const REMARKS = [
   "The figure does not show it by itself. The mark is on its cluster.",
 ];
 
-/** The mean, spread and range of a column among all objects, or in one cluster. */
-function summary(column, labels, number) {
-  column.summaries ??= new Map();
-  if (!column.summaries.has(number)) {
-    let [count, mean, squares, low, high] = [0, 0, 0, Infinity, -Infinity];
-    column.cells.forEach((cell, row) => {
-      if (cell === null || (number !== undefined && labels[row] !== number)) return;
-      const step = cell - mean;
-      mean += step / ++count;
-      squares += step * (cell - mean);
-      low = Math.min(low, cell);
-      high = Math.max(high, cell);
-    });
-    const spread = Math.sqrt(squares / count);
-    column.summaries.set(number, { mean: count ? mean : Number.NaN, spread, low, high });
+/** The mean and spread of a column in one cluster, or with no number among all objects. */
+function summary(column, labels, number = "all") {
+  if (!column.sums) {
+    const { cells } = column;
+    const origin = cells.find((cell) => cell !== null) ?? 0; // or large values would cost digits
+    const clusters = labels.reduce((most, label) => Math.max(most, label), 0) + 1;
+    const [counts, sums, squares] = [0, 1, 2].map(() => new Float64Array(clusters));
+    let [low, high] = [origin, origin];
+    for (let row = 0; row < cells.length; row++) {
+      const cell = cells[row];
+      const label = labels[row];
+      if (cell === null) continue;
+      counts[label]++;
+      sums[label] += cell - origin;
+      squares[label] += (cell - origin) ** 2;
+      if (cell < low) low = cell;
+      if (cell > high) high = cell;
+    }
+    column.sums = { origin, low, high, moments: [counts, sums, squares] };
   }
-  return column.summaries.get(number);
+  const { origin, low, high, moments } = column.sums;
+  const [count, sum, squares] = moments.map((it) => it[number] ?? it.reduce((a, b) => a + b));
+  const spread = Math.sqrt(Math.max(squares / count - (sum / count) ** 2, 0));
+  return { mean: origin + sum / count, spread, low, high };
 }
 
 /** The share of a cluster's members that have this value. */
@@ -59,15 +66,20 @@ function strip(value, all, groups, colours) {
 }
 
 /** One column's line, and how strongly it tells the two clusters apart for this object. */
-function comparison(objects, column, row, numbers) {
+function comparison(objects, given, row, numbers) {
   const { labels, data } = objects;
+  if (given.scaled) given.asScaled ??= { ...given, cells: given.scaled };
+  const column = given.asScaled ?? given;
   const value = column.cells[row];
   const line = (...cells) =>
     make("tr", {}, make("th", { scope: "row", title: column.name }, column.name), cells);
   const figures = (texts) => texts.map((text) => make("td.number", {}, text));
-  if (value === null || column.kind === "text") {
-    const text = value === null ? make("span.muted", {}, "missing") : value.slice(0, 600);
-    return { weight: 0, lines: [line(make("td.text", { colspan: numbers.length + 1 }, text))] };
+  if (value === null || column.kind === "text" || column.role === "result") {
+    const text = value === null ? make("span.muted", {}, "missing") : readable(value).slice(0, 600);
+    return {
+      isText: column.kind === "text",
+      lines: [line(make("td.text", { colspan: numbers.length + 1 }, text))],
+    };
   }
   if (column.kind === "category") {
     const shares = numbers.map((number) => share(column, labels, number, value));
@@ -114,6 +126,18 @@ function verdict(objects, row) {
   return make("p", {}, start, sentence);
 }
 
+/** What only some methods and some data have. */
+function evidence(objects, row) {
+  const cell = (role) => objects.columns.find((it) => it.role === role)?.cells[row];
+  const [membership, inside, outside] = ["membership", "edges_inside", "edges_outside"].map(cell);
+  const sentences = [
+    membership > 0 && `Its membership is ${Math.round(100 * membership)}%.`,
+    inside !== undefined &&
+      `It has ${counted(inside, "edge")} in its cluster, and ${outside} to others.`,
+  ].filter(Boolean);
+  return sentences.length > 0 && make("p", {}, sentences.join(" "));
+}
+
 function values(objects, row) {
   const own = objects.labels[row];
   const numbers = [own, objects.rivals?.[row]].filter((it) => objects.data.clusters[it]);
@@ -122,9 +146,10 @@ function values(objects, row) {
       .filter((it) => it.role === role)
       .map((it) => comparison(objects, it, row, numbers));
   const [features, others] = [compared("feature"), compared("other")];
+  const texts = others.filter((it) => it.isText).slice(0, 2); // such as a document, or a name
   const isRanked = features.length > SHOWN_AT_FIRST;
   if (isRanked) features.sort((a, b) => (b.weight || 0) - (a.weight || 0));
-  const all = [...compared("result"), ...features, ...others];
+  const all = [...new Set([...compared("result"), ...texts, ...features, ...others])];
   if (!all.length) return [];
   const heads = numbers.map((number) =>
     make("th.number", { scope: "col" }, objects.chip(number, number === own ? "own" : "runner-up")),
@@ -143,7 +168,9 @@ function values(objects, row) {
   const notes = [
     "A cluster has its mean, or its share with the same value. Bars reach one standard deviation.",
     isRanked && "The most telling columns come first.",
-    objects.data.scaled && "Values are as they were before scaling.",
+    objects.columns.some((it) => it.scaled)
+      ? `Features are as they were clustered: ${objects.data.quantity}.`
+      : objects.data.scaled && "Values are as they were before scaling.",
   ];
   const note = make("p.muted.small", {}, notes.filter(Boolean).join(" "));
   return [table, all.length > SHOWN_AT_FIRST && more, note];
@@ -159,6 +186,7 @@ export function why(objects, row, shown, close) {
     id,
     make("p.home", {}, objects.chip(objects.labels[row])),
     verdict(objects, row),
+    evidence(objects, row),
     remark && make("p.muted.remark", {}, remark),
     ...values(objects, row),
   ].filter(Boolean);
