@@ -91,6 +91,7 @@ class Landmarks:
         self.labels = labels
         self.plain = plain
         self.notes: list[str] = []
+        self._badges: dict[int, Floats] = {}
 
     def draw_hulls(self, margin: float) -> bool:
         """Draw hulls unless they would be full of other clusters' objects. Gives whether it did."""
@@ -123,20 +124,25 @@ class Landmarks:
         word = "centre" if self.appearance.clustering.fit.medoids is None else "medoid"
         return [Key(word, paper, "centre")] if centres else []
 
-    def draw_numbers(self, centres: Mapping[int, Floats], area: Box) -> None:
-        """Put each cluster's number on or beside its centre, for when colours are too alike."""
-        canvas = self.canvas
+    def place_numbers(self, centres: Mapping[int, Floats], area: Box, may_hide: bool) -> Floats:
+        """Put each cluster's number on or beside its centre, for when colours are too alike.
+
+        Gives their places, for names to avoid. Only if it `may_hide` objects does one lie on them.
+        """
         badges, beside = np.zeros((0, 3)), {}
         for number, centre in centres.items():
             reach = np.hypot(*(self.points[self.labels == number] - centre).T)
             radius = float(np.sort(reach)[len(reach) * 4 // 5]) if len(reach) else 0.0
-            if radius < LEAST_BADGED or (np.hypot(*(badges[:, :2] - centre).T) < 2 * BADGE).any():
+            is_crowded = (np.hypot(*(badges[:, :2] - centre).T) < 2 * BADGE).any()
+            hides = not may_hide and (np.hypot(*(self.points - centre).T) < BADGE + 3).any()
+            if radius < LEAST_BADGED or is_crowded or hides:
                 beside[number] = (*centre, min(radius, LEAST_BADGED) + 4)
             else:
-                canvas.place(self._badge(number), *centre)
+                self._badges[number] = centre
                 badges = np.vstack([badges, [*centre, BADGE]])
         if not beside:
-            return
+            return badges[:, :2]
+        canvas = self.canvas
         anchors = np.array(list(beside.values()))
         sizes = [(canvas.width(str(number), SMALL_SIZE, True) + 2, SMALL_SIZE) for number in beside]
         some = self.points[:: len(self.points) // 1000 + 1]
@@ -147,6 +153,12 @@ class Landmarks:
                 canvas.text(*box.centre, str(number), size=SMALL_SIZE, anchor="middle", bold=True)
                 if line := leader(x, y, radius, box):
                     canvas.line([(x, y), line[1]], canvas.theme.rule, 0.5)
+        return np.vstack([badges[:, :2], *(box.centre for box in boxes if box)])
+
+    def draw_badges(self) -> None:
+        """The numbers that lie on their clusters, and so are drawn after the objects."""
+        for number, centre in self._badges.items():
+            self.canvas.place(self._badge(number), *centre)
 
     def _colour(self, number: int) -> str:
         return self.canvas.theme.rule if self.plain else self.appearance.colour(number)

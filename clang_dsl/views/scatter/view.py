@@ -120,10 +120,13 @@ class _Scatter:
         if dataset.holds(Edges):
             self.draw_edges()
         centres = {k: np.array([x(at[0]), y(at[1])]) for k, at in self.centres(outlined).items()}
-        self.draw_objects(places, area, np.reshape(list(centres.values()), (-1, 2)))
+        taken = np.reshape(list(centres.values()), (-1, 2))
+        if self.numbered:
+            taken = landmarks.place_numbers(centres, area, may_hide=not self.named)
+        self.draw_objects(places, area, taken)
         keys = self.appearance.keys(markers=self.memberships is None)
         if self.numbered:
-            landmarks.draw_numbers(centres, area)
+            landmarks.draw_badges()
             keys = _with_numbers(keys, self.appearance.numbers) if centres else keys
         else:
             keys += landmarks.draw_stars(centres)
