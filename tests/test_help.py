@@ -30,3 +30,8 @@ def test_every_word_leads_somewhere():
 def test_an_unknown_method_points_to_its_counterpart():
     with pytest.raises(clang_dsl.CdotError, match="see `cluster leiden`"):
         clang_dsl.run("data karate; cluster louvain")
+
+
+@pytest.mark.parametrize("name", ["width", "height", "textsize", "cautions", "theme", "rankdir"])
+def test_an_attribute_has_help(name):
+    assert "an attribute for: graph" in str(explain([name])[-1])

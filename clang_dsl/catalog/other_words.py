@@ -22,9 +22,9 @@ _WORDS = {
     "cluster by": "groupby",
     "cluster auto": "elbow nclusters nbclust topics lda bertopic",
     "view heatmap": "clustermap pheatmap complexheatmap dsm",
-    "view tree": "ggtree phylogram newick",
+    "view tree": "ggtree phylogram newick outgroup",
     "view lines": "timeseries series parallelcoordinates",
-    "view panels": "subplots facet patchwork figsize",
+    "view panels": "subplot subplots facet patchwork figsize",
     "report profiles": "markers findmarkers rankgenesgroups describe importance",
     "report crosstab": "confusion confusionmatrix contingency",
     "report scores": "metrics inertia evaluate",
@@ -37,12 +37,13 @@ _WORDS = {
     "distance edit": "levenshtein",
     "distance pearson": "correlation",
     "distance manhattan": "cityblock l1",
-    "data": "read readcsv load import impute fillna dropna",
+    "distance haversine": "geo latitude longitude",
+    "data": "read readcsv load import impute fillna dropna csv graphml gexf gml gct fasta",
     "derive": "mutate eval compute",
     "keep": "filter subset query select",
     "join": "merge",
     "expect": "assert lint importlinter archunit rules",
-    "save": "export write savefig tocsv",
+    "save": "export write savefig tocsv model html xlsx excel parquet pdf svg png clustername",
 }
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from clang_dsl.catalog.attributes import ATTRIBUTES
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.catalog.entries import ConstraintSupport, Entry, Method, Option
 from clang_dsl.catalog.functions import FUNCTIONS, NAMES
 from clang_dsl.catalog.other_words import our_word
 from clang_dsl.catalog.usage import describe, usage
-from clang_dsl.errors import unknown
+from clang_dsl.errors import listing, unknown
 
 Rows = Sequence[tuple[str, str]]
 PLURALS = {"methods": "cluster", "views": "view", "distances": "distance", "reports": "report"}
@@ -130,6 +131,10 @@ def _index() -> Iterator[tuple[Sequence[str], Topic]]:
     for name, meanings in uses.items():
         for meaning, owners in meanings.items():
             yield [name], Topic(f"{name}=", meaning, f"in {', '.join(owners)}")
+    for name, attribute in ATTRIBUTES.items():
+        where = f"an attribute for: {', '.join(sorted(attribute.owners))}"
+        values = f" Such as {listing(list(attribute.values))}." if attribute.values else ""
+        yield [name], Topic(f"{name}=", attribute.summary + values, where)
 
 
 def _names(entry: Entry) -> str:

@@ -19,14 +19,19 @@ class Levels(NamedTuple):
 
 
 def find_columns(wanted: Iterable[str], names: Sequence[str] | Mapping[str, object]) -> list[str]:
-    """The columns that a list names. In a name that no column has, `*` stands for any text."""
+    """The columns that a list names. In a name that no column has, `*` stands for any text.
+
+    As with a name, case is ignored only if nothing matches as typed: `A*` is A1 and A2, not age.
+    """
     found = []
     for name in wanted:
         if "*" not in name or name in names:
             found.append(find_column(name, names))
             continue
-        pattern = name.casefold().replace("[", "[[]").replace("?", "[?]")
-        matches = [other for other in names if fnmatchcase(other.casefold(), pattern)]
+        pattern = name.replace("[", "[[]").replace("?", "[?]")
+        matches = [other for other in names if fnmatchcase(other, pattern)] or [
+            other for other in names if fnmatchcase(other.casefold(), pattern.casefold())
+        ]
         if not matches:
             hints = [f"the columns are {listing(list(names))}"]
             raise CdotError(f'no column matches "{name}"', hints=hints)

@@ -46,6 +46,7 @@ class Dataset:
     derivations: tuple[Derivation, ...] = ()
     input_texts: Sequence[InputText] = ()  # one for each table that gave columns
     prose: Prose | None = None  # of documents, or of a table with `text=`
+    ids_are_rows: bool = False  # the given ids are only row numbers, from before some rows went
 
     def holds(self, wanted: type[Payload]) -> bool:
         return isinstance(self.payload, wanted)
@@ -116,6 +117,11 @@ class Dataset:
     def _features(self) -> Features:
         return self.payload if isinstance(self.payload, Features) else NO_FEATURES
 
+    @property
+    def has_ids(self) -> bool:
+        """Whether the ids are worth showing: row numbers are not."""
+        return self.given_ids is not None and not self.ids_are_rows
+
     @cached_property
     def ids(self) -> Column:
         if self.given_ids is not None:
@@ -153,6 +159,7 @@ class Dataset:
             self,
             n=len(rows),
             given_ids=self.ids[rows],
+            ids_are_rows=not self.has_ids,
             columns=rows_of(self.columns, rows),
             payload=self.payload.take(rows, self.n),
             input_texts=[text.take(rows) for text in self.input_texts],

@@ -244,8 +244,10 @@ def test_patterns_of_columns():
     assert load(SURVEY, columns=["Q*"]).features == ["Q*"]
     plain = SURVEY.replace("Q*", "Q[5]")
     table, line = told(written(plain), columns=["Q*"])
-    assert table.features == ["Q1", "q2", "Q[5]"] and "Q3_TEXT (text), Q4 (empty)" in line
-    assert load(plain, ignore=["q*"]).features == ["age"]
+    assert table.features == ["Q1", "Q[5]"] and "Q3_TEXT (text), Q4 (empty)" in line
+    assert load(plain, ignore=["Q*", "q*"]).features == ["age"]
+    assert load(plain, columns=["A*"]).features == ["age"]
+    assert load(plain.replace("q2", "A2"), columns=["A*"]).features == ["A2"]
     assert load(plain, ignore=["*[5]"]).outcomes == ["Q[5]"]
     assert load(plain, columns=["*"], ignore=["Q1"]).features == ["q2", "Q[5]", "age"]
     assert 'no column matches "R*"' in refusal(plain, ignore=["R*"])

@@ -149,7 +149,7 @@ class Appearance:
         """`Peter: Cluster 2`, with the membership if the clustering is fuzzy."""
         clustering = self.clustering
         number = int(clustering.labels[row])
-        prefix = "row " if clustering.dataset.given_ids is None else ""
+        prefix = "" if clustering.dataset.has_ids else "row "
         text = f"{prefix}{self.identity(row)}: {clustering.name(number)}"
         if number and clustering.fit.memberships is not None:
             text += f" ({clustering.fit.memberships[row, number - 1]:.0%})"

@@ -84,7 +84,7 @@ def scatter(
     rows = clustering.rng().permutation(plane.complete_rows)  # no cluster always lies on top
     points, width, height = plane.points[rows], room.width - GUTTER - 1, room.height - 3
     low, high = points.min(axis=0), points.max(axis=0)
-    is_named = clustering.dataset.given_ids is not None and len(rows) <= MOST_NAMED
+    is_named = clustering.dataset.has_ids and len(rows) <= MOST_NAMED
     shares = (points / 2 - low / 2) / np.where(high > low, high / 2 - low / 2, 1)
     across, up = np.rint(shares * (width - 1 - 8 * is_named, height - 1)).astype(int).T
     seen = np.full((height, width), -1)
