@@ -82,7 +82,7 @@ def _choose(
     attempts += [] if may_sample and sample is space else [(space, tried)]
     if counts is None:
         attempts += [(space, [c]) for c in (*range(2, min(space.n, FEW) + 1), 1)]
-    scope, fits = _first_fits(fit, attempts, (CdotError,) if nested else (TooFewObjects, Conflict))
+    scope, fits = first_fits(fit, attempts, (CdotError,) if nested else (TooFewObjects, Conflict))
 
     distances = MatrixSpace(sample.unsquared().matrix())
     squares = np.square(distances.matrix() / (distances.matrix().max() or 1))
@@ -102,7 +102,7 @@ def _choose(
     return (fits[c] if scope is space else fit(space, c))._replace(choice=choice)
 
 
-def _first_fits(
+def first_fits(
     fit: FitAtC, attempts: list[tuple[Space, Iterable[int]]], skipped: Skipped
 ) -> tuple[Space, dict[int, Fit]]:
     """The fits of the first attempt that gives any. If none does, raise the first one's error."""

@@ -33,23 +33,30 @@ def text_height(text: str, size: float = TEXT_SIZE) -> float:
 
 
 def elide(
-    text: str, width: float, size: float = TEXT_SIZE, font: str = FONT, bold: bool = False
+    text: str,
+    width: float,
+    size: float = TEXT_SIZE,
+    font: str = FONT,
+    bold: bool = False,
+    is_prose: bool = False,
 ) -> str:
     """One line that fits `width`.
 
     A list loses its last items. Other text loses its middle, as long names often differ at the end.
+    Prose loses its end.
     """
     text = text.replace("\n", " ")
     if text_width(text, size, font, bold) <= width:
         return text
-    for comma in reversed([at for at in range(min(len(text), 400)) if text.startswith(", ", at)]):
+    commas = [at for at in range(min(len(text), 400)) if text.startswith(", ", at)]
+    for comma in () if is_prose else reversed(commas):
         if text_width(listed := f"{text[:comma]}, {ELLIPSIS}", size, font, bold) <= width:
             if text_width(listed, size, font, bold) > width / 3:
                 return listed
             break
 
     def shortened(kept: int) -> str:
-        tail = kept // 3
+        tail = 0 if is_prose else kept // 3
         return text[: kept - tail].rstrip() + ELLIPSIS + text[len(text) - tail :].lstrip()
 
     fits, too_many = 0, len(text)

@@ -126,7 +126,7 @@ class Look:
                 return siblings.shortened(
                     text, plain, lambda short: text_width(short, size, font, bold) <= room
                 )
-        return plain
+        return elide(text, room, size, font, bold, is_prose=True) if self._dataset.prose else plain
 
     def brief(self, text: str) -> str:
         """A phrase, such as a cluster's traits, with the long names of columns in it shortened."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.catalog.entries import ConstraintSupport, Entry, Input, Method, Output, load
 from clang_dsl.catalog.methods import METHODS
+from clang_dsl.catalog.methods.common import BY_VARIANCE
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
@@ -24,6 +26,7 @@ from clang_dsl.interpreter.commands.clustering.inputs import prepare
 from clang_dsl.interpreter.options import AUTO
 
 COLUMN_TREE = "average"  # orders a heat map's columns when the method builds no tree
+BY_COSINES = "clang_dsl.core.validity.topics:by_cosines"
 ON_CATEGORIES = "gower"
 COLUMN_TREE_LIMIT = 10_000  # past this, a tree that nobody asked for costs too much
 
@@ -35,7 +38,8 @@ def fitted(
         prepared = prepare(method, geometry, options)
         if method.takes is Input.GRAPH and not pairs:
             _require_distinct(geometry.dataset, options.get("c"))
-        fit = _remembered_fit(method, prepared.input, options, pairs).renumbered()
+        suited = _for_texts(method, geometry)
+        fit = _remembered_fit(suited, prepared.input, options, pairs).renumbered()
     used = {**options, **fit.used}
     if fit.choice:
         used["c"] = int(fit.labels.max()) + 1
@@ -49,6 +53,13 @@ def known(entry: Entry, geometry: Geometry, options: Mapping[str, Any], fit: Fit
         geometry = Geometry(geometry.dataset, geometry.say, DISTANCES[ON_CATEGORIES])
     columns = cache(partial(_columns, METHODS[COLUMN_TREE], geometry, options, fit))
     return Clustering(geometry, fit, entry, options, geometry.space, cluster_columns=columns)
+
+
+def _for_texts(method: Method, geometry: Geometry) -> Method:
+    """The method, with a way to choose c that suits topics."""
+    if geometry.dataset.text_vectors is None or method.chooser != BY_VARIANCE:
+        return method
+    return replace(method, chooser=BY_COSINES)
 
 
 def _require_distinct(dataset: Dataset, c: object) -> None:

@@ -132,6 +132,8 @@ def write_model(state: State, file: BinaryIO, **part: Any) -> None:
     file.write(model_file.to_json(model))
     if model.members:
         state.host.say(Disclosure(model.members.n, model.method))
+    if (embedding := model.recipe.embedding) and embedding.smoothing:
+        state.host.say(Disclosure(len(embedding.smoothing.anchors), "neighbors="))
 
 
 class Disclosure(NamedTuple):

@@ -23,7 +23,7 @@ from clang_dsl.interpreter.commands.clustering.auto.tables import (
     for_numbers,
     for_places,
 )
-from clang_dsl.interpreter.commands.clustering.auto.texts import for_counts
+from clang_dsl.interpreter.commands.clustering.auto.texts import for_counts, for_texts
 from clang_dsl.interpreter.commands.clustering.cluster import cautioned
 from clang_dsl.interpreter.commands.objects import with_objects
 from clang_dsl.interpreter.options import AUTO, naming_text
@@ -40,8 +40,11 @@ LEIDEN = Advice("cluster leiden hubs=auto", "a graph; this finds the number of m
 def auto(state: State, step: Step) -> State:
     state, geometry = with_objects(state)
     places = for_places(geometry)
-    shaping = places or for_numbers(geometry) or for_spelling(geometry, step.options["c"] != AUTO)
-    categories = [] if places else for_categories(geometry, shaping)
+    texts = for_texts(geometry)
+    is_measured = bool(places or texts) or geometry.dataset.text_vectors is not None
+    shaping = places or texts if is_measured else for_numbers(geometry)
+    shaping = shaping or for_spelling(geometry, step.options["c"] != AUTO)
+    categories = [] if is_measured else for_categories(geometry, shaping)
     advice = [*shaping, *categories, *_method(state, geometry, step, bool(places))]
     try:
         state = _run(state, shaping)

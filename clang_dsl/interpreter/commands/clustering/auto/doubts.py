@@ -29,6 +29,12 @@ def doubts(clustering: Clustering, numbers: Geometry | None) -> Iterator[Caution
         return
     if clustering.fit.choice and not clustering.fit.choice.clear:
         return  # it has been said
+    if (prose := dataset.prose) and prose.embedding:
+        from clang_dsl.data.embedding.structure import NO_TOPICS, lacks_topics
+
+        if lacks_topics(prose):
+            yield Caution(CautionKind.NO_STRUCTURE, NO_TOPICS)
+        return
     if numbers and dataset.features and _are_slices(clustering, numbers):
         yield Caution(CautionKind.NO_STRUCTURE, MIXED_SLICES)
     if clustering.fit.choice or numbers or method.takes in (Input.COUNTS, Input.LINKS):
