@@ -76,6 +76,9 @@ def offered(text, state=None, **more):
         ("// clu", []),
         ('data """\nclu', []),
         ('data "x.csv"', []),
+        ("view heatmap order=", ["data", "tree"]),
+        ("view tree root=", ["midpoint"]),
+        ('data "x.csv" weight=', ["none"]),
     ],
 )
 def test_the_context_decides(text, expected, folder):

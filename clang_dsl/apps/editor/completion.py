@@ -143,7 +143,7 @@ class _Completer:
             return
         if not is_listed:
             yield from self.words(dict.fromkeys(WORDS.get(option.type, ()), option.help), "value")
-            yield from self.names(option.choices, "value", lambda _: option.help, _as_word)
+            yield from self.names(option.choices, "value", lambda _: option.help, _as_choice)
             if option.type is Type.SOURCE:
                 yield from self.words(SAMPLES, "sample")
             if option.type in (Type.SOURCE, Type.PATH, Type.LITERAL):
@@ -327,6 +327,11 @@ def _is_plain(name: str) -> bool:
 
 def _as_word(name: str) -> str:
     return name if _is_plain(name) or (name.isascii() and name.isdigit()) else quoted(name)
+
+
+def _as_choice(name: str) -> str:
+    """After `=`, even a command's word needs no quotes: `order=data`."""
+    return name if name in COMMANDS else _as_word(name)
 
 
 def _as_node(name: str) -> str:
