@@ -11,9 +11,19 @@ from clang_dsl.core.arrays import Ints
 from clang_dsl.data.payloads import Column
 
 
+class LazyCells:
+    """A column's cells, read when a range is asked for. They are None if the file has changed."""
+
+    def __init__(self, read: Callable[[slice], Any]) -> None:
+        self._read = read
+
+    def __getitem__(self, rows: slice) -> Any:
+        return self._read(rows)
+
+
 class InputText(NamedTuple):
     loaded: Mapping[str, Column]  # the columns whose text is known, as they were read
-    read: Callable[[Sequence[str]], Sequence[Any]]  # their cells, in lists or Arrow arrays
+    read: Callable[[Sequence[str]], Sequence[Any]]  # their cells, in lists or as `LazyCells`
     rows: Ints | None = None  # each object's row in the file, once some were dropped; -1 for none
 
     def take(self, rows: Ints) -> InputText:
@@ -22,7 +32,8 @@ class InputText(NamedTuple):
     def of(self, columns: Mapping[str, Column]) -> dict[str, Any]:
         """The cells of those `columns` that still hold what was read."""
         names = [name for name, column in columns.items() if self._is_unchanged(name, column)]
-        return dict(zip(names, map(self._taken, self.read(names)), strict=True))
+        found = zip(names, map(self._taken, self.read(names)), strict=True)
+        return {name: cells for name, cells in found if cells is not None}
 
     def _is_unchanged(self, name: str, column: Column) -> bool:
         loaded = self.loaded.get(name)
@@ -35,6 +46,8 @@ class InputText(NamedTuple):
     def _taken(self, cells: Any) -> Any:
         if self.rows is None:
             return cells
+        if isinstance(cells, LazyCells) and (cells := cells[:]) is None:
+            return None
         if not isinstance(cells, Sequence) and self.rows.min(initial=0) >= 0:
             import pyarrow as pa
 
