@@ -95,6 +95,7 @@ def assert_greedy(tree, values, method):
 def in_rounds(request, monkeypatch):
     """Small data takes the routes of large data."""
     monkeypatch.setattr(linkage, "MANY", 0)
+    monkeypatch.setattr(linkage, "LARGE_MATRIX", 0)
     monkeypatch.setattr(spanning, "FEW_OBJECTS", 0)
     monkeypatch.setattr(spanning, "STORED_MATRIX", 0)
     monkeypatch.setattr(bounds, "FEW_OBJECTS", 0)

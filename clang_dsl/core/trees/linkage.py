@@ -8,18 +8,21 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.blocks import evenly_spaced
+from clang_dsl.core.distances.bounds import is_narrow
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.matching.groups import cut_by_pairs
 from clang_dsl.core.projection import double_centred
 from clang_dsl.core.trees import joins
 from clang_dsl.core.trees.cut import cut, roots
-from clang_dsl.core.trees.spanning import spanning_tree, suits_a_matrix
+from clang_dsl.core.trees.spanning import spanning_tree
 from clang_dsl.core.trees.ward import ward_tree
+from clang_dsl.limits import memory_limit
 
 WITHOUT_A_MATRIX = ("single", "ward", "centroid", "median")
 FEW_COLUMNS = 12  # up to this many, measuring a distance again is quicker than storing it
 MANY = 6000  # from this many objects, rounds are quicker than one join at a time
+LARGE_MATRIX = 2.5e9  # bytes; below this, all but narrow points are quicker with a matrix
 EUCLIDEAN_SAMPLE = 200
 #: Negative eigenvalues up to this share of the largest come from rounding the distances.
 NEARLY_EUCLIDEAN = 1e-3
@@ -54,15 +57,20 @@ def _tree(space: Space, method: str) -> Floats:
     n, points = space.n, space.points
     if n == 1:
         return np.empty((0, 4))
-    if isinstance(points, np.ndarray) and space.power == 1 and method in WITHOUT_A_MATRIX:
-        is_quick = points.shape[1] <= FEW_COLUMNS
-        if is_quick and joins.takes_points(n) and (n <= MANY or method in ("centroid", "median")):
-            return joins.from_points(points, method)
-        if method == "ward" and n > MANY:
-            return ward_tree(points)
-    if method == "single" and n > MANY and not suits_a_matrix(space):
+    is_large = n > MANY and not _suits_a_matrix(space)
+    if is_large and method == "single":
         return joins.as_linkage(*spanning_tree(space))
+    if isinstance(points, np.ndarray) and space.power == 1 and method in WITHOUT_A_MATRIX:
+        if is_large and method == "ward":
+            return ward_tree(points)
+        if points.shape[1] <= FEW_COLUMNS and joins.takes_points(n):
+            return joins.from_points(points, method)
     return joins.from_distances(space, method)
+
+
+def _suits_a_matrix(space: Space) -> bool:
+    fits = 4 * space.n**2 <= min(LARGE_MATRIX, memory_limit() / 2)
+    return fits and not is_narrow(space)
 
 
 def _is_euclidean(space: Space) -> bool:

@@ -35,10 +35,10 @@ def spanning_tree(space: Space, core: int = 1) -> SpanningTree:
 
     An edge is at least as long as the distance from either end to its `core`-th nearest object.
     """
-    return _prim(space.matrix(), core) if suits_a_matrix(space) else _boruvka(space, core)
+    return _prim(space.matrix(), core) if _suits_a_matrix(space) else _boruvka(space, core)
 
 
-def suits_a_matrix(space: Space) -> bool:
+def _suits_a_matrix(space: Space) -> bool:
     """Whether holding every distance is quicker than searching for the near ones."""
     if space.n <= FEW_OBJECTS or isinstance(space.quickest(), MatrixSpace):
         return True
@@ -78,6 +78,7 @@ def _boruvka(space: Space, core: int) -> SpanningTree:
     floors = distances.max(axis=1)  # no edge to another object is shorter
     a, b = np.arange(n).repeat(neighbours.shape[1]), neighbours.ravel()
     lengths = np.maximum(np.maximum(distances, cores[:, None]), cores[neighbours]).ravel()
+    del neighbours, distances  # with a large `core`, they take most of the memory
     search, parts, count = search_for(space, cores), np.arange(n), n
     edges = [(a[:0], b[:0], lengths[:0])]
     for halvings in track("spanning tree", range(n.bit_length() - 1, -1, -1)):
