@@ -90,6 +90,17 @@ def test_numbers_follow_the_colormap_between_the_limits():
     assert "below 2 or above 6" in figure.text and not overlapping(figure.text_boxes())
 
 
+@pytest.mark.parametrize("count", [12, 18, 28])
+@pytest.mark.parametrize("spread", [0.02, 0.05])
+def test_names_keep_clear_of_the_clusters_numbers(count, spread):
+    groups = np.arange(count) % 4
+    places = np.random.default_rng(0).normal(np.c_[groups % 2, groups // 2], spread)
+    table = {"id": [f"S{row}" for row in range(count)], "x": places[:, 0], "y": places[:, 1]}
+    figure = Figure("data $x; cluster ward c=4; view scatter color=x", x=table)
+    assert {*table["id"], "2", "3", "4"} <= set(figure.texts)
+    assert not overlapping(figure.text_boxes())
+
+
 @pytest.mark.parametrize("colors", ["[red, teal, navy]", '[1=red, "Cluster 2"=teal, 3=navy]'])
 def test_clusters_take_colours_by_name_or_in_turn(colors):
     figure = Figure(f"{IRIS} colors={colors}")
