@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import block_diag, csr_array, hstack
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
 from clang_dsl.core.matching.field import Field
@@ -36,8 +36,9 @@ def candidates(
     """What `measure` keeps of the pairs that may be within `height`, a block at a time."""
     columns = list(zip(fields, weights, codes.T, strict=True))
     shares = hstack([it.shares[own] * weight for it, weight, own in columns], "csr")
-    holders = hstack([it.reach[own] for it, _, own in columns], "csr").T.tocsr()
-    hits = np.diff(holders.indptr)
+    holders = hstack([it.terms[own] for it, _, own in columns], "csr").T.tocsr()
+    stand_ins = block_diag([it.stands_for.T for it in fields], "csr")
+    hits = (stand_ins > 0) @ np.diff(holders.indptr).astype(np.int64)
     probes = _probes(shares, hits, height, len(fields) > 1)
     needed = probes.sum(axis=1) - height - ROUNDING
     excused = (codes == 0) @ weights  # what a record's gaps may hide
@@ -47,7 +48,7 @@ def candidates(
 
     def of(block: tuple[int, int]) -> Found:
         start, stop = block
-        found = probes[start:stop] @ holders
+        found = probes[start:stop] @ stand_ins @ holders
         a, b = np.repeat(np.arange(start, stop), np.diff(found.indptr)), found.indices
         kept = (found.data + excused[b] >= needed[a]) & (a < b)
         pairs = measure(a[kept], b[kept])
@@ -65,7 +66,7 @@ def _probes(shares: Sparse, hits: Ints, height: float, is_record: bool) -> Spars
     """`shares`, with only the words to look up: those that are needed, and more that are cheap."""
     n, lengths = shares.shape[0], np.diff(shares.indptr)
     rows = np.repeat(np.arange(n), lengths)
-    order = np.argsort(rows * (n + 1) + hits[shares.indices], kind="stable")
+    order = np.argsort(rows * (hits.max() + 1) + hits[shares.indices], kind="stable")
     words, own = shares.indices[order], shares.data[order]
 
     def before(values: np.ndarray) -> Floats:

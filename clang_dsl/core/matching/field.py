@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
+from clang_dsl.core.matching.runs import spans
 from clang_dsl.core.matching.typos import typos
 from clang_dsl.core.matching.words import Frequencies, words_of
 
@@ -34,8 +35,9 @@ class Field:
         alike = _alike(vocabulary)
         #: names × words: the share of the name's weight that each of its words has.
         self.shares = _shares(holds, _weights(self.frequencies, vocabulary, alike))
-        #: names × words: how well the name stands for each word, from 0 to 1.
-        self.reach = _reach(rows, words, vocabulary, alike, shape)
+        #: names × words: its words, and those that two of them make without the space.
+        #: words × words: how well each word stands for another, from 0 to 1.
+        self.terms, self.stands_for = _with_compounds(rows, words, vocabulary, alike, shape)
         numbers = (
             [it for it in name if it.isdecimal()][: None if is_name else 1] for name in names
         )
@@ -46,18 +48,35 @@ class Field:
         distances = np.zeros(len(a))
         differ = np.flatnonzero(a != b)
         a, b = a[differ], b[differ]
-        found = [(self.shares[x] * self.reach[y]).sum(axis=1) for x, y in ((a, b), (b, a))]
-        distances[differ] = self._distances(found[0] * found[1], a, b)
+        distances[differ] = self._distances(self._found(a, b) * self._found(b, a), a, b)
         return distances
 
     def between(self, a: Ints, b: Ints) -> Floats:
-        found = (self.shares[a] @ self.reach[b].T) * (self.reach[a] @ self.shares[b].T)
+        found = (self.shares[a] @ self._reach(b).T) * (self._reach(a) @ self.shares[b].T)
         return self._distances(found.toarray(), a[:, None], b)
 
     def clash(self, a: Ints, b: Ints) -> Bools:
         """Names must have all the same numbers. An address need only not start with another."""
         left, right = self.numbers[a], self.numbers[b]
         return (left != right) & (self.is_name | ((left != NO_NUMBER) & (right != NO_NUMBER)))
+
+    def _found(self, a: Ints, b: Ints) -> Floats:
+        """The share of each of the names `a` that its partner stands for."""
+        own, counts = self.shares[a], np.diff(self.terms.indptr)[b]
+        pairs = np.repeat(np.arange(len(a)), np.diff(own.indptr))
+        counts = counts[pairs]
+        theirs = self.terms.indices[spans(self.terms.indptr[b[pairs]], counts)]
+        if not len(theirs):
+            return np.zeros(len(a))
+        likeness = np.append(self.stands_for[theirs, np.repeat(own.indices, counts)], 0)
+        best = np.maximum.reduceat(likeness, np.cumsum(counts) - counts) * (counts > 0)
+        return np.bincount(pairs, own.data * best, len(a))
+
+    def _reach(self, names: Ints) -> Sparse:
+        """How well each name stands for each word. For all the names, this would be large."""
+        terms = self.terms[names].tocoo()
+        near = self.stands_for[terms.col].tocoo()
+        return _highest(terms.row[near.row], near.col, near.data, terms.shape)
 
     def _distances(self, likeness: Floats, a: Ints, b: Ints) -> Floats:
         return np.where(self.clash(a, b), 1, np.abs(1 - likeness).round(12))
@@ -98,10 +117,10 @@ def _shares(holds: Sparse, weights: Floats) -> Sparse:
     return csr_array((weights[holds.indices] / totals, holds.indices, holds.indptr), holds.shape)
 
 
-def _reach(
+def _with_compounds(
     rows: Ints, words: Ints, vocabulary: Sequence[str], alike: Sparse, shape: tuple[int, int]
-) -> Sparse:
-    """A name stands for its words, their typos, and the same letters with a space more or less."""
+) -> tuple[Sparse, Sparse]:
+    """Wal-Mart holds the word walmart, which stands for wal and for mart."""
     place = {word: column for column, word in enumerate(vocabulary)}
     firsts = np.flatnonzero(rows[1:] == rows[:-1])
     spelled = np.array(vocabulary, object)
@@ -110,18 +129,13 @@ def _reach(
     firsts, wholes = firsts[wholes > 0], wholes[wholes > 0]
     parts = np.concatenate([words[firsts], words[firsts + 1]])
     splits = _highest(np.tile(wholes, 2), parts, np.ones(len(parts)), alike.shape)
-    near = alike.maximum(splits)[words]
-    return _highest(
-        np.append(np.repeat(rows, np.diff(near.indptr)), rows[firsts]),
-        np.append(near.indices, wholes),
-        np.append(near.data, np.ones(len(wholes))),
-        shape,
-    )
+    rows, words = np.append(rows, rows[firsts]), np.append(words, wholes)
+    return _highest(rows, words, np.ones(len(rows)), shape), alike.maximum(splits)
 
 
 def _highest(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Sparse:
     """A matrix with the highest of the values that are given for each cell."""
-    cells, places = np.unique(rows * shape[1] + columns, return_inverse=True)
+    cells, places = np.unique(rows.astype(np.int64) * shape[1] + columns, return_inverse=True)
     highest = np.zeros(len(cells))
     np.maximum.at(highest, places, values)
     return csr_array((highest, np.divmod(cells, shape[1])), shape)

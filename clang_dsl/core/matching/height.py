@@ -14,6 +14,7 @@ from clang_dsl.core.matching.space import NameSpace
 STEP = 0.05
 MOST_FALSE = 0.05  # of the joins, with a standard deviation to spare
 ENOUGH_JOINS = 30  # to estimate anything
+FEW_COLUMNS = 3
 PEAK = 3  # times the joins of the valley before it
 
 
@@ -27,8 +28,8 @@ class Heights(NamedTuple):
     growth: float  # of chance joins from one step to the next, at the least
 
 
-FOR_NAMES = Heights(2, 5, 6, 8, 1.5)
-FOR_RECORDS = Heights(7, 8, 13, 16, 2.5)
+FOR_NAMES = Heights(2, 5, 7, 9, 1.5)
+FOR_RECORDS = Heights(7, 8, 14, 16, 2.5)
 
 
 class Cut(NamedTuple):
@@ -37,7 +38,11 @@ class Cut(NamedTuple):
 
 
 def best_cut(space: NameSpace) -> Cut:
-    heights = FOR_RECORDS if len(space.fields) > 1 else FOR_NAMES
+    is_record = len(space.fields) > 1
+    heights = FOR_RECORDS if is_record else FOR_NAMES
+    if is_record and len(space.fields) <= FEW_COLUMNS:  # stay below two names at one address
+        below = int(np.sqrt(space.weights[0]) / STEP - 1e-6)
+        heights = heights._replace(highest=min(heights.highest, below))
     a, b, levels = joins_up_to(space, "average", heights.seen * STEP)
     # Step 0 holds the copies, and step k the joins up to k times STEP.
     steps = np.ceil((levels / STEP).round(9)).astype(int)
@@ -49,7 +54,7 @@ def best_cut(space: NameSpace) -> Cut:
     step = heights.lowest
     while step < heights.highest and is_safe[step + 1]:
         step += 1
-    valley = _before_a_peak(joins[: step + 1], heights.lowest) if heights is FOR_RECORDS else step
+    valley = _before_a_peak(joins[: step + 1], heights.lowest) if is_record else step
     is_low, is_high = steps <= valley, (steps > valley) & (steps <= step)
     groups = components(space.n, a[is_low], b[is_low])
     if valley < step and not _are_copies(groups, a[is_high], b[is_high]):

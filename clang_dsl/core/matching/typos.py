@@ -18,7 +18,7 @@ BASE = np.uint64(0x9E3779B97F4A7C15)
 
 
 def typos(words: Sequence[str]) -> tuple[Ints, Ints, Floats]:
-    """Pairs of these distinct words, each with a likeness below 1."""
+    """Pairs of these distinct words, each with a likeness below 1. -ies for -y counts as a slip."""
     from rapidfuzz import distance, process
 
     lengths = np.array([len(it) if _may_slip(it) else 0 for it in words], int)
@@ -31,7 +31,11 @@ def typos(words: Sequence[str]) -> tuple[Ints, Ints, Floats]:
     changed = process.cpdist(spelled[a], spelled[b], scorer=distance.Hamming.distance) == 1
     first_differs = spelled[a].astype("U1") != spelled[b].astype("U1")
     cost = np.where(changed & (lengths[a] == lengths[b]), CHANGE, SLIP) * (1 + first_differs)
-    return a, b, 1 - cost / longer
+    place = {word: at for at, word in enumerate(words)}
+    plurals = [(at, place.get(f"{it[:-3]}y")) for it, at in place.items() if it[4:].endswith("ies")]
+    many, one = np.array([it for it in plurals if it[1] is not None], int).reshape(-1, 2).T
+    likeness = 1 - np.append(cost / longer, SLIP / lengths[many].clip(SHORTEST))
+    return np.append(a, many), np.append(b, one), likeness
 
 
 def _may_slip(word: str) -> bool:

@@ -17,8 +17,9 @@ LEGAL_FORMS = """
 #: These are also words or initials. They go only at the end of a name, or beside a legal form.
 SHORT_FORMS = """
     co company companies cie lp ag kg ug se ev sa sas sau sl slu snc spa bv nv cv ab oy as asa kk
-    private public
+    private public lt
 """
+OFTEN_MISSPELT = ("corporation", "incorporated", "limited", "company")
 FILLERS = "the and"
 #: Each is written as its first word.
 SPELLINGS = """
@@ -60,12 +61,25 @@ def words_of(names: Sequence[str]) -> list[Words]:
     text = PHRASES.sub(" ltd ", "\n".join(plain_texts(names)))
     text = INITIALS.sub(lambda run: run[0].replace(" ", ""), text)
     pieces = {word: _pieces(word) for word in set(text.split())}
+    mended = _misspelt_forms(list(pieces))
+    pieces |= {form: [form] for form in mended.values()}
     found = []
     for line in text.split("\n") if len(names) else ():
         written = line.split()
+        if written and written[-1] in mended:
+            written[-1] = mended[written[-1]]
         kept = written if _FORMS.isdisjoint(written) else _without_legal_forms(written)
         found.append(tuple([it for word in kept for it in pieces[word]] or written))
     return found
+
+
+def _misspelt_forms(words: list[str]) -> dict[str, str]:
+    from rapidfuzz import distance, process
+
+    edits = process.cdist(OFTEN_MISSPELT, words, scorer=distance.OSA.distance, score_cutoff=1)
+    return {
+        words[at]: OFTEN_MISSPELT[form] for form, at in zip(*(edits == 1).nonzero(), strict=True)
+    }
 
 
 def _without_legal_forms(words: list[str]) -> list[str]:
@@ -87,14 +101,8 @@ def _pieces(word: str) -> list[str]:
     if word in FILLERS.split():
         return []
     parts = [word] if word.isalpha() else filter(None, NUMBER.split(word))
-    return [_number(part) if part.isdecimal() else _usual(part) for part in parts]
+    return [_number(part) if part.isdecimal() else _RESPELLED.get(part, part) for part in parts]
 
 
 def _number(digits: str) -> str:
     return "".join(str(int(digit)) for digit in digits).lstrip("0") or "0"
-
-
-def _usual(word: str) -> str:
-    if len(word) > 7 and word.endswith("ies"):
-        return word[:-3] + "y"
-    return _RESPELLED.get(word, word)
