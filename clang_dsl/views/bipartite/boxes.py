@@ -47,11 +47,15 @@ def row_box(canvas: Canvas, appearance: Appearance, number: int, width: float) -
     inner = min(WIDE, width) - 2 * PADDING
     for row in clustering.members(number)[:MOST_MEMBERS].tolist():
         base = appearance.member(row)
-        base["label"] = canvas.elide(appearance.identity(row), _name_room(width))
+        base["label"] = canvas.elide(dataset.caption(row), _name_room(width))
         if is_rdf:
             base["tooltip"] = str(dataset.columns[IRI][row])
         node = appearance.member_node(row, base)
-        if dataset.given_ids is not None or node.attributes["label"] is not base["label"]:
+        if (
+            dataset.given_ids is not None
+            or dataset.prose
+            or node.attributes["label"] is not base["label"]
+        ):
             nodes.append(readable_node(node, base, canvas.theme))  # a row number would say nothing
     attributes = appearance.box(number, inner, lines=1)
     name, size, top = appearance.title(number)

@@ -65,7 +65,7 @@ def name_of(
     name, attributes = canvas.look.node(
         row,
         {
-            "label": canvas.elide(appearance.identity(row), widest, size),
+            "label": canvas.elide(canvas.clustering.dataset.caption(row), widest, size),
             "shape": "none",
             "margin": "0.04,0",
             "width": 0.01,

@@ -168,7 +168,12 @@ class Cards:
         return [_spacer(), *(_line(f"<b>{escape.html(line)}</b>") for line in lines)]
 
     def _member_rows(self, number: int, muted: str) -> list[tuple[str, float]]:
-        if not (lines := self._packed(self._members[number], self._member_lines)):
+        names, most = self._members[number], self._member_lines
+        if self._clustering.dataset.prose:  # a line each, and no commas
+            lines = [self._packed([text], 1)[0] for text in names[:most]]
+        else:
+            lines = self._packed(names, most)
+        if not lines:
             return []
         if not (self._traits[number] or self._packages[number]):
             return [_spacer(), *(_line(escape.html(line)) for line in lines)]
@@ -220,6 +225,8 @@ class Cards:
         if self._is_graph:
             names = short_names(dataset)
             return names, shared_prefix(names)
+        if dataset.prose:
+            return list(map(dataset.caption, range(dataset.n))), ""
         if dataset.given_ids is None:
             return [], ""
         names = dataset.ids.tolist()
