@@ -19,6 +19,7 @@ back\\slash,55,160,1,free
 007,90,190,3,pro
 Bo,58,150,3,free
 """ id=name'''
+SCATTER = [f"{option.name}=" for option in COMMANDS["view"].variants["scatter"].options]
 SCRIPT = f"let k = 2\n{DATA}\ncluster kmeans c=$k as first\n"
 
 
@@ -47,6 +48,7 @@ def offered(text, state=None, **more):
         ("cluster kmeans c=", ["auto"]),
         ("cluster kmeans init=", ["plusplus", "random", "["]),
         ("cluster kmeans c=3 as ", []),
+        ("view scatter as a; view panels [", ["a"]),
         ("cluster kmeans init=[1,\n 2] se", ["seed="]),
         ("cluster nonsense ", []),
         ("data ir", ["iris"]),
@@ -54,10 +56,10 @@ def offered(text, state=None, **more):
         ("data iris decimal=", ['"."', '","']),
         ("keep top 5 ", ["by"]),
         ("keep top 5 by v", ["variance"]),
-        ("view scatter ", ["as", "where", "x=", "y="]),
+        ("view scatter ", ["as", "where", *SCATTER]),
         ("view scatter where ", ["("]),
         ("view scatter where (sil", ["silhouette"]),
-        ("view scatter where (x > 1) ", ["as", "x=", "y="]),
+        ("view scatter where (x > 1) ", ["as", *SCATTER]),
         ("keep where (sq", ["sqrt("]),
         ("style nodes ", ["where", "["]),
         ("style edges where (cr", ["crossing"]),
@@ -124,6 +126,8 @@ def test_paths(tmp_path):
     assert offered('data "my data/', folder=tmp_path) == ['"my data/a.csv"']
     assert offered("include no", folder=tmp_path) == ['"notes.md"']
     assert offered('data "nowhere/', folder=tmp_path) == []
+    (tmp_path / "z.model").touch()
+    assert offered('cluster like "', folder=tmp_path)[0] == '"z.model"'
 
 
 def test_many_ids_are_narrowed_by_typing():

@@ -35,12 +35,14 @@ def auto(table, options=""):
     [
         (*make_moons(300, noise=0.06, random_state=0), ["islands"]),
         (*make_circles(300, noise=0.04, factor=0.5, random_state=0), ["islands"]),
+        (*make_circles(100, noise=0.04, factor=0.5, random_state=0), ["single", "islands"]),
+        (*make_circles(60, noise=0.03, factor=0.5, random_state=1), ["single"]),
         (SIDE_BY_SIDE, THREE, ["gmm"]),
         (*UNEQUAL, ["gmm", "islands"]),
         (*blobs(200, 4, features=5), ["kmeans"]),
         (*blobs(900, 60, features=3), ["kmeans"]),
     ],
-    ids=["moons", "rings", "stretched", "unequal", "blobs", "sixty"],
+    ids=["moons", "rings", "sparse", "sparser", "stretched", "unequal", "blobs", "sixty"],
 )
 def test_shapes(points, truth, methods):
     result = auto(points)

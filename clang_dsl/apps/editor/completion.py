@@ -18,8 +18,9 @@ from clang_dsl.apps.editor.cursor import (
 )
 from clang_dsl.catalog.attributes import ATTRIBUTES
 from clang_dsl.catalog.commands import COMMANDS
+from clang_dsl.catalog.commands.cluster import LIKE
 from clang_dsl.catalog.data import SAMPLES
-from clang_dsl.catalog.data_formats import DATA_SUFFIXES
+from clang_dsl.catalog.data_formats import DATA_SUFFIXES, suffix_of
 from clang_dsl.catalog.entries import Option, Type
 from clang_dsl.catalog.functions import FUNCTIONS, NAMES, OF_CLUSTERING
 from clang_dsl.host import locate
@@ -115,10 +116,10 @@ class _Completer:
         elif self.previous != "as":
             slots = call.next_values()
             for slot in slots:
-                if slot.lead:
-                    yield from self.words({slot.lead: slot.help}, "keyword")
-                else:
+                if not slot.lead:
                     yield from self.values(slot, call)
+                elif not call.brackets:
+                    yield from self.words({slot.lead: slot.help}, "keyword")
             if not (call.brackets or self.previous == "," or any(map(_is_due, slots))):
                 yield from self.unused_options(call)
 
@@ -147,7 +148,7 @@ class _Completer:
             if option.type is Type.SOURCE:
                 yield from self.words(SAMPLES, "sample")
             if option.type in (Type.SOURCE, Type.PATH, Type.LITERAL):
-                yield from self.paths()
+                yield from self.paths(call.variant is LIKE)
             if option.type is Type.EXPRESSION:
                 yield from self.opener("(", option)
             if option.type in (Type.START, Type.NAMING):
@@ -260,7 +261,9 @@ class _Completer:
             ids, home = map(object_id, self.state.written.nodes if self.state else ()), "the graph"
         return self.names(ids, "id", lambda _: f"An object of {home}.", spelled)
 
-    def paths(self) -> Candidates:
+    def paths(self, wants_model: bool) -> Candidates:
+        """The files of the kind that is wanted come first."""
+        wanted, title = ({".model"}, "A model.") if wants_model else (DATA_SUFFIXES, "A data file.")
         parent, slash, prefix = self.cursor.prefix.rpartition("/")
         found: list[tuple[bool, bool, str]] = []
         with (
@@ -268,7 +271,7 @@ class _Completer:
             os.scandir(locate(self.folder, parent + slash)) as files,
         ):
             found = sorted(
-                (not _is_data(file.name), file.is_dir(), file.name)
+                (suffix_of(file.name) not in wanted, file.is_dir(), file.name)
                 for file in files
                 if file.name.lower().startswith(prefix.lower()) and (prefix or file.name[0] != ".")
             )
@@ -279,7 +282,7 @@ class _Completer:
                     self.string(f"{path}/", closed=False), self.cursor.start, "A folder.", "folder"
                 )
             else:
-                meaning = "A file." if is_other else "A data file."
+                meaning = "A file." if is_other else title
                 yield Candidate(self.string(path), self.cursor.start, meaning, "file")
 
     def opener(self, bracket: str, option: Option) -> Candidates:
@@ -315,10 +318,6 @@ class _Completer:
 
 def _is_due(slot: Option) -> bool:
     return slot.required or (slot.type is Type.EXPRESSION and not slot.lead)
-
-
-def _is_data(name: str) -> bool:
-    return os.path.splitext(name.lower().removesuffix(".gz"))[1] in DATA_SUFFIXES
 
 
 def _is_plain(name: str) -> bool:

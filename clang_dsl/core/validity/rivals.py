@@ -16,6 +16,7 @@ from clang_dsl.core.mixtures.em import TIED
 from clang_dsl.core.mixtures.gmm import from_labels
 from clang_dsl.core.threads import one_blas_thread
 from clang_dsl.core.validity.agreement import adjusted_rand
+from clang_dsl.core.validity.moat import sides_of_moat
 from clang_dsl.core.validity.structure import FEW, has_structure, islands_of, many_clusters
 from clang_dsl.core.validity.survey import Survey, best_mixture, survey
 from clang_dsl.core.validity.valleys import DEEP, borders
@@ -51,7 +52,9 @@ def rival_of(space: Space, compact: Ints, counts: Container[int]) -> Rival | Non
         mixture = _mixture(space, islands.c if islands else FEW)
         rivals = [it for it in (islands, mixture) if it and it.c in counts]
         if not rivals:
-            return _necks(space, found, compact, counts)
+            if not _are_slices(space, found, compact):
+                return None
+            return _moat(found, compact, counts) or _necks(space, found, counts)
         # The simpler method wins wherever it finds the same groups, or divides them fairly.
         best = rivals[-1] if _refines(rivals[-1].labels, rivals[0].labels) else rivals[0]
         return None if _holds(space, compact, best, rivals[0].c) else best
@@ -113,12 +116,22 @@ def _mixture(space: Space, islands: int) -> Rival | None:
     return Rival("gmm", {"c": c, **fit.used}, fit.labels)
 
 
-def _necks(space: Space, found: Survey, compact: Ints, counts: Container[int]) -> Rival | None:
-    """A spectral cut, where compact clusters are only slices and the neighbour graph narrows."""
+def _are_slices(space: Space, found: Survey, compact: Ints) -> bool:
+    """Whether few valleys divide the compact clusters. Only small, plain data is judged."""
     n, s = found.points.shape
-    if n < space.n or n < 10 * NEIGHBOURS or not 1 < s <= PLAIN_COLUMNS:
-        return None
-    if 2 * borders(found.points, compact).groups() > _count(compact) or many_clusters(space):
+    if n < space.n or not 1 < s <= PLAIN_COLUMNS or many_clusters(space):
+        return False
+    return 2 * borders(found.points, compact).groups() <= _count(compact)
+
+
+def _moat(found: Survey, compact: Ints, counts: Container[int]) -> Rival | None:
+    sides = sides_of_moat(found.points) if 2 in counts else None
+    return None if sides is None or agree(compact, sides) else Rival("single", {"c": 2}, sides)
+
+
+def _necks(space: Space, found: Survey, counts: Container[int]) -> Rival | None:
+    """A spectral cut, where the neighbour graph narrows."""
+    if space.n < 10 * NEIGHBOURS:
         return None
     from clang_dsl.core.graphs import spectral
     from clang_dsl.core.graphs.eigenvectors import embedding

@@ -9,6 +9,7 @@ from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.core.islands import Islands, islands
+from clang_dsl.core.validity.moat import sides_of_moat
 from clang_dsl.core.validity.silhouette import cohesion
 from clang_dsl.core.validity.survey import Survey, best_mixture, survey
 from clang_dsl.core.validity.valleys import DEEP, borders
@@ -41,7 +42,7 @@ def _has_structure(space: Space) -> bool:
                 return True
     if space.n <= TINY and _has_strong_silhouette(found):
         return True
-    if many_clusters(space) or islands_of(space):
+    if many_clusters(space) or islands_of(space) or sides_of_moat(found.points) is not None:
         return True
     mixture = best_mixture(space)
     return mixture is not None and borders(found.points, mixture.labels).groups() > 1

@@ -62,7 +62,7 @@ def auto(state: State, step: Step) -> State:
         raise CdotError(error.message, step.span, [*error.hints, f"auto chose: {chosen}"]) from None
     clustering = state.current.clustering
     state = cautioned(state, *doubts(clustering, numbers if categories else None))
-    if clustering.method.name != "islands":  # a resample is thinner, and would lose sure straits
+    if clustering.method.name not in ("islands", "single"):  # a thinner sample loses sure gaps
         state = cautioned(state, *quick_look(state.current.clustering))
     # The steps that are reported give the c that was found, so that they can be run as they are.
     count = clustering.options["c"] if clustering.fit.choice else step.options["c"]

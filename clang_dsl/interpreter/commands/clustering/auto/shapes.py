@@ -19,6 +19,7 @@ LEAST_OBJECTS = 20  # fewer show no shape
 REASONS = {
     "islands": "gaps divide {c} groups, which {word} would cut across",
     "gmm": "valleys divide {c} stretched or unequal groups, which {word} would miss",
+    "single": "one long gap divides {c} groups, which {word} would cut across",
     "spectral": "the data narrows between {c} parts, and {word} would only slice it",
 }
 
