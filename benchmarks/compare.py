@@ -14,8 +14,11 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from jobs import HERE, JOBS
+from jobs import HERE, PROCESS_JOBS
+from kernel_jobs import KERNEL_JOBS
+from trees import TREE_JOBS
 
+JOBS = PROCESS_JOBS | KERNEL_JOBS | TREE_JOBS
 PATIENCE = 10  # seconds of repeats for each contender, past the first run
 
 

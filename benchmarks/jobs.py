@@ -1,4 +1,4 @@
-"""The jobs, and who runs each of them how."""
+"""The jobs that are whole processes, and who runs each of them how."""
 
 import sys
 from pathlib import Path
@@ -45,25 +45,17 @@ def heat_map(title, data, target):
     return Job(title, "top height", data, contenders)
 
 
-def kernel(name, title, quality, **peers):
-    """Timed inside the process, from an array in memory, after a warm-up on a small one."""
-    contenders = {
-        who.replace("_", "-"): Contender([sys.executable, HERE / "kernels.py", name, who], target)
-        for who, target in {"cdot": 1, **peers}.items()
-    }
-    return Job(f"{title} (in process)", quality, None, contenders)
-
-
 def alone(title, data, statements, output="cdot.svg"):
     """A job that no peer does."""
-    return Job(title, "", data, {"cdot": Contender([CDOT, data, "-e", statements, "-o", output])})
+    command = [CDOT, data, "-e", statements, *(["-o", output] if output else [])]
+    return Job(title, "", data, {"cdot": Contender(command)})
 
 
 def large_peer(script, output):
     return peer(script, "large.csv", output, judge=judge("inertia", "large.csv", output))
 
 
-JOBS = {
+PROCESS_JOBS = {
     "scatter": Job(
         "Iris to a k-means scatter",
         "objective",
@@ -122,28 +114,22 @@ JOBS = {
     "large-graph": alone(
         "100,000-edge DOT to a summary", "100000.dot", "cluster leiden; view summary"
     ),
+    "graph-labels": alone(
+        "200,000-edge CSV to communities",
+        "200000.edges.csv",
+        'cluster leiden; save "cdot.csv" columns=[cluster]',
+        None,
+    ),
+    "graph-table": alone(
+        "The same, saving the whole table with silhouettes",
+        "200000.edges.csv",
+        "cluster leiden",
+        "cdot.csv",
+    ),
     "karate": Job(
         "`cosc` on the karate club",
         "",
         None,
         {"cdot": Contender([CDOT, "-e", "data karate; cluster cosc c=2", "-o", "cdot.svg"])},
     ),
-    "linkage": kernel(
-        "linkage", "Pearson average linkage, 10,000 × 100", "top height", SciPy=2, fastcluster=2
-    ),
-    "fcm": kernel("fcm", "`fcm`, 60,000 × 12", "objective", scikit_fuzzy=3),
-    "bootstrap": kernel(
-        "bootstrap", "`nj bootstrap=100`, 40 × 1,000 sites", "mean support", Biopython=5
-    ),
-    "nj": kernel("nj", "`nj`, 2,500", "tree length", scikit_bio=2),
-    "gpcc": kernel("gpcc", "`gpcc`, a million entries", "ARI", scikit_learn=2),
-    "silhouette": kernel("silhouette", "Silhouette, 20,000 × 16", "mean", scikit_learn=2),
-    "hdbscan": kernel("hdbscan", "`hdbscan`, 20,000 × 16", "ARI", scikit_learn=2),
-    "gmm": kernel("gmm", "`gmm`, 20,000 × 10, ten starts", "log-likelihood", scikit_learn=2),
-    "auto": kernel("auto", "`auto`, 2,000 × 10; KMeans by silhouette", "ARI", scikit_learn=1),
-    "kmedoids": kernel("kmedoids", "`kmedoids`, 5,000", "loss", FasterPAM=2),
-    "nerhcm": kernel("nerhcm", "`nerhcm`, 5,000, one start", "ARI", FasterPAM=1),
-    "tsne-2000": kernel("tsne_2000", "t-SNE, 2,000 digits", "neighbours kept", openTSNE=10),
-    "tsne-5000": kernel("tsne_5000", "t-SNE, 5,000 digits", "neighbours kept", openTSNE=10),
-    "parse": kernel("parse", "Parsing a 4,000-edge DOT file", "edges", pydot=20),
 }

@@ -100,6 +100,7 @@ def path_lengths(graph):
 @pytest.mark.parametrize("spanning", [False, True])
 def test_a_graph_in_pieces_matches_scikit_learn(weighted, spanning, monkeypatch):
     monkeypatch.setattr(paths, "SMALL_PART", 40)
+    monkeypatch.setattr(silhouette, "EXACT_NODES", 0)
     graph = scattered_graph(450, weighted)
     pieces, lengths = graph.components(), path_lengths(graph)
     labels = pieces // 3 if spanning else 3 * pieces + (pieces == 0) * (np.arange(450) % 3)

@@ -66,11 +66,11 @@ class PathSpace(Space):
         part_of = np.where(sizes < SMALL_PART, -1 - small, np.arange(len(sizes)))[group]
         row_parts = part_of[self._nodes[rows]]
         for part in np.unique(row_parts):
-            own = np.append(rows[row_parts == part], rows[row_parts != part][:1])
             inside = part_of == part
             if inside.all():
-                yield own, self.take(own)
+                yield np.arange(self.n), self
                 continue
+            own = np.append(rows[row_parts == part], rows[row_parts != part][:1])
             inside[self._nodes[own]] = True
             paths = _Paths(graph.among(inside))
             paths.unreachable = self._paths.unreachable

@@ -98,7 +98,7 @@ class _ReferenceMembers(NamedTuple):
 def cohesion(space: Space, labels: Ints, rng: np.random.Generator) -> Cohesion:
     """Silhouettes: exact up to 20,000 objects, and then against a sample of each cluster."""
     space = space.unsquared()
-    if not isinstance(space, PathSpace):
+    if not isinstance(space, PathSpace) or space.n <= EXACT_NODES:
         few = np.count_nonzero(labels != NO_CLUSTER) <= EXACT_OBJECTS
         return _cohesion(space, labels, EXACT_SECONDS if few else SAMPLED_SECONDS, rng)
     whole, seconds = _undefined(space.n), GRAPH_SECONDS + EDGE_SECONDS * space.edge_count
@@ -119,8 +119,6 @@ def _undefined(n: int) -> Cohesion:
 def _cohesion(space: Space, labels: Ints, seconds: float, rng: np.random.Generator) -> Cohesion:
     clusters = _ReferenceMembers.of(labels)
     n = len(clusters.rows)
-    if isinstance(space, PathSpace) and space.n <= EXACT_NODES:
-        seconds = EXACT_SECONDS
     chosen, counts = clusters.references(space, seconds, n, rng)
     references = clusters.rows[chosen]
     homes = np.repeat(np.arange(len(counts)), clusters.sizes)
