@@ -69,11 +69,15 @@ class Rooted(NamedTuple):
         """With the smaller subtree first at every fork."""
         sizes = self.sizes().tolist()
         children = [sorted(nodes, key=sizes.__getitem__) for nodes in self.children]
-        preorder, waiting = [], [self.root]
-        while waiting:
-            preorder.append(node := waiting.pop())
-            waiting += reversed(children[node])
-        return self._replace(children=children, preorder=np.array(preorder))
+        return self._replace(children=children, preorder=_preorder(children, self.root))
+
+
+def _preorder(children: list[list[int]], root: int) -> Ints:
+    preorder, waiting = [], [root]
+    while waiting:
+        preorder.append(node := waiting.pop())
+        waiting += children[node][::-1]
+    return np.array(preorder)
 
 
 def from_parents(parents: Ints, lengths: Floats, leaves: int, preorder: Ints) -> Rooted:
@@ -86,11 +90,12 @@ def from_parents(parents: Ints, lengths: Floats, leaves: int, preorder: Ints) ->
 def from_linkage(linkage: Floats) -> Rooted:
     """A linkage as a tree with SciPy's node numbers. Two leaves are their join's height apart."""
     n = len(linkage) + 1
-    children = linkage[:, :2].astype(int).ravel()
-    parents = np.repeat(np.arange(n, 2 * n - 1), 2)
+    pairs, parents = linkage[:, :2].astype(int), np.full(2 * n - 1, NO_PARENT)
+    parents[pairs] = np.arange(n, 2 * n - 1)[:, None]
     levels = np.concatenate([np.zeros(n), linkage[:, 2] / 2])
-    branches = Phylogeny(n, np.stack([parents, children], 1), levels[parents] - levels[children])
-    return _rooted_at(branches, 2 * n - 2)
+    children = [[] for _ in range(n)] + pairs.tolist()
+    # The root comes last, so NO_PARENT points at itself and gives it a length of 0.
+    return Rooted(parents, levels[parents] - levels, n, children, _preorder(children, 2 * n - 2))
 
 
 def from_phylogeny(phylogeny: Phylogeny, root: Literal["midpoint"] | None = None) -> Rooted:
