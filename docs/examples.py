@@ -37,4 +37,4 @@ def on_page_markdown(markdown, page, **_):
 
 def on_page_content(html, **_):
     """Show a script as it would be beside the data that its reader downloads."""
-    return re.sub(r"(?<=&quot;)(\.\./)+examples/data/", "", html)
+    return re.sub(r'(<span class="s">(?:"|&quot;))(?:\.\./)+examples/data/', r"\1", html)

@@ -9,6 +9,7 @@ import sys
 import threading
 from contextlib import contextmanager
 from functools import partial
+from html import unescape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -94,6 +95,8 @@ def test_the_site_runs_every_cdot_block_and_works_offline_on_a_phone(tmp_path):
     gallery = (tmp_path / "gallery/index.html").read_text("utf-8")
     assert gallery.count('<figure class="cdot">') == len(list(ROOT.glob("examples/*.cdot"))) >= 12
     assert 'href="report.html"' in gallery
+    job = (tmp_path / "jobs/segments/index.html").read_text("utf-8")
+    assert '"june.csv"' in unescape(job) and (tmp_path / "examples/data/june.csv").exists()
     paths = sorted(it.relative_to(tmp_path).as_posix() for it in tmp_path.rglob("index.html"))
     assert len(paths) == len(PAGES) - 1  # all but the README
     with served(tmp_path) as home, chromium_page(viewport=PHONE) as page:
