@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from clang_dsl.core.components import components
 from clang_dsl.core.distances.space import MatrixSpace
+from clang_dsl.core.matching import candidates
 from clang_dsl.core.matching.close import ClosePairs, PairSpace
 from clang_dsl.core.matching.groups import joins_up_to
 from clang_dsl.core.matching.space import names
@@ -90,7 +91,8 @@ def test_typos_are_all_the_pairs_one_edit_apart():
 
 @pytest.mark.parametrize("columns", [1, 3])
 @pytest.mark.parametrize("height", [0, 0.2, 0.45, 0.8])
-def test_close_pairs_are_those_of_the_matrix(columns, height):
+def test_close_pairs_are_those_of_the_matrix(columns, height, monkeypatch):
+    monkeypatch.setattr(candidates, "MOST_PARTNERS", 400)  # all these words are common
     rng = np.random.default_rng(columns)
     cells = [phrases(rng, 200, 0.15) for _ in range(columns)]
     cells = [own + [it if rng.random() < 0.7 else "" for it in own] for own in cells]

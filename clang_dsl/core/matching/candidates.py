@@ -1,7 +1,8 @@
 """The pairs of records that are worth measuring, by prefix filtering (Chaudhuri and others 2006).
 
 A record within h of another finds all but a share h of its weight there. So it is enough to look
-up its rarest words, until they make more than h.
+up its rarest words, until they make more than h. That finds every close pair of names. Records of
+several columns must also share words that are rare, alone or together, so they may lose a pair.
 """
 
 from __future__ import annotations
@@ -20,6 +21,8 @@ from clang_dsl.limits import require_memory
 HITS_AT_ONCE = 2_000_000
 WORTH = 20  # measuring a pair costs more than this many hits, which may rule it out
 MOST_HITS = 1000  # of a word by which records of several columns are looked up
+LEAST_WORDS = 3  # by which they are looked up, however common
+MOST_PARTNERS = 20  # records that would share the same words by chance
 BYTES_PER_PAIR = 150
 ROUNDING = 1e-9
 
@@ -45,12 +48,18 @@ def candidates(
     costs = np.cumsum(np.append(0, hits[probes.indices]))[probes.indptr[1:]]
     starts = np.flatnonzero(np.diff(costs // HITS_AT_ONCE, prepend=-1)).tolist()
     counts = []
+    # One product adds up two things: the weight that is found, and how rare the shared words are.
+    probes = probes.astype(complex)
+    probes.data += 1j * np.log(len(codes) / hits[probes.indices].clip(1, len(codes)))
+    rarity = np.log(len(codes) / MOST_PARTNERS) if len(fields) > 1 else -np.inf
+    rarity = np.minimum(rarity, probes.sum(axis=1).imag / 2) - ROUNDING
 
     def of(block: tuple[int, int]) -> Found:
         start, stop = block
         found = probes[start:stop] @ stand_ins @ holders
         a, b = np.repeat(np.arange(start, stop), np.diff(found.indptr)), found.indices
-        kept = (found.data + excused[b] >= needed[a]) & (a < b)
+        kept = np.flatnonzero((found.data.imag >= rarity[a]) & (a < b))
+        kept = kept[found.data.real[kept] + excused[b[kept]] >= needed[a[kept]]]
         pairs = measure(a[kept], b[kept])
         counts.append(len(pairs[0]))
         job = f"the pairs of names within {height:g} of each other"
@@ -74,7 +83,7 @@ def _probes(shares: Sparse, hits: Ints, height: float, is_record: bool) -> Spars
         return sums - sums[shares.indptr[rows]]
 
     if is_record:  # any column may be a gap in the other record, so no few words are enough
-        kept = (hits[words] <= MOST_HITS) | (before(own) == 0)
+        kept = (hits[words] <= MOST_HITS) | (before(np.ones(len(own))) < LEAST_WORDS)
     else:
         is_needed = before(own) <= height + 1e-6
         budgets = WORTH * np.bincount(rows, (hits[words] - 1) * is_needed, n)
