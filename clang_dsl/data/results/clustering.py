@@ -102,7 +102,7 @@ class Clustering:
         """What sets the cluster apart: "high income, plan = pro". It may be empty."""
         if number == 0:
             return ""
-        if (headline := self.profiles.headline(number)) or self.dataset.given_ids is None:
+        if (headline := self.profiles.headline(number)) or not self.dataset.has_ids:
             return headline
         if self.dataset.holds(Edges):
             return self.packages.title(self.members(number).tolist())

@@ -146,7 +146,7 @@ def _arranged(
 
 
 def _is_numbered(clustering: Clustering, member: Node) -> bool:
-    return clustering.dataset.given_ids is None and "label" not in member.attributes
+    return not clustering.dataset.has_ids and "label" not in member.attributes
 
 
 def _singletons(clustering: Clustering) -> set[int]:
