@@ -50,7 +50,7 @@ def sampled(dataset: Dataset, request: Request) -> Dataset:
     if dataset.given_ids is None:  # or `take` would first name every row
         names = np.empty(dataset.n, object)
         names[rows] = list(map(str, (rows + 1).tolist()))
-        dataset = replace(dataset, given_ids=names)
+        dataset = replace(dataset, given_ids=names, ids_are_rows=True)
     return dataset.take(rows)
 
 
