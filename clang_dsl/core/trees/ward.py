@@ -117,7 +117,7 @@ class _Clusters:
             self.costs[rows[better]] = costs[best][better]
 
         while len(targets) and len(rows := unsure(rows, self.sizes[targets].min())):
-            tree = KDTree(self.centres[targets], balanced_tree=False)
+            tree = KDTree(self.centres[targets], leafsize=32, balanced_tree=False)
             if tree.n == len(self.sizes):  # the tree's order suits the cache
                 rows = tree.indices[self.costs[tree.indices] == np.inf]
             size, k = np.quantile(self.sizes[targets], 0.15, method="lower"), FIRST_ASKED
