@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -75,7 +77,9 @@ def _names(names: Sequence[str]) -> str:
 
 
 def short_listing(names: Sequence[str], most: int) -> str:
-    shown = [
-        name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…" for name in names[:most]
-    ]
+    shown = list(names[:most])
+    shared = re.sub(r"[^\W_]*$", "", os.path.commonprefix(shown))  # up to the last whole word
+    if len(shown) > 1 and len(shared) > LONGEST_NAME / 2:  # paths differ only near their ends
+        shown = [f"…{name[len(shared) :]}" for name in shown]
+    shown = [it if len(it) <= LONGEST_NAME else f"{it[:LONGEST_NAME]}…" for it in shown]
     return listing([*shown, *names[most:]], most)
