@@ -59,7 +59,12 @@ def test_the_tab_follows_the_script_its_include_and_its_data(folder, page):
         (folder / "x.csv").write_text("name,x,y\nann,1,1\nbob,2,1\ndee,9,9\n")
         page.wait_for_selector(".stage text:text-is('dee')")
 
-        halves = {"": "is empty", "dat": "nothing to draw", SCRIPT[:26]: "did you mean kmeans"}
+        halves = {
+            "": "is empty",
+            "dat": "no braces",
+            "node [shape=box]": "no data or nodes",
+            SCRIPT[:26]: "did you mean kmeans",
+        }
         for half, error in halves.items():
             (folder / "x.cdot").write_text(half)
             page.wait_for_selector(f"#error:has-text('{error}')")

@@ -119,6 +119,15 @@ def test_panels_of_other_data_get_a_table_of_their_own():
     assert second["letters"] == ["c"] and "Peter" in next(iter(columns_of(second).values()))
 
 
+def test_texts_from_files_can_be_searched_by_their_starts(folder):
+    for name, text in {"a": "cats purr cats", "b": "dogs\nbark dogs", "c": "cats nap"}.items():
+        (folder / f"{name}.txt").write_text(text)
+    result = clang_dsl.run('data "*.txt" min_count=1; cluster kmeans c=2')
+    assert columns_of(contents(result.render("html"))[0])["text_start"][1] == "dogs bark dogs"
+    result.save("r.html", columns=["id"])
+    assert "text_start" not in columns_of(contents((folder / "r.html").read_text())[0])
+
+
 def test_a_given_tree_needs_no_clustering(folder):
     (folder / "t.nwk").write_text("((a:1,b:2):1,(c:1,d:1):2);")
     (data,) = contents(report('data "t.nwk"; view tree'))

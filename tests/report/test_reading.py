@@ -223,5 +223,7 @@ def test_in_firefox(folder):
         assert browser.evaluate(PAPER) == "rgb(20, 24, 29)"
         assert browser.evaluate("performance.getEntriesByType('resource').length") == 0
         assert browser.evaluate("faults") == []
-        browser.evaluate("document.body.appendChild(new Image()).src = 'x.png'")
-        assert "securitypolicyviolation" in browser.wait_for("faults[0]")
+        # The listener would have heard of an error.
+        browser.evaluate("document.querySelector('article').viewer.table = null")
+        browser.call("ElementClick", id=browser.element(".card"))
+        assert "TypeError" in browser.evaluate("faults.join()")

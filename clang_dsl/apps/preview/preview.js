@@ -20,6 +20,7 @@ function replaceArticles(html) {
   articles.style.minHeight = html.includes('class="data"') ? "" : `${articles.offsetHeight}px`;
   const { scrollY: top } = window;
   articles.innerHTML = html;
+  [...articles.querySelectorAll(".explore")].at(-1).after(log);
   const mounted = [...articles.querySelectorAll("article")].map((article, at) => {
     memories[at] ??= {};
     return mount(article, memories[at]);

@@ -42,6 +42,7 @@ class Preview:
         self._news: dict[str, str] | None = dict.fromkeys(("articles", "log", "error", "task"), "")
         self._shown: Sequence[Article] = ()
         self._completed: Sequence[Article] | None = None
+        self._completing: threading.Thread | None = None
         self._changed = threading.Condition()
         self._has_tab = threading.Event()
         self._server = self._bound(port)
@@ -86,6 +87,7 @@ class Preview:
         if list(articles) != list(self._shown):
             self._shown = articles
             completing = threading.Thread(target=self._complete, args=[articles], daemon=True)
+            self._completing = completing
             completing.start()
             completing.join(PATIENCE)
             figures = "".join(it.figure_only() for it in articles)
@@ -119,6 +121,8 @@ class Preview:
             self._changed.notify_all()
         self._server.shutdown()
         self._server.server_close()
+        if self._completing:  # or it would start work while Python shuts down
+            self._completing.join(RETURN)
 
     def _publish(self, **changes: str) -> None:
         with self._changed:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -79,7 +80,7 @@ class Watched:
         self._scripts = Readings()  # as that run found them
         self._checked = self._scripts  # as `is_obsolete` last found them
         self._planned: list[object] = []  # the keys that those give
-        self._was_clustered = False
+        self._has_drawn = False
 
     def has_changed(self) -> bool:
         return self._scripts.have_changed() or self._has_new_data()
@@ -113,8 +114,7 @@ class Watched:
     def _plan(self, scripts: Inputs) -> Plan:
         plan = check(scripts.read_script(self._path), scripts, self._parameters)
         require_used(self._parameters, plan)
-        if not any(program.actions for program in plan.programs):
-            raise CdotError(f"{self._path} is empty, so there is nothing to draw")
+        self._require_finished(plan)
         return plan
 
     def _run(self, number: int, program: Program) -> Article:
@@ -124,10 +124,9 @@ class Watched:
             task = action.span.text.partition("\n")[0][:LONGEST_TASK]
             work = partial(run_actions, state, [action])
             state = self._reuse_or_do(trail, place, _key(program, action), task, work)
-        self._require_finished(state)
         drawing = partial(_article, state, number)
         article: Article = self._reuse_or_do(trail, len(actions), DRAWING, DRAWING, drawing)
-        self._was_clustered = state.is_clustered
+        self._has_drawn = True
         return article
 
     def _reuse_or_do(
@@ -151,18 +150,23 @@ class Watched:
         trail.append(done)
         return done.result
 
-    def _require_finished(self, state: State) -> None:
-        """In DOT any word is a node, so a script that is half written can pass for a graph."""
-        graph = state.written
-        is_bare = not graph.nodes or (self._was_clustered and not graph.edges)
-        if state.is_plain and is_bare and len(self._trails) == 1:
-            hints = ["it has no data and no edges" if graph.nodes else "it has no data or nodes"]
+    def _require_finished(self, plan: Plan) -> None:
+        """In DOT any word is a node, so a command that is half written can pass for a graph."""
+        if not any(program.actions for program in plan.programs):
+            raise CdotError(f"{self._path} is empty, so there is nothing to draw")
+        program, *others = plan.programs
+        texts = {action.span.source.text for action in program.actions}
+        has_graph = others or any(re.search(r"[{\[]|--|->", text) for text in texts)
+        if self._has_drawn and not (has_graph or program.steps):
+            hints = ["it has no data, no edges and no braces"]
             raise CdotError(f"{self._path} has nothing to draw yet", hints=hints)
 
 
 def _article(state: State, number: int) -> Article:
     from clang_dsl.interpreter.viewer.article import Article
 
+    if state.is_plain and not state.written.nodes:
+        raise CdotError("there is nothing to draw yet", hints=["the script has no data or nodes"])
     # A fresh state draws again, and so says its notes again.
     return Article(replace(state), adapts=False, number=number)
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.columns import as_text
-from clang_dsl.data.dataset import Column, is_text, texts
+from clang_dsl.data.dataset import Column, Dataset, is_text, texts
 from clang_dsl.data.payloads import Edges, Features
 from clang_dsl.data.results.titles import titled
 from clang_dsl.data.transforms.fitted import RowShift
@@ -27,6 +28,8 @@ MOST_ROWS = 200_000
 MOST_COLUMNS = 200
 LEAST_OF_A_CLUSTER = 20  # in a sample
 MOST_DESCRIBED = 100  # clusters whose leading columns are held first
+MOST_LEVELS = 50  # of text that is compared as a category
+TEXT_START = 300  # characters
 DIGITS = 5  # of a fraction, where whole numbers would not fit
 TRIED_ROWS = 4000  # are compressed, to tell a column's size
 
@@ -74,7 +77,7 @@ class ObjectTable:
     """`drawn` are the objects that the figure shows, which a sample must keep."""
 
     def __init__(self, state: State, columns: Sequence[str] | None, drawn: Ints) -> None:
-        self._state, self._dataset = state, dataset_of(state)
+        self._state, self._dataset = state, _with_texts(dataset_of(state))
         self._is_chosen = columns is not None
         labeling, dataset = state.current, self._dataset
         named = table(state, columns=columns) if columns else {}
@@ -199,7 +202,7 @@ class ObjectTable:
                 title,
                 "feature" if name in features else "other",
                 cells := cells_of(dataset, name),
-                is_text(cells) and (name in dataset.categories or name == dataset.truth),
+                is_text(cells) and (name in dataset.categories or _has_few_values(cells)),
                 self._scaled(name),
             ).take(self.rows)
             for title, name in titled(names, taken).items()
@@ -248,6 +251,18 @@ def table_of_nodes(laid_out: LaidOut) -> tuple[dict[str, Any], Holdings]:
 def as_json(content: object) -> bytes:
     text = json.dumps(content, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     return text.encode(errors="replace")
+
+
+def _with_texts(dataset: Dataset) -> Dataset:
+    """Texts that came from files are in no column, and their starts tell a reader what they are."""
+    if dataset.prose is None or dataset.prose.column is not None:
+        return dataset
+    starts = texts([" ".join(it[:TEXT_START].split()) for it in dataset.prose.texts.tolist()])
+    return replace(dataset, columns={"text_start": starts, **dataset.columns})
+
+
+def _has_few_values(cells: Column) -> bool:
+    return len(set(cells.tolist())) <= min(MOST_LEVELS, len(cells) / 2)
 
 
 def _fitting(fields: dict[str, PageColumn], room: float, rounds: bool) -> dict[str, PageColumn]:

@@ -250,7 +250,7 @@ export class Stage {
     const pen = canvas.getContext("2d");
     const [pixel, flat] = [1 / this.scale, new DOMMatrix().scale(devicePixelRatio)];
     if (lit) {
-      Object.assign(pen, { fillStyle: paper, globalAlpha: 0.72 });
+      Object.assign(pen, { fillStyle: paper, globalAlpha: 0.62 });
       pen.fillRect(0, 0, canvas.width, canvas.height);
       pen.setTransform(flat.multiply(this.matrix));
       Object.assign(pen, { globalCompositeOperation: "destination-out", globalAlpha: 1 });
@@ -261,7 +261,7 @@ export class Stage {
       for (const path of lit.areas) pen.fill(path);
       for (const path of lit.areas) pen.stroke(path);
       Object.assign(pen, { globalCompositeOperation: "source-over", strokeStyle: ink });
-      Object.assign(pen, { lineWidth: pixel, globalAlpha: 0.6 });
+      Object.assign(pen, { lineWidth: 1.3 * pixel, globalAlpha: 0.85 });
       for (const path of lit.lines) pen.stroke(path);
       for (const box of lit.rings) pen.stroke(outline(box, 2 * pixel));
       pen.globalAlpha = 1;

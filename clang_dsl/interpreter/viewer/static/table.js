@@ -39,7 +39,7 @@ export class Table {
     this.inputs = objects.columns.map((column) =>
       make("input", {
         "aria-label": `Filter by ${column.name}`,
-        placeholder: isNumber(column) ? "filter: >5, 1..9" : "filter",
+        placeholder: isNumber(column) ? ">5, 1..9" : "filter",
         size: 1,
         oninput: ({ target }) => {
           const test = this.testOf(column, target.value.trim());
