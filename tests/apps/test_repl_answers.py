@@ -66,7 +66,7 @@ def test_every_kind_of_data_has_a_preview(data, expected):
 
 def test_a_text_scatter_has_each_object_in_its_place():
     script = 'data """\nid,x,y\na,0,0\nb,0,9\nc,50,9\n"""; cluster by (x)'
-    _, top, *_, bottom, _, ticks = drawn(script, "scatter", x="x", y="y")
+    _, top, *_, bottom, _, ticks = drawn(script, "scatter", x="x", y="y", map=None)
     assert re.fullmatch(r" +9 │1:b +2:c +", top)
     assert re.fullmatch(r" +0 │1:a +", bottom)
     assert ticks.split() == ["0", "x", "50"]

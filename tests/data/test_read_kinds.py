@@ -101,15 +101,17 @@ def test_rounding_is_averaged_away():
         ("source,target,weight\na,b,1\nb,c,inf\n", ["line 3, column weight"]),
         ("source,target,weight\na,b,1\nb,c,\n", ["line 3", "missing"]),
         ("source,target\na,b\n,c\nc,d\n", ["line 3, column source"]),
-        (
-            "text\n" + "a long line of words " * 5 + "\n" + "and more of them " * 5,
-            ["kind=documents"],
-        ),
     ],
 )
 def test_near_misses_are_never_taken_for_tables(text, parts):
     message = refusal(text)
     assert all(part in message for part in parts), message
+
+
+def test_one_column_of_long_texts_is_documents():
+    assert (
+        load("text\n" + "a long line of words " * 5 + "\n" + "more words " * 9).kind == "documents"
+    )
 
 
 def test_kind_settles_it():

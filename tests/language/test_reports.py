@@ -82,7 +82,7 @@ def test_auto_scales_only_columns_in_different_units():
         ("data karate; cluster auto c=2", "cluster spectral c=2"),
         ("data iris; view dendrogram; cluster auto", "cluster ward"),
         ("data names; cluster auto", "distance edit"),
-        ('data ["Ann Lee", "Lee, Ann", "Bo Diaz"]; cluster auto', "distance fuzzy"),
+        ('data ["Ann Lee", "Lee, Ann", "Bo Diaz"]; cluster auto', "distance names"),
         ("data iris; distance manhattan; cluster auto c=3", "cluster kmedoids c=3"),
         ("a -- b -- c -- d; cannotlink a, b; cluster auto c=2", "cluster cosc c=2"),
     ],
