@@ -194,10 +194,30 @@ def imports(rng):
     write("imports.csv", ["source", "target"], sorted([f"shop.{it}" for it in row] for row in rows))
 
 
+def suppliers(rng):
+    owners = "Halden Orrin Tessel Marlowe Quillon Brask Fenwold Ivetta Corvane Dunmere".split()
+    trades = ["Marine Supply", "Bakery", "Electronics", "Timber", "Logistics"]
+    streets = ["Dock Road", "Mill Lane", "Station Street", "Orchard Avenue"]
+    towns = ["Ashby", "Brookton", "Carrow", "Denholm"]
+    rows = []
+    for at in range(40):
+        name, town = f"{owners[at % 10]} {trades[(at + at // 10) % 5]}", rng.choice(towns)
+        street = f"{rng.integers(1, 200)} {rng.choice(streets)}"
+        short = street.replace("Road", "Rd").replace("Street", "St.").replace("Avenue", "Ave")
+        copies = [
+            [f"{name.upper()} LTD", short, town],
+            [name[:3] + name[4:], street, ""],
+            [f"{name} Co.", "", town],
+            [name[:-3] + name[-2] + name[-3] + name[-1], short, town],
+        ]
+        rows += [[name, street, town], *rng.permutation(copies)[: rng.choice([0, 0, 0, 1, 2])]]
+    write("suppliers.csv", ["name", "street", "town"], rng.permutation(rows).tolist())
+
+
 if __name__ == "__main__":
     DATA.mkdir(exist_ok=True)
 
     tables = cars, customers, months, expression, tolls, cells, demand, shapes, tremors
-    for make in (*tables, sequences, notes, imports):
+    for make in (*tables, sequences, notes, imports, suppliers):
         make(np.random.default_rng(0))
     clang_dsl.run_file(DATA.with_name("19-steering.cdot")).save(DATA / "segments.model")
