@@ -63,6 +63,7 @@ nav:
       - trees.md
       - graph-figures.md
       - publishing.md
+      - report.md
   - Methods:
       - methods/distances.md
       - methods/cmeans.md
