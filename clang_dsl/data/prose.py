@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from clang_dsl.data.embedding.fitted import Embedding
 
 EXCERPT = 72  # characters
+FEWEST_DIMENSIONS = 16  # of embeddings that come with the texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)

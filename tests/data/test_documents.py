@@ -124,3 +124,35 @@ def test_ids_are_file_names_until_two_clash(folder):
     notes = read_files({"a/1.txt": b"cat", "b/1.txt": b"dog"})
     assert notes.ids.tolist() == ["a/1.txt", "b/1.txt"]
     assert notes.columns["folder"].tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "languages", "words"),
+    [
+        ("Der Hund ist mit der Katze in einem Garten", ["german"], ["garten", "hund", "katze"]),
+        ("Le chien est dans l'eau avec un chat", ["french"], ["chat", "chien", "eau"]),
+        ("El perro está en la playa con un gato", ["spanish"], ["gato", "perro", "playa"]),
+        ("Он и она были на море, но не с собакой", ["russian"], ["море", "собакой"]),
+        ("The war is in the die of a hat", ["english"], ["die", "hat", "war"]),
+        (
+            "The dog is in it with them. Der Hund ist nicht mit einem",
+            ["english", "german"],
+            ["dog", "hund"],
+        ),
+    ],
+)
+def test_the_language_is_found(text, languages, words):
+    found = read([text])
+    assert sorted(found.prose.languages) == languages and found.features == words
+
+
+def test_a_language_can_be_named():
+    assert read(["der Hund"], stopwords="German").features == ["hund"]
+    assert read(["der Hund the cat"], stopwords=["german", "cat"]).features == ["hund", "the"]
+
+
+def test_addresses_are_no_words():
+    text = "cat (https://x.io/a?b=c) WWW.shop.de ann.lee+x@mail.co.uk, shop.com/sale<br/>"
+    assert read([f"{text} dog<br>fish &amp; 请看http://a.cn/xy谢谢"]).features == [
+        *("cat", "dog", "fish", "请看", "谢谢")
+    ]

@@ -23,10 +23,13 @@ LEAST_GAIN = 0.003  # of the highest modularity: what each further cluster must 
 def by_cosines(
     fit: FitAtC, space: Space, counts: range | None, *, rng: np.random.Generator, may_sample: bool
 ) -> Fit:
+    if space.points is None:  # there are gaps
+        return by_variance(fit, space, counts, rng=rng, may_sample=may_sample)
     rows = np.sort(rng.choice(space.n, min(space.n, SAMPLE), replace=False))
     scope = space.take(rows) if may_sample and len(rows) < space.n else space
-    assert space.points is not None
-    weights, fits, scores = likeness(space.points[rows]), {}, {}
+    weights = likeness(space.points[rows])
+    fits: dict[int, Fit] = {}
+    scores: dict[int, float] = {}
     for rung in [counts] if counts else LADDER:
         tried = [c for c in rung if counts or c <= max(space.n // 2, 2)]
         if not tried:

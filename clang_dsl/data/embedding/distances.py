@@ -71,7 +71,7 @@ def as_fitted(embedding: Embedding, dataset: Dataset, request: Request) -> Datas
 def _texts_of(dataset: Dataset, name: str, host: Host, folder: Path) -> tuple[Dataset, Prose]:
     if dataset.holds(Strings):
         dataset = from_strings(dataset, host, folder)
-    if dataset.prose is None:
+    if dataset.prose is None or not dataset.prose.words:
         raise CdotError(
             f"the distance {name} compares texts, and {dataset.name} ({dataset.kind}) has none",
             hints=["name their column in `data` with text=", "for counts, use `distance cosine`"],

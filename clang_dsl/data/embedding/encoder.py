@@ -42,6 +42,7 @@ class Encoder:
 
     def _pieces(self, text: str) -> list[list[int]]:
         """Of equal length, each between the marks with which the model opens and ends a text."""
+        text = text.encode(errors="replace").decode()  # JSON can hold half an emoji
         tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
         *opening, ending = self._marks
         count = -(-len(tokens) // (PIECE_TOKENS - len(self._marks))) or 1

@@ -78,7 +78,7 @@ def _names(names: Sequence[str]) -> str:
 
 def short_listing(names: Sequence[str], most: int) -> str:
     shown = list(names[:most])
-    shared = re.sub(r"[^\W_]*$", "", os.path.commonprefix(shown))  # up to the last whole word
+    shared = re.sub(r"[^\W_]*$", "", os.path.commonprefix(shown))  # noqa: RUF071
     if len(shown) > 1 and len(shared) > LONGEST_NAME / 2:  # paths differ only near their ends
         shown = [f"…{name[len(shared) :]}" for name in shown]
     shown = [it if len(it) <= LONGEST_NAME else f"{it[:LONGEST_NAME]}…" for it in shown]

@@ -23,7 +23,10 @@ def from_sheet(sheet: Sheet) -> Dataset:
         hints = ["triples come from a file named .nt or .ttl, or from a block"]
         raise CdotError(f"{sheet.name} cannot be read as kind=triples", hints=hints)
     if kind == "documents" or request.option("text") is not None:
-        return _titled(sheet) if _has_own_features(request) else _documents(sheet, None)
+        named = None if request.option("text") is None else sheet.find(request.option("text"))
+        if named is not None and (kind == "table" or (request.option("columns") and not kind)):
+            return _titled(sheet, named)
+        return _documents(sheet, named)
     if kind == "strings" or (kind is None and are_records(sheet)):
         request.refuse(["categorical"], "strings")
         return tables.to_strings(sheet, None)
@@ -31,26 +34,19 @@ def from_sheet(sheet: Sheet) -> Dataset:
         kind = "table"
     if kind != "table" and (related := _pairs(sheet) or _matrix(sheet)):
         return related
-    if kind is None and (column := long_texts(sheet)) is not None:
-        return _documents(sheet, column)
+    if kind is None and (found := long_texts(sheet)):
+        return (_titled if found.are_embedded else _documents)(sheet, found.column)
     if kind is None and (column := tables.lone_text(sheet)) is not None:
         return tables.to_strings(sheet, column)
     return tables.require_features(tables.to_table(sheet))
 
 
-def _has_own_features(request: Request) -> bool:
-    """Whether `text=` only titles the clusters."""
-    is_table = request.option("kind") == "table" or request.option("columns") is not None
-    return is_table and request.option("kind") != "documents"
-
-
-def _titled(sheet: Sheet) -> Dataset:
+def _titled(sheet: Sheet, column: int) -> Dataset:
+    """A table whose texts only title its clusters."""
     from clang_dsl.data.readers.texts.documents import titled
 
-    sheet.request.require_kind(["table"], "data with text= and columns=")
-    column = sheet.find(sheet.request.option("text"))
     table = tables.require_features(tables.to_table(sheet, prose=[column]))
-    return titled(table, sheet.request)
+    return titled(table, sheet.request.with_options(text=sheet.names[column]))
 
 
 def _documents(sheet: Sheet, column: int | None) -> Dataset:
@@ -59,10 +55,8 @@ def _documents(sheet: Sheet, column: int | None) -> Dataset:
     request = sheet.request
     request.require_kind(["documents"], "data with text=")
     request.refuse(["columns", "categorical"], "documents")
-    if request.option("text") is not None:
-        column = sheet.find(request.option("text"))
-    elif column is None and (column := tables.lone_text(sheet)) is None:
-        column = long_texts(sheet)
+    if column is None and (column := tables.lone_text(sheet)) is None:
+        column = found.column if (found := long_texts(sheet)) else None
     if column is not None:
         request = request.with_options(text=sheet.names[column])
     return from_table(tables.to_records(sheet, [] if column is None else [column]), request)

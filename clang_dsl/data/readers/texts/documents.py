@@ -82,12 +82,6 @@ def prose_of(documents: Iterable[str], column: str | None, request: Request) -> 
     uses = counts.sum(axis=0) * np.array([word not in ignored for word in words])
     least = request.option("min_count") or 1
     kept = sorted(np.flatnonzero(uses >= least).tolist(), key=words.__getitem__)
-    if not kept and not request.option("columns"):
-        cure = "min_count=1 keeps rare words" if uses.any() else "stopwords=none keeps common words"
-        raise CdotError(
-            f"{request.name} has no words to count",
-            hints=[cure if words else "numbers, addresses and single letters are not words"],
-        )
     ignored.update(words[at] for at in np.flatnonzero(uses < least))
     counts = counts[:, kept]
     counts.sort_indices()
@@ -107,9 +101,14 @@ def _read(paths: Sequence[Path], ids: Sequence[str], request: Request) -> Iterat
 
 def _as_documents(dataset: Dataset, prose: Prose, request: Request) -> Dataset:
     """With the words as features."""
+    if not prose.words:
+        hints = ["numbers, addresses and single letters are not words"]
+        hints += ["min_count=1 keeps rare words"] * ((request.option("min_count") or 1) > 1)
+        hints += ["stopwords=none keeps common words"]
+        raise CdotError(f"{dataset.name} has no words to count", hints=hints)
     uses = prose.counts.sum(axis=0)
     least = request.option("min_count") or 1 + sum(uses.sum() >= step for step in MIN_COUNT_STEPS)
-    kept = np.flatnonzero(uses >= min(least, uses.max()))
+    kept = np.flatnonzero(uses >= min(least, uses.max())).tolist()
     if rare := len(uses) - len(kept):
         request.notes.append(
             f"no column for {counted(rare, 'word')} used fewer than {least} times (min_count=)"

@@ -33,15 +33,13 @@ def clusters(state: State, *, where: Expression | None) -> Table:
     ids, silhouettes = clustering.dataset.ids, clustering.cohesion.silhouettes
     if (called := labels_of(clustering.dataset)) is not None:
         ids = called
-    prose, is_numbered = clustering.dataset.prose, clustering.dataset.given_ids is None
+    name_of = clustering.dataset.caption if clustering.dataset.prose else ids.__getitem__
     rows: list[list[Any]] = [
         [
             number,
             clustering.name(number),
             int(clustering.sizes[number]),
-            prose.excerpt(clustering.medoid(number))
-            if prose and is_numbered
-            else ids[clustering.medoid(number)],
+            name_of(clustering.medoid(number)),
             mean_of_known(silhouettes[clustering.members(number)]),
             clustering.top(number),
         ]

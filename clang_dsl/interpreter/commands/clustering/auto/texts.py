@@ -8,6 +8,7 @@ from clang_dsl.catalog.text_distances import USUAL_MODEL
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import LinkTypes
+from clang_dsl.data.prose import FEWEST_DIMENSIONS
 from clang_dsl.data.transforms.components import projecting
 from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
 from clang_dsl.syntax.values import quoted
@@ -15,7 +16,6 @@ from clang_dsl.syntax.values import quoted
 WORDS_SHARE = 0.2
 NEIGHBOURS = 10
 TEXTS_PER_NEIGHBOUR = 20  # among few texts, the tenth nearest is of another topic
-FEWEST_DIMENSIONS = 16  # of an embedding
 
 
 def for_texts(geometry: Geometry) -> list[Advice]:
@@ -24,7 +24,9 @@ def for_texts(geometry: Geometry) -> list[Advice]:
     if prose is None or dataset.scalings or geometry.categorical:
         return []
     if geometry.distance is None and dataset.kind == "documents":
-        return [Advice("distance words", "texts, by their words; `distance semantic` is finer")]
+        return [
+            Advice("distance words", "texts, by their words; `distance semantic` goes by meaning")
+        ]
     if geometry.distance is None and _is_embedding(dataset):
         return [Advice("distance cosine", "the columns look like embeddings of the texts")]
     asked = prose.embedding
