@@ -51,11 +51,7 @@ def row_box(canvas: Canvas, appearance: Appearance, number: int, width: float) -
         if is_rdf:
             base["tooltip"] = str(dataset.columns[IRI][row])
         node = appearance.member_node(row, base)
-        if (
-            dataset.given_ids is not None
-            or dataset.prose
-            or node.attributes["label"] is not base["label"]
-        ):
+        if dataset.has_ids or dataset.prose or node.attributes["label"] is not base["label"]:
             nodes.append(readable_node(node, base, canvas.theme))  # a row number would say nothing
     attributes = appearance.box(number, inner, lines=1)
     name, size, top = appearance.title(number)

@@ -70,7 +70,7 @@ class RowNames:
         self.note = ""
         self.names = self._named(bands.order) if self.are_all else []
         pitch = max((name.height for name in self.names), default=0)
-        tallest = room.height if dataset.given_ids is not None else min(room.height, room.width)
+        tallest = room.height if dataset.has_ids else min(room.height, room.width)
         self.are_all &= dataset.n * pitch <= NAMED_SHARE * tallest
         if self.are_all:
             air = float(np.interp(dataset.n, [10, 30, 60], [12, 3, 0]))
@@ -94,13 +94,13 @@ class RowNames:
             "Styled",
         )
         is_roomy = canvas.room.width >= LEAST_FOR_TYPICAL
-        if not rows and dataset.given_ids is not None and not grid.is_blocks and is_roomy:
+        if not rows and dataset.has_ids and not grid.is_blocks and is_roomy:
             rows, kind = _typical_rows(canvas.clustering, height)[:most], "Typical"
         self.places = np.flatnonzero(np.isin(order, rows))
         self.names = self._named(order[self.places])
         if rows:
             self.note = f"{kind} rows are named: {len(rows)} of {dataset.n:,}."
-        elif dataset.given_ids is not None and not grid.is_blocks:
+        elif dataset.has_ids and not grid.is_blocks:
             self.note = f"The {dataset.n:,} rows are too many to name."
 
     def _named(self, rows: Ints) -> list[NameLabel]:

@@ -155,7 +155,7 @@ class _Lines:
     def names(self, bundle: _Bundle) -> dict[int, NameLabel]:
         """By place in the bundle: every member's, if all clusters are small; else styled ones'."""
         clustering, rows = self.clustering, bundle.rows.tolist()
-        are_all = clustering.dataset.given_ids is not None and clustering.sizes.max() <= MOST_NAMED
+        are_all = clustering.dataset.has_ids and clustering.sizes.max() <= MOST_NAMED
         are_all &= self.canvas.room.width >= 1.6 * NARROWEST * self.across
         wanted = [at for at, row in enumerate(rows) if are_all or row in self.styled]
         ends = [at for at in wanted if np.isfinite(bundle.curves[at]).any()][-MOST_NAMED:]

@@ -118,7 +118,7 @@ class _Steps:
         self.rows = thinned(clustering, look, self.complete, MOST_POINTS)
         self.most_across = int(np.clip(look.room.width / NARROWEST, 1, max(PANELS)))
         is_few = len(self.rows) <= MOST_NAMED and look.room.width >= 2 * PANELS[3][0]
-        self.named = clustering.dataset.given_ids is not None and is_few
+        self.named = clustering.dataset.has_ids and is_few
         self.zoom = 0.75 if look.room.is_set else 1
         self.radius = self.zoom * max(0.72 * marker_radius(len(self.rows)), 2.0)
         self.is_fuzzy = self.steps[-1].memberships is not None

@@ -97,7 +97,7 @@ class _Scatter:
         self.labels = clustering.labels[rows]
         #: Markers and the number of names shrink with the plot, on a small page.
         self.zoom = float(np.clip(self.canvas.room.width / FULL_WIDTH, LEAST_ZOOM, 1))
-        has_ids = clustering.dataset.given_ids is not None
+        has_ids = clustering.dataset.has_ids
         self.named = has_ids and len(rows) <= MOST_NAMED * self.zoom**2
         self.numbered = len(clustering.numbers) > (1 if painted else COLOURS_PER_MARKER)
         self.radius = marker_radius(len(rows)) * (1 if self.memberships is None else 1.35)

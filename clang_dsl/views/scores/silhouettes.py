@@ -45,7 +45,7 @@ def draw(clustering: Clustering, look: Look) -> Panel:
     values = clustering.cohesion.silhouettes
     room, numbers = canvas.room, clustering.numbers[:MOST_CLUSTERS]
     total = int(clustering.sizes[numbers].sum())
-    named = clustering.dataset.given_ids is not None and total <= MOST_NAMED
+    named = clustering.dataset.has_ids and total <= MOST_NAMED
     ranked = {number: _ranked(clustering, number) for number in numbers}
     all_names = {
         number: [_name(canvas, appearance, row, values[row]) for row in rows.tolist() if named]

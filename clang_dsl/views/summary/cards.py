@@ -227,7 +227,7 @@ class Cards:
             return names, shared_prefix(names)
         if dataset.prose:
             return list(map(dataset.caption, range(dataset.n))), ""
-        if dataset.given_ids is None:
+        if not dataset.has_ids:
             return [], ""
         names = dataset.ids.tolist()
         return [] if not dataset.id_column and all(map(str.isdigit, names)) else names, ""
