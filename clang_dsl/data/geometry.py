@@ -176,6 +176,9 @@ class Geometry:
             raise CdotError("weights= is for columns, which `scale pca` mixes", hints=hints)
         if self.categorical and distance.name == "haversine":
             raise CdotError("haversine measures only places", hints=["remove categorical="])
+        if distance.name == "names" and dataset.kind == "table":
+            hints = ["name the columns to match on: data … kind=strings columns=[name, town]"]
+            raise CdotError(f"{dataset.name} was read as a table, not as names", hints=hints)
         if distance.name not in fitting:
             raise CdotError(
                 f"{distance.name} is not a distance for {dataset.name} ({dataset.kind})",

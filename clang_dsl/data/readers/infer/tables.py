@@ -132,6 +132,7 @@ def require_features(table: Dataset) -> Dataset:
         hints=[
             "name the features with columns=[…] or categorical=[…]",
             "for names add kind=strings, for documents text=COLUMN, for links kind=edges",
+            "for duplicates, name the columns to match on: columns=[name, street, town]",
             "if the columns were not told apart, name the separator with sep=",
         ],
     )
