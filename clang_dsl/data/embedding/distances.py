@@ -12,8 +12,8 @@ from clang_dsl.core.arrays import Floats
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.embedding.fitted import Embedding
 from clang_dsl.data.embedding.latent import LatentWords
+from clang_dsl.data.embedding.prose import Prose
 from clang_dsl.data.payloads import Strings
-from clang_dsl.data.prose import Prose
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.texts.documents import from_strings
 from clang_dsl.data.readers.texts.stopwords import listed
@@ -30,7 +30,7 @@ WORDS_TRIED = 200
 
 def words(dataset: Dataset, host: Host, folder: Path) -> Dataset:
     dataset, prose = _texts_of(dataset, "words", host, folder)
-    return replace(dataset, prose=Embedding(_latent(dataset, prose)).applied(prose, None))
+    return _embedded(dataset, prose, Embedding(_latent(dataset, prose)), None)
 
 
 def semantic(
@@ -48,7 +48,7 @@ def semantic(
     latent = _latent(dataset, prose) if words else None
     embedding = Embedding(latent, model, reader.digest, words, neighbors)
     embedding = embedding._replace(doubt=_doubt(reader, prose)).fitted(prose, sentences)
-    return replace(dataset, prose=embedding.applied(prose, sentences))
+    return _embedded(dataset, prose, embedding, sentences)
 
 
 def as_fitted(embedding: Embedding, dataset: Dataset, request: Request) -> Dataset:
@@ -65,7 +65,12 @@ def as_fitted(embedding: Embedding, dataset: Dataset, request: Request) -> Datas
                 hints=["its files differ; use those that were used then, or fit and save again"],
             )
         sentences = _sentences(reader, dataset.prose)
-    return replace(dataset, prose=embedding.applied(dataset.prose, sentences))
+    return _embedded(dataset, dataset.prose, embedding, sentences)
+
+
+def _embedded(dataset: Dataset, prose: Prose, how: Embedding, sentences: Floats | None) -> Dataset:
+    vectors = how.vectors(prose, sentences)
+    return replace(dataset, prose=replace(prose, embedding=how, vectors=vectors))
 
 
 def _texts_of(dataset: Dataset, name: str, host: Host, folder: Path) -> tuple[Dataset, Prose]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.blocks import evenly_spaced
 from clang_dsl.core.threads import slices
-from clang_dsl.data.embedding.latent import DECIMALS, LatentWords
-from clang_dsl.data.prose import Prose
+from clang_dsl.data.embedding.latent import DECIMALS, CountedWords, LatentWords
 from clang_dsl.data.transforms.fitted import Projection
 
 COMPONENTS = 64  # in which neighbours are sought
@@ -68,24 +66,21 @@ class Embedding(NamedTuple):
     smoothing: Smoothing | None = None
     doubt: str = ""  # why the model may not understand the texts
 
-    def fitted(self, prose: Prose, sentences: Floats) -> Embedding:
+    def fitted(self, texts: CountedWords, sentences: Floats) -> Embedding:
         """With the means and the smoothing that the options ask for."""
         if not (self.words or self.neighbors):
             return self
         filled = sentences.any(axis=1)
-        means = [part[filled].mean(axis=0) for part in self._parts(prose, sentences)]
+        means = [part[filled].mean(axis=0) for part in self._parts(texts, sentences)]
         centred = self._replace(means=means)
         if not self.neighbors:
             return centred
-        vectors = centred._vectors(prose, sentences)[filled]
+        vectors = centred.vectors(texts, sentences)[filled]
         return centred._replace(smoothing=Smoothing.of(vectors, self.neighbors))
 
-    def applied(self, prose: Prose, sentences: Floats | None) -> Prose:
+    def vectors(self, texts: CountedWords, sentences: Floats | None) -> Floats:
         """`sentences` are the model's vectors. A text that tells nothing gets zeros."""
-        return replace(prose, embedding=self, vectors=self._vectors(prose, sentences))
-
-    def _vectors(self, prose: Prose, sentences: Floats | None) -> Floats:
-        parts = self._parts(prose, sentences)
+        parts = self._parts(texts, sentences)
         if self.means:
             # What all the texts have in common would drown what tells them apart.
             # A trace of it stays, or texts that are all alike would have no direction.
@@ -97,8 +92,8 @@ class Embedding(NamedTuple):
         vectors = unit(np.hstack(parts))
         return self.smoothing.apply(vectors) if self.smoothing else vectors
 
-    def _parts(self, prose: Prose, sentences: Floats | None) -> list[Floats]:
-        words = [unit(self.latent.apply(prose))] if self.latent else []
+    def _parts(self, texts: CountedWords, sentences: Floats | None) -> list[Floats]:
+        words = [unit(self.latent.apply(texts))] if self.latent else []
         return words if sentences is None else [sentences, *words]
 
 

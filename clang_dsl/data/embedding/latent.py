@@ -6,13 +6,12 @@ Pieces of four letters let "brake", "brakes" and "handbrake" meet, in any langua
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
 from clang_dsl.core.distances.blocks import evenly_spaced, squared_lengths
-from clang_dsl.data.prose import Prose
 from clang_dsl.data.readers.texts.wordcounts import tally
 
 PIECE = 4  # letters; the start and the end of a word count as one each
@@ -23,17 +22,25 @@ MOST_TEXTS, MOST_ENTRIES = 20_000, 1_000_000  # that decide the axes
 DECIMALS = 4  # keeps a saved model small
 
 
+class CountedWords(Protocol):
+    @property
+    def words(self) -> Sequence[str]: ...
+
+    @property
+    def counts(self) -> Sparse: ...  # texts × words
+
+
 class LatentWords(NamedTuple):
     ignored: Sequence[str]
     pieces: Sequence[str]
     directions: Floats  # pieces × axes
 
     @staticmethod
-    def of(prose: Prose, ignored: Collection[str]) -> LatentWords:
-        n = len(prose.texts)
-        size = min(MOST_TEXTS, max(n * MOST_ENTRIES // max(prose.counts.nnz, 1), 10 * AXES))
-        by_word, pieces = tally(_pieces(prose.words, ignored))
-        by_text = _damped(prose.counts[evenly_spaced(n, size)]) @ by_word
+    def of(texts: CountedWords, ignored: Collection[str]) -> LatentWords:
+        n = texts.counts.shape[0]
+        size = min(MOST_TEXTS, max(n * MOST_ENTRIES // max(texts.counts.nnz, 1), 10 * AXES))
+        by_word, pieces = tally(_pieces(texts.words, ignored))
+        by_text = _damped(texts.counts[evenly_spaced(n, size)]) @ by_word
         holders = np.bincount(by_text.indices, minlength=len(pieces))
         kept = _shared(holders, pieces)
         # Pieces are commoner than words, so their rarity needs more weight than in tf-idf.
@@ -44,12 +51,12 @@ class LatentWords(NamedTuple):
         directions = (directions / np.abs(directions).max(initial=1e-300)).round(DECIMALS)
         return LatentWords(sorted(ignored), [pieces[at] for at in kept], directions)
 
-    def apply(self, prose: Prose) -> Floats:
-        by_word, pieces = tally(_pieces(prose.words, set(self.ignored)))
+    def apply(self, texts: CountedWords) -> Floats:
+        by_word, pieces = tally(_pieces(texts.words, set(self.ignored)))
         place = {piece: row for row, piece in enumerate(self.pieces)}
         rows = np.array([place.get(piece, -1) for piece in pieces], np.intp)
         known = np.flatnonzero(rows >= 0)
-        return _damped(prose.counts) @ (by_word[:, known] @ self.directions[rows[known]])
+        return _damped(texts.counts) @ (by_word[:, known] @ self.directions[rows[known]])
 
 
 def _pieces(words: Sequence[str], ignored: Collection[str]) -> Iterator[list[str]]:

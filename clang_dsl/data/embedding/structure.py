@@ -15,7 +15,7 @@ from clang_dsl.core.validity.structure import has_structure
 from clang_dsl.core.validity.topics import likeness, modularity
 from clang_dsl.data.embedding.fitted import unit
 from clang_dsl.data.embedding.latent import LatentWords
-from clang_dsl.data.prose import Prose
+from clang_dsl.data.embedding.prose import Prose
 
 FEWEST_TEXTS, MOST_TEXTS = 30, 1500
 COUNTS, RESTARTS = (6, 2), 3  # of clusters: few topics would hide among many

@@ -8,8 +8,8 @@ from itertools import islice
 from string import digits
 from typing import NamedTuple
 
+from clang_dsl.data.embedding.prose import FEWEST_DIMENSIONS
 from clang_dsl.data.payloads import Column
-from clang_dsl.data.prose import FEWEST_DIMENSIONS
 from clang_dsl.data.readers.infer.measurements import Use, judge
 from clang_dsl.data.readers.infer.strings import MOST_WORDS, have_structure
 from clang_dsl.data.readers.sheet.cells import Holds

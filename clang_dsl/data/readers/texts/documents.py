@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from clang_dsl.data.dataset import NO_FEATURES, Dataset, find_column, is_text, texts
+from clang_dsl.data.embedding.prose import Prose
 from clang_dsl.data.payloads import Features
-from clang_dsl.data.prose import Prose
 from clang_dsl.data.readers.origin import Origin
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sources import text_of
