@@ -105,7 +105,7 @@ class ObjectTable:
         clustering, rows = self._state.current
         for row in np.flatnonzero(rows == clustering.medoid(number)).tolist():
             name = (self._dataset.ids if self._called is None else self._called)[row]
-            prefix = "row " * (self._dataset.given_ids is None)
+            prefix = "row " * (not self._dataset.has_ids)
             return int(np.searchsorted(self.rows, row)), prefix + name
         return None
 
@@ -127,7 +127,7 @@ class ObjectTable:
         content = {
             "columns": [it.packed() for it in fixed] + [it.packed(rounds) for it in held],
             "total": dataset.n,
-            "numbered": dataset.given_ids is None,
+            "numbered": not dataset.has_ids,
             "scaled": bool(dataset.scalings),
             "quantity": quantity(dataset.kind, dataset.scalings),
             "named": bool(self._state.current.clustering.names),
