@@ -43,6 +43,9 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         )
     canvas, appearance = Canvas(clustering, look), Appearance(clustering, look)
     values = clustering.cohesion.silhouettes
+    if np.isnan(values).all():
+        hints = ["`view duplicates` shows the least certain groups"]
+        raise CdotError("silhouettes are not measured among this many duplicates", hints=hints)
     room, numbers = canvas.room, clustering.numbers[:MOST_CLUSTERS]
     total = int(clustering.sizes[numbers].sum())
     named = clustering.dataset.has_ids and total <= MOST_NAMED
