@@ -15,6 +15,8 @@ KINDS = (
     "documents",
     "triples",
 )
+#: Those that completion offers for `stopwords=`; an unknown name lists them all.
+COMMON_LANGUAGES = "dutch english french german italian polish portuguese russian spanish".split()
 SAMPLES = {
     "iris": "150 flowers of three species, with four measurements.",
     "karate": "The friendships of 34 members of a club that split in two.",
@@ -65,6 +67,11 @@ DATA_OPTIONS = (
         "The column of texts; with columns=, they only title clusters.",
         names="column",
     ),
-    Option("stopwords", Type.LITERAL, "Words to leave out: a language, none, a list or a file."),
+    Option(
+        "stopwords",
+        Type.LITERAL,
+        "Words to leave out: a language, none, a list or a file.",
+        choices=("none", *COMMON_LANGUAGES),
+    ),
     Option("min_count", Type.INTEGER, "Leave out words used fewer times than this.", least=1),
 )
