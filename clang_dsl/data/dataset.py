@@ -12,7 +12,15 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
 from clang_dsl.data.input_text import InputText
 from clang_dsl.data.payloads import Column as Column
-from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Payload, Strings, rows_of
+from clang_dsl.data.payloads import (
+    Dissimilarities,
+    Edges,
+    Features,
+    Payload,
+    Records,
+    Strings,
+    rows_of,
+)
 from clang_dsl.data.prose import Prose
 from clang_dsl.errors import CdotError, unknown
 
@@ -138,6 +146,9 @@ class Dataset:
     def caption(self, row: int) -> str:
         """What a figure calls the object: its id, and the start of its text if it has one."""
         own = None if self.given_ids is None else str(self.given_ids[row])
+        if isinstance(self.payload, Records):
+            record = self.payload.shown(row)
+            return f"{own}: {record}" if self.has_ids else record
         if self.prose is None or not (start := self.prose.excerpt(row)):
             return str(row + 1) if own is None else own
         return start if own in (None, self.prose.texts[row]) else f"{own}: {start}"
