@@ -45,6 +45,7 @@ nav:
       - jobs/expression.md
       - jobs/phylogeny.md
       - jobs/architecture.md
+      - jobs/topics.md
   - Use:
       - scripts.md
       - syntax.md
@@ -71,6 +72,7 @@ nav:
       - methods/choosing-c.md
       - methods/trees.md
       - methods/graphs.md
+      - methods/texts.md
       - methods/coclustering.md
   - Look up:
       - reference.md

@@ -105,9 +105,9 @@ def test_the_site_runs_every_cdot_block_and_works_offline_on_a_phone(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "docs/tutorial.md", *sorted(ROOT.glob("docs/jobs/*.md"))], ids=os.path.basename
+    "page", [it for it in PAGES if "```CDOT" in it.read_text("utf-8")], ids=os.path.basename
 )
-def test_a_job_saves_its_files(page, folder):
+def test_scripts_that_save_run(page, folder):
     """The site only shows a `CDOT` block. One with no `data` ends the script above it."""
     shutil.copytree(ROOT / "examples/data", folder, dirs_exist_ok=True)
     script = ""
