@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.data.embedding.prose import Prose
 from clang_dsl.data.input_text import InputText
 from clang_dsl.data.payloads import Column as Column
 from clang_dsl.data.payloads import (
@@ -21,7 +22,6 @@ from clang_dsl.data.payloads import (
     Strings,
     rows_of,
 )
-from clang_dsl.data.prose import Prose
 from clang_dsl.errors import CdotError, unknown
 
 Wanted = TypeVar("Wanted", bound=Payload)
@@ -151,7 +151,9 @@ class Dataset:
             return f"{own}: {record}" if self.has_ids else record
         if self.prose is None or not (start := self.prose.excerpt(row)):
             return str(row + 1) if own is None else own
-        return start if own in (None, self.prose.texts[row]) else f"{own}: {start}"
+        if own is None or own == self.prose.texts[row] or (own.isdigit() and not self.id_column):
+            return start
+        return f"{own}: {start}"
 
     def row_of(self, name: str) -> int:
         rows = self.rows_by_id.get(name)

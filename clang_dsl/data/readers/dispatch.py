@@ -24,7 +24,9 @@ from clang_dsl.data.payloads import Edges, Strings
 from clang_dsl.data.readers import sources
 from clang_dsl.data.readers.delimited.reader import read_delimited
 from clang_dsl.data.readers.infer import kinds, matrices, tables
+from clang_dsl.data.readers.infer.long_texts import prose_length
 from clang_dsl.data.readers.infer.squares import Square
+from clang_dsl.data.readers.infer.strings import MOST_WORDS
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.sheet import Sheet
 from clang_dsl.errors import CdotError, unknown
@@ -144,6 +146,8 @@ def _value(request: Request) -> Dataset | Sheet:
         _refuse_options(request, "a graph")
         return from_graphviz(value, request)
     listed = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
+    if listed and request.option("kind") is None and prose_length(value) > MOST_WORDS:
+        return read_sheet(request.with_options(kind="documents"))
     if listed and request.option("kind") in (None, "strings"):
         _refuse_options(request, "a list of strings")
         strings = texts(list(map(str, value)))

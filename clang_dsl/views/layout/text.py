@@ -66,6 +66,8 @@ def elide(
             fits = middle
         else:
             too_many = middle
+    if is_prose and (space := text.rfind(" ", fits * 2 // 3, fits + 1)) > 0:
+        return text[:space].rstrip(",;:.") + ELLIPSIS
     return shortened(fits)
 
 

@@ -67,10 +67,11 @@ def _resampler(geometry: Geometry) -> tuple[Resampler, str]:
             raise CdotError(f"bootstrap= needs sites, which {distance.name} lacks", hints=hints)
         return _by_sites(geometry), counted(len(dataset.strings[0]), "site")
     count = len(dataset.features) + len(geometry.category_codes)
-    if projecting(dataset) or distance.name == "haversine" or count < 2:
+    is_mixed = projecting(dataset) or dataset.text_vectors is not None
+    if is_mixed or distance.name == "haversine" or count < 2:
         raise CdotError(
             "bootstrap= needs several columns that count one by one",
-            hints=["it suits neither `scale pca` nor haversine; try `report stability`"],
+            hints=["not `scale pca`, haversine or texts; try `report stability`"],
         )
     return _by_columns(geometry), counted(count, "column")
 

@@ -13,6 +13,7 @@ from clang_dsl.catalog.distances import DISTANCES
 from clang_dsl.catalog.entries import ConstraintSupport, Entry, Input, Method, Output, load
 from clang_dsl.catalog.methods import METHODS
 from clang_dsl.catalog.methods.common import BY_VARIANCE
+from clang_dsl.catalog.text_distances import COSINE
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
@@ -57,9 +58,12 @@ def known(entry: Entry, geometry: Geometry, options: Mapping[str, Any], fit: Fit
 
 def _for_texts(method: Method, geometry: Geometry) -> Method:
     """The method, with a way to choose c that suits topics."""
-    if geometry.dataset.text_vectors is None or method.chooser != BY_VARIANCE:
-        return method
-    return replace(method, chooser=BY_COSINES)
+    dataset, distance = geometry.dataset, geometry.distance
+    is_cosine = distance is not None and distance.run == COSINE
+    has_vectors = dataset.text_vectors is not None or not dataset.is_sparse
+    if dataset.prose and is_cosine and has_vectors and method.chooser == BY_VARIANCE:
+        return replace(method, chooser=BY_COSINES)
+    return method
 
 
 def _require_distinct(dataset: Dataset, c: object) -> None:
