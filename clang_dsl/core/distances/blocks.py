@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -49,8 +50,8 @@ FOLDS: dict[str, tuple[Term, np.ufunc]] = {
 
 
 def from_differences(metric: str, table: Floats) -> Callable[[Floats, Floats], Floats]:
-    """A function for SciPy's `metric`. On a small `table` numpy gives the same bits, sooner."""
-    if len(table) * table.size <= WORTH_SCIPY:
+    """SciPy's `metric` as a function. numpy gives the same bits, if SciPy is not worth importing."""
+    if len(table) * table.size <= WORTH_SCIPY and "scipy.spatial" not in sys.modules:
         return lambda left, right: fold(left, right, *FOLDS[metric])
     from scipy.spatial.distance import cdist
 
