@@ -47,7 +47,7 @@ def are_worth_naming(canvas: Canvas) -> bool:
     """Whether the objects have ids, or are few, or were styled by `node […]`."""
     dataset = canvas.clustering.dataset
     is_styled = bool(canvas.look.node_defaults)
-    return dataset.has_ids or dataset.n <= MOST_NUMBERED or is_styled
+    return dataset.has_ids or bool(dataset.prose) or dataset.n <= MOST_NUMBERED or is_styled
 
 
 def singled_out(canvas: Canvas) -> list[int]:
