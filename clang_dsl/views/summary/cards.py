@@ -215,8 +215,13 @@ class Cards:
     def _typical(self, number: int) -> list[str]:
         if not (self._names and self._member_lines) or (self.brevity and self._packages[number]):
             return []
-        rows = self._clustering.members(number)[:MOST_MEMBERS].tolist()
-        names = [self._names[row].removeprefix(self._prefix) for row in rows]
+        rows = self._clustering.members(number).tolist()
+        if prose := self._clustering.dataset.prose:  # a repeated answer is quoted once
+            first: dict[str, int] = {}
+            for row in rows:
+                first.setdefault(prose.texts[row], row)
+            rows = list(first.values())
+        names = [self._names[row].removeprefix(self._prefix) for row in rows[:MOST_MEMBERS]]
         return [] if names == [self._title(number)[0]] else names
 
     def _member_names(self) -> tuple[list[str], str]:
