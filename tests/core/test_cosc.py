@@ -147,7 +147,7 @@ from clang_dsl.core.graphs import leiden
 from clang_dsl.core.graphs.cosc import method as cosc
 from clang_dsl.core.graphs.graph import Graph
 graph, rng = Graph(9, np.arange(8), np.arange(1, 9), np.ones(8)), np.random.default_rng(0)
-leiden.fit(graph, rng=rng, resolution=1.0, restarts=None)
+leiden.fit(graph, rng=rng, resolution=1.0, restarts=None, hubs="none")
 for c in 2, 3:
     cosc.fit(graph, rng=rng, c=c, balance="normalized", restarts=4)
 print("scipy" in sys.modules)

@@ -41,7 +41,7 @@ def by_cosc(graph, c, pairs=()):
 
 
 def by_leiden(graph, c=None, resolution=1.0):
-    return leiden.fit(graph, rng=rng(), resolution=resolution, restarts=None)
+    return leiden.fit(graph, rng=rng(), resolution=resolution, restarts=None, hubs="none")
 
 
 def choose(graph, counts=None, method=by_spectral):

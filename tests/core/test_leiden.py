@@ -15,7 +15,8 @@ def whole(graph):
 
 def fit(graph, **options):
     rng = np.random.default_rng(0)
-    return leiden.fit(graph, rng=rng, **{"resolution": 1.0, "restarts": None, **options})
+    defaults = {"resolution": 1.0, "restarts": None, "hubs": "none"}
+    return leiden.fit(graph, rng=rng, **defaults | options)
 
 
 def partitions(n):

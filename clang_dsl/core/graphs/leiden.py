@@ -27,7 +27,7 @@ def fit(
     rng: np.random.Generator,
     resolution: float,
     restarts: int | None,
-    hubs: int | str = "none",
+    hubs: int | str,
     pairs: Sequence[Pair] = (),
 ) -> Fit:
     whole = WholeGraph.around(graph)
