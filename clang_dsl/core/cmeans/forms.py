@@ -46,6 +46,7 @@ class Form(ABC):
     """Objects as the rows of `data`. A row's `mass` is the number of objects that it represents."""
 
     euclidean = False  # if True, no distance is negative and the triangle inequality holds
+    precision: Any = np.float64  # of the distances
 
     def __init__(self, data: Floats | Sparse, mass: Floats | None = None) -> None:
         self.data = data
@@ -122,7 +123,7 @@ class Form(ABC):
                     if leaving is None
                     else arriving - _sums_by_label(data, leaving[block], c)
                 )
-            weights = np.zeros((c, len(mass[block])), data.dtype)
+            weights = np.zeros((c, len(mass[block])), self.precision)
             places = np.arange(weights.shape[1])
             weights[labels[block], places] = mass[block]
             if leaving is not None:
@@ -168,10 +169,10 @@ class Vectors(Form):
             and not len(centres.crowded)
         ):
             # With the lengths as two more columns, the product is the only pass over the result.
-            left = _widened(-2 * centres.means, centres.offsets, 1, points.dtype)
-            return left @ _widened(points, 1, self.norms[rows], points.dtype).T
-        squares = np.ascontiguousarray((-2 * centres.means).astype(points.dtype) @ points.T)
-        squares += centres.offsets[:, None].astype(points.dtype)
+            left = _widened(-2 * centres.means, centres.offsets, 1, self.precision)
+            return left @ _widened(points, 1, self.norms[rows], self.precision).T
+        squares = np.ascontiguousarray((-2 * centres.means).astype(self.precision) @ points.T)
+        squares += centres.offsets[:, None].astype(self.precision)
         squares += self.norms[rows]
         for centre in centres.crowded:
             squares[centre] = squared_lengths(points - centres.means[centre])
@@ -222,7 +223,9 @@ class Vectors(Form):
 
     def rounded(self) -> Vectors:
         """The points in float32, which halves the time of a trial."""
-        return Vectors(self.data.astype(np.float32), self.mass, self.origin)
+        form = Vectors(self.data.astype(np.float32), self.mass, self.origin)
+        form.precision = np.float32
+        return form
 
     def merged(self, groups: Ints, count: int) -> Vectors:
         means = _group_means(self.data, groups, count)

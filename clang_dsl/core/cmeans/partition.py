@@ -86,7 +86,7 @@ def own_errors(partition: Partition) -> Floats:
     """Each object's distance to its own centre."""
     form, labels = partition.form, partition.labels
     if isinstance(form, Vectors) and not form.sparse:
-        means = partition.centres.means.astype(form.data.dtype)
+        means = partition.centres.means.astype(form.precision)
         return squared_lengths(form.data - means.take(labels, axis=0))
     return np.maximum(rivals(form, partition.centres, labels, movers_only=True).own, 0)
 

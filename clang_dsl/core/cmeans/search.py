@@ -21,8 +21,8 @@ WIDER_SAMPLE = 8  # the winner is then improved on a sample this many times larg
 TINY = 500  # objects; on more, random labels are a slow and poor start
 ROUGH = 1e-4  # a trial stops once a round's relative gain is below this
 ROUNDING = 1e-9
-#: Trials may round if at least this share of the scatter lies inside clusters: float64, float32.
-PRECISE, COARSE = 1e-9, 1e-3
+PRECISE = 1e-9  # with less of the scatter inside clusters, trials abreast have too few digits
+COARSE = 1e-3  # the same for trials in float32
 HEAVY = 1000  # centres × (columns + 8); from here, trials on samples use float32
 MOST_RELOCATED = 5
 WORTH_MORE = 0.02  # if a relocation gains less of a cluster's cost, the next moves fewer centres
@@ -160,37 +160,40 @@ def best_start(
     search = Search(c, init, restarts, settings, rng)
     size = sample_size(c)
     if form.n <= 2 * size:
-        return search.best_of(_rounded(form, form.n > TINY and _may_round(form, c)))
+        return search.best_of(_rounded(form, _typical_error(form, c)))
 
     unconstrained = search._replace(settings=settings._replace(apart=None))
     rows = np.sort(rng.choice(form.n, size, replace=False))
     sample = form.take(rows, form.mass[rows])
-    coarse = _may_round(sample, c)
-    first = unconstrained.settled(_rounded(sample, coarse))
+    error = _typical_error(sample, c)
+    first = unconstrained.settled(_rounded(sample, error))
     start = start_for_all(first, rows)
     if not is_large(form, c):
-        return search.from_sample(_rounded(form, coarse), start).start
+        return search.from_sample(_rounded(form, error), start).start
 
     centres = form.centres_of(start.members)
     wider = max(WIDER_SAMPLE * SAMPLE, WIDER_SAMPLE * size // 2)
     rows, mass = importance_sample(form, _errors(form, centres, first), wider, rng)
-    sample = _rounded(form.take(rows, mass), coarse)
+    sample = _rounded(form.take(rows, mass), error)
     found = unconstrained.from_sample(sample, around(sample, form.among(centres, rows)))
     return start_for_all(found.end.partition, rows)
 
 
-def _may_round(sample: Form, c: int) -> bool:
-    """Whether float32 pays, and has digits enough to tell the clusters' members apart."""
-    if not isinstance(sample, Vectors) or sample.sparse or not 1e-20 < sample.total < 1e20:
-        return False
+def _typical_error(sample: Form, c: int) -> float:
+    """The median squared distance to the nearest of c objects; 0 where float32 would not pay."""
+    if not isinstance(sample, Vectors) or sample.sparse or sample.n <= TINY:
+        return 0
     if c * (sample.data.shape[1] + 8) < HEAVY or Abreast.suits(sample, c, 1):
-        return False
+        return 0
     _, own, _ = nearest(sample, sample.at_objects(evenly_spaced(sample.n, c)))
-    return bool(np.sort(own)[sample.n // 2] * sample.mass.sum() > COARSE * sample.total)
+    return float(np.sort(own)[sample.n // 2])
 
 
-def _rounded(form: Form, coarse: bool) -> Form:
-    return form.rounded() if coarse and isinstance(form, Vectors) and form.total < 1e30 else form
+def _rounded(form: Form, error: float) -> Form:
+    """The form in float32, if that has digits enough for distances of the size of `error`."""
+    if not isinstance(form, Vectors) or not 1e-20 < form.total < 1e30:
+        return form
+    return form.rounded() if error * form.mass.sum() > COARSE * form.total else form
 
 
 def importance_sample(

@@ -52,7 +52,7 @@ def plusplus(form: Form, c: int, rng: np.random.Generator) -> Ints:
     """Greedy k-means++: each centre is the best of a few objects drawn far from the others."""
     trials = 2 + int(np.log(c))
     rows = np.empty(c, int)
-    closest = np.full(form.n, np.inf, form.data.dtype)
+    closest = np.full(form.n, np.inf, form.precision)
     mass = form.mass.astype(closest.dtype)
     candidates = draw(form.mass, 1, rng)
     for centre in range(c):
