@@ -60,3 +60,20 @@ def test_of_a_number_with_a_decimal_comma_only_the_mark_changes():
 
 def test_a_formula_stays_text():
     assert ",'=1+1," in saved("name,x,note\na,1,=1+1\nb,2,c\nc,5,c\n")
+
+
+@pytest.mark.parametrize("steps", ["", "keep where (x > 0);"])
+def test_text_is_read_again_in_pieces_unless_the_file_has_changed(steps, monkeypatch):
+    monkeypatch.setattr("clang_dsl.data.readers.delimited.bulk.PIECE_BYTES", 3000)
+    monkeypatch.setattr("clang_dsl.data.export.CELLS_AT_ONCE", 1)
+    cells = [f"{row % 97 + 1}.50" for row in range(1700)]
+    Path("t.csv").write_text("x,y\n" + "".join(f"{x},{x}0\n" for x in cells))
+    result = clang_dsl.run(f'data "t.csv"; {steps} cluster kmeans c=2; save "out.csv"')
+
+    def column(name):
+        return [row["x"] for row in csv.DictReader(Path(name).read_text().splitlines())]
+
+    assert column("out.csv") == cells
+    Path("t.csv").write_text(Path("t.csv").read_text().replace("5", "7"))
+    result.save("again.csv")
+    assert list(map(float, column("again.csv"))) == list(map(float, cells))

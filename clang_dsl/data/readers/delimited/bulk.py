@@ -10,6 +10,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from clang_dsl.data.readers.delimited.layout import (
     is_remark,
 )
 from clang_dsl.data.readers.delimited.records import Record
+from clang_dsl.data.readers.delimited.typed import TypedNumbers
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.arrow import float_block
 from clang_dsl.data.readers.sheet.cells import (
@@ -74,7 +76,7 @@ def read_bulk(
     text = {c for c, cells in enumerate(columns) if _starts_as_text(cells, c, header[c], spelling)}
     row_bytes = sum(len(",".join(row.cells)) + 1 for row in rows) / len(rows)
 
-    def read(text: set[int]) -> list[Cells]:
+    def read(text: set[int]) -> tuple[list[Cells], list[int]]:
         needed = len(data) * (1 + (16 * len(columns) + 60 * len(text)) / row_bytes)
         require_memory(needed, f"reading {request.name}")
         return _cells(body, text, request.name)
@@ -83,11 +85,11 @@ def read_bulk(
         lines_above = rows[0].line - request.origin.first_line
         body = Body(_pieces(data, lines_above, spelling.separator), len(columns), spelling)
         try:
-            cells = read(text)
+            cells, counts = read(text)
         except pa.ArrowInvalid:  # some cell further down is no bare number
-            cells = read(text := text | set(_late_text(body)))
+            cells, counts = read(text := text | set(_late_text(body)))
         if doubtful := _may_be_codes(body, cells):
-            cells = read(text | doubtful)
+            cells, counts = read(text | doubtful)
         _require_data(cells, layout)
     except (pa.ArrowInvalid, Uneven):
         return None
@@ -99,28 +101,20 @@ def read_bulk(
         return None
 
     def retype(column: int) -> list[str]:
-        tables = (_parse(p, body, {kept[column]: pa.string()}, only=True) for p in body.pieces)
+        tables = (_as_text(body, piece, [kept[column]]) for piece in body.pieces)
         return [cell for table in tables for cell in _text(table.column(0))]
 
     names = [header[c] for c in kept] if layout.header else None
     sheet = Sheet(request, names, [cells[c] for c in kept], spelling, line_of, retype)
     sheet.declared = dict(layout.declared)
-    sheet.retype_all = lambda places: _typed_numbers(body, [kept[place] for place in places])
+    parse = partial(_as_text, body._replace(pieces=[]))
+    typed = TypedNumbers(body.pieces, counts, parse, _text, request)
+    sheet.retype_all = lambda places: typed.columns([kept[place] for place in places])
     return sheet
 
 
-def _typed_numbers(body: Body, columns: Sequence[int]) -> list[Any]:
-    """These columns as Arrow's text; or as lists, if there are blanks or words to attend to."""
-    if not columns:
-        return []
-    types = dict.fromkeys(columns, pa.string())
-    table = pa.concat_tables(_parse(piece, body, types, only=True) for piece in body.pieces)
-
-    def is_bare(column: Any) -> bool:
-        parts = (bytes(chunk.buffers()[2] or b"") for chunk in column.chunks)
-        return not any(part.translate(None, b"0123456789.eE+-NA") for part in parts)
-
-    return [column if is_bare(column) else _text(column) for column in table.columns]
+def _as_text(body: Body, piece: bytes | memoryview, columns: Sequence[int]) -> Any:
+    return _parse(piece, body, dict.fromkeys(columns, pa.string()), only=True)
 
 
 def _pieces(data: bytes, lines_above: int, separator: str) -> list[memoryview]:
@@ -169,7 +163,9 @@ def _leading_zeros(text: bytes | memoryview, body: Body) -> int:
     return count + bool(re.match(rb"0\d", text))
 
 
-def _cells(body: Body, text: Collection[int], name: str) -> list[Cells]:
+def _cells(body: Body, text: Collection[int], name: str) -> tuple[list[Cells], list[int]]:
+    """The columns, and the number of rows in each piece."""
+    counts = []
     numeric = [column for column in range(body.width) if column not in text]
     words: dict[int, list[str]] = {column: [] for column in sorted(text)}
     block, n = np.empty((0, len(numeric))), 0
@@ -185,9 +181,10 @@ def _cells(body: Body, text: Collection[int], name: str) -> list[Cells]:
         if numeric:
             float_block(numbers, block[n : n + rows].reshape(-1, numbers.num_columns))
         n += rows
+        counts.append(rows)
     block.resize((n, len(numeric)), refcheck=False)
     columns: dict[int, Cells] = {**words, **dict(zip(numeric, block.T, strict=True))}
-    return [columns[column] for column in range(body.width)]
+    return [columns[column] for column in range(body.width)], counts
 
 
 def _split(piece: memoryview, body: Body, numeric: list[int], text: list[int]) -> tuple[Any, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
+from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -129,18 +130,17 @@ class Sheet:
 
         def read(names: Sequence[str]) -> list[Any]:
             places = [own[name] for name in names]
-            numeric = [c for c in places if isinstance(self.cells[c], np.ndarray)]
-            found = (
-                dict(zip(numeric, self.retype_all(numeric), strict=True)) if self.retype_all else {}
-            )
-            typed = {c: found[c] if c in found else self.text(c) for c in places}
+            typed = {c: self.text(c) for c in places}
             if self.spelling.mark == ",":
                 typed |= {c: _with_points(typed[c]) for c in places if self.is_numeric(c)}
             return list(typed.values())
 
         known = (c for c, name in enumerate(self.names) if name in columns and has_text(c))
         own = {(renamed or {}).get(self.names[c], self.names[c]): c for c in known}
-        return InputText({name: columns[self.names[c]] for name, c in own.items()}, read)
+        loaded = {name: columns[self.names[c]] for name, c in own.items()}
+        if self.retype_all and self.spelling.mark != ",":
+            return InputText(loaded, partial(_retyped, own, self.cells, self.retype_all))
+        return InputText(loaded, read)
 
     def numbers(self, column: int, hints: Iterable[str] = ()) -> Floats:
         """The column as numbers, or an error that names the cell that is none."""
@@ -183,6 +183,18 @@ class Sheet:
         yield f"if the column measures nothing, add {ignore}, or name it in categorical= or id="
 
 
+def _retyped(
+    places: Mapping[str, int],
+    cells: Sequence[Cells],
+    retype_all: Callable[[Sequence[int]], Sequence[Any]],
+    names: Sequence[str],
+) -> list[Any]:
+    """This holds no sheet, so the bytes of a large file can be freed."""
+    numeric = [places[name] for name in names if isinstance(cells[places[name]], np.ndarray)]
+    found = dict(zip(numeric, retype_all(numeric), strict=True))
+    return [found.get(places[name], cells[places[name]]) for name in names]
+
+
 def find_spelling(request: Request, sample: Iterable[str], separator: str = "") -> Spelling:
     given = request.option("decimal")
     na = frozenset(map(as_text, request.option("na") or ()))
@@ -210,13 +222,9 @@ def column_views(names: Sequence[str], block: Floats) -> dict[str, Column]:
     return dict(zip(names, block.T, strict=True))
 
 
-def _with_points(cells: Any) -> Any:
-    """1.234,50 € becomes 1234.50 €. Arrow's text holds bare numbers only."""
-    if isinstance(cells, Sequence):
-        return re.sub(r"\.(?=\d)", "", "\0".join(cells)).replace(",", ".").split("\0")
-    from pyarrow.compute import replace_substring
-
-    return replace_substring(cells, ",", ".")
+def _with_points(cells: Sequence[str]) -> list[str]:
+    """1.234,50 € becomes 1234.50 €."""
+    return re.sub(r"\.(?=\d)", "", "\0".join(cells)).replace(",", ".").split("\0")
 
 
 def _starts_unnamed(header: Sequence[str]) -> bool:
