@@ -13,6 +13,32 @@ TOPICS = {
     "baking": "flour dough yeast oven butter knead crust sugar loaf proof starter",
     "cycling": "chain gears brakes saddle tyres climb helmet pedals frame puncture route",
 }
+REMARKS = (
+    """The parcel arrived a week late
+    Delivery took far longer than promised
+    The courier left the parcel out in the rain
+    Tracking said delivered, but no parcel had arrived
+    The courier missed two delivery slots
+    The box arrived crushed after a slow delivery""",
+    """The battery is flat within two hours
+    Charging takes all night
+    The battery no longer holds a charge
+    The charger gets hot, and the battery drains anyway
+    After a month the charging cable came loose
+    I have to recharge the battery twice a day""",
+    """The sound is clear, with deep bass
+    Music sounds warm even at low volume
+    Voices are crisp and the bass never booms
+    I hear details in music that I had missed
+    Rich sound at any volume
+    The treble is clean, and the bass suits all my music""",
+    """Support answered my email the same day
+    I am still waiting for my refund
+    Customer support kept me on hold for a refund
+    The refund came once I had emailed support
+    A helpful agent from support sorted out the warranty
+    The agent refused a refund under the warranty""",
+)
 FILLER = "today week tried better needs morning plan small next good"
 
 
@@ -123,6 +149,18 @@ def notes(rng):
     write("notes.csv", ["note", "body"], rows)
 
 
+def reviews(rng):
+    """Each has two remarks on one subject, and some have a third on another."""
+    subjects, rows = [text.strip().split("\n") for text in REMARKS], []
+    for subject in rng.choice(4, 240, p=[0.34, 0.28, 0.22, 0.16]):
+        remarks = list(rng.choice(subjects[subject], 2, replace=False))
+        remarks += [rng.choice(subjects[rng.choice(4)])] * (rng.random() < 0.2)
+        text = ". ".join(dict.fromkeys(it.strip() for it in remarks))
+        stars = int(np.clip(round(rng.normal([2.2, 1.8, 4.5, 3][subject], 0.8)), 1, 5))
+        rows.append([rng.choice(["web", "app"]), stars, f"{text}."])
+    write("reviews.csv", ["channel", "stars", "review"], rows)
+
+
 def cells(rng):
     """Nine types of cell, each with four marker genes."""
     kinds = rng.choice(9, 900, p=np.arange(5, 14) / 81)
@@ -218,6 +256,6 @@ if __name__ == "__main__":
     DATA.mkdir(exist_ok=True)
 
     tables = cars, customers, months, expression, tolls, cells, demand, shapes, tremors
-    for make in (*tables, sequences, notes, imports, suppliers):
+    for make in (*tables, sequences, notes, reviews, imports, suppliers):
         make(np.random.default_rng(0))
     clang_dsl.run_file(DATA.with_name("19-steering.cdot")).save(DATA / "segments.model")
