@@ -62,7 +62,8 @@ def languages_of(
 ) -> list[str]:
     """Each is the language whose stop words cover the most of what the earlier ones left."""
     uses = dict(zip(words, counts.sum(axis=0).tolist(), strict=True))
-    least, found = least_share * sum(uses.values()), []
+    least = least_share * sum(uses.values())
+    found: list[str] = []
     while True:
         hits = {it: [uses[word] for word in listed(it) if word in uses] for it in LANGUAGES}
         best = max(LANGUAGES, key=lambda language: (sum(hits[language]), language == "english"))

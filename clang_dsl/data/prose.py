@@ -1,3 +1,0 @@
-"""Moved."""
-
-from clang_dsl.data.embedding.prose import Prose as Prose
