@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array, hstack
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
-from clang_dsl.core.matching.field import Field
+from clang_dsl.core.matching.field import NameColumn
 from clang_dsl.core.threads import parallel_map
 from clang_dsl.limits import require_memory
 
@@ -30,7 +30,7 @@ Found = tuple[Ints, Ints, Floats]
 
 
 def candidates(
-    fields: Sequence[Field],
+    fields: Sequence[NameColumn],
     weights: Floats,
     codes: Ints,
     height: float,

@@ -17,7 +17,7 @@ from clang_dsl.core.matching.words import Frequencies, words_of
 NO_NUMBER = 0
 
 
-class Field:
+class NameColumn:
     """The distinct names of a column. `codes` gives each row's, and name 0 is the blank."""
 
     def __init__(self, cells: Sequence[str], is_name: bool, known: Frequencies | None) -> None:
@@ -30,8 +30,8 @@ class Field:
         words, shape = words[: len(rows)], (len(names), len(vocabulary))
         holds = _highest(rows, words, np.ones(len(rows)), shape)
         self.frequencies = known or _frequencies(holds, vocabulary, self.codes)
-        #: For each name, how many of its words no other has: they may be misspelt.
-        self.lone_words = holds @ (np.bincount(holds.indices, minlength=shape[1]) == 1)
+        #: For each name, how unusual its words are. Of two spellings, the less unusual is right.
+        self.oddness = holds @ (1 / np.bincount(holds.indices, minlength=shape[1]).clip(1))
         alike = _alike(vocabulary)
         #: names × words: the share of the name's weight that each of its words has.
         self.shares = _shares(holds, _weights(self.frequencies, vocabulary, alike))

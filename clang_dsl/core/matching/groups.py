@@ -8,7 +8,7 @@ from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.matching.close import PairSpace
-from clang_dsl.core.matching.runs import Groups
+from clang_dsl.core.matching.runs import RowsByLabel
 from clang_dsl.core.trees.cut import TIE, labels_of, without_small
 from clang_dsl.core.trees.joins import as_linkage
 
@@ -85,7 +85,7 @@ def _means(space: PairSpace, homes: Ints, weights: Floats, a: Ints, b: Ints) -> 
     is_wanted = np.zeros(space.n, bool)
     is_wanted[a] = is_wanted[b] = True
     rows = np.flatnonzero(is_wanted[homes] & (weights > 0))
-    groups = Groups(rows, homes[rows], space.n)
+    groups = RowsByLabel(rows, homes[rows], space.n)
     links, left = groups.members(a)
     places, right = groups.members(b[links])
     links, left = links[places], left[places]

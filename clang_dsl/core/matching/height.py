@@ -59,6 +59,8 @@ def best_cut(space: NameSpace) -> Cut:
     groups = components(space.n, a[is_low], b[is_low])
     if valley < step and not _are_copies(groups, a[is_high], b[is_high]):
         step = max(valley - 1, heights.lowest)  # the valley holds the foot of the peak
+    while step > heights.usual and not joins[step]:  # a model would match new names up to here
+        step -= 1
     return Cut(round(step * STEP, 2), True)
 
 

@@ -20,7 +20,7 @@ def pairs_within(keys: np.ndarray) -> tuple[Ints, Ints]:
     return np.repeat(order, later), order[spans(places + 1, later)]
 
 
-class Groups:
+class RowsByLabel:
     """Some rows, by their labels, which are below `count`."""
 
     def __init__(self, rows: Ints, labels: Ints, count: int) -> None:

@@ -10,7 +10,7 @@ from clang_dsl.core.arrays import Floats, Ints, Rows
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.matching.candidates import candidates
 from clang_dsl.core.matching.close import ClosePairs, PairSpace
-from clang_dsl.core.matching.field import Field
+from clang_dsl.core.matching.field import NameColumn
 from clang_dsl.core.matching.words import Frequencies
 from clang_dsl.core.threads import parallel_map, slices
 
@@ -24,7 +24,7 @@ def names(
     cells: Sequence[Sequence[str]], known: Sequence[Frequencies] = (), weights: Sequence[float] = ()
 ) -> NameSpace:
     """`cells` holds each column, with "" for a gap."""
-    fields = [Field(it, not at, known[at] if known else None) for at, it in enumerate(cells)]
+    fields = [NameColumn(it, not at, known[at] if known else None) for at, it in enumerate(cells)]
     parts = np.array([it.frequencies.information or 1e-9 for it in fields]) * (weights or 1)
     parts[0] *= NAME_WEIGHT
     codes = np.column_stack([it.codes for it in fields])
@@ -35,7 +35,9 @@ class NameSpace(PairSpace):
     """The root mean square of the columns' distances, so that one wholly different column
     counts for more than a typo in each."""
 
-    def __init__(self, fields: Sequence[Field], weights: Floats, codes: Ints, rows: Ints) -> None:
+    def __init__(
+        self, fields: Sequence[NameColumn], weights: Floats, codes: Ints, rows: Ints
+    ) -> None:
         super().__init__(len(codes))
         self.fields, self.weights, self.codes, self.rows = fields, weights, codes, rows
         self.pairs_per_second = 2e7 / len(fields)

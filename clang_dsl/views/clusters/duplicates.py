@@ -22,7 +22,7 @@ MOST_LINES = 3  # of a name
 WIDEST_NAME = 330.0
 BAR, FIGURE, SIZE = 60.0, 34.0, 22.0  # widths
 GAP, PADDING = 12.0, 3.5
-HEADINGS = ("Canonical", "Least certain member")
+HEADINGS = ("Canonical", "Least certain")
 
 
 def order(clustering: Clustering) -> Ints:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
-from clang_dsl.data.payloads import Edges
+from clang_dsl.data.payloads import Edges, Records
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
 from clang_dsl.render.geometry import Box, Point
@@ -196,7 +196,7 @@ def _member(canvas: Canvas, appearance: Appearance, row: int) -> Node:
     widest = min(WIDEST_NAME, NAME_SHARE * canvas.room.width)
     if appearance.clustering.dataset.prose:
         base["label"] = canvas.elide(identity, min(WIDEST_TEXT, canvas.room.width - 4 * PADDING))
-    elif canvas.width(identity) > widest:
+    elif canvas.width(identity) > widest or appearance.clustering.dataset.holds(Records):
         base["label"] = "\n".join(canvas.wrap(identity, widest))
     memberships, number = appearance.clustering.fit.memberships, appearance.clustering.labels[row]
     if memberships is None or not number:
