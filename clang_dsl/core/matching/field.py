@@ -91,7 +91,7 @@ def _distinct(items: Sequence[Any], blank: Any) -> tuple[list[Any], Ints]:
 
 def _frequencies(holds: Sparse, vocabulary: Sequence[str], codes: Ints) -> Frequencies:
     counts = np.bincount(holds.indices, minlength=len(vocabulary))
-    several = {vocabulary[word]: int(counts[word]) for word in np.flatnonzero(counts > 1)}
+    several = {vocabulary[word]: int(counts[word]) for word in np.flatnonzero(counts > 1).tolist()}
     uses = np.bincount(codes)[codes[codes > 0]]
     information = np.log1p(len(uses) / uses).sum() / len(codes)
     return Frequencies(several, holds.shape[0] - 1, float(information))

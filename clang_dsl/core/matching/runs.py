@@ -30,6 +30,6 @@ class RowsByLabel:
 
     def members(self, labels: Ints, most: int | None = None) -> tuple[Ints, Ints]:
         """The first `most` rows of each of `labels`, after their places in `labels`."""
-        counts = self.sizes[labels].clip(max=most)
+        counts = np.minimum(self.sizes[labels], most or len(self.rows))
         places = np.repeat(np.arange(len(labels)), counts)
         return places, self.rows[spans(self.starts[labels], counts)]

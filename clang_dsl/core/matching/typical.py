@@ -40,5 +40,5 @@ def spelling_ranks(space: NameSpace, strings: Strings, labels: Ints) -> Floats:
         [not it.replace("\t", "").isprintable() for it in spelled],
     )
     ranks = np.zeros(space.n)
-    ranks[rows[np.lexsort(keys[::-1])]] = np.arange(len(rows))
+    ranks[rows[np.lexsort(np.array(keys[::-1], float))]] = np.arange(len(rows))
     return ranks

@@ -44,7 +44,8 @@ def _may_slip(word: str) -> bool:
 
 def _sharing_a_deletion(words: np.ndarray, lengths: Ints) -> tuple[Ints, Ints]:
     """Two words that are one edit apart become equal when each loses at most one letter."""
-    hashes, owners = [np.zeros(0, np.uint64)], [np.zeros(0, int)]
+    hashes: list[np.ndarray] = [np.zeros(0, np.uint64)]
+    owners = [np.zeros(0, int)]
     powers = np.cumprod(np.full(LONGEST, BASE))
     for length in np.unique(lengths[lengths > 0]).tolist():
         rows = np.flatnonzero(lengths == length)
