@@ -13,6 +13,7 @@ from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import number
+from clang_dsl.views.drawing.whereabouts import Region
 from clang_dsl.views.layout.text import LINE, SMALL_SIZE, TEXT_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
@@ -85,6 +86,7 @@ def _table(canvas: Canvas, appearance: Appearance, found: list[Doubt]) -> int:
     bottoms = np.cumsum(list(map(depth, pairs)))
     count = max(int(np.count_nonzero(bottoms <= canvas.room.down(bottoms[-1]) + 1e-6)), 1)
     scale = BAR / (max(canvas.clustering.fit.cut_height or 0, found[0].distance) or 1)
+    regions = []
     for doubt, pair, top, bottom in zip(found[:count], pairs, [0, *bottoms], bottoms, strict=False):
         y = -top - PADDING - line / 2
         canvas.text(counts, y, f"{sizes[doubt.number]:,}", anchor="end", colour=theme.muted)
@@ -96,7 +98,10 @@ def _table(canvas: Canvas, appearance: Appearance, found: list[Doubt]) -> int:
             colour = styled if isinstance(styled, str) else theme.colour(0)
             canvas.rectangle(Box.below(right - BAR, y + 4, doubt.distance * scale, 8), colour)
         canvas.line([(0, -bottom), (right, -bottom)], theme.tint(theme.rule, 0.4), 0.5)
-        canvas.hotspot(Box.below(0, -top, right, bottom - top), appearance.summary(doubt.number))
+        whole = Box.below(0, -top, right, bottom - top)
+        canvas.hotspot(whole, appearance.summary(doubt.number))
+        regions.append(Region(doubt.number, whole.corners))
+    canvas.finders.append(lambda: regions)
     return count
 
 
