@@ -27,10 +27,8 @@ class Partition:
         self.labels = labels
         self.c = c
         self.members = form.everyone(labels, c)
-        self.sizes, self.sums = totals or (
-            np.bincount(labels, form.mass, c),
-            form.sums(self.members),
-        )
+        self.sizes: Floats = totals[0] if totals else np.bincount(labels, form.mass, c)
+        self.sums = totals[1] if totals else form.sums(self.members)
         self.centres = form.centres(self.sums / self.sizes[:, None], self.members)
         self.objective = form.objective(self.centres, labels, self.sizes)
 
