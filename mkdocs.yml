@@ -46,6 +46,7 @@ nav:
       - jobs/phylogeny.md
       - jobs/architecture.md
       - jobs/topics.md
+      - jobs/duplicates.md
   - Use:
       - scripts.md
       - syntax.md
