@@ -96,6 +96,9 @@ def test_a_click_selects_in_both_the_figure_and_the_table(opened):
     assert name["x"] < mark["x"] < name["x"] + name["width"]
     assert name["y"] < mark["y"] < name["y"] + name["height"]
 
+    page.click(".why .link:text-is('15 members')")
+    assert len(listed(page)) == 15 and "o40" in listed(page) and "o41" not in listed(page)
+    page.keyboard.press("Escape")
     page.click(".stage text:text-is('Cluster 2')")
     assert page.text_content(".card.selected h3 button") == "Cluster 2"
     assert set(page.locator(".objects tbody td:nth-child(2)").all_text_contents()) == {"Cluster 2"}

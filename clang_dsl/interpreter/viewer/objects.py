@@ -143,7 +143,9 @@ class ObjectTable:
             rows = f"a sample of {count:,} of the {rows}"
             sample = f"The table and the search have {rows}. The cards and scores are of them all."
         names = [it.name for it in held]
-        contents = f"the data of {rows}: their ids, clusters and silhouettes"
+        has_scores = any(it.role == "silhouette" for it in self._results)
+        results = "ids, clusters and silhouettes" if has_scores else "ids and clusters"
+        contents = f"the data of {rows}: their {results}"
         contents += f", and {counted(len(names), 'column')} ({listing(names)})." if names else "."
         limits = [f"To keep it small, fractions are rounded to {DIGITS} digits."] * rounds
         if left_out:
@@ -155,7 +157,7 @@ class ObjectTable:
         labeling = self._state.current
         clustering = labeling.clustering
         fields = [PageColumn("cluster", "cluster", labeling.labels())]
-        if len(clustering.numbers) > 1:
+        if len(clustering.numbers) > 1 and not np.isnan(clustering.cohesion.silhouettes).all():
             rivals = labeling.spread(clustering.cohesion.runner_up + 1.0, 0)
             fields.append(PageColumn("silhouette", "silhouette", labeling.silhouettes().round(3)))
             fields.append(
@@ -165,6 +167,9 @@ class ObjectTable:
             fields.append(
                 PageColumn("membership", "membership", labeling.own_memberships().round(3))
             )
+        if clustering.finds_duplicates and not self._is_chosen:
+            (names,) = table(self._state, columns=["canonical"]).values()
+            fields.append(PageColumn("canonical", "result", names))
         if clustering.unusual is not None:
             fields.append(
                 PageColumn("unusual", "result", labeling.spread(clustering.unusual, True))

@@ -188,8 +188,14 @@ export class Viewer {
         this.selectObject(null);
         stage.element.focus({ preventScroll: true });
       };
+      const list = () => {
+        this.selectCluster(objects.labels[row]);
+        stage.element.focus({ preventScroll: true });
+      };
       this.panel.hidden = row === null;
-      this.panel.replaceChildren(...(row === null ? [] : why(objects, row, shown, close)));
+      this.panel.replaceChildren(
+        ...(row === null ? [] : why(objects, row, shown, { close, list })),
+      );
     }
     Object.assign(this.memory, { id: objects.ids[row], cluster, query: this.search.input.value });
   }

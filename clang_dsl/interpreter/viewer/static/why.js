@@ -151,12 +151,13 @@ function values(objects, row) {
   if (isRanked) features.sort((a, b) => (b.weight || 0) - (a.weight || 0));
   const all = [...new Set([...compared("result"), ...texts, ...features, ...others])];
   if (!all.length) return [];
+  const isCompared = all.some((it) => "weight" in it);
   const heads = numbers.map((number) =>
     make("th.number", { scope: "col" }, objects.chip(number, number === own ? "own" : "runner-up")),
   );
   const head = make("tr.muted", {}, make("td"), make("th.number", { scope: "col" }, "this"), heads);
   const lines = (some) => some.flatMap((it) => it.lines);
-  const table = make("table", {}, head, lines(all.slice(0, SHOWN_AT_FIRST)));
+  const table = make("table", {}, isCompared && head, lines(all.slice(0, SHOWN_AT_FIRST)));
   const more = button(
     `Show all ${all.length} columns`,
     () => {
@@ -173,18 +174,19 @@ function values(objects, row) {
       : objects.data.scaled && "Values are as they were before scaling.",
   ];
   const note = make("p.muted.small", {}, notes.filter(Boolean).join(" "));
-  return [table, all.length > SHOWN_AT_FIRST && more, note];
+  return [table, all.length > SHOWN_AT_FIRST && more, isCompared && note];
 }
 
 /** `shown` is how the figure has the object; Infinity if it does not. */
-export function why(objects, row, shown, close) {
+export function why(objects, row, shown, { close, list }) {
   const name = objects.name(row);
   const id = objects.called && name !== objects.ids[row] && make("p.muted", {}, objects.ids[row]);
+  const members = button(counted(objects.cluster(row).size, "member"), list, { class: "link" });
   const remark = REMARKS[shown] ?? "The figure does not show it.";
   return [
     make("h2", {}, make("span", {}, name), button("×", close, { "aria-label": "Close" })),
     id,
-    make("p.home", {}, objects.chip(objects.labels[row])),
+    make("p", {}, make("b.home", {}, objects.chip(objects.labels[row])), " ", members),
     verdict(objects, row),
     evidence(objects, row),
     remark && make("p.muted.remark", {}, remark),
