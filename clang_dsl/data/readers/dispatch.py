@@ -24,11 +24,11 @@ from clang_dsl.data.payloads import Edges, Strings
 from clang_dsl.data.readers import sources
 from clang_dsl.data.readers.delimited.reader import read_delimited
 from clang_dsl.data.readers.infer import kinds, matrices, tables
-from clang_dsl.data.readers.infer.long_texts import prose_length
 from clang_dsl.data.readers.infer.squares import Square
 from clang_dsl.data.readers.infer.strings import MOST_WORDS
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.sheet import Sheet
+from clang_dsl.data.readers.texts.long_texts import prose_length
 from clang_dsl.errors import CdotError, unknown
 from clang_dsl.host import locate
 
