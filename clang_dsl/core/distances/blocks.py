@@ -50,7 +50,7 @@ FOLDS: dict[str, tuple[Term, np.ufunc]] = {
 
 
 def from_differences(metric: str, table: Floats) -> Callable[[Floats, Floats], Floats]:
-    """SciPy's `metric` as a function. numpy gives the same bits, if SciPy is not worth importing."""
+    """SciPy's `metric` as a function. numpy gives the same bits, if SciPy is not worth loading."""
     if len(table) * table.size <= WORTH_SCIPY and "scipy.spatial" not in sys.modules:
         return lambda left, right: fold(left, right, *FOLDS[metric])
     from scipy.spatial.distance import cdist
