@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.readers.infer import matrices, pairlists, squares, tables
-from clang_dsl.data.readers.infer.records import are_records
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.sheet import Sheet
 from clang_dsl.data.readers.texts.long_texts import long_texts
+from clang_dsl.data.readers.texts.records import are_records
 from clang_dsl.errors import CdotError
 
 ROLE_OPTIONS = ("id", "columns", "ignore", "categorical")

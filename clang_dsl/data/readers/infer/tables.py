@@ -11,11 +11,11 @@ from clang_dsl.data.readers import vocabulary
 from clang_dsl.data.readers.infer import codes, roles, sentinels
 from clang_dsl.data.readers.infer.categories import in_one_case, is_category, most_categories
 from clang_dsl.data.readers.infer.measurements import Use, judge
-from clang_dsl.data.readers.infer.records import records_in
 from clang_dsl.data.readers.infer.strings import require_names
 from clang_dsl.data.readers.sheet.cells import Holds, text_column
 from clang_dsl.data.readers.sheet.sheet import Declared, Sheet, column_views
 from clang_dsl.data.readers.summary import short_listing
+from clang_dsl.data.readers.texts.records import records_in
 from clang_dsl.errors import CdotError, counted, listing
 
 Judged = tuple[Use, str]  # with the reason

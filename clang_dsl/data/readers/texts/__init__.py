@@ -1,1 +1,1 @@
-"""Documents, as counts of their words."""
+"""Columns of text: documents as counts of their words, and records."""
