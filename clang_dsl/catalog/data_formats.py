@@ -24,6 +24,7 @@ class DataFormat(NamedTuple):
     kinds: tuple[str, ...] = ()  # what kind= may say; none for a table, which may be any kind
     options: tuple[str, ...] = ("encoding",)  # those of a file's layout or names that apply
     is_binary: bool = False
+    save_as: str = ""  # for a format with no reader
 
     def starts(self, content: bytes) -> bool:
         start = content[:START_BYTES].removeprefix(b"\xef\xbb\xbf")
@@ -58,6 +59,27 @@ NEWICK = DataFormat(
     rb"(?s)\s*+(\d+\s*)?+(\[[^\]]*\]\s*)*+\("
     rb"([\s(]*+[^(),:;]*:\s*[-.\d]|\s*\(\s*\(|(?=[^;,]*,)[^;]*\)[^\s(),;]*;\s*$)",
     ("dissimilarity",),
+)
+YAML = DataFormat(
+    "YAML",
+    "",
+    ".yaml .yml",
+    rb"\s*(#.*\s+)*+(%YAML |(---\s+)?(- +)?[\w-]+:( .*)?\r?\n( +|(?=- ))(- +)?[\w-]+:\s)",
+    save_as="JSON or CSV",
+)
+#: These are recognised only so that they are not mistaken for a table or for strings.
+UNREAD = (
+    DataFormat("Stockholm", "", "", rb"(?i)\s*# STOCKHOLM \d", save_as="FASTA"),
+    DataFormat("Pajek", "", "", rb"(?i)\s*\*(Vertices \d|Network )", save_as="GraphML"),
+    DataFormat("ARFF", "", ".arff", rb"(?i)\s*(%.*\s+)*+@relation\s", save_as="CSV"),
+    DataFormat(
+        "libsvm",
+        "",
+        ".libsvm .svmlight",
+        rb"\s*(#.*\s+)*+[-+\d.,]++( qid:\d+)?([ \t]++\d++:[-+\d.eE]++){2,}+[ \t]*+(#|\r|$)",
+        save_as="Matrix Market or CSV",
+    ),
+    YAML,
 )
 #: Where two share an ending or a sign, the more particular one comes first.
 FORMATS = (
@@ -116,12 +138,7 @@ FORMATS = (
         ("table", "counts"),
         ("encoding", "decimal", "na", "id", "columns", "ignore"),
     ),
-    DataFormat(
-        "a format that cdot does not read",
-        f"{READERS}.formats.unread:refuse",
-        "",
-        rb"(?i)\s*(# STOCKHOLM \d|\*Vertices \d|\*Network )",
-    ),
+    *UNREAD,
     DataFormat(
         "NEXUS",
         f"{READERS}.formats.newick:read_nexus",

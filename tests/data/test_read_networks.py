@@ -113,6 +113,10 @@ def test_a_graphviz_object():
         ("graph [\n node [ id 1 ]\n node [ id ]\n]", "line 3: id has no value"),
         ("graph [ node [ id 1 ]", "ends before"),
         ("*Vertices 2\n1 a\n2 b\n", "Pajek"),
+        ("% Weather\n\n@RELATION w\n@attribute a numeric\n@data\n1\n2\n", "is ARFF"),
+        ("+1 1:0.5 3:-1e-3 \n-1 2:1\n", "is libsvm"),
+        ("- name: a\n  x: 1\n- name: b\n  x: 2\n", "is YAML"),
+        ("---\nrows:\n- x: 1\n- x: 2\n", "is YAML"),
     ],
 )
 def test_refusals(text, cause):

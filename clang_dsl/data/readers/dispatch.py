@@ -14,6 +14,7 @@ from clang_dsl.catalog.data import LAYOUT_OPTIONS, SAMPLES
 from clang_dsl.catalog.data_formats import (
     DATA_SUFFIXES,
     DELIMITED,
+    YAML,
     DataFormat,
     recognise,
     suffix_of,
@@ -77,6 +78,11 @@ def _recognised(request: Request) -> tuple[bytes, DataFormat]:
 
 
 def _read(content: bytes, format_: DataFormat, request: Request) -> Dataset | Sheet:
+    if format_.save_as:
+        raise CdotError(
+            f"{request.name} is {format_.title}, which cdot does not read",
+            hints=[f"save it as {format_.save_as}"],
+        )
     _refuse_options(
         request, format_.title, [*format_.options, *TABLE_OPTIONS * (not format_.kinds)]
     )
@@ -123,7 +129,7 @@ def _documents(request: Request) -> Dataset | None:
 
 
 def _holds_data(name: str) -> bool:
-    return suffix_of(name) in DATA_SUFFIXES - {".txt"}
+    return suffix_of(name) in DATA_SUFFIXES - {".txt", *YAML.endings.split()}
 
 
 def _value(request: Request) -> Dataset | Sheet:
