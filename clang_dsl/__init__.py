@@ -9,7 +9,7 @@ from clang_dsl.errors import CdotError
 if TYPE_CHECKING:
     from clang_dsl.api import Result, run, run_file
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["CdotError", "Result", "run", "run_file"]
 
 
