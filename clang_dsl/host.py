@@ -48,7 +48,7 @@ class Host:
 
     def admit(self, path: Path) -> Path:
         """Record `path` as an input, and check that it may and can be read."""
-        self._confine(path)
+        self.confine(path)
         self.inputs.add(path.absolute())
         with _explained("read", path):
             if not path.exists():
@@ -66,7 +66,7 @@ class Host:
         return Source(str(path), decode(self.read_bytes(path), str(path)).text, path.parent)
 
     def glob(self, folder: Path, pattern: str) -> list[Path]:
-        self._confine(locate(folder, pattern))
+        self.confine(locate(folder, pattern))
         self.patterns.add((folder.absolute(), pattern))
         return [self.admit(path) for path in matches(folder, pattern)]
 
@@ -110,7 +110,7 @@ class Host:
         with self.writing(path) as file:
             file.write(content)
 
-    def _confine(self, path: Path) -> None:
+    def confine(self, path: Path) -> None:
         if not self.root:
             return
         with _explained("read", path):

@@ -1,6 +1,7 @@
 """`cluster like` and `Result.assign`."""
 
 import json
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -249,6 +250,21 @@ def test_a_damaged_or_newer_file(damage, cause):
     run('data iris; cluster kmeans c=3; save "m.model"')
     Path("m.model").write_text(damage(Path("m.model").read_text()))
     with pytest.raises(CdotError, match=cause):
+        run('data iris; cluster like "m.model"')
+
+
+@pytest.mark.parametrize(
+    ("part", "field", "value"),
+    [("rule", "centres", None), ("recipe", "needs", 7), ("recipe", "features", ["x"])],
+)
+def test_a_rewritten_file_with_a_right_checksum(part, field, value):
+    run('data iris; cluster kmeans c=3; save "m.model"')
+    body = json.loads(Path("m.model").read_text())
+    head = {key: body.pop(key) for key in ("format", "content", "names", "sha256")}
+    body[part][field] = value
+    head["sha256"] = sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
+    Path("m.model").write_text(json.dumps(head | body))
+    with pytest.raises(CdotError, match="cannot apply the model"):
         run('data iris; cluster like "m.model"')
 
 

@@ -95,10 +95,11 @@ def test_saved_clusters_refuse_another_text_model(table, folder):
         fitted.assign(TEXTS)
 
 
-def test_an_untrusted_script_reads_no_model_outside_its_root(table, folder):
+@pytest.mark.parametrize("name", ["../toy", "../absent"])
+def test_an_untrusted_script_reads_no_model_outside_its_root(name, table, folder):
     (folder / "site").mkdir()
     with pytest.raises(CdotError, match="outside the project"):
-        find("../toy", Host(root=folder / "site"), folder / "site")
+        find(name, Host(root=folder / "site"), folder / "site")
 
 
 def test_the_real_model_gives_the_published_cosines(real_model, folder):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
-from clang_dsl.data.embedding.store import ModelFiles, library
+from clang_dsl.data.embedding.store import TOKENIZER, ModelFiles, library
 from clang_dsl.errors import CdotError
 
 PIECE_TOKENS = 256  # sentence models are trained on no more
@@ -93,5 +93,5 @@ class Encoder:
             cause = str(error).strip().partition("\n")[0]
             raise CdotError(
                 f"{self.files.name} does not run as a sentence model: {cause}",
-                hints=[f"if it is damaged, delete {self.files.tokenizer.parent} and get it again"],
+                hints=[f"if it is damaged, get {self.files.network} and {TOKENIZER} again"],
             ) from None

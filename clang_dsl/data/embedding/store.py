@@ -27,6 +27,8 @@ class ModelFiles(NamedTuple):
 def find(name: str, host: Host, folder: Path) -> ModelFiles:
     """The model in the folder `name`, from a script in `folder`; or else the one downloaded."""
     own = locate(folder, name)
+    if not HUB_NAME.fullmatch(name):
+        host.confine(own)  # or the error would tell which folders exist
     if own.is_dir():
         network = next((own / it for it in NETWORKS if (own / it).exists()), own / NETWORKS[-1])
         return ModelFiles(name, host.admit(network), host.admit(own / TOKENIZER))

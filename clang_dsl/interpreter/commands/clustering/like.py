@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
@@ -43,7 +44,8 @@ BYTES_PER_BYTE = 8  # of a model's file, once it is parsed
 def data(state: State, step: Step) -> State:
     """A `data` statement that `cluster like` follows. `values` holds that statement too."""
     model = model_named(step.values["like"], state.host)
-    dataset = read_new(model.recipe, request_of(step, state.host))
+    with applying(step.values["like"]):
+        dataset = read_new(model.recipe, request_of(step, state.host))
     step = step._replace(command=DATA, values={**step.values, "model": model})
     return loaded_state(state, step, dataset)
 
@@ -53,13 +55,32 @@ def like(state: State, step: Step) -> State:
     in_force(state, step.entry, geometry.dataset)
     foreseen = state.loaded.values if state.loaded else {}
     model = foreseen["model"] if foreseen.get("like") is step else model_named(step, state.host)
+    with applying(step):
+        state = _placed(state, geometry, step, model, is_read=foreseen.get("like") is step)
+    return with_tree_for_view(cautioned(state, *cautions_of(model)))
+
+
+@contextmanager
+def applying(step: Step) -> Iterator[None]:
+    """A model's checksum shows accidents, but not a file that another program has rewritten."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        if isinstance(source := step.values["path"], Model):
+            raise
+        hints = ["if more than its names was edited, save the model again"]
+        raise CdotError(f"cannot apply the model {source}: {error}", hints=hints) from error
+
+
+def _placed(state: State, geometry: Geometry, step: Step, model: Model, *, is_read: bool) -> State:
+    """With `is_read`, the data was loaded with the model's roles."""
     dataset = geometry.dataset
     if (dataset.scalings or geometry.distance) and not state.labelings:
         state.host.say("the model's own scalings and distance take the place of those above")
     replaced = {it.name for it in dataset.derivations} & {
         it.name for it in model.recipe.derivations
     }
-    if foreseen.get("like") is not step or replaced:
+    if not is_read or replaced:
         dataset = _read_again(state, model, dataset, replaced)
     placed = model.place(dataset)
     rows = placed.rows if len(placed.rows) else np.arange(dataset.n)
@@ -71,7 +92,7 @@ def like(state: State, step: Step) -> State:
     state = adopt(replace(state, geometry=own), step, clustering, rows)
     for note in placed.tally.notes(model):
         state.host.say(note)
-    return with_tree_for_view(cautioned(state, *cautions_of(model)))
+    return state
 
 
 def with_tree_for_view(state: State) -> State:

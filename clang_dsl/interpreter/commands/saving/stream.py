@@ -10,7 +10,12 @@ from clang_dsl.data.models.reading import RESHAPING, request_for
 from clang_dsl.data.streams import files
 from clang_dsl.errors import at, counted, listing
 from clang_dsl.host import Host, locate
-from clang_dsl.interpreter.commands.clustering.like import cautions_of, model_named, request_of
+from clang_dsl.interpreter.commands.clustering.like import (
+    applying,
+    cautions_of,
+    model_named,
+    request_of,
+)
 from clang_dsl.interpreter.formats import format_of
 from clang_dsl.interpreter.placing import STREAMED_FORMATS
 from clang_dsl.interpreter.plan import Program
@@ -22,7 +27,7 @@ SEPARATORS = {"csv": ",", "tsv": "\t"}
 class StreamedTable:
     def __init__(self, stream: Any, program: Program) -> None:
         self.stream = stream
-        self.span = program.steps[1].span
+        self.step = program.steps[1]
         self.is_reported = False
 
     @staticmethod
@@ -60,7 +65,7 @@ class StreamedTable:
                 tally = tally.plus(more)
                 yield part
 
-        with at(self.span):
+        with at(self.step.span), applying(self.step):
             if format == "parquet":
                 export.write_parquet(parts(), file)
             else:
