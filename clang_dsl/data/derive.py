@@ -13,7 +13,7 @@ from clang_dsl.data.dataset import Column, Dataset, Derivation, find_column, is_
 from clang_dsl.data.expressions.evaluate import evaluate
 from clang_dsl.data.expressions.operands import each
 from clang_dsl.data.expressions.scopes import object_scope
-from clang_dsl.data.payloads import Features
+from clang_dsl.data.payloads import Features, Records, Strings
 from clang_dsl.data.transforms.fitted import Logarithm, RowShift, Shift
 from clang_dsl.data.transforms.scaling import applied
 from clang_dsl.errors import CdotError, counted, listing
@@ -43,6 +43,9 @@ def with_column(
         if dataset.kind == "counts" and name in dataset.features:
             hints = ["give the new column another name, or load the data with kind=table"]
             raise CdotError(f"{name} holds counts, which derive cannot change", hints=hints)
+        if _is_compared(dataset, name):
+            hints = ['derive another name, save "FILE.csv", and name that column in its `data`']
+            raise CdotError(f"the texts of {name} are compared as they were loaded", hints=hints)
     values = each(as_text, values) if values.dtype == bool else values.copy()
     if not is_text(values) and (infinite := np.isinf(values)).any():
         values[infinite] = np.nan
@@ -65,6 +68,15 @@ def with_column(
         dataset = _with_feature(dataset, name, values if is_feature else None, say)
     say(f"derived {name}, {'a feature' if is_feature else 'which is not a feature'}")
     return dataset
+
+
+def _is_compared(dataset: Dataset, name: str) -> bool:
+    """Whether the column is where the strings, records or documents came from."""
+    if isinstance(dataset.payload, Records):
+        return name in dataset.payload.names
+    if dataset.holds(Strings):
+        return [it or "" for it in dataset.columns[name].tolist()] == dataset.strings.tolist()
+    return dataset.prose is not None and name == dataset.prose.column
 
 
 def _with_feature(

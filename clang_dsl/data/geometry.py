@@ -16,7 +16,6 @@ from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.core.distances.space import MatrixSpace, Space
 from clang_dsl.core.graphs.graph import Graph, WholeGraph
 from clang_dsl.data.dataset import Dataset, gaps
-from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Records, Similarities, Strings
 from clang_dsl.data.places import degrees
 from clang_dsl.data.sequences import is_alignment
@@ -28,8 +27,6 @@ from clang_dsl.limits import require_memory
 if TYPE_CHECKING:
     from clang_dsl.core.matching.space import NameSpace
     from clang_dsl.core.matching.words import Frequencies
-
-GLANCE = 10_000  # rows enough to judge a column's spread
 
 
 class Learnt(NamedTuple):
@@ -169,7 +166,8 @@ class Geometry:
                 f"{dataset.name} brings its own distances ({dataset.kind})",
                 hints=["remove `distance`, or read it as features with kind=table"],
             )
-        if self.categorical and (not dataset.holds(Features) or dataset.is_sparse):
+        is_dense = distance.mixed or not dataset.is_sparse
+        if self.categorical and not (dataset.holds(Features) and is_dense):
             raise CdotError(f"categorical= is for tables, not for {dataset.kind}")
         if self.weights and projecting(dataset):
             hints = ["remove weights= or `scale pca`"]
@@ -316,11 +314,6 @@ class Geometry:
         job = f"the {len(coding.levels):,} categories of {name}"
         require_memory(16 * len(cells) * len(coding.levels), job, ["use `distance gower`"])
         return coding.indicators(cells.tolist())
-
-
-def column_spreads(dataset: Dataset) -> Floats:
-    """Each feature's standard deviation, from a glance at large data."""
-    return moments(dataset.values[:: dataset.n // GLANCE + 1], axis=0)[1]
 
 
 @contextmanager

@@ -101,6 +101,15 @@ def test_derived_text_is_a_category_and_keeps_the_clustering():
     )
 
 
+@pytest.mark.parametrize(
+    "roles", ["kind=strings columns=[name]", "kind=strings columns=[town, name]", "text=name"]
+)
+def test_derive_does_not_replace_texts_that_are_compared(roles):
+    x = {"key": ["k1", "k2", "k3"], "name": ["Red Fox", "Red Hen", "Fox Hen"], "town": list("aab")}
+    with pytest.raises(CdotError, match="as they were loaded"):
+        clang_dsl.run(f"data $x id=key {roles}; derive name=(lower(name)); cluster average", x=x)
+
+
 def test_a_derivation_treats_new_rows_as_the_first():
     formula = '-2 ** 2 * (sepal_length - mean(sepal_length)) if species not in ["a\\"\\\\"] else $k'
     first = features(f"let k = -1; derive d=({formula})")

@@ -268,6 +268,14 @@ def test_a_rewritten_file_with_a_right_checksum(part, field, value):
         run('data iris; cluster like "m.model"')
 
 
+@pytest.mark.parametrize("weights", ["", "weights=[soil=3]"])
+def test_counts_with_a_category_under_gower(weights):
+    counts = np.random.default_rng(0).poisson(2, (30, 5))
+    x = pd.DataFrame(counts, columns=list("abcde")).assign(soil=["clay", "sand", "peat"] * 10)
+    fitted = saved(f"data $x kind=counts; distance gower {weights}; cluster kmedoids c=3", x)
+    assert like(x).labels.tolist() == fitted.labels.tolist()
+
+
 def test_data_without_features_has_no_model():
     with pytest.raises(CdotError, match="no features"):
         run('data karate; cluster leiden; save "m.model"')

@@ -213,7 +213,7 @@ def test_the_ending_gives_a_report_and_an_explicit_format_wins(folder):
     (folder / "x.csv").write_text("name,x,y\nann,1,1\nbob,2,1\ncy,9,9\ndee,9,8\n")
     (folder / "g.dot").write_text('digraph g { a [URL="a.html"]; a -> b }')
     said = cdot("x.csv", "-e", "cluster kmeans c=2", "-o", "r.html").stderr.decode()
-    assert "the report holds the data of 4 objects" in said
+    assert "the report holds the data of 4 objects: their ids (from name)," in said
     assert columns_of(contents((folder / "r.html").read_text())[0])["x"] == [1, 2, 9, 9]
     cdot("g.dot", "-o", "g.html", "-o", "g.svg")
     assert columns_of(contents((folder / "g.html").read_text())[0])["id"] == ["a", "b"]

@@ -144,7 +144,9 @@ class ObjectTable:
             sample = f"The table and the search have {rows}. The cards and scores are of them all."
         names = [it.name for it in held]
         has_scores = any(it.role == "silhouette" for it in self._results)
-        results = "ids, clusters and silhouettes" if has_scores else "ids and clusters"
+        # Their column may have been guessed, and goes in whatever `columns=` says.
+        ids = f"ids (from {source})" if (source := self._dataset.id_column) else "ids"
+        results = f"{ids}, clusters and silhouettes" if has_scores else f"{ids} and clusters"
         contents = f"the data of {rows}: their {results}"
         contents += f", and {counted(len(names), 'column')} ({listing(names)})." if names else "."
         limits = [f"To keep it small, fractions are rounded to {DIGITS} digits."] * rounds

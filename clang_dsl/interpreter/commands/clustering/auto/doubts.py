@@ -11,9 +11,10 @@ from clang_dsl.core.validity.structure import FEWEST, NO_STRUCTURE, has_structur
 from clang_dsl.core.validity.survey import survey
 from clang_dsl.core.validity.valleys import borders
 from clang_dsl.data.columns import levels
-from clang_dsl.data.geometry import GLANCE, Geometry
+from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Edges, Strings
 from clang_dsl.data.results.clustering import Clustering
+from clang_dsl.interpreter.commands.clustering.auto.tables import GLANCE
 from clang_dsl.messages import Caution, CautionKind
 
 MIXED_SLICES = "no clear structure: no valley or category divides these clusters"

@@ -8,7 +8,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats
 from clang_dsl.data.dataset import Dataset
-from clang_dsl.data.geometry import GLANCE, Geometry
+from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Features
 from clang_dsl.data.places import coordinate_names
@@ -16,6 +16,7 @@ from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
 from clang_dsl.interpreter.commands.clustering.auto.units import are_named_alike, share_a_unit
 from clang_dsl.syntax.values import quoted
 
+GLANCE = 10_000  # rows enough to judge a column's spread
 UNEVEN = 5  # a ratio of spreads that suggests different units
 UNEVEN_ALIKE = 50  # the same, where the names suggest one unit
 SKEWED = 3  # a long tail, whose few largest values would take clusters of their own
