@@ -120,7 +120,7 @@ class Points(MatrixSpace, PairSpace):
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average"])
-@pytest.mark.parametrize("height", [0.03, 0.1])
+@pytest.mark.parametrize("height", [0.03, 0.05, 0.15])
 def test_linkage_by_pairs_is_scipys(method, height):
     rng = np.random.default_rng(0)
     points = rng.random((300, 2))[rng.integers(300, size=500)] / 2

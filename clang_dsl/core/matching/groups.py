@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.components import components
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import Fit
 from clang_dsl.core.matching.close import PairSpace
@@ -14,6 +15,7 @@ from clang_dsl.core.trees.joins import as_linkage
 
 WHOLE_TREE = 1000  # objects, up to which the tree above the cut is built too
 METHODS = ("single", "complete", "average")
+DENSE, MOST_DENSE = 8, 8000  # close pairs for each member, and members, of a part given a matrix
 SHUFFLE = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -39,6 +41,13 @@ def joins_up_to(space: PairSpace, method: str, height: float) -> tuple[Ints, Int
     copies = np.flatnonzero(originals != homes)
     joins = [(originals[copies], copies, np.zeros(len(copies)))]
     weights = np.bincount(originals, minlength=n).astype(float)
+    parts = components(n, a, b)
+    members, links = np.bincount(parts), np.bincount(parts[a], minlength=parts.max() + 1)
+    is_dense = (links > DENSE * members) & (members <= MOST_DENSE)
+    for part in np.flatnonzero(is_dense):  # a hub would take in one member in each round
+        rows = np.flatnonzero(parts == part)
+        joins.append(_by_matrix(space, method, height, rows, weights[rows]))
+    a, b, distances = (it[~is_dense[parts[a]]] for it in (a, b, distances))
     sizes, counts = weights.copy(), weights[a] * weights[b]  # of the pairs behind each link
     while len(chosen := _mutually_nearest(a, b, distances, height, n)):
         keepers, joiners = a[chosen], b[chosen]
@@ -59,6 +68,29 @@ def joins_up_to(space: PairSpace, method: str, height: float) -> tuple[Ints, Int
     a, b, heights = map(np.concatenate, zip(*joins, strict=True))
     order = np.argsort(heights.round(12), kind="stable")
     return a[order], b[order], heights[order]
+
+
+def _by_matrix(
+    space: PairSpace, method: str, height: float, rows: Ints, sizes: Floats
+) -> tuple[Ints, Ints, Floats]:
+    """The joins among `rows`, each of which stands for `sizes` copies."""
+    matrix, chain, joins = space.take(rows).new_matrix(), [0], []
+    np.fill_diagonal(matrix, np.inf)
+    while len(joins) < len(rows) - 1:
+        a, b = chain[-1], int(matrix[chain[-1]].argmin())
+        if len(chain) < 2 or matrix[a, chain[-2]] > matrix[a, b]:
+            chain.append(b)
+            continue
+        a, b = sorted((chain.pop(), chain.pop()))
+        joins.append((a, b, matrix[a, b]))
+        pair = matrix[[a, b]]
+        merged = {"single": pair.min(axis=0), "complete": pair.max(axis=0)}
+        matrix[a] = matrix[:, a] = merged.get(method, np.average(pair, 0, sizes[[a, b]]))
+        matrix[b] = matrix[:, b] = matrix[a, a] = np.inf
+        sizes[a] += sizes[b]
+        chain = chain or [a]
+    low = np.array([it for it in joins if it[2] <= height]).reshape(-1, 3)
+    return rows[low[:, 0].astype(int)], rows[low[:, 1].astype(int)], low[:, 2]
 
 
 def _mutually_nearest(a: Ints, b: Ints, distances: Floats, height: float, n: int) -> Ints:

@@ -29,7 +29,7 @@ class Heights(NamedTuple):
 
 
 FOR_NAMES = Heights(2, 5, 7, 9, 1.5)
-FOR_RECORDS = Heights(7, 8, 14, 16, 2.5)
+FOR_RECORDS = Heights(7, 7, 14, 16, 2.5)
 
 
 class Cut(NamedTuple):
