@@ -74,7 +74,8 @@ def _by_matrix(
     space: PairSpace, method: str, height: float, rows: Ints, sizes: Floats
 ) -> tuple[Ints, Ints, Floats]:
     """The joins among `rows`, each of which stands for `sizes` copies."""
-    matrix, chain, joins = space.take(rows).new_matrix(), [0], []
+    matrix, chain = space.take(rows).new_matrix(), [0]
+    joins: list[tuple[int, int, float]] = []
     np.fill_diagonal(matrix, np.inf)
     while len(joins) < len(rows) - 1:
         a, b = chain[-1], int(matrix[chain[-1]].argmin())
