@@ -160,6 +160,28 @@ def test_columns_limits_what_goes_in(folder, view, monkeypatch):
     assert "secret13" in str(contents(result.render("html")))
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        'data """[{"a": 1, "c": "secret"}, {"a": 2, "c": "x"}, {"a": 9, "c": "x"}]""" id=none',
+        'let t = """[{"a": 1, "c": "secret"}, {"a": 2, "c": "x"}, {"a": 9, "c": "x"}]"""; data $t',
+        'data "g.dot"; p [c=secret]',
+    ],
+)
+def test_columns_keeps_written_data_out_of_the_script(folder, data):
+    (folder / "g.dot").write_text("graph { node [a=1]; p -- q; r -- s }")
+    clang_dsl.run(f'{data}; cluster average c=2; view scores; save "r.html" columns=[a]')
+    assert "secret" not in (folder / "r.html").read_text()
+
+
+def test_columns_keeps_out_the_labels_that_are_not_drawn(folder):
+    graph = nx.circulant_graph(240, [3, 6])
+    edges = "".join(f"{a} -- {b} [label=secret];" for a, b in graph.edges)
+    (folder / "g.dot").write_text(f"graph {{ node [a=1]; {edges} }}")
+    result = clang_dsl.run('data "g.dot"; cluster leiden; save "r.html" columns=[a]')
+    assert b"secret" in result.render("html") and "secret" not in (folder / "r.html").read_text()
+
+
 def test_a_wrong_column_or_axis_is_an_error(folder):
     with pytest.raises(CdotError, match="did you mean species"):
         clang_dsl.run('data iris; cluster kmeans c=3; save "r.html" columns=[specis]')

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import gzip
+import re
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
@@ -25,6 +26,8 @@ LARGEST_FILE = 9_500_000  # bytes; a mail server takes ten million
 ATTEMPTS = 3
 LONGEST_STATEMENT = 20_000  # characters; a longer one is a graph or a table written out
 LONGEST_TITLE = 120
+#: A statement up to where its block or list starts.
+BEFORE_DATA = re.compile(r'(?:data|join|let\b[^=]*=)\s*(?=\[)|(?:data|join|let)\b.*?(?=""")', re.S)
 
 
 class Article:
@@ -45,7 +48,11 @@ class Article:
         if columns is not None and not self._subjects:
             raise nothing_clustered()
         self._laid_out = places.laid_out(root, state)
-        svg = serialised(without_internal_names(root, state))
+        root = without_internal_names(root, state)
+        if columns is not None:  # a tooltip may hold a label that is cut short, or not drawn
+            for link in root.iter("a"):
+                link.attrib.pop("xlink:title", None)
+        svg = serialised(root)
         self._picture = SafeHtml(inlined(svg, f"figure{number}", outputs.description_of(state), ""))
 
     @property
@@ -173,13 +180,14 @@ class Article:
 
     def _statement(self, text: str) -> str:
         """Data that is written in the script must not bring back what `columns=` leaves out."""
-        first, *more = text.splitlines() or [""]
-        is_limited = self._columns is not None
-        if is_limited and not self._state.loaded and first.partition(" ")[0] not in COMMANDS:
-            return "// the graph is left out"
-        is_data = is_limited and more and first.startswith(("data", "join", "let"))
-        if is_data or len(text) > LONGEST_STATEMENT:
-            return f"{first[:LONGEST_TITLE]} …  // the rest is left out"
+        if self._columns is not None:
+            is_dot = re.split(r"\W", text, maxsplit=1)[0] not in COMMANDS
+            if start := BEFORE_DATA.match(text):
+                return f"{start[0]}…  // the rest is left out"
+            if is_dot and ("[" in text or not self._state.loaded):
+                return "// the graph is left out"
+        if len(text) > LONGEST_STATEMENT:
+            return f"{text.splitlines()[0][:LONGEST_TITLE]} …  // the rest is left out"
         return text
 
 

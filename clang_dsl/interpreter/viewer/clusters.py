@@ -68,7 +68,8 @@ def cards(subject: Subject, known: dict[int, dict[str, Any]], table: ObjectTable
         parts = [tag("h3", name, tag("span.muted", size))]
         if number and place < MOST_DESCRIBED and len(known) > 1:
             traits = [it for it in clustering.profiles.traits(number) if table.may_tell(it.column)]
-            parts += [tag("p", top)] if (top := clustering.top(number)) else []
+            if table.allowed is None and (top := clustering.top(number)):
+                parts.append(tag("p", top))
             parts += [_traits(traits[:TRAITS])] if traits else []
         if number:
             mean = mean_of_known(clustering.cohesion.silhouettes[clustering.members(number)])
