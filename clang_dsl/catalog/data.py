@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from clang_dsl.catalog.data_formats import DATA_SUFFIXES as DATA_SUFFIXES
 from clang_dsl.catalog.entries import Option, Type
 
 KINDS = (
