@@ -12,7 +12,8 @@ ROOT = Path(__file__).parents[1]
 def test_a_wheel_is_whole_and_runs_elsewhere(tmp_path):
     source, installed = tmp_path / "source", tmp_path / "installed"
     for name in ("clang_dsl", "grammar"):
-        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+        left_by_runs = shutil.ignore_patterns("__pycache__", ".uuid")
+        shutil.copytree(ROOT / name, source / name, ignore=left_by_runs)
     wanted = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()}
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)

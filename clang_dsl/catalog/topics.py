@@ -43,12 +43,13 @@ def explain(words: Sequence[str]) -> list[Topic]:
         return [overview()]
     query = " ".join(words).rstrip("=")
     query = PLURALS.get(query, query)
-    if found := [topic for names, topic in _index() if query in names]:
+    found = [topic for names, topic in _index() if query in names]
+    # A word may be ours, and also another tool's word for something else of ours.
+    ours = our_word(query) or query.lower()
+    if ours != query and (others := [topic for names, topic in _index() if ours in names]):
+        found += [Topic(query, f"see `{ours}`."), *others]
+    if found:
         return found
-    if (ours := our_word(query)) or (ours := query.lower()) != query:
-        lead = Topic(query, f"see `{ours}`.")
-        if found := [topic for names, topic in _index() if ours in names]:
-            return [lead, *found]
     raise unknown("topic", query, [name for names, _ in _index() for name in names])
 
 

@@ -1,4 +1,4 @@
-"""The examples in docs/models.md that read and write files."""
+"""The examples in docs/models.md that stream files."""
 
 import re
 import shlex
@@ -14,13 +14,10 @@ PAGE = (Path(__file__).parents[2] / "docs/models.md").read_text("utf-8")
 
 
 def test_the_examples_run(folder):
-    customers().assign(churned=[0, 1] * 75).to_csv("june.csv", index=False)
-    customers(40, 1).to_csv("july.csv", index=False)
     Path("events").mkdir()
     customers().to_parquet("events/a.parquet")
     for script in re.findall(r"```text\n(.*?)```", PAGE, re.S):
         run(script)
     (command,) = re.findall(r"(?m)^\$ cdot (.*)", PAGE)
     assert status_of(shlex.split(command)) == 0
-    assert "Starters" in pd.read_excel("july.xlsx", engine="openpyxl").cluster_name.tolist()
     assert len(pd.read_parquet("labels.parquet")) == 150
