@@ -124,3 +124,11 @@ def test_a_model_weighs_words_as_it_was_fitted():
     fitted = clang_dsl.run("data $x; cluster auto", x=FIRMS)
     crowd = [f"Firm{'abcdefgh'[at % 8] * (at // 8 + 1)} Tools" for at in range(200)]
     assert fitted.assign(["Bolt Tools", "bolt inc", *crowd]).labels[:2].tolist() == [0, 3]
+
+
+@pytest.mark.parametrize("distance", ["", "distance names;"])
+def test_a_constraint_does_not_turn_duplicates_into_broad_groups(distance):
+    script = f'data $x; {distance} cannotlink "Bolt" "Samsung Electronis"; cluster auto'
+    with pytest.raises(clang_dsl.CdotError, match="cannot honour constraints"):
+        clang_dsl.run(script, x=FIRMS)
+    assert clang_dsl.run(f"{script} c=2", x=FIRMS).scores["c"] == 2

@@ -133,3 +133,18 @@ def test_cautions_are_given_only_with_reason():
     soft = "a -- b -- c -- a -- d -- e -- f -- d; cannotlink b, c weight=0.01; cluster cosc c=2"
     (caution,) = clang_dsl.run(soft).state.current.clustering.cautions
     assert caution.kind is CautionKind.BROKEN_CONSTRAINT
+
+
+@pytest.mark.parametrize("option", ["value=rain", ""])
+def test_a_pivoted_column_titles_its_values(option):
+    rows = [(f"t{it % 4}", 2020 + it // 4, it**1.5) for it in range(16)]
+    x = pd.DataFrame(rows, columns=["town", "year", "rain"])
+    script = f"data $x id=town pivot=year {option}; cluster average c=2; view heatmap"
+    assert b">rain<" in clang_dsl.run(script, x=x).render("svg")
+
+
+def test_a_card_quotes_texts_that_start_alike_once():
+    start = "Thank you for contacting our support team, we have received your request about the "
+    x = [start + it for it in ("red fox den", "red fox cub", "fox den cub")]
+    svg = clang_dsl.run("data $x; cluster kmeans c=1; view summary", x=x).render("svg")
+    assert svg.count(b">Thank you") == 1

@@ -89,6 +89,8 @@ def _loaded(request: Request) -> tuple[Dataset, dict[str, str]]:
     if request.option("transpose") and request.option("truth") is not None:
         sheet, classes = _without_truth_row(sheet)
     dataset = kinds.from_sheet(sheet)
+    if (measure := sheet.request.option("value")) and dataset.holds(Features):
+        dataset = dataset.with_features(measure=measure)
     if not dataset.columns:
         return dataset, classes
     ignored = (sheet.names[column] for column in sheet.named_by("ignore"))

@@ -129,7 +129,7 @@ class ObjectTable:
             "total": dataset.n,
             "numbered": not dataset.has_ids,
             "scaled": bool(dataset.scalings),
-            "quantity": quantity(dataset.kind, dataset.scalings),
+            "quantity": quantity(dataset, dataset.scalings),
             "named": bool(self._state.current.clustering.names),
         }
         return content, self._holdings(

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse, is_sparse
+from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import naming_rows
-from clang_dsl.data.payloads import Edges, Similarities
+from clang_dsl.data.payloads import Edges, Features, Similarities
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.series import series_of
 from clang_dsl.errors import CdotError
@@ -105,7 +106,7 @@ def _measurements(clustering: Clustering, values: Any, theme: Theme, given: Ints
     colours = _from_zero(means, theme) if is_counts else colours_for(means, theme)
     notes, title = (
         [_pooling_note(rows, columns)],
-        quantity(clustering.dataset.kind, clustering.dataset.scalings),
+        quantity(clustering.dataset, clustering.dataset.scalings),
     )
     return Grid(rows, columns, means, colours, title, notes, side, has_column_tree=given is None)
 
@@ -207,9 +208,10 @@ def _from_zero(values: Floats, theme: Theme) -> ColourMap:
     return from_paper(theme, 0, usual_range(values[values > 0])[1])
 
 
-def quantity(kind: str, scalings: Sequence[str]) -> str:
+def quantity(dataset: Dataset, scalings: Sequence[str]) -> str:
     """`value`, `log2 count`, `z-score`."""
-    title = "count" if kind in ("counts", "documents") else "value"
+    title = dataset.require(Features).measure if dataset.holds(Features) else ""
+    title = title or ("count" if dataset.kind in ("counts", "documents") else "value")
     for scaling in scalings:
         if scaling != "pca":  # which changes the distances, and not the columns
             title = SCALED.get(scaling, f"{scaling} {title}")

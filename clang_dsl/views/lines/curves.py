@@ -82,11 +82,11 @@ def _shown_values(dataset: Dataset, is_series: bool) -> tuple[Any, str]:
     """As scaled. But a series is drawn without scaling by column, which would take its shape."""
     scalings = dataset.require(Features).scalings
     if not (is_series and any(isinstance(it.transform, Shift) for it in scalings)):
-        return dataset.values, quantity(dataset.kind, dataset.scalings)
+        return dataset.values, quantity(dataset, dataset.scalings)
     values, applied = dense(dataset.loaded_values), []
     for scaling in scalings:
         if scaling.columns is not None or not isinstance(scaling.transform, Logarithm | RowShift):
             break
         values = scaling.transform.apply(values)
         applied.append(scaling.name)
-    return values, quantity(dataset.kind, applied)
+    return values, quantity(dataset, applied)

@@ -216,10 +216,12 @@ class Cards:
         if not (self._names and self._member_lines) or (self.brevity and self._packages[number]):
             return []
         rows = self._clustering.members(number).tolist()
-        if prose := self._clustering.dataset.prose:  # a repeated answer is quoted once
+        if prose := self._clustering.dataset.prose:  # texts that start alike are quoted once
             first: dict[str, int] = {}
             for row in rows:
-                first.setdefault(prose.texts[row], row)
+                first.setdefault(prose.excerpt(row), row)
+                if len(first) == MOST_MEMBERS:
+                    break
             rows = list(first.values())
         names = [self._names[row].removeprefix(self._prefix) for row in rows[:MOST_MEMBERS]]
         return [] if names == [self._title(number)[0]] else names

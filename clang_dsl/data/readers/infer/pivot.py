@@ -50,7 +50,7 @@ def widened(long: Sheet) -> Sheet:
         request.notes.append(f"dropped {listing(varying, 4)} (several values for one id)")
     options = {"id": long.names[key], "kind": request.option("kind") or "table"}
     wide = Sheet(
-        request.with_options(**options),
+        request.with_options(**options, value=long.names[measured]),
         [*(long.names[c] for c in (key, *steady)), *(names[place] for place in order)],
         [ids, *(_at(long.cells[c], firsts) for c in steady), *(block[:, place] for place in order)],
         long.spelling,

@@ -14,6 +14,7 @@ from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
 from clang_dsl.interpreter.commands.clustering.auto.doubts import doubts
 from clang_dsl.interpreter.commands.clustering.auto.strings import (
+    NAMES,
     TREE,
     for_duplicates,
     for_spelling,
@@ -44,6 +45,11 @@ def auto(state: State, step: Step) -> State:
     is_measured = bool(places or texts) or geometry.dataset.text_vectors is not None
     shaping = places or texts if is_measured else for_numbers(geometry)
     shaping = shaping or for_spelling(geometry, step.options["c"] != AUTO)
+    seeks_duplicates = (NAMES in shaping or geometry.matches_names) and step.options["c"] == AUTO
+    if seeks_duplicates and state.constraints:  # any method that honours them would merge strangers
+        hints = ["remove the constraints, and correct those rows in the saved table"]
+        hints.append("or, for a given number of broad groups, add c=")
+        raise CdotError("finding duplicates cannot honour constraints", step.span, hints)
     categories = [] if is_measured else for_categories(geometry, shaping)
     advice = [*shaping, *categories, *_method(state, geometry, step, bool(places))]
     try:
