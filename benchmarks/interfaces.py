@@ -33,6 +33,20 @@ CASES = {
     "read nt": 'data "t.nt"; cluster linktype c=5; view summary',
     **{f"view {it}": f"{MEANS}; view {it}" for it in ("clusters", "scatter", "steps", "scores")},
     **{f"view {it}": f"{TREE}; view {it}" for it in ("dendrogram", "tree", "heatmap")},
+    **{
+        f"job {title}": script
+        for title, script in {
+            "auto": 'data "t.csv"; cluster auto',
+            "gmm": 'data "t.csv"; cluster gmm c=5',
+            "size": f"{MEANS} size=100..2200; view summary",
+            "stability": f"{MEANS}; report stability; view heatmap cells=consensus",
+            "model": 'data "t.csv"; cluster like "t.model"; view summary',
+            "map": f"{MEANS}; view scatter map=tsne",
+            "panels": f"{MEANS}; view lines as a; view heatmap as b; view panels [a, b]",
+            "topics": 'data "notes.csv" text=body; cluster auto',
+            "rules": f"{MODULES}; expect edges (source.degree > 0); view summary",
+        }.items()
+    },
     "view bipartite": f"{TOPICS}; view bipartite",
     "view clusters, graph": f"{MODULES}; view clusters",
     "view scatter, graph": f"{MODULES}; view scatter",
@@ -48,6 +62,7 @@ def write_inputs(n):
     x, groups = blobs(n, 16)
     table = pd.DataFrame(x.round(3)).add_prefix("s")
     table.to_csv("t.csv", index=False)
+    clang_dsl.run(MEANS).save("t.model")
     table.to_csv("t.tsv.gz", index=False, sep="\t")
     table.to_excel("t.xlsx", index=False)
     table.to_parquet("t.parquet")

@@ -5,7 +5,7 @@ from __future__ import annotations
 #: Each topic of ours, and the words for it or for its nearest counterpart.
 _WORDS = {
     "cluster like": "predict transform assign apply deploy inference scoring outliers anomaly",
-    "view scatter": "umap tsne embedding projection mds pcoa nmds ordination biplot plot dimplot",
+    "view scatter": "umap tsne geo embedding projection mds pcoa nmds ordination biplot dimplot",
     "report stability": "consensus clusterboot robustness resampling consensusclusterplus",
     "cluster gmm": "gaussianmixture mixture mclust em bic",
     "cluster hcm": "minibatchkmeans lloyd kmeansconstrained balanced capacity",
@@ -37,7 +37,7 @@ _WORDS = {
     "distance edit": "levenshtein",
     "distance pearson": "correlation",
     "distance manhattan": "cityblock l1",
-    "distance haversine": "geo latitude longitude",
+    "distance haversine": "latitude longitude",
     "data": "read readcsv load import impute fillna dropna csv graphml gexf gml gct fasta",
     "derive": "mutate eval compute",
     "keep": "filter subset query select",
