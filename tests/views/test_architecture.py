@@ -170,7 +170,7 @@ def test_no_edge_crosses_a_title_under_dot():
     figure = Figure(
         'digraph { rankdir=TB; a -> b -> c -> d -> e -> f; cluster by (id in ["a", "b", "c"]) }'
     )
-    titles = [it for it in figure.text_boxes() if it.width > 20]
+    titles = [it for it in figure.text_boxes() if it.width > 15]
     assert len(titles) == 4
     assert not any(passes(edge, it) for edge in figure.graph["edges"] for it in titles)
 
