@@ -273,6 +273,8 @@ def test_a_job_too_large_is_refused_with_an_alternative():
 
 @pytest.mark.parametrize("method", ["single", "ward", "centroid"])
 def test_points_need_no_matrix(method):
+    if method == "centroid":
+        pytest.importorskip("fastcluster")  # SciPy, which stands in for it, builds the matrix
     space = vectors.euclidean(RNG.normal(size=(8000, 2)))
     tracemalloc.start()
     fit(method, space, c=2)
