@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -14,13 +13,12 @@ from clang_dsl.data.expressions.evaluate import evaluate
 from clang_dsl.data.expressions.operands import each
 from clang_dsl.data.expressions.scopes import object_scope
 from clang_dsl.data.payloads import Features, Records, Strings
+from clang_dsl.data.readers.infer.categories import most_categories
 from clang_dsl.data.transforms.fitted import Logarithm, RowShift, Shift
 from clang_dsl.data.transforms.scaling import applied
 from clang_dsl.errors import CdotError, counted, listing
 from clang_dsl.syntax.parsing.parser import parse_value
 from clang_dsl.syntax.values import Expression
-
-FEW_VALUES = 12  # a text column with no more is a category, however short the table
 
 
 def replayed(dataset: Dataset, derivation: Derivation) -> Dataset:
@@ -52,7 +50,7 @@ def with_column(
         count, rows = counted(int(infinite.sum()), "row"), listing(dataset.ids[infinite].tolist())
         say(f"{name} would be infinite in {count}, and is a gap there: {rows}")
     is_category = is_text(values) and len(set(values.tolist())) <= min(
-        dataset.n - 1, max(FEW_VALUES, 2 * math.isqrt(dataset.n))
+        dataset.n - 1, most_categories(dataset.n)
     )
     others = [it for it in dataset.categories if it != name]
     dataset = replace(
