@@ -39,6 +39,10 @@ def html(text: str) -> Html:
     return Html(_translate(text, _HTML))
 
 
+def coloured_html(text: str, colour: str) -> str:
+    return f'<font color="{html(colour)}">{html(text)}</font>'
+
+
 def tooltip(text: str) -> DotText:
     """Graphviz undoes a tooltip's backslashes twice."""
     return DotText(_translate(text, _TOOLTIP))

@@ -145,11 +145,8 @@ def _left_to_graphviz(panel: GraphPanel, caption: Caption, look: Look) -> Scene:
 
 
 def _footer(look: Look, keys: Sequence[Key], caption: Caption) -> Html:
-    def coloured(text: str, colour: str) -> str:
-        return f'<font color="{escape.html(colour)}">{escape.html(text)}</font>'
-
     cells = [
-        f"<td><b>{coloured(SAMPLES.get(key.shape, '■'), key.colour)} </b></td>"
+        f"<td><b>{escape.coloured_html(SAMPLES.get(key.shape, '■'), key.colour)} </b></td>"
         f'<td align="left">{escape.html(key.label)}   </td>'
         for key in keys
     ]
@@ -158,7 +155,7 @@ def _footer(look: Look, keys: Sequence[Key], caption: Caption) -> Html:
     table = '<table border="0" cellpadding="1" cellspacing="0">{}</table>'.format
     legend = table("".join(f"<tr>{row}<td></td></tr>" for row in rows))
     parts = [legend] * bool(keys) + [
-        coloured(line, colour)
+        escape.coloured_html(line, colour)
         for text, colour in caption.paragraphs(theme_of(look))
         for line in wrap(text, CAPTION_WIDTH, SMALL_SIZE, font_of(look), most=MOST_LINES)
     ]

@@ -121,7 +121,7 @@ class Cards:
         lines = wrap(name, room, self._title_size, self._font, bold=True, most=1 if size else 4)
         bold = [f"<b>{escape.html(line or ' ')}</b>" for line in lines]
         texts = [f'<font point-size="{self._title_size:g}">{line}</font>' for line in bold]
-        texts[0] += _coloured(size, muted) if size else ""
+        texts[0] += escape.coloured_html(size, muted) if size else ""
         if self.brevity == BRIEFEST:
             return [_line(text) for text in texts]
         whole = math.ceil(SLACK * self._width)
@@ -150,12 +150,12 @@ class Cards:
         if math.isnan(traits[0].effect):
             words = self._packed([trait.text for trait in traits], self._member_lines, bold=True)
             return [_spacer(), *(_line(f"<b>{escape.html(line)}</b>") for line in words)]
-        table = [("", _coloured("here", muted), _coloured("  all", muted))]
+        table = [("", escape.coloured_html("here", muted), escape.coloured_html("  all", muted))]
         for trait in traits:
             inside, overall = _figures(trait)
             room = self._width - max(self._figures_width(each) for each in traits)
             text = escape.html(elide(self._look.brief(trait.text), room, SMALL_SIZE, self._font))
-            table.append((text, f"  {inside}", _coloured(f"  {overall}", muted)))
+            table.append((text, f"  {inside}", escape.coloured_html(f"  {overall}", muted)))
         cells = f'<td align="left" height="{ROW}">{{}}</td>' + 2 * '<td align="right">{}</td>'
         return [_spacer(), *((cells.format(*row), ROW) for row in table)]
 
@@ -177,7 +177,7 @@ class Cards:
             return []
         if not (self._traits[number] or self._packages[number]):
             return [_spacer(), *(_line(escape.html(line)) for line in lines)]
-        return [_spacer(), *(_line(_coloured(line, muted)) for line in lines)]
+        return [_spacer(), *(_line(escape.coloured_html(line, muted)) for line in lines)]
 
     def _packed(self, names: list[str], most: int, bold: bool = False) -> list[str]:
         """As many whole names as fit on `most` lines."""
@@ -263,10 +263,6 @@ class Cards:
 def _figures(trait: Trait) -> list[str]:
     means = trait.inside, trait.overall
     return [f"{mean:.0%}" if trait.is_share else figure(mean) for mean in means]
-
-
-def _coloured(text: str, colour: str) -> str:
-    return f'<font color="{escape.html(colour)}">{escape.html(text)}</font>'
 
 
 def _line(markup: str, height: int = ROW) -> tuple[str, float]:
