@@ -14,7 +14,6 @@ class Type(Enum):
 
     NUMBER = "a number"
     INTEGER = "a whole number"
-    AMOUNT = "a whole number, or all"
     WEIGHTS = "a list such as [income=2, plan=0.5], each above 0"
     BOUNDS = "a range such as 200..400, or one whole number"
     INTERVAL = "two rising numbers, such as [-2, 2]"

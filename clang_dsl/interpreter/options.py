@@ -58,10 +58,6 @@ def _integer(option: Option, value: Bound) -> int | None:
     return None if number is None or number % 1 or abs(number) >= 2**63 else int(number)
 
 
-def _amount(option: Option, value: Bound) -> int | str | None:
-    return "all" if text_of(value) == "all" else _integer(option, value)
-
-
 def _interval(option: Option, value: Bound) -> list[float] | None:
     items: Any = value.items if isinstance(value, v.Items) else ()
     ends = [_number(option, item) for item in items]
@@ -238,7 +234,6 @@ READERS: dict[Type, Callable[[Option, Bound], Any]] = {
     Type.INTEGER: _integer_or_choice,
     Type.BOUNDS: _bounds,
     Type.WEIGHTS: _weights,
-    Type.AMOUNT: _amount,
     Type.INTERVAL: _interval,
     Type.COLOURS: _colours,
     Type.FLAG: _flag,

@@ -38,7 +38,7 @@ DEFAULTS = {
     "edge": "Set attributes of every edge.",
     "graph": "Set attributes of the whole figure.",
 }
-WORDS = {Type.FLAG: ("true", "false"), Type.COUNT: ("auto",), Type.AMOUNT: ("all",)}
+WORDS = {Type.FLAG: ("true", "false"), Type.COUNT: ("auto",)}
 #: A name that is one of these words needs its quotes.
 RESERVED = frozenset({*KEYWORDS, *COMMANDS, *"as and or not in if else true false".split()})
 

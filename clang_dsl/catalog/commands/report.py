@@ -27,7 +27,11 @@ REPORT_KINDS = by_name(
         "profiles",
         "The columns or words that set each cluster apart.",
         f"{RUN}.reporting.profiles:profiles",
-        options=(Option("top", Type.AMOUNT, "How many traits each cluster gets.", least=1),),
+        options=(
+            Option(
+                "top", Type.INTEGER, "How many traits each cluster gets.", choices=("all",), least=1
+            ),
+        ),
         example="data iris; cluster kmeans c=3; report profiles top=2",
     ),
     Entry("links", "The edges between clusters.", f"{TABLES}:links", values=(WHERE,)),
