@@ -6,7 +6,7 @@ hotspots. Within each of these layers, later items cover earlier ones.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from clang_dsl.render.geometry import Box, Point
@@ -118,12 +118,3 @@ class Anonymous(str):
 
 
 Item = Path | Circle | Combs | Text | Hotspot | Marker | Connector | Enclosure | Guide | Translated
-
-
-def object_boxes(items: Iterable[Item]) -> Iterator[tuple[int, Box]]:
-    """The row and the place of each object that has a marker."""
-    for item in items:
-        if isinstance(item, Translated):
-            yield from ((row, box.moved(*item.offset)) for row, box in object_boxes(item.items))
-        elif isinstance(item, Marker) and item.row is not None:
-            yield item.row, Box.around(*item.centre, *item.size)

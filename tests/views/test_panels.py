@@ -8,8 +8,9 @@ import pytest
 import clang_dsl
 from clang_dsl.interpreter.commands.figure import figure_of
 from clang_dsl.render.emit import emit
+from clang_dsl.render.geometry import Box
 from clang_dsl.render.graphviz import render
-from clang_dsl.render.items import object_boxes
+from clang_dsl.render.items import Marker, Translated
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.page import page
 from tests.views.placed import Figure, extent, lines_of
@@ -26,6 +27,15 @@ SCRIPTS = [
     f"{CHAIN}; cluster leiden".replace("->", "--"),
     "data karate; cluster leiden; view summary",
 ]
+
+
+def object_boxes(items):
+    """The row and the place of each object that has a marker."""
+    for item in items:
+        if isinstance(item, Translated):
+            yield from ((row, box.moved(*item.offset)) for row, box in object_boxes(item.items))
+        elif isinstance(item, Marker) and item.row is not None:
+            yield item.row, Box.around(*item.centre, *item.size)
 
 
 def paged(*placed):
