@@ -55,8 +55,11 @@ def bounded_fit(
     def rounds(start: PricedPartition) -> Iterator[tuple[Round, PricedPartition]]:
         return _exact_rounds(start, grouping, bounds, settings)
 
-    ends = [(it, *deque(enumerate(rounds(it), 1), maxlen=1)[0]) for it in finalists]
-    best, done, (_, (partition, prices, _)) = min(ends, key=lambda end: end[2][0].objective)
+    def finished(start: PricedPartition) -> tuple[PricedPartition, int, PricedPartition]:
+        done, (_, end) = deque(enumerate(rounds(start), 1), maxlen=1)[0]
+        return end, done, start
+
+    (partition, prices, _), done, best = min(map(finished, finalists), key=lambda it: it[0].cost)
     return Fit(
         partition.labels,
         partition.objective,
@@ -131,9 +134,8 @@ def _exact_rounds(
     for done in track("rounds", range(settings.rounds)):
         labels, prices = _assigned(form.distances(partition.centres), prices, grouping, bounds)
         after = Partition(form, labels, partition.c)
-        if (
-            after.objective > best
-        ):  # possible only with pairs, or on distances that are not Euclid's
+        # A rise is possible only with pairs, or on distances that are not Euclid's.
+        if after.objective > best:
             return
         moves = int(np.count_nonzero(labels != partition.labels))
         phase, centres = "round" if done else "start", form.place(partition.centres)
