@@ -49,9 +49,10 @@ def run_plan(plan: Plan, host: Host) -> Result:
 
 def assign(model: Model, new: object, **options: object) -> Any:
     """Place `new`, which is anything that `data` takes. `options` are those of `data`."""
+    from clang_dsl.data.readers.sheet.frames import is_list
     from clang_dsl.data.streams.dask_frames import is_dask
 
-    if isinstance(new, Mapping) and not any(map(_is_column, new.values())):
+    if isinstance(new, Mapping) and not any(map(is_list, new.values())):
         new = [new]  # one record
     host = Host()
     given = "".join(f" {name}=${name}" for name in options)
@@ -78,10 +79,6 @@ def _run_strictly(source: Source, host: Host, parameters: Mapping[str, object]) 
     plan = check(source, host, parameters)
     require_used(parameters, plan)
     return run_plan(plan, host)
-
-
-def _is_column(value: object) -> bool:
-    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
 
 
 def _result_of(program: Program, host: Host) -> Result:

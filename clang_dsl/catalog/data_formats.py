@@ -223,12 +223,11 @@ def recognise(
 
     Among formats that share an ending the sign decides, and the last of them needs none.
     """
-    signed = [it for it in FORMATS if it.starts(content)]
     named = [it for it in (*FORMATS, DELIMITED) if suffix_of(name) in it.endings.split()]
-    if binary := [it for it in signed if it.is_binary]:
+    if binary := [it for it in FORMATS if it.is_binary and it.starts(content)]:
         return binary[0]
     if named:
-        return next((it for it in named if it in signed), named[-1])
+        return next((it for it in named[:-1] if it.starts(content)), named[-1])
     if kind == "triples":
         return TRIPLES
-    return signed[0] if signed and by_sign else DELIMITED
+    return next((it for it in FORMATS if by_sign and it.starts(content)), DELIMITED)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from importlib import import_module
 from typing import Any, NamedTuple
+
+from clang_dsl.records import record
 
 
 class Type(Enum):
@@ -54,7 +56,7 @@ class Option(NamedTuple):
     for_fit: bool = True  # for a method: False if `cluster` handles it, and `fit` never sees it
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Entry:
     """A command, or one of the words that may follow it."""
 
@@ -118,7 +120,7 @@ class ConstraintSupport(Enum):
     ALL = "hard and soft constraints"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Method(Entry):
     """`run` is `fit(input, *, rng, **options) -> Fit`, with `pairs=` if it honours constraints.
 
@@ -142,7 +144,7 @@ class Method(Entry):
         return options[self.fuzzifier] if self.fuzzifier else 1
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Distance(Entry):
     """`run` is `space(values) -> Space`; if `mixed`, `space(values, category_codes)`."""
 
@@ -151,7 +153,7 @@ class Distance(Entry):
     has_mean: bool = False  # its spaces have `points` when the values have no gaps
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class View(Entry):
     """`run` is `draw(clustering, look, **options) -> Panel`."""
 

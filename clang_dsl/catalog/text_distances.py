@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from clang_dsl.catalog.entries import Distance, Option, Type
+from clang_dsl.records import record
 
 COSINE = "clang_dsl.core.distances.vectors:cosine"
 EMBEDDING = "clang_dsl.data.embedding.distances"
 USUAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class TextDistance(Distance):
     """`embed(dataset, host, folder, **options) -> Dataset` makes the vectors that `run` takes."""
 

@@ -39,6 +39,11 @@ def find_columns(wanted: Iterable[str], names: Sequence[str] | Mapping[str, obje
     return list(dict.fromkeys(found))
 
 
+def cells_at(column: Column, rows: Ints | Sequence[int]) -> Column:
+    """The cells at these rows, with a gap for -1."""
+    return np.append(column, np.array(None) if is_text(column) else np.nan)[rows]
+
+
 def levels(column: Column) -> Levels:
     """The distinct values of a column, sorted, and each row's place among them."""
     if is_text(column):

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
-from clang_dsl.data.embedding.prose import Prose
 from clang_dsl.data.input_text import InputText
 from clang_dsl.data.payloads import Column as Column
 from clang_dsl.data.payloads import (
@@ -23,6 +22,10 @@ from clang_dsl.data.payloads import (
     rows_of,
 )
 from clang_dsl.errors import CdotError, unknown
+from clang_dsl.records import record
+
+if TYPE_CHECKING:
+    from clang_dsl.data.embedding.prose import Prose
 
 Wanted = TypeVar("Wanted", bound=Payload)
 NO_FEATURES = Features((), None)
@@ -36,7 +39,7 @@ class Derivation(NamedTuple):
     reads: list[str]  # the names in it
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Dataset:
     """n objects: the payload that they are clustered by, and the columns that describe them."""
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clang_dsl.data.columns import as_text
+from clang_dsl.data.columns import as_text, cells_at
 from clang_dsl.data.dataset import Column, Dataset, Derivation, find_column, is_text
 from clang_dsl.data.expressions.evaluate import evaluate
 from clang_dsl.data.expressions.operands import each
@@ -85,12 +85,8 @@ def _with_feature(
     columns = dict(zip(features.names, dataset.loaded_values.T, strict=True)) | {name: values}
     kept = {key: column for key, column in columns.items() if column is not None}
     block = np.column_stack(list(kept.values())) if kept else np.empty((dataset.n, 0))
-    annotations = {
-        key: np.append(column, np.array(None) if is_text(column) else np.nan)[
-            [features.names.index(it) if it in features.names else -1 for it in kept]
-        ]
-        for key, column in features.annotations.items()
-    }
+    places = [features.names.index(it) if it in features.names else -1 for it in kept]
+    annotations = {key: cells_at(column, places) for key, column in features.annotations.items()}
     dataset = dataset.with_features(
         names=list(kept), values=block, unscaled=None, scalings=(), annotations=annotations
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from clang_dsl.catalog.entries import Distance, load
 from clang_dsl.core.arrays import Bools, Floats, Ints, is_sparse
 from clang_dsl.core.distances.gaps import has_gaps
 from clang_dsl.core.distances.space import MatrixSpace, Space
-from clang_dsl.core.graphs.graph import Graph, WholeGraph
 from clang_dsl.data.dataset import Dataset, gaps
 from clang_dsl.data.payloads import Dissimilarities, Edges, Features, Records, Similarities, Strings
 from clang_dsl.data.places import degrees
@@ -25,6 +24,7 @@ from clang_dsl.errors import CdotError, RowError, counted, listing
 from clang_dsl.limits import require_memory
 
 if TYPE_CHECKING:
+    from clang_dsl.core.graphs.graph import Graph
     from clang_dsl.core.matching.space import NameSpace
     from clang_dsl.core.matching.words import Frequencies
 
@@ -61,11 +61,10 @@ class Geometry:
         if distance:
             self._check(distance)
 
-    def of(self, dataset: Dataset) -> Geometry:
-        """The same distance, on other data."""
-        return Geometry(
-            dataset, self.say, self.distance, self.categorical, self.weights, self.learnt
-        )
+    def of(self, dataset: Dataset, **changes: Any) -> Geometry:
+        """The same distance, on other data. `changes` replace the constructor's arguments."""
+        kept = ("say", "distance", "categorical", "weights", "learnt")
+        return Geometry(dataset, **{name: getattr(self, name) for name in kept} | changes)
 
     @cached_property
     def usable(self) -> tuple[Ints, Geometry]:
@@ -123,6 +122,8 @@ class Geometry:
         if self.dataset.holds(Edges):
             return self._own_graph
         if isinstance(payload := self.dataset.payload, Similarities):
+            from clang_dsl.core.graphs.graph import Graph
+
             low, high = np.nonzero(np.triu(payload.matrix < payload.top, 1))
             return Graph(self.dataset.n, low, high, payload.top - payload.matrix[low, high])
         if neighbors not in self._graphs:
@@ -152,6 +153,8 @@ class Geometry:
 
     @cached_property
     def _own_graph(self) -> Graph:
+        from clang_dsl.core.graphs.graph import WholeGraph
+
         edges = self.dataset.edges
         return WholeGraph.of(self.dataset.n, edges.sources, edges.targets, edges.weights)
 

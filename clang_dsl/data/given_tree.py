@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from clang_dsl.core.arrays import Ints
-from clang_dsl.core.trees.labels import LabelledTree
-from clang_dsl.core.trees.prune import prune
-from clang_dsl.core.trees.rooted import Rooted
 from clang_dsl.data.payloads import Dissimilarities
+from clang_dsl.records import record
+
+if TYPE_CHECKING:
+    from clang_dsl.core.trees.labels import LabelledTree
+    from clang_dsl.core.trees.rooted import Rooted
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class GivenTree(Dissimilarities):
     """The objects are a tree's leaves, and their distances are the paths between them."""
 
@@ -20,5 +22,7 @@ class GivenTree(Dissimilarities):
     has_lengths: bool
 
     def take(self, rows: Ints, n: int) -> GivenTree:
+        from clang_dsl.core.trees.prune import prune
+
         matrix = super().take(rows, n).matrix
         return GivenTree(matrix, prune(self.tree, rows), self.labelled.take(rows), self.has_lengths)

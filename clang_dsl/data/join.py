@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
-from clang_dsl.data.columns import as_text
-from clang_dsl.data.dataset import Column, Dataset, find_column, is_text
+from clang_dsl.data.columns import as_text, cells_at
+from clang_dsl.data.dataset import Column, Dataset, find_column
 from clang_dsl.data.readers import dispatch
 from clang_dsl.data.readers.infer import roles, tables
 from clang_dsl.data.readers.origin import Origin
@@ -58,7 +58,7 @@ def join(
         raise CdotError(f"{sheet.name} has no column to add beside its ids")
     taken = [*side.columns, *(() if by_columns else filter(None, [dataset.id_column]))]
     names = dict(zip(added, distinct_names([*taken, *added])[len(taken) :], strict=True))
-    columns = {**side.columns, **{names[name]: _at(added[name], rows) for name in added}}
+    columns = {**side.columns, **{names[name]: cells_at(added[name], rows) for name in added}}
     asked = request.option("truth")
     truth = None if asked is None else find_column(asked, {**columns, **added})
     truth = names.get(truth, truth) if truth else None
@@ -139,9 +139,3 @@ def _no_match(sheet: Sheet, key: int, ids: Sequence[str], side: JoinedAxis, name
         f' and the column {sheet.names[key]} has "{theirs}"',
         hints=[f"spell the ids alike, choose the key with on=, or try {other_axis}"],
     )
-
-
-def _at(column: Column, rows: Ints) -> Column:
-    taken = column[rows]
-    taken[rows < 0] = None if is_text(column) else np.nan
-    return taken

@@ -11,7 +11,8 @@ from urllib.parse import unquote
 import numpy as np
 
 from clang_dsl.core.arrays import Sparse
-from clang_dsl.data.dataset import Column, Dataset, is_text, texts
+from clang_dsl.data.columns import cells_at
+from clang_dsl.data.dataset import Column, Dataset, texts
 from clang_dsl.data.payloads import LinkTypes, Triples
 from clang_dsl.errors import CdotError
 from clang_dsl.limits import require_memory
@@ -88,8 +89,4 @@ def _carried(columns: Mapping[str, Column], iris: Column) -> dict[str, Column]:
     """The columns for other IRIs; one that they did not cover gets a gap."""
     place = {iri: row for row, iri in enumerate(columns[IRI])}
     rows = [place.get(iri, -1) for iri in iris]
-    carried = {
-        name: np.append(column, texts([None]) if is_text(column) else np.nan)[rows]
-        for name, column in columns.items()
-    }
-    return carried | {IRI: iris}
+    return {name: cells_at(column, rows) for name, column in columns.items()} | {IRI: iris}

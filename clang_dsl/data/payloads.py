@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
+from clang_dsl.records import record
 
 if TYPE_CHECKING:
     from clang_dsl.core.coclustering.hierarchy import Hierarchy
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 Column: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Features:
     """A row of numbers for each object: a table, counts, or the words of documents."""
 
@@ -70,14 +71,14 @@ class Triples(NamedTuple):
         return sorted({type_ for _, type_ in self.reaches[self.side]})
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@record
 class LinkTypes(Features):
     """RDF links, whose features are their relevance to each type."""
 
-    triples: Triples
+    triples: Triples = field(kw_only=True)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Strings:
     """A name or a sequence for each object."""
 
@@ -95,7 +96,7 @@ class Strings:
         return str(self.items[row])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Records(Strings):
     """A name with more columns, such as its address. An item is its cells, with tabs between."""
 
@@ -115,7 +116,7 @@ class Records(Strings):
         return ", ".join(filter(None, self.items[row].split("\t")))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Dissimilarities:
     """The distance between every two objects."""
 
@@ -126,15 +127,15 @@ class Dissimilarities:
         return replace(self, matrix=self.matrix[np.ix_(rows, rows)])
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@record
 class Similarities(Dissimilarities):
     """Correlations or identities. The matrix holds `top` less each of them."""
 
     kind: ClassVar[str] = "similarity"
-    top: float  # an object's similarity to itself
+    top: float = field(kw_only=True)  # an object's similarity to itself
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Edges:
     """A graph's edges as they were given: loops, parallel edges and direction are all here."""
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.payloads import Strings
+from clang_dsl.records import record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Sequences(Strings):
     """Strings whose file format says that they are sequences."""
 

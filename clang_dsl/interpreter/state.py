@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clang_dsl.errors import NotClusteredError, Span
 from clang_dsl.host import Host
 from clang_dsl.interpreter.plan import Bound, Step
+from clang_dsl.records import record
 from clang_dsl.syntax.tree import DotStatement
 from clang_dsl.syntax.written import WrittenGraph
 
@@ -28,7 +29,7 @@ class Constraint(NamedTuple):
     span: Span
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class State:
     host: Host
     home: Path = Path()  # the script's folder, under which `save` may write

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
 from clang_dsl.data.payloads import Column
+from clang_dsl.records import record
 
 if TYPE_CHECKING:
     from clang_dsl.data.embedding.fitted import Embedding
 
 EXCERPT = 72  # characters
-FEWEST_DIMENSIONS = 16  # of embeddings that come with the texts
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Prose:
     texts: Column  # "" for a gap
     column: str | None  # None: they came from files or a list

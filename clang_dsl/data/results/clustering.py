@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
@@ -14,15 +14,16 @@ from clang_dsl.core.arrays import Bools, Floats, Ints
 from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit, Round
-from clang_dsl.core.graphs.graph import Graph
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.geometry import Geometry, naming_rows
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.profiles import Profiles
 from clang_dsl.errors import CdotError
 from clang_dsl.messages import Caution
+from clang_dsl.records import record
 
 if TYPE_CHECKING:
+    from clang_dsl.core.graphs.graph import Graph
     from clang_dsl.core.layers.layering import Layering
     from clang_dsl.core.matching.space import NameSpace
     from clang_dsl.core.trees.labels import LabelledTree
@@ -34,7 +35,7 @@ PICTURE_NEIGHBOURS = 10
 MOST_MATCHED_SILHOUETTES = 5000  # with nearly as many clusters as objects, they need all n² pairs
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record
 class Clustering:
     """Clusters have numbers from 1, and 0 is "in no cluster". Everything is computed on first use.
 

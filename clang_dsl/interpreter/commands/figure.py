@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -32,10 +32,12 @@ from clang_dsl.syntax.written import object_id
 from clang_dsl.views.default import default_view
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
 from clang_dsl.views.layout.paper import Paper, SettingError, paper_within
-from clang_dsl.views.page import cramped_paper, page, sized_page
-from clang_dsl.views.sheet.fitting import Part
+from clang_dsl.views.page import page
 from clang_dsl.views.sheet.grid import LETTERS, cells_of, usual_across
 from clang_dsl.views.style.look import Look, input_graph
+
+if TYPE_CHECKING:
+    from clang_dsl.views.sheet.fitting import Part
 
 NARROWEST_PANEL = 235.0  # three of them fill 183 mm
 
@@ -94,10 +96,11 @@ class Figure:
         if not (state.labelings or state.ended or state.view or state.constraints):
             return self._unclustered()
         self._mention_written_boxes()
-        if self.look.paper:
-            return sized_page([self.part], self.look.paper, state.host.say)
-        if within := cramped_paper(self.panel, self.shown, self.look):
-            return sized_page([self.part], within, state.host.say)
+        if self.look.paper or "size" in self.look.graph:
+            from clang_dsl.views.sheet.sized import cramped_paper, sized_page
+
+            if paper := self.look.paper or cramped_paper(self.panel, self.shown, self.look):
+                return sized_page([self.part], paper, state.host.say)
         return page(self.panel, self.shown, self.look, state.host.say)
 
     @cached_property
@@ -108,6 +111,8 @@ class Figure:
     @property
     def part(self) -> Part:
         """The view, for a page that will have it drawn to size."""
+        from clang_dsl.views.sheet.fitting import Part
+
         whole = self._state.current.clustering
         return Part(self._draw, self.shown, whole, self.look, self.view.name)
 
@@ -123,6 +128,8 @@ class Figure:
         }
 
     def _panelled(self, step: Step) -> Scene:
+        from clang_dsl.views.sheet.sized import sized_page
+
         names, figures = step.values["views"], self.panels
         paper = figures["a"].look.paper
         if not paper and (size := self._state.written.attributes.get("size")):

@@ -125,7 +125,7 @@ def _from_array(array: Any, request: Request) -> Sheet:
 def _from_items(items: Sequence[Any], request: Request) -> Sheet:
     if items and all(isinstance(item, Mapping) for item in items):
         return _sheet(_fields("", items, 0), request)
-    if not items or not all(map(_is_list, items)):
+    if not items or not all(map(is_list, items)):
         return _sheet(_column("", items), request, named=False)
     for row, item in enumerate(items):
         if len(item) != len(items[0]):
@@ -148,7 +148,7 @@ def _column(name: str, values: Any, depth: int = 0) -> Named:
     """One column; or several, if each value is a record or a vector."""
     if depth > NESTING:
         raise CdotError(f"records are nested more than {NESTING} deep")
-    if not (_is_list(values) or hasattr(values, "__array__")):
+    if not (is_list(values) or hasattr(values, "__array__")):
         raise CdotError(f"the column {name} is of the type {type(values).__name__}, not a list")
     if hasattr(values, "__array__"):
         array = np.asarray(values)
@@ -171,12 +171,12 @@ def _column(name: str, values: Any, depth: int = 0) -> Named:
         yield name, [as_text(value, exact=True).strip() for value in values]
 
 
-def _is_list(value: object) -> bool:
+def is_list(value: object) -> bool:
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
 
 
 def _are_vectors(values: Sequence[Any]) -> bool:
-    if not all(map(_is_list, values)) or len(set(map(len, values))) != 1 or not len(values[0]):
+    if not all(map(is_list, values)) or len(set(map(len, values))) != 1 or not len(values[0]):
         return False
     return isinstance(values[0][0], int | float | np.number)
 

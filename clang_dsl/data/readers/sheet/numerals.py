@@ -26,6 +26,8 @@ def parse(cell: str, mark: str) -> Numeral | None:
                 return Numeral(float(cell.replace(mark, ".")), "")
         except ValueError:
             pass
+    if cell.count(mark) > 3:  # a whole line, say; a number has one mark, and kr. has another
+        return None
     if not cell or (cell[0].isalpha() and not re.match(r"\D{1,4}[-\d]", cell)):
         return None
     found = _number_pattern(mark).fullmatch(cell.translate(_LOOKALIKES))

@@ -8,7 +8,6 @@ from itertools import islice
 from string import digits
 from typing import NamedTuple
 
-from clang_dsl.data.embedding.prose import FEWEST_DIMENSIONS
 from clang_dsl.data.payloads import Column
 from clang_dsl.data.readers.infer.measurements import Use, judge
 from clang_dsl.data.readers.infer.strings import MOST_WORDS, have_structure
@@ -21,6 +20,7 @@ WORDS_PER_NUMBER = 5  # a text outweighs one column of numbers for each so many 
 MOST_NUMBERS = 5
 LETTERS_PER_WORD = 2  # in Chinese and Japanese
 FEWEST_DISTINCT = 0.2  # of the texts, or else they are the answers to a question
+FEWEST_DIMENSIONS = 16  # of embeddings that come with the texts
 #: With one of these, the user has said that it is a table.
 TABLE_OPTIONS = ("columns", "categorical", "missing", "pivot", "transpose", "weight")
 

@@ -144,11 +144,10 @@ def _without_columns_of(groups: Expression, geometry: Geometry) -> Geometry:
         dataset = replace(dataset, categories=categories, chosen_categories=chosen)
     if dataset is geometry.dataset:
         return geometry
-    without = geometry.of(dataset)
-    without.categorical = geometry.categorical and [
-        name for name in geometry.categorical if name in dataset.categories
-    ]
-    return without
+    named = geometry.categorical
+    return geometry.of(
+        dataset, categorical=named and [it for it in named if it in dataset.categories]
+    )
 
 
 def _options(state: State, step: Step, rows: Ints, dataset: Dataset) -> dict[str, Any]:

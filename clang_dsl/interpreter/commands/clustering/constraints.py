@@ -106,9 +106,8 @@ def with_linked_values(geometry: Geometry, constraints: Sequence[Constraint]) ->
             a, b = dataset.row_of(it.a), dataset.row_of(it.b)
             partners[a].append(b)
             partners[b].append(a)
-    quiet = geometry.of(dataset)
-    quiet.say = lambda _: None
-    reached = quiet.usable[0].tolist()
+    empty = geometry.empty_rows()
+    reached = [row for row in sorted(partners) if not empty[row]]
     lenders = dict(zip(reached, reached, strict=True))
     for row in reached:  # it grows, so that a chain of empty rows is followed
         for other in partners[row]:

@@ -42,8 +42,7 @@ def _rerun(clustering: Clustering, rng: np.random.Generator, most: int) -> Ints:
     places[rows] = np.arange(len(rows))
     pairs = [it._replace(a=int(places[it.a]), b=int(places[it.b])) for it in clustering.pairs]
     options = _for_rows(clustering.options, rows, places) | {"seed": int(rng.integers(2**32))}
-    geometry = clustering.geometry.of(sample)
-    geometry.say = lambda _: None
+    geometry = clustering.geometry.of(sample, say=lambda _: None)
     labels = np.full(dataset.n, ABSENT)
     labels[rows] = fitted(method, geometry, options, pairs).fit.labels
     return labels

@@ -56,8 +56,7 @@ def auto(state: State, step: Step) -> State:
         state = _run(state, shaping)
         numbers = with_objects(state)[1]
         if categories:  # then it is only a trial, and its notes would come twice
-            numbers = numbers.of(numbers.dataset)
-            numbers.say = lambda _: None
+            numbers = numbers.of(numbers.dataset, say=lambda _: None)
         if other := _other_shape(state, numbers, advice[-1], step):
             idle = "; the categories are not needed" if categories else ""
             advice, categories = [*shaping, other._replace(reason=other.reason + idle)], []

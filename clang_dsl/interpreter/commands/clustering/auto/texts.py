@@ -6,9 +6,9 @@ import numpy as np
 
 from clang_dsl.catalog.text_distances import USUAL_MODEL
 from clang_dsl.data.dataset import Dataset
-from clang_dsl.data.embedding.prose import FEWEST_DIMENSIONS
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import LinkTypes
+from clang_dsl.data.readers.texts.long_texts import FEWEST_DIMENSIONS
 from clang_dsl.data.transforms.components import projecting
 from clang_dsl.interpreter.commands.clustering.auto.advice import Advice
 from clang_dsl.syntax.values import quoted
