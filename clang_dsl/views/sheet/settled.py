@@ -8,7 +8,7 @@ from typing import Any
 
 from clang_dsl.render.emit import emit
 from clang_dsl.render.geometry import INCH, Box, Point
-from clang_dsl.render.items import PLACES, Connector, Translated
+from clang_dsl.render.items import PLACES, Connector, Marker, Translated
 from clang_dsl.render.lower import lower
 from clang_dsl.render.scene import Edge, Group, Node, Scene
 from clang_dsl.syntax.text import Attributes
@@ -30,7 +30,7 @@ def settled(panel: GraphPanel, canvas: Canvas) -> Panel:
     boxes = list(_boxes(graph.groups))
     tagged = _tagged(graph, {key: it for key, it in settings.items() if key not in FRAMING})
     laid = _laid_out(tagged, look)
-    parts = {it[TAG]: it for it in [*laid.get("objects", ()), *laid.get("edges", ())] if TAG in it}
+    parts, look.is_settled = _parts(laid), True
     named = {it["name"]: it for it in laid.get("objects", ()) if "bb" in it}
     canvas.cover(_box(laid["bb"]))
     for index, box in enumerate(boxes):
@@ -38,9 +38,8 @@ def settled(panel: GraphPanel, canvas: Canvas) -> Panel:
             canvas.enclose(box._replace(inner=()), _box(found["bb"]))
     for index, node in enumerate(graph.nodes):
         found = parts[f"n{index}"]
-        size = INCH * float(found["width"]), INCH * float(found["height"])
         label_at = _point(found["xlp"]) if "xlp" in found else None
-        canvas.place(node, *_point(found["pos"]), size, label_at)
+        canvas.place(node, *_point(found["pos"]), _size(found), label_at)
     for index, edge in enumerate(graph.edges):
         if "pos" in (found := parts.get(f"e{index}", {})):  # `concentrate` merges some away
             canvas.connectors.append(_connector(edge, found))
@@ -52,21 +51,24 @@ def settled(panel: GraphPanel, canvas: Canvas) -> Panel:
 
 
 def routed(panel: Panel, look: Look) -> Panel:
-    """The panel with its edges led as its `splines` ask, which other panels may not want."""
+    """The panel with its edges led as its `splines` ask, and its nodes at their true sizes."""
     if "splines" not in panel.settings:
         return panel
-    items = list(panel.items)
-    loose = {
-        f"e{at}": it for at, it in enumerate(items) if isinstance(it, Connector) and not it.controls
-    }
-    for tag, it in loose.items():
-        edge = it.edge._replace(attributes={**it.edge.attributes, TAG: tag})
-        items[int(tag[1:])] = it._replace(edge=edge)
-    scene = lower(Translated(items, directed=panel.directed), look.unused)
+    items, tagged = list(panel.items), list(panel.items)
+    for at, it in enumerate(items):
+        if isinstance(it, Marker):
+            tagged[at] = it._replace(node=Node(it.node.name, {**it.node.attributes, TAG: str(at)}))
+        elif isinstance(it, Connector) and not it.controls:
+            tagged[at] = Connector(Edge(*it.edge[:2], {**it.edge.attributes, TAG: str(at)}))
+    scene = lower(Translated(tagged, directed=panel.directed), look.unused)
     scene = scene._replace(attributes={**scene.attributes, **panel.settings}, background=())
-    for found in _laid_out(scene, look).get("edges", ()) if loose else ():
-        if TAG in found and found[TAG] in loose and "pos" in found:
-            items[int(found[TAG][1:])] = _connector(loose[found[TAG]].edge, found)
+    parts = _parts(_laid_out(scene, look))
+    for at, it in enumerate(items):
+        found = parts.get(str(at), {}) if tagged[at] is not it else {}
+        if isinstance(it, Marker):
+            items[at] = it._replace(size=_size(found))
+        elif isinstance(it, Connector) and "pos" in found:
+            items[at] = _connector(it.edge, found)
     settings = {key: value for key, value in panel.settings.items() if key != "splines"}
     return panel._replace(items=items, settings=settings)
 
@@ -75,6 +77,10 @@ def _laid_out(scene: Scene, look: Look) -> Laid:
     lay_out = look.lay_out
     assert lay_out
     return look.once(emit(scene), lambda: json.loads(lay_out(scene), strict=False))
+
+
+def _parts(laid: Laid) -> dict[str, Laid]:
+    return {it[TAG]: it for it in [*laid.get("objects", ()), *laid.get("edges", ())] if TAG in it}
 
 
 def _boxes(groups: Sequence[Group]) -> Iterator[Group]:
@@ -121,6 +127,10 @@ def _connector(edge: Edge, found: Laid) -> Connector:
 def _point(text: str) -> Point:
     x, y = text.rstrip("!").split(",")[:2]
     return float(x), float(y)
+
+
+def _size(node: Laid) -> Point:
+    return INCH * float(node["width"]), INCH * float(node["height"])
 
 
 def _box(text: str) -> Box:

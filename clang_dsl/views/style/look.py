@@ -87,6 +87,7 @@ class Look:
         if self.theme not in THEMES:
             raise unknown("theme", self.theme, THEMES)
         self.lay_out = lay_out  # has Graphviz place a scene, and gives its JSON
+        self.is_settled = False  # whether Graphviz has placed the view, by the user's `layout`
         #: The size that the script asks for, and the part of it that the view may fill.
         self.paper = paper_of(script.attributes)
         self.room = ViewRoom()
@@ -254,6 +255,7 @@ class Look:
     def speak_for(self, panels: Sequence[Look]) -> None:
         """Before `finish`: a style has its use if any of the figure's panels uses it."""
         self._styled_targets.update(*(look._styled_targets for look in panels))
+        self.is_settled = any(look.is_settled for look in panels)
 
     def finish(self, scene: Scene, say: Callable[[str], None]) -> Scene:
         """Add the graph attributes and the edges that the user wrote beside the data."""
@@ -264,9 +266,8 @@ class Look:
             say(f"this view draws no objects, so not {listing(list(self._named_nodes))} either")
         settings = dict(self.settings())
         if scene.positioned and "layout" in settings:
-            if "layout" in self._data.attributes and "layout" not in self._script.attributes:
-                del settings["layout"]  # it was meant for the input's own picture
-            else:
+            del settings["layout"]  # it has been used, or was meant for the input's own picture
+            if "layout" in self._script.attributes and not self.is_settled:
                 raise CdotError(
                     "this view places everything itself, so layout= cannot apply",
                     hints=["remove layout=, or -K"],
