@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Container
 
@@ -11,7 +10,11 @@ def only_for(names: Container[str], svg: bytes) -> bytes:
     """Without the titles of all but these nodes and the edges among them."""
 
     def kept(title: re.Match[bytes]) -> bytes:
-        name = html.unescape(title[1].decode(errors="replace"))
+        name = title[1].decode(errors="replace")
+        if "&" in name:
+            from html import unescape
+
+            name = unescape(name)
         ends = [name] if name in names else re.split("--|->", name, maxsplit=1)
         return title[0] if all(end in names for end in ends) else b""
 
