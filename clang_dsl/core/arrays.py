@@ -23,3 +23,12 @@ def smallest(distances: Floats) -> tuple[Floats, Ints]:
     least = distances.min(axis=0)
     countdown = np.arange(c, 0, -1, dtype=np.min_scalar_type(c))[:, None]
     return least, c - ((distances == least) * countdown).max(axis=0).astype(int)
+
+
+def stable_order(numbers: Ints) -> Ints:
+    """The stable `argsort` of numbers from 0 to 2³¹. numpy's own is several times slower."""
+    keys = np.left_shift(numbers, 32, dtype=np.int64)
+    keys |= np.arange(len(keys))
+    keys.sort()
+    keys &= (1 << 32) - 1
+    return keys

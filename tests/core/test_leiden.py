@@ -75,6 +75,39 @@ def test_a_constraint_leaves_the_other_communities_alone():
     assert np.bincount(labels).max() <= 42
 
 
+def test_thousands_of_cannot_links_are_all_kept():
+    rng = np.random.default_rng(0)
+    graph = nx.planted_partition_graph(4, 300, 0.03, 0.002, seed=0)
+    ends = rng.permutation(graph.edges)[:3000]
+    labels = fit(whole(graph), pairs=[Pair(a, b, False) for a, b in ends.tolist()]).labels
+    assert np.not_equal(*labels[ends.T]).all()
+
+
+GRAPHS = {
+    "groups": lambda: nx.planted_partition_graph(12, 100, 0.07, 0.004, seed=2),
+    "hubs": lambda: nx.barabasi_albert_graph(1500, 3, seed=2),
+    "ring": lambda: nx.cycle_graph(1500),
+    "star": lambda: nx.star_graph(300),
+    "pieces": lambda: nx.gnm_random_graph(1500, 700, seed=2),
+}
+
+
+@pytest.mark.parametrize("resolution", [0.5, 1.0, 3.0])
+@pytest.mark.parametrize("name", GRAPHS)
+def test_the_search_of_large_graphs_is_as_good_as_the_librarys(name, resolution, monkeypatch):
+    graph = GRAPHS[name]()
+
+    def score():
+        labels = fit(whole(graph), resolution=resolution).labels
+        groups = [np.flatnonzero(labels == k).tolist() for k in range(labels.max() + 1)]
+        assert all(nx.is_connected(graph.subgraph(group)) for group in groups)
+        return nx.community.modularity(graph, groups, resolution=resolution)
+
+    expected = score()
+    monkeypatch.setattr(leiden, "LARGE", 0)
+    assert score() > expected - 0.008
+
+
 def test_contradictions_are_explained():
     with pytest.raises(Conflict) as caught:
         fit(whole(nx.path_graph(4)), pairs=[Pair(0, 1, True), Pair(1, 2, True), Pair(0, 2, False)])

@@ -35,6 +35,10 @@ class DistanceBounds:
         """Convert distances to the units of the bounds, so that the two can be compared."""
         return distances
 
+    def upper(self, rows: Rows, lower: Floats) -> Floats:
+        """For each row, the longest distance that can have this lower bound."""
+        return lower
+
     def exact(self, a: Ints, b: Ints, lower: Floats) -> Floats:
         """The distances between the objects a[i] and b[i], given their lower bounds."""
         return lower
@@ -53,20 +57,26 @@ class PointBounds(DistanceBounds):
         self.points, self.power = points, power
         self.rows_at_once = max(48, min(points.shape[1], 4 * STRIP // len(points)))
         centred = points - sample_median(points)
-        self.unit = np.abs(centred).max(initial=0) or 1.0
-        rows = augmented(centred / self.unit, np.zeros(1))
-        limits = np.finfo(np.float32)
-        rows[:, -2] *= 1 - 4 * rows.shape[1] * float(limits.eps)
-        rows[:, -2] -= rows.shape[1] * float(limits.tiny)
-        self.left = partners(rows).astype(np.float32)
-        self.right = self.every = np.ascontiguousarray(rows.T, np.float32)
+        self.unit = max(centred.max(initial=0), -centred.min(initial=0)) or 1.0
+        rows = augmented(np.divide(centred, self.unit, out=centred), np.zeros(1))
+        limits, terms = np.finfo(np.float32), 1.1 * rows.shape[1] + 4
+        self.share = terms * float(limits.eps)
+        self.errors = self.share * rows[:, -2] + terms * float(limits.tiny)  # two add up in a pair
+        rows[:, -2] -= self.errors
+        self.right = self.every = rows.astype(np.float32)
+        self.left = partners(self.every)
 
     def lower(self, rows: Rows, columns: slice) -> Floats:
-        return self.left[rows] @ self.right[:, columns]
+        return self.left[rows] @ self.right[columns].T
 
     def as_bound(self, distances: Floats) -> Floats:
         squares = distances if self.power == 2 else distances * distances
         return (squares / self.unit**2).astype(np.float32)
+
+    def upper(self, rows: Rows, lower: Floats) -> Floats:
+        # The bound is short by at most twice both errors, and ‖b‖² ≤ 2‖a‖² + 2‖a − b‖².
+        squares = (lower + 6 * self.errors[rows]) / max(1 - 4 * self.share, 1e-20) * self.unit**2
+        return squares if self.power == 2 else np.sqrt(squares)
 
     def exact(self, a: Ints, b: Ints, lower: Floats) -> Floats:
         squares = np.empty(len(a))
@@ -78,7 +88,7 @@ class PointBounds(DistanceBounds):
 
     def towards(self, targets: Ints) -> DistanceBounds:
         part = copy(self)
-        part.right = self.every.take(targets, axis=1)
+        part.right = self.every.take(targets, axis=0)
         return part
 
 

@@ -13,7 +13,7 @@ from clang_dsl.core.distances.space import Space
 from clang_dsl.core.threads import cores, parallel_map, slices
 from clang_dsl.limits import require_memory
 
-BUNDLE = 32  # columns that the first pass reduces to their minimum
+BUNDLE = 16  # columns that the first pass reduces to their minimum
 TREE_OBJECTS = 4000  # below this, comparing all pairs is quicker than importing a tree
 TREE_CELL = 200  # a k-d tree pays from this many objects times 2 ** dimensions
 BYTES_PER_NEIGHBOUR = 64
@@ -79,30 +79,24 @@ def nearest_of(
     search: DistanceBounds, rows: Rows, k: int, tolerance: float, targets: Ints | None = None
 ) -> Nearest:
     """The k nearest to each of `rows`. `targets` are those that `search` was turned towards."""
-    lower, sources = search.lower(rows, slice(None)), np.r_[rows]
-
-    def measured(a: Ints, b: Ints) -> tuple[Ints, Floats]:
-        others = b if targets is None else targets[b]
-        return others, search.exact(sources[a], others, lower[a, b])
-
-    _, likely = measured(np.arange(len(lower)).repeat(k), _low_columns(lower, k).ravel())
-    far_enough = likely.reshape(-1, k).max(axis=1)
-    a, b = true_cells(lower <= search.as_bound(far_enough * (1 + tolerance))[:, None])
-    counts = np.bincount(a)
+    lower = np.ascontiguousarray(search.lower(rows, slice(None)))
+    count, n = lower.shape
+    size = min(BUNDLE, n // (BUNDLE * k) + 1)
+    bundles, rest = divmod(n, size)  # bundle j holds the columns j, j + bundles and so on
+    least = lower[:, : n - rest].reshape(count, size, bundles).min(axis=1)
+    np.minimum(least[:, :rest], lower[:, n - rest :], out=least[:, :rest])
+    far_enough = search.upper(rows, np.partition(least, k - 1, axis=1)[:, k - 1])
+    limits = search.as_bound(far_enough * (1 + tolerance))
+    a, b = true_cells(least <= limits[:, None])
+    columns = b[:, None] + np.arange(0, n, bundles)
+    cells = columns + n * a[:, None]
+    near = (lower.take(cells, mode="clip") <= limits[a, None]) & (columns < n)
+    a, b = np.divmod(np.sort(cells[near]), n)
+    others, counts = b if targets is None else targets[b], np.bincount(a)
     filled = np.arange(counts.max()) < counts[:, None]
     objects, distances = np.zeros(filled.shape, int), np.full(filled.shape, np.inf)
-    objects[filled], distances[filled] = measured(a, b)
+    objects[filled], distances[filled] = others, search.exact(np.r_[rows][a], others, lower[a, b])
     return _first(Nearest(objects, distances), k, tolerance)
-
-
-def _low_columns(block: Floats, k: int) -> Ints:
-    """For each row, k columns with low values: the minima of the k lowest bundles of columns."""
-    count, n = block.shape
-    size = min(BUNDLE, n // (8 * k) + 1)
-    bundled = block[:, : n - n % size].reshape(count, size, -1)
-    least = np.argpartition(bundled.min(axis=1), k - 1, axis=1)[:, :k]
-    within = bundled[np.arange(count)[:, None], :, least].argmin(axis=2)
-    return within * (n // size) + least
 
 
 def _by_tree(points: Floats, power: int, k: int, tolerance: float) -> Nearest:

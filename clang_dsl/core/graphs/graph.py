@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse
+from clang_dsl.core.arrays import Bools, Floats, Ints, Sparse, stable_order
 from clang_dsl.core.components import components
 
 FAINTEST = 1e-100  # of the heaviest edge; products of two weights stay above zero
@@ -57,7 +57,7 @@ class Graph(NamedTuple):
     def rows(self) -> tuple[Floats, Ints, Ints]:
         """The symmetric matrix in compressed rows: weights, columns, and where each row starts."""
         sources = np.concatenate([self.high, self.low])
-        order = np.argsort(sources, kind="stable")
+        order = stable_order(sources)
         starts = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=self.n))])
         return np.tile(self.weights, 2)[order], np.concatenate([self.low, self.high])[order], starts
 

@@ -18,6 +18,7 @@ from clang_dsl.errors import CdotError
 
 MOST_TRIALS = 10
 TRIAL_EDGES = 4000  # over all trials: small graphs can afford several
+LARGE = 30_000  # nodes; on more, the library's one move at a time waits on memory
 LIGHT_LOOPS = 0.01  # loops with less than this share of the weight do not steer the search
 
 
@@ -53,6 +54,12 @@ def fit(
 def communities(graph: Graph, rng: np.random.Generator, resolution: float, trials: int) -> Ints:
     if not len(graph.weights):
         return np.arange(graph.n)
+    if graph.n > LARGE:
+        from clang_dsl.core.graphs.regrouping import Units, improved
+
+        units = Units.of(WholeGraph.around(Graph(*graph)), resolution, np.empty((0, 2), int))
+        runs = (improved(units, np.arange(graph.n), rng) for _ in range(trials))
+        return max(runs, key=units.quality)
     weights, columns, starts = graph.rescaled().rows()
     _, found = leiden_csr(
         starts.astype(np.int64),
@@ -106,7 +113,15 @@ def _search(
         else communities(graph, rng, resolution, 1)[firsts]
         for trial in range(trials)
     )
-    return max((improved(units, start, rng) for start in starts), key=units.quality)[group]
+    runs = (improved(units, _parted(start, group[apart], rng), rng) for start in starts)
+    return max(runs, key=units.quality)[group]
+
+
+def _parted(labels: Ints, apart: Ints, rng: np.random.Generator) -> Ints:
+    """One end of each broken cannot-link gets a cluster of its own."""
+    clashes = rng.permuted(apart[np.equal(*labels[apart.T])], axis=1)[:, 0]
+    labels[clashes] = labels.max() + 1 + np.arange(len(clashes))
+    return labels
 
 
 def _linked_groups(n: int, pairs: Sequence[Pair]) -> tuple[Ints, Ints]:

@@ -1,4 +1,5 @@
-"""Leiden's search, for what its library cannot take: constraints, negative edges and loops.
+"""Leiden's search, with many moves at a time. It serves large graphs, and what the library cannot
+take: constraints, negative edges and loops.
 
 It raises the signed modularity of Gómez, Jensen and Arenas (2009), which is the usual one when
 no edge is negative. Must-links make one node of several, and no move breaks a cannot-link.
@@ -6,140 +7,193 @@ no edge is negative. Must-links make one node of several, and no move breaks a c
 
 from __future__ import annotations
 
-from collections import deque
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Floats, Ints, stable_order
 from clang_dsl.core.graphs.graph import Graph, WholeGraph
+from clang_dsl.core.threads import slices
 
 ROUNDS = 2  # as in the library
-ROUNDING = 1e-10  # of a node's weight; a smaller gain is none
+ROUNDING = 1e-10  # a smaller share of a gain's terms is no gain
+SETTLED = 0.002  # moves stop when a sweep adds less than this share to their gain
+BATCHES, LEAST_BATCH = 8, 16  # units in one batch do not see each other's moves
+CACHED_EDGES = 1 << 16
+NEW = -1
 
 
 class Units(NamedTuple):
-    """Nodes that move as one."""
+    """Nodes that move as one, with their edges in compressed rows."""
 
-    graph: Graph  # with the weights added up, whatever their sign
-    strengths: Floats  # units × 2: positive and negative degree, scaled so that chance is a product
-    apart: Ints  # k × 2: units that must not share a cluster
+    weights: Floats  # added up, whatever their sign; a cannot-link outweighs all else
+    columns: Ints
+    starts: Ints
+    #: Degrees, scaled so that the real part of a product is the weight that chance would give.
+    #: Negative edges make the imaginary part.
+    strengths: Floats
 
     @classmethod
     def of(cls, graph: WholeGraph, resolution: float, apart: Ints) -> Units:
-        sides = graph.sides()
-        degrees = np.column_stack([side.degrees() + 2 * loops for side, loops in sides])
-        (positive, _), (negative, _) = sides
-        ends = np.append(positive.low, negative.low), np.append(positive.high, negative.high)
-        net = Graph(graph.n, *ends, np.append(positive.weights, -negative.weights))
-        totals = degrees.sum(axis=0)
-        return cls(net, degrees * np.sqrt(resolution / np.where(totals, totals, 1)), apart)
+        (positive, _), (negative, _) = sides = graph.sides()
+        degrees = [side.degrees() + 2 * loops for side, loops in sides]
+        pull, push = (each * np.sqrt(resolution / (each.sum() or 1)) for each in degrees)
+        barrier = np.full(len(apart), -(1 + resolution) * (1 + np.sum(degrees)))
+        net = Graph(
+            graph.n,
+            np.concatenate([positive.low, negative.low, apart[:, 0]]),
+            np.concatenate([positive.high, negative.high, apart[:, 1]]),
+            np.concatenate([positive.weights, -negative.weights, barrier]),
+        )
+        return cls(*net.rows(), pull + 1j * push if push.any() else pull)
+
+    @property
+    def n(self) -> int:
+        return len(self.strengths)
+
+    def edges(self, units: Ints) -> tuple[Ints, Ints, Floats]:
+        """For each edge of these units: the place of its unit, its other end, and its weight."""
+        firsts = self.starts[units]
+        counts = self.starts[units + 1] - firsts
+        places = np.arange(len(units)).repeat(counts)
+        edges = np.arange(len(places)) + (firsts - counts.cumsum() + counts).take(places)
+        return places, self.columns.take(edges), self.weights.take(edges)
+
+    def totals(self, labels: Ints) -> Floats:
+        totals = np.zeros(labels.max() + 1, self.strengths.dtype)
+        np.add.at(totals, labels, self.strengths)
+        return totals
 
     def merged(self, group: Ints) -> Units:
-        count = int(group.max()) + 1
-        strengths = [np.bincount(group, each, count) for each in self.strengths.T]
-        return Units(self.graph.merged(group, count), np.column_stack(strengths), group[self.apart])
+        order, strengths = stable_order(group), self.totals(group)
+        places, others, weights = self.edges(order)
+        own, theirs = group[order].take(places), group.take(others)
+        out = np.flatnonzero(own != theirs)
+        columns, rows, weights = _summed(own.take(out), theirs.take(out), weights.take(out))
+        return Units(weights, columns, rows.searchsorted(np.arange(len(strengths) + 1)), strengths)
 
     def quality(self, labels: Ints) -> float:
         """Modularity, but for a constant term and factor."""
-        _, low, high, weights = self.graph
-        chance = [(np.bincount(labels, each) ** 2).sum() for each in self.strengths.T]
-        return float(2 * weights[labels[low] == labels[high]].sum() - chance[0] + chance[1])
+        inside = labels.repeat(np.diff(self.starts)) == labels[self.columns]
+        return float(self.weights[inside].sum() - (self.totals(labels) ** 2).real.sum())
+
+    def batches(self, units: Ints, rng: np.random.Generator) -> list[Ints]:
+        cached = CACHED_EDGES * self.n // max(len(self.columns), 1)
+        size, units = max(min(self.n // BATCHES, cached), LEAST_BATCH), rng.permutation(units)
+        return [np.sort(units[part]) for part in slices(len(units), size)]
 
 
 def improved(units: Units, labels: Ints, rng: np.random.Generator) -> Ints:
-    """A better partition, in which no cannot-link is broken."""
-    labels = labels.copy()
-    clashes = rng.permuted(units.apart[np.equal(*labels[units.apart.T])], axis=1)[:, 0]
-    labels[clashes] = labels.max() + 1 + np.arange(len(clashes))
+    """A better partition. If `labels` break no cannot-link, neither does it."""
     for _ in range(ROUNDS):
-        labels = _on_all_levels(units, _compact(labels), rng)
-    return _compact(labels)
+        labels = _on_all_levels(units, labels, rng)
+    return labels
 
 
 def _on_all_levels(units: Units, labels: Ints, rng: np.random.Generator) -> Ints:
     """Move units, split each cluster into tight parts, and go on with the parts as units."""
-    unit_of = np.arange(units.graph.n)
+    unit_of = np.arange(units.n)
     while True:
-        mover = _Mover(units)
-        labels = mover.moved(labels, rng)
-        parts = mover.parts(labels, rng)
-        if parts.max() + 1 == units.graph.n:
+        labels = _moved(units, labels, rng)
+        parts = _parts(units, labels, rng)
+        if parts.max() + 1 == units.n:
             return labels[unit_of]
-        firsts = np.unique(parts, return_index=True)[1]
-        units, labels, unit_of = units.merged(parts), labels[firsts], parts[unit_of]
+        coarse = np.empty(parts.max() + 1, int)
+        coarse[parts] = labels
+        units, labels, unit_of = units.merged(parts), coarse, parts[unit_of]
 
 
-class _Mover:
-    def __init__(self, units: Units) -> None:
-        weights, columns, starts = (each.tolist() for each in units.graph.rows())
-        self._edges = [
-            list(zip(columns[a:b], weights[a:b], strict=True)) for a, b in pairwise(starts)
-        ]
-        self._units = units
-        self._strengths = units.strengths.tolist()
-        self._least = (ROUNDING * np.abs(units.graph.degrees())).tolist()
-        self._apart: dict[int, set[int]] = {}
-        for a, b in units.apart.tolist():
-            self._apart.setdefault(a, set()).add(b)
-            self._apart.setdefault(b, set()).add(a)
+def _moved(units: Units, labels: Ints, rng: np.random.Generator) -> Ints:
+    """Move each unit to its best cluster, or to a new one, until that gains little."""
+    labels, totals, waiting = labels.copy(), units.totals(labels), np.ones(units.n, bool)
+    gains: list[float] = []
+    while not gains or gains[-1] > SETTLED * sum(gains):
+        gains.append(0.0)
+        for batch in units.batches(np.flatnonzero(waiting), rng):
+            movers, targets = _best_moves(units, labels, totals, batch)
+            waiting[batch], waiting[movers] = False, True
+            if new := np.count_nonzero(targets == NEW):
+                targets[targets == NEW] = len(totals) + np.arange(new)
+                totals = np.pad(totals, (0, new))
+            # If together the moves lose, try the better half. The best one alone always gains.
+            while len(movers):
+                left, strengths = labels[movers], units.strengths[movers]
+                places, others, weights = units.edges(movers)
+                before, chance = labels.take(others), totals[targets] - totals[left]
+                labels[movers] = targets
+                np.add.at(totals, np.append(targets, left), np.append(strengths, -strengths))
+                after, chance = labels.take(others), chance + totals[targets] - totals[left]
+                joined = after == targets.take(places)
+                change = np.subtract(joined, before == left.take(places), dtype=float)
+                change[after != before] /= 2  # an edge between two movers comes twice
+                gain = weights @ change - (strengths @ chance).real / 2
+                if gain > 0:
+                    gains[-1] += gain
+                    waiting[movers] = False
+                    waiting[others[joined == (weights < 0)]] = True
+                    break
+                labels[movers] = left
+                np.add.at(totals, np.append(left, targets), np.append(strengths, -strengths))
+                movers, targets = movers[: len(movers) // 2], targets[: len(movers) // 2]
+    return _compact(labels)
 
-    def moved(self, start: Ints, rng: np.random.Generator) -> Ints:
-        """Move each unit to its best cluster, or to a new one, until none gains."""
-        self._begin(start)
-        labels, n = self._labels, len(start)
-        queue, waiting = deque(rng.permutation(n).tolist()), [True] * n
-        while queue:
-            unit = queue.popleft()
-            waiting[unit] = False
-            if self._move(unit, self._edges[unit]):
-                for other, weight in self._edges[unit]:
-                    if not waiting[other] and (labels[other] != labels[unit]) == (weight > 0):
-                        waiting[other] = True
-                        queue.append(other)
-        return _compact(np.array(labels))
 
-    def parts(self, clusters: Ints, rng: np.random.Generator) -> Ints:
-        """Each unit that is still alone joins the best part of its own cluster."""
-        n, cluster = len(clusters), clusters.tolist()
-        self._begin(np.arange(n))
-        joined = set()
-        for unit in rng.permutation(n).tolist():
-            if unit not in joined:
-                inner = [edge for edge in self._edges[unit] if cluster[edge[0]] == cluster[unit]]
-                if self._move(unit, inner):
-                    joined.add(self._labels[unit])
-        return _compact(np.array(self._labels))
+def _parts(units: Units, clusters: Ints, rng: np.random.Generator) -> Ints:
+    """Each unit that is still alone joins the best part of its own cluster."""
+    parts, totals, alone = np.arange(units.n), units.strengths.copy(), np.ones(units.n, bool)
+    for batch in units.batches(parts, rng):
+        movers, targets = _best_moves(units, parts, totals, batch[alone[batch]], clusters)
+        # A unit may follow one that moves too, but only an earlier one, so there is no circle.
+        parts[movers] = targets
+        circling = movers[(parts[targets] != targets) & (targets > movers)]
+        parts[circling] = circling
+        while not np.array_equal(parts[parts[movers]], parts[movers]):
+            parts[movers] = parts[parts[movers]]
+        movers = movers[parts[movers] != movers]
+        np.add.at(totals, parts[movers], units.strengths[movers])
+        alone[parts[movers]] = False
+    return _compact(parts)
 
-    def _begin(self, labels: Ints) -> None:
-        self._labels: list[int] = labels.tolist()
-        self._totals = [np.bincount(labels, each).tolist() for each in self._units.strengths.T]
 
-    def _move(self, unit: int, edges: list[tuple[int, float]]) -> bool:
-        labels, (positives, negatives) = self._labels, self._totals
-        own, (positive, negative) = labels[unit], self._strengths[unit]
-        ties = {own: self._least[unit]}
-        for other, weight in edges:
-            ties[labels[other]] = ties.get(labels[other], 0.0) + weight
-        for other in self._apart.get(unit, ()):
-            ties.pop(labels[other], None)
-        positives[own] -= positive
-        negatives[own] -= negative
-        best, most = -1, -ROUNDING * (positive + negative) ** 2
-        for label, tie in ties.items():
-            gain = tie - positive * positives[label] + negative * negatives[label]
-            if gain > most:
-                best, most = label, gain
-        if best < 0:
-            best = len(positives)
-            positives.append(0.0)
-            negatives.append(0.0)
-        positives[best] += positive
-        negatives[best] += negative
-        labels[unit] = best
-        return best != own
+def _best_moves(
+    units: Units, labels: Ints, totals: Floats, batch: Ints, bounds: Ints | None = None
+) -> tuple[Ints, Ints]:
+    """The units that would gain by moving alone, best first, and their targets.
+
+    A unit sees only the neighbours that have its own label in `bounds`.
+    """
+    places, others, weights = units.edges(batch)
+    own, theirs, strengths = labels[batch], labels.take(others), units.strengths[batch]
+    if bounds is None:
+        inside = theirs == own.take(places)
+        staying = np.bincount(places, weights * inside, len(batch))
+        staying = staying - (strengths * (totals[own] - strengths)).real
+        out = np.flatnonzero(~inside)
+    else:
+        staying = np.zeros(len(batch))
+        out = np.flatnonzero(bounds.take(others) == bounds[batch].take(places))
+    places, theirs, ties = _summed(places.take(out), theirs.take(out), weights.take(out))
+    ties -= (strengths.take(places) * totals.take(theirs)).real
+    best, targets = np.zeros(len(batch)), np.full(len(batch), NEW)
+    np.maximum.at(best, places, ties)
+    winners = np.flatnonzero(ties == best.take(places))
+    targets[places[winners]] = theirs[winners]
+    gains = best - staying
+    movers = np.flatnonzero(gains > ROUNDING * (best + np.abs(strengths) ** 2))
+    movers = movers[np.argsort(-gains[movers], kind="stable")]
+    return batch[movers], targets[movers]
+
+
+def _summed(rows: Ints, columns: Ints, weights: Floats) -> tuple[Ints, Ints, Floats]:
+    """Add up the weights of equal pairs. They come in order of row, and go in order of column."""
+    order = stable_order(columns)
+    rows, columns = rows.take(order), columns.take(order)
+    new = np.ones(len(order), bool)
+    new[1:] = (rows[1:] != rows[:-1]) | (columns[1:] != columns[:-1])
+    firsts = np.flatnonzero(new)
+    sums = np.bincount(new.cumsum() - 1, weights.take(order)).astype(float, copy=False)
+    return rows.take(firsts), columns.take(firsts), sums
 
 
 def _compact(labels: Ints) -> Ints:
-    return np.unique(labels, return_inverse=True)[1]
+    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
