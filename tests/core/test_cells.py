@@ -35,3 +35,16 @@ def test_only_a_large_table_gets_an_approximate_graph(monkeypatch):
     exact = edges()
     monkeypatch.setattr(neighbours, "EXACT_OBJECTS", 1000)
     assert 0.95 < len(exact & edges()) / len(exact) < 1
+
+
+@pytest.mark.parametrize("columns", [3, 40])
+def test_the_cores_do_not_change_the_neighbours(columns, monkeypatch):
+    monkeypatch.setattr(cells, "CELL", 20)
+    x = np.random.default_rng(columns).normal(size=(4000, columns))
+    found = []
+    for count in (1, 7):
+        monkeypatch.setattr(cells, "cores", lambda count=count: count)
+        found.append(nearest(vectors.euclidean(x), 6, search=cells.by_cells).objects)
+    np.testing.assert_array_equal(*found)
+    true = NearestNeighbors(n_neighbors=6).fit(x).kneighbors(x)[1]
+    assert (found[0][:, :, None] == true[:, None]).any(axis=1).mean() > 0.95
