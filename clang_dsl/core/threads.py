@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any, TypeVar
+
+import numpy as np
 
 from clang_dsl.progress import track
 
@@ -17,6 +20,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 BRIEF = 0.03  # seconds; briefer work is mostly Python's own, so threads only fight over its lock
+LARGEST_KEPT_BLOCK = 31 << 20
 
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
 
@@ -29,9 +33,21 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], task: str = "")
     items = list(items)
     if len(items) < 2 or _in_worker.get():
         return [function(item) for item in items]
-    with one_blas_thread(), worker_pool() as pool:
+    with one_blas_thread(), _worker_pool() as pool:
         futures = [pool.submit(function, item) for item in items]
         return [future.result() for future in (track(task, futures) if task else futures)]
+
+
+def streamed_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`function` of each item, in order. The workers keep a few items ahead of the caller."""
+    with _worker_pool() as pool:
+        waiting: deque[Any] = deque()
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > cores() + 1:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
 
 
 def paced_map(function: Callable[[T], R], items: Sequence[T], task: str) -> list[R]:
@@ -44,10 +60,13 @@ def paced_map(function: Callable[[T], R], items: Sequence[T], task: str) -> list
 
 
 @contextmanager
-def worker_pool() -> Iterator[Any]:
+def _worker_pool() -> Iterator[Any]:
     """A thread for each core. Work that has not begun is dropped at the end, as after Ctrl-C."""
     from concurrent.futures import ThreadPoolExecutor
 
+    # Once it has freed a block this large, malloc keeps its pages, and need not clear new ones
+    # for every item. That saves up to a quarter of the time.
+    np.empty(LARGEST_KEPT_BLOCK, np.uint8)
     pool = ThreadPoolExecutor(cores(), initializer=_in_worker.set, initargs=(True,))
     try:
         yield pool

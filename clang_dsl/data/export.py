@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from clang_dsl.core.threads import parallel_map, slices
+from clang_dsl.core.threads import slices, streamed_map
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.dataset import Column, is_text, texts
 from clang_dsl.data.formulas import TRIGGERS, guarded
@@ -20,7 +20,6 @@ from clang_dsl.progress import track
 
 CELLS_AT_ONCE = 400_000
 LEAST_ROWS = 500  # Arrow pays for each column of each part
-PARTS_AT_ONCE = 8
 NEEDS_QUOTES = re.compile('["\r\n,;\t]')  # spreadsheets split on any of these
 SIGNED_AMOUNT = re.compile(r"[-+][-\d.,eE %$€£]*")  # which a spreadsheet takes for a number
 #: Arrow quotes all text or none. So we quote, and hide these from it as bytes that UTF-8 never has.
@@ -49,8 +48,7 @@ def write_table(
         cells = {name: typed_cells[part] for name, typed_cells in (typed or {}).items()}
         return _rows([_cells(it[part], cells.get(name)) for name, it in columns.items()], separator)
 
-    for batch in track("writing the table", slices(len(parts), PARTS_AT_ONCE)):
-        file.writelines(parallel_map(rows, parts[batch]))
+    file.writelines(streamed_map(rows, track("writing the table", parts)))
 
 
 def write_parquet(parts: Iterable[Mapping[str, Any]], file: BinaryIO) -> None:

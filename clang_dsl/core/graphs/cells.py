@@ -121,7 +121,7 @@ def _first_search(cells: _Cells, searched: Bools, k: int, tolerance: float) -> N
 
     def fill(cell: int) -> None:
         others = np.flatnonzero(searched[cell])
-        targets = np.concatenate([np.r_[cells.members(it)] for it in others])
+        targets = np.concatenate([np.r_[cells.members(it)] for it in others.tolist()])
         nearby, step = cells.search.towards(targets), max(PAIRS_AT_ONCE // len(targets), 128)
         members = cells.members(cell)
         for rows in slices(members.stop, step, members.start):

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.threads import cores, one_blas_thread, worker_pool
+from clang_dsl.core.threads import one_blas_thread, streamed_map
 from clang_dsl.data.columns import find_columns
 from clang_dsl.data.dataset import NO_FEATURES, Column, Dataset, texts
 from clang_dsl.data.export import to_arrow
@@ -26,7 +24,6 @@ from clang_dsl.data.streams.batches import Batch, batches
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host
 
-LARGEST_KEPT_BLOCK = 31 << 20
 NEED_ALL_ROWS = ("order", "medoid", "silhouette", "stability")
 
 
@@ -51,21 +48,19 @@ class Stream(NamedTuple):
 
     def parts(self, wanted: Sequence[str] | None) -> Iterator[tuple[dict[str, Any], Tally]]:
         """The table in parts, as Arrow arrays. The next batches are read while these are placed."""
-        pending: deque[Future[Any]] = deque()
-        start = 0
-        # Once it has freed a block this large, malloc keeps its pages, and need not clear new ones
-        # for every batch. That saves a quarter of the time.
-        np.empty(LARGEST_KEPT_BLOCK, np.uint8)
         source = batches(
             self.request, self.paths, "placing rows", lambda *file: self._to_read(wanted, *file)
         )
-        with one_blas_thread(), worker_pool() as pool:
+        start = 0
+
+        def numbered() -> Iterator[tuple[Batch, int]]:
+            nonlocal start
             for batch in source:
-                pending.append(pool.submit(self._part, batch, start, wanted))
+                yield batch, start
                 start += batch.rows.num_rows
-                if len(pending) > cores() + 1:
-                    yield pending.popleft().result()
-            yield from (future.result() for future in pending)
+
+        with one_blas_thread():
+            yield from streamed_map(lambda it: self._part(*it, wanted), numbered())
         if not start:
             raise CdotError(f"{self.request.name} has no rows of data")
 

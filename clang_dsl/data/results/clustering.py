@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from clang_dsl.catalog.entries import Entry
-from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.arrays import Bools, Ints, stable_order
 from clang_dsl.core.constraints.pairs import Pair
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit, Round
@@ -124,7 +124,9 @@ class Clustering:
     @cached_property
     def typical_order(self) -> Ints:
         """All rows: cluster by cluster with 0 last, most typical first."""
-        return np.lexsort((self._oddness, self.labels, self.labels == 0))
+        n = self.dataset.n
+        rows = np.sort(self._oddness * n + np.arange(n)) % n  # far quicker than `lexsort`
+        return rows[stable_order((self.labels[rows] - 1) % len(self.sizes))]
 
     @cached_property
     def order(self) -> Ints:
@@ -239,10 +241,10 @@ class Clustering:
         return {0: -1} | {number: slot for slot, number in enumerate(ranked)}
 
     @cached_property
-    def _oddness(self) -> Floats:
-        """Lowest for a cluster's most typical member."""
+    def _oddness(self) -> Ints:
+        """Lowest for a cluster's most typical member. Times n, it is still an int64."""
         if self.in_data_order:
-            return np.zeros(self.dataset.n)
+            return np.zeros(self.dataset.n, int)
         if self.dataset.holds(Edges):
             from clang_dsl.core.graphs.quality import inner_degrees
 
@@ -259,7 +261,8 @@ class Clustering:
                 oddness = own_distances(self.space, self.fit.labels, self.rng())
         # Rounding must not break ties, which go to the earlier row.
         scale = np.fmax.reduce(np.abs(oddness), initial=0) or 1
-        oddness = np.nan_to_num(oddness / scale).round(11)
+        steps = min(10**11, 2**61 // self.dataset.n)
+        rounded = np.rint(np.nan_to_num(oddness / scale) * steps).astype(int)
         if self.fit.medoids is not None:
-            oddness[self.fit.medoids] = -np.inf
-        return oddness
+            rounded[self.fit.medoids] = -steps - 1
+        return rounded

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Ints
 from clang_dsl.core.fit import Fit, Round
 from clang_dsl.core.trees.prune import prune_linkage, prune_phylogeny
 from clang_dsl.data.results.clustering import Clustering
@@ -77,7 +77,7 @@ class Selection(Clustering):
         ]
 
     @cached_property
-    def _oddness(self) -> Floats:
+    def _oddness(self) -> Ints:
         return self._whole._oddness[self.rows]
 
 
