@@ -8,10 +8,12 @@ from clang_dsl.core.arrays import Bools, Floats
 from clang_dsl.render.geometry import Box, Point
 from clang_dsl.render.items import Connector
 from clang_dsl.render.scene import Edge
-from clang_dsl.views.layout.measure import numeric
+from clang_dsl.views.layout.measure import label_size, numeric
 
 ARROW = 10.0  # the length of an arrowhead of size 1
 STEPS = np.linspace(0, 1, 201)
+#: Where along an edge its label may go, the best first.
+LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
 
 
 def with_arrows(edge: Edge, cubic: Floats, directed: bool) -> Connector:
@@ -41,6 +43,20 @@ def between_rims(cubic: Floats, tail: Box, head: Box) -> Floats:
     # The part of a cubic is the cubic through four of its points.
     points = along(cubic, np.linspace(max(outside[0] - STEPS[1], 0), outside[-1], 4))
     return np.array([[6, 0, 0, 0], [-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) @ points / 6
+
+
+def label_places(edge: Edge, curve: Floats) -> list[Box]:
+    """Boxes for the label on both sides of the cubic, the best first."""
+    width, height = label_size(edge.attributes)
+    half = numeric(edge.attributes, "penwidth", 1) / 2 + 1
+    options = []
+    for place in LABEL_PLACES:
+        at, further = along(curve, np.array([place, place + 0.01]))
+        normal = 1j * unit(further - at)
+        reach = half + abs(normal.real) * width / 2 + abs(normal.imag) * height / 2
+        centres = at + reach * normal, at - reach * normal
+        options += [Box.around(z.real, z.imag, width, height) for z in centres]
+    return options
 
 
 def along(cubic: Floats, steps: Floats = STEPS) -> Floats:
