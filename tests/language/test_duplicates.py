@@ -132,3 +132,28 @@ def test_a_constraint_does_not_turn_duplicates_into_broad_groups(distance):
     with pytest.raises(clang_dsl.CdotError, match="cannot honour constraints"):
         clang_dsl.run(script, x=FIRMS)
     assert clang_dsl.run(f"{script} c=2", x=FIRMS).scores["c"] == 2
+
+
+@pytest.mark.parametrize(
+    "a, b",
+    [("Maria", "Mario"), ("Daniel", "Daniela"), ("Francesco", "Francesca"), ("Marcus", "Markus")],
+)
+def test_a_short_list_keeps_other_people_apart_and_joins_slips(a, b):
+    people = [f"{a} Garcia", f"{b} Garcia", "Jonathan Miller", "Jonathon Miller", "Wei Chen"]
+    assert clang_dsl.run("data $x; cluster auto", x=people).labels.tolist() == [2, 3, 1, 1, 4]
+
+
+def test_records_with_a_gap_do_not_link_two_namesakes():
+    streets = ["1 Elm Road", None, None, None, "9 Oak Lane"]
+    namesakes = pd.DataFrame({"name": "John Smith", "street": streets, "town": "Leeds"})
+    frame = pd.concat([namesakes, people(10)], ignore_index=True)
+    labels = clang_dsl.run(f"{RECORDS}; cluster auto", x=frame).labels
+    assert labels[0] != labels[4]
+
+
+def test_a_column_that_says_little_does_not_merge_a_firm_with_its_subsidiary():
+    firms = people(300).drop_duplicates("who").name.tolist()
+    names = [*firms, *(f"{name} Trading" for name in firms[:12])]
+    frame = pd.DataFrame({"name": names, "country": ["Japan", "Chile"] * 156})
+    result = clang_dsl.run("data $x columns=[name, country]; cluster auto", x=frame)
+    assert result.labels.max() == len(frame)

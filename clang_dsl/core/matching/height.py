@@ -15,6 +15,7 @@ STEP = 0.05
 MOST_FALSE = 0.05  # of the joins, with a standard deviation to spare
 ENOUGH_JOINS = 30  # to estimate anything
 FEW_COLUMNS = 3
+MOSTLY_NAME = 0.75  # of the weight; a column such as the country says too little to cut higher
 PEAK = 3  # times the joins of the valley before it
 
 
@@ -28,17 +29,19 @@ class Heights(NamedTuple):
     growth: float  # of chance joins from one step to the next, at the least
 
 
-FOR_NAMES = Heights(2, 5, 7, 9, 1.5)
+FOR_NAMES = Heights(2, 3, 7, 9, 1.5)
 FOR_RECORDS = Heights(7, 7, 14, 16, 2.5)
 
 
 class Cut(NamedTuple):
     height: float
     is_estimated: bool
+    #: `complete` where namesakes are to stay apart: a record with a gap is near to both.
+    linkage: str
 
 
 def best_cut(space: NameSpace) -> Cut:
-    is_record = len(space.fields) > 1
+    is_record = space.weights[0] < MOSTLY_NAME
     heights = FOR_RECORDS if is_record else FOR_NAMES
     if is_record and len(space.fields) <= FEW_COLUMNS:  # stay below two names at one address
         below = int(np.sqrt(space.weights[0]) / STEP - 1e-6)
@@ -47,21 +50,36 @@ def best_cut(space: NameSpace) -> Cut:
     # Step 0 holds the copies, and step k the joins up to k times STEP.
     steps = np.ceil((levels / STEP).round(9)).astype(int)
     joins = np.bincount(steps, minlength=heights.seen + 1)
-    if joins[: heights.highest + 1].sum() < ENOUGH_JOINS:
-        return Cut(round(heights.usual * STEP, 2), False)
+    is_estimated = bool(joins[: heights.highest + 1].sum() >= ENOUGH_JOINS)
+    step = heights.usual
+    if is_estimated:
+        step = _highest_safe(joins, heights)
+        if is_record:
+            step = _below_relatives(step, joins, heights.lowest, space.n, (a, b, steps))
+        while step > heights.usual and not joins[step]:  # a model would match new names up to here
+            step -= 1
+    is_strict = is_record and step == heights.lowest
+    return Cut(round(step * STEP, 2), is_estimated, "complete" if is_strict else "average")
+
+
+def _highest_safe(joins: Ints, heights: Heights) -> int:
     expected = np.cumsum(_by_chance(joins, heights.growth))
     is_safe = expected + np.sqrt(expected) <= MOST_FALSE * np.cumsum(joins)
     step = heights.lowest
     while step < heights.highest and is_safe[step + 1]:
         step += 1
-    valley = _before_a_peak(joins[: step + 1], heights.lowest) if is_record else step
+    return step
+
+
+def _below_relatives(step: int, joins: Ints, lowest: int, n: int, tree: tuple[Ints, ...]) -> int:
+    """`tree` has the two sides and the step of each join."""
+    a, b, steps = tree
+    valley = _before_a_peak(joins[: step + 1], lowest)
     is_low, is_high = steps <= valley, (steps > valley) & (steps <= step)
-    groups = components(space.n, a[is_low], b[is_low])
+    groups = components(n, a[is_low], b[is_low])
     if valley < step and not _are_copies(groups, a[is_high], b[is_high]):
-        step = max(valley - 1, heights.lowest)  # the valley holds the foot of the peak
-    while step > heights.usual and not joins[step]:  # a model would match new names up to here
-        step -= 1
-    return Cut(round(step * STEP, 2), True)
+        return max(valley - 1, lowest)  # the valley holds the foot of the peak
+    return step
 
 
 def _by_chance(joins: Ints, growth: float) -> Floats:

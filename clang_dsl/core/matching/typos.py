@@ -13,6 +13,7 @@ SHORTEST, LONGEST = 3, 40  # letters of a word that may have a typo
 #: A typo costs this many letters of the longer word. A changed letter costs most, because it
 #: most often makes another name: Selex and Telex.
 SLIP, CHANGE = 0.6, 1.0
+FEMININE = 2.0  # a last a, added or changed, makes another person: Mario and Maria, Paul and Paula
 FIRST_WIDE = "\u2e80"  # from here on, one character is a word or a syllable
 BASE = np.uint64(0x9E3779B97F4A7C15)
 
@@ -31,6 +32,11 @@ def typos(words: Sequence[str]) -> tuple[Ints, Ints, Floats]:
     changed = process.cpdist(spelled[a], spelled[b], scorer=distance.Hamming.distance) == 1
     first_differs = spelled[a].astype("U1") != spelled[b].astype("U1")
     cost = np.where(changed & (lengths[a] == lengths[b]), CHANGE, SLIP) * (1 + first_differs)
+    stems = np.array([it.removesuffix("a") for it in words], object)
+    for her, him in (a, b), (b, a):
+        ends_in_a = stems[her] != spelled[her]
+        is_stem = np.array(list(map(str.startswith, spelled[him], stems[her])), bool)
+        cost[ends_in_a & is_stem & (lengths[him] <= lengths[her])] = FEMININE
     place = {word: at for at, word in enumerate(words)}
     plurals = [(at, place.get(f"{it[:-3]}y")) for it, at in place.items() if it[4:].endswith("ies")]
     many, one = np.array([it for it in plurals if it[1] is not None], int).reshape(-1, 2).T

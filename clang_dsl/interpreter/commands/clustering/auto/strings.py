@@ -39,7 +39,7 @@ def for_duplicates(geometry: Geometry) -> Advice | None:
     from clang_dsl.core.matching.height import best_cut
 
     cut = best_cut(geometry.usable[1].names_space())
-    reason = "a cautious cut, as few match"
+    reason = "a cautious cut, as few match: raise it to join more typos"
     if cut.is_estimated:
         reason = "higher up, too many joins could be false"
-    return Advice(f"{TREE.statement} height={cut.height:g}", f"joins duplicates; {reason}")
+    return Advice(f"cluster {cut.linkage} height={cut.height:g}", f"joins duplicates; {reason}")
