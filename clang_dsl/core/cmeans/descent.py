@@ -41,6 +41,7 @@ class Initialisation(NamedTuple):
     members: Members
     labelled: bool = False
     exchange_only: bool = False
+    partition: Partition | None = None  # of a `labelled` start, if it is known
 
 
 class Iterate(NamedTuple):
@@ -75,7 +76,7 @@ def states(form: Form, start: Initialisation, settings: RunSettings) -> Iterator
 def _open(form: Form, start: Initialisation, apart: CannotLinks | None) -> tuple[Iterate, Floats]:
     members, c = start.members, start.members.c
     if start.labelled and not apart:
-        partition = Partition(form, members.labels, c)
+        partition = start.partition or Partition(form, members.labels, c)
         return Iterate("start", partition, partition.centres), np.zeros(form.n)
     centres = form.centres_of(members)
     labels, own, other = nearest(form, centres)

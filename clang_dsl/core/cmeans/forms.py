@@ -182,13 +182,14 @@ class Vectors(Form):
         return dense(self.data[rows]) if self.sparse else self.data.take(rows, axis=0)
 
     def at(self, means: Floats) -> Centres:
-        products = means @ means.T
-        norms = products.diagonal()
-        close = norms * (1 - self.CROWDED) + norms[:, None] < 2 * products
-        np.fill_diagonal(close, False)
-        if self.sparse or not close.any():
+        norms = squared_lengths(means)
+        if self.sparse:
             return Centres(means, norms)
-        return Centres(means, norms, np.flatnonzero(close.any(axis=0)))
+        overlaps = (2 * means) @ means.T
+        overlaps -= norms[:, None]
+        np.fill_diagonal(overlaps, -np.inf)
+        crowded = overlaps.max(axis=0) > norms * (1 - self.CROWDED)
+        return Centres(means, norms, np.flatnonzero(crowded))
 
     def at_objects(self, rows: Ints) -> Centres:
         return Centres(self.rows(rows), self.norms[rows])

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints, Rows, smallest
-from clang_dsl.core.cmeans.forms import Centres, Form, Members, Vectors
+from clang_dsl.core.arrays import Bools, Floats, Ints, Rows, smallest
+from clang_dsl.core.cmeans.forms import EVERY_ROW, Centres, Form, Members, Vectors
 from clang_dsl.core.distances.blocks import squared_lengths
 
 Adjust = Callable[[Floats, Rows], None]  # changes a block of distances in place
@@ -32,17 +32,25 @@ class Partition:
         self.centres = form.centres(self.sums / self.sizes[:, None], self.members)
         self.objective = form.objective(self.centres, labels, self.sizes)
 
-    def relabelled(self, labels: Ints, moved: Ints) -> Partition:
-        """The partition with these labels, which differ only for the objects `moved`."""
-        form = self.form
+    def relabelled(self, labels: Ints, moved: Ints, kept: Bools | None = None) -> Partition:
+        """The partition with these labels, which differ only for the objects `moved`.
+
+        `kept` marks the labels in use, if clusters were added or emptied. They are renumbered.
+        """
+        form, c = self.form, self.c if kept is None else len(kept)
+        mass, left, joined = form.mass[moved], self.labels[moved], labels[moved]
+        used, count = (EVERY_ROW, c) if kept is None else (kept, int(kept.sum()))
+        if count < c:
+            labels = (np.cumsum(kept) - 1)[labels]
         if 2 * len(moved) < form.n:
-            mass, left, c = form.mass[moved], self.labels[moved], self.c
-            sizes = self.sizes + np.bincount(labels[moved], mass, c) - np.bincount(left, mass, c)
-            sums = self.sums + form.sums(Members(moved, labels[moved], mass, c), leaving=left)
-            after = Partition(form, labels, c, (sizes, sums))
+            sizes = np.bincount(joined, mass, c) - np.bincount(left, mass, c).astype(float)
+            sums = form.sums(Members(moved, joined, mass, c), leaving=left)
+            sizes[: self.c] += self.sizes
+            sums[: self.c] += self.sums
+            after = Partition(form, labels, count, (sizes[used], sums[used]))
             if after.objective > COLLAPSE * self.objective:
                 return after
-        return Partition(form, labels, self.c)
+        return Partition(form, labels, count)
 
 
 class Rivals(NamedTuple):
@@ -85,7 +93,11 @@ def own_errors(partition: Partition) -> Floats:
     form, labels = partition.form, partition.labels
     if isinstance(form, Vectors) and not form.sparse:
         means = partition.centres.means.astype(form.precision)
-        return squared_lengths(form.data - means.take(labels, axis=0))
+
+        def measure(block: slice) -> Floats:
+            return squared_lengths(form.data[block] - means.take(labels[block], axis=0))
+
+        return np.concatenate(form.in_blocks(measure, form.n, form.data.shape[1]))
     return np.maximum(rivals(form, partition.centres, labels, movers_only=True).own, 0)
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Bools, Floats, Ints
 from clang_dsl.core.cmeans.abreast import MOST_CLUSTERS, Abreast
 from clang_dsl.core.cmeans.descent import Initialisation, Iterate, RunSettings, descend
-from clang_dsl.core.cmeans.forms import Centres, Form, Members, Vectors
+from clang_dsl.core.cmeans.forms import Centres, Form, Vectors
 from clang_dsl.core.cmeans.partition import Partition, nearest, own_errors, rivals
-from clang_dsl.core.cmeans.starts import around, draw, drawn, labelled
+from clang_dsl.core.cmeans.starts import around, draw, drawn
 from clang_dsl.core.distances.blocks import evenly_spaced
 from clang_dsl.progress import track
 
@@ -104,7 +104,8 @@ class Search(NamedTuple):
 
     def _tried(self, form: Form, start: Initialisation) -> Trial:
         settings = self.settings if form.n <= TINY else self.settings._replace(refine=False)
-        return Trial(start, descend(form, start, settings))
+        # Without its partition, the start also suits the same objects in another form.
+        return Trial(start._replace(partition=None), descend(form, start, settings))
 
     def _relocated(self, best: Trial, most: int) -> Trial:
         """Split the loosest clusters and drop as many of the least useful, while that helps.
@@ -235,7 +236,7 @@ def _split(partition: Partition, count: int, rng: np.random.Generator) -> Initia
         if 0 < len(leaving) < len(rows):
             labels[leaving] = c
             c += 1
-    return labelled(form, labels, c)
+    return _start_after(partition, labels, np.ones(c, bool))
 
 
 def _dropped(partition: Partition, c: int) -> Initialisation:
@@ -248,5 +249,12 @@ def _dropped(partition: Partition, c: int) -> Initialisation:
         cluster = np.flatnonzero(kept)[missed[kept].argmin()]
         kept[cluster] = False
         missed[np.bincount(rival[labels == cluster]).argmax()] = np.inf
-    rows = np.flatnonzero(kept[labels])
-    return Initialisation(Members(rows, (kept.cumsum() - 1)[labels[rows]], form.mass[rows], c))
+    rows, labels = np.flatnonzero(~kept[labels]), labels.copy()
+    heirs = form.distances(partition.centres, rows)[kept].argmin(axis=0)
+    labels[rows] = np.flatnonzero(kept)[heirs]
+    return _start_after(partition, labels, kept)
+
+
+def _start_after(partition: Partition, labels: Ints, kept: Bools) -> Initialisation:
+    after = partition.relabelled(labels, np.flatnonzero(labels != partition.labels), kept)
+    return Initialisation(after.members, labelled=True, partition=after)

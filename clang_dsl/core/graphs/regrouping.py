@@ -112,7 +112,7 @@ def _moved(units: Units, labels: Ints, rng: np.random.Generator) -> Ints:
         for batch in units.batches(np.flatnonzero(waiting), rng):
             movers, targets = _best_moves(units, labels, totals, batch)
             waiting[batch], waiting[movers] = False, True
-            if new := np.count_nonzero(targets == NEW):
+            if new := int(np.count_nonzero(targets == NEW)):
                 targets[targets == NEW] = len(totals) + np.arange(new)
                 totals = np.pad(totals, (0, new))
             # If together the moves lose, try the better half. The best one alone always gains.
@@ -160,17 +160,16 @@ def _best_moves(
 ) -> tuple[Ints, Ints]:
     """The units that would gain by moving alone, best first, and their targets.
 
-    A unit sees only the neighbours that have its own label in `bounds`.
+    With `bounds`, the units are alone, and see only the neighbours with their own label in it.
     """
     places, others, weights = units.edges(batch)
     own, theirs, strengths = labels[batch], labels.take(others), units.strengths[batch]
+    staying = -(strengths * (totals[own] - strengths)).real
     if bounds is None:
         inside = theirs == own.take(places)
-        staying = np.bincount(places, weights * inside, len(batch))
-        staying = staying - (strengths * (totals[own] - strengths)).real
+        staying += np.bincount(places, weights * inside, len(batch))
         out = np.flatnonzero(~inside)
     else:
-        staying = np.zeros(len(batch))
         out = np.flatnonzero(bounds.take(others) == bounds[batch].take(places))
     places, theirs, ties = _summed(places.take(out), theirs.take(out), weights.take(out))
     ties -= (strengths.take(places) * totals.take(theirs)).real
