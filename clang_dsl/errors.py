@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 EXCERPT_WIDTH = 120
+LONGEST_LINE = 1000
 CONTROLS = {code: "�" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 
 
@@ -78,10 +79,10 @@ class CdotError(Exception):
         """Each line as its place, label and text, so that a terminal can colour the label."""
         place, excerpt = (f"{self.span.place}: ", self.span.excerpt()) if self.span else ("", [])
         return [
-            (place, "error:", f" {self.message}"),
+            (place, "error:", f" {_clipped(self.message)}"),
             *(("", "", line) for line in excerpt),
             *(("", "", f"  {line}") for line in self.details),
-            *(("", "hint:", f" {hint}") for hint in self.hints),
+            *(("", "hint:", f" {_clipped(hint)}") for hint in self.hints),
         ]
 
     def __str__(self) -> str:
@@ -112,6 +113,13 @@ def at(span: Span | None) -> Iterator[None]:
     except MemoryError:
         hints = ["keep fewer objects or columns, or use kmeans, which needs the least"]
         raise CdotError("out of memory", span, hints) from None
+
+
+def _clipped(text: str) -> str:
+    """A cell that a message quotes can be as long as its file. The cause stands at either end."""
+    end = LONGEST_LINE // 4
+    lines = text.split("\n")
+    return "\n".join(it if len(it) <= LONGEST_LINE else f"{it[:end]} … {it[-end:]}" for it in lines)
 
 
 def harmless(text: str) -> str:

@@ -49,6 +49,12 @@ def test_phylip_dots_and_long_names():
     assert list(found.ids) == ["Homo sapiens 1", "Pan"] and found.strings[1] == "ACATACGC"
 
 
+def test_no_sequence_is_lost_or_lengthened_by_its_name():
+    text = "CLUSTAL\n\nConsensus_B ACGT\nb ACGA\nConsensus_ss: hhhh\n"
+    assert list(load(text, "a.aln").ids) == ["Consensus_B", "b"]
+    assert list(load(">a one\u2028two\nACGT\n", "a.fa").strings) == ["ACGT"]
+
+
 def test_the_cases():
     assert list(case("spaced-fasta.txt").strings) == ["ACGTACGT", "ACGTACGA", "TTTTACGA"]
     paths, spaced = case("paths.dist"), case("spaced-names.phy")
@@ -63,6 +69,9 @@ def test_gct():
     assert table.values.shape == (8, 4) and table.values[1, 1] == 0.9
     assert list(table.feature_columns["dose"]) == [0, 10, 100, 1000]
     assert list(case("metadata.gct", ignore=["S2"]).feature_columns["time"]) == [6, 24, 24]
+    assert list(case("metadata.gct", ignore=["*2"]).feature_columns["time"]) == [6, 24, 24]
+    twice = load("#1.3\n1\t2\t0\t2\nid\ta\tb\nt\tx\ty\nt\t1\t2\ng\t1\t2\n", "e.gct")
+    assert list(twice.feature_columns) == ["t", "t_2"]
     samples = case("metadata.gct", transpose=True, truth="time")
     assert samples.truth == "time" and list(samples.columns["time"]) == [6, 6, 24, 24]
 
@@ -89,6 +98,10 @@ def test_newick_paths_are_scikit_bios(seed):
         "3 1\n((a_1:1,Homo sapiens:2):1[&&NHX:S=x:B=95],c:3);\n((a,b),c);",
         "#NEXUS\nbegin trees;\ntranslate 1 a_1, 2 'Homo sapiens',\n3 c;\n"
         "tree t [&lnP=-1] = [&R] ((1:1,2:2)[&posterior=95]:1,3:3);\nend;",
+        "#NEXUS\n[We translate; don't we]\nbegin trees;\ntranslate 1 a_1 [one, 2 x], [two]\n"
+        "2 'Homo sapiens', 3 c;\n[\ntree old = [&R] (1,2);\n]\ntree 'k=1' = ((1:1,2:2)95:1,3:3);",
+        "#NEXUS begin taxa; taxlabels a_1 'Homo sapiens' c; end;"
+        " begin trees; tree t = ((1:1,2:2)95:1,c:3); end;",
     ],
 )
 def test_newick_dialects(text):
@@ -101,6 +114,10 @@ def test_newick_dialects(text):
 def test_a_tree_with_no_lengths_counts_its_branches():
     found, line = told(written("((a,b),c);", "t.txt"))
     assert found.matrix[0].tolist() == [0, 2, 3] and "each counts as 1" in line
+
+
+def test_a_last_tree_with_no_semicolon_is_counted():
+    assert "first of 2 trees" in told(written("((a,b),c);;\n((a,c),b)", "t.nwk"))[1]
 
 
 def test_deep_trees(monkeypatch):

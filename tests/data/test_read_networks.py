@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import clang_dsl
+from clang_dsl import limits
 from tests.data.reading import load, load_value, refusal, told, written
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -77,6 +78,56 @@ def test_d3_links_nodes_by_position():
     assert links(load(json.dumps(value), "g.json")) == [(("a", "b"), 1)]
 
 
+A_TO_B = {"source": "a", "target": "b"}
+
+
+@pytest.mark.parametrize(
+    ("more", "directed"),
+    [
+        ({"options": {"type": "directed"}}, True),
+        ({"options": {"type": "mixed"}}, True),
+        ({"options": {"type": "mixed"}, "edges": [A_TO_B | {"undirected": True}]}, False),
+        ({"directed": "false"}, False),
+        ({"edges": [{"source": {"id": "a", "x": 0.5}, "target": {"id": "b", "x": 2}}]}, False),
+    ],
+)
+def test_what_graphology_and_d3_write(more, directed):
+    value = {"nodes": [{"id": "a"}, {"id": "b"}], "edges": [A_TO_B]} | more
+    found = load(json.dumps(value), "g.json")
+    assert (found.n, links(found), found.edges.directed) == (2, [(("a", "b"), 1)], directed)
+
+
+@pytest.mark.parametrize(
+    ("text", "weights"),
+    [
+        ("% sym\n1\t2\t\t1700000000\n2\t3\t4\t1700000000\n", [1, 4]),
+        ("% sym\n1, 2, 3\n2\t\t3  4\n", [3, 4]),
+        ("a b {'weight': 2, 'x': nan}\nb c {'Weight': 5, 'y': np.True_}\n", [2, 5]),
+        ("<graphml><graph><edge source='a' target='b' weight='3'/></graph></graphml>", [3]),
+    ],
+)
+def test_weights_are_neither_lost_nor_shifted(text, weights):
+    assert load(text, "g.txt").edges.weights.tolist() == weights
+
+
+def test_an_inner_graph_has_its_own_direction():
+    inner = "<graph edgedefault='directed'><edge source='a' target='b'/></graph>"
+    text = f"<graphml><graph><node id='box'>{inner}</node></graph></graphml>"
+    assert load(text, "g.graphml").edges.directed
+
+
+def test_only_whole_entities_are_decoded_in_gml():
+    label = f"?a&copy=1&#{'9' * 5000};"
+    found = load(f'graph [ node [ id 1 label "{label}&#233;" ] ]', "g.gml")
+    assert list(found.ids) == [f"{label}é"]
+
+
+def test_a_column_for_each_node_is_refused_if_it_cannot_fit(monkeypatch):
+    monkeypatch.setattr(limits, "memory_limit", lambda: 1e8)
+    nodes = "".join(f"node [ id {n} a{n} 1 ]" for n in range(5000))
+    assert "5,000 attributes" in refusal(f"graph [ {nodes} ]", "g.gml")
+
+
 def test_graphml_defaults_groups_and_yed_labels():
     def node(name, label):
         drawing = f"<y:N><y:NodeLabel>{label}</y:NodeLabel></y:N>"
@@ -112,6 +163,13 @@ def test_a_graphviz_object():
         ("<html>\n<p>a</p>\n<p>b</p>\n</html>", "is markup"),
         ("graph [\n node [ id 1 ]\n node [ id ]\n]", "line 3: id has no value"),
         ("graph [ node [ id 1 ]", "ends before"),
+        ("graph [ node [ id 1 ] ]\nedge [ source 1 target 1 ]", "line 2: this edge does not"),
+        ("graph [ node [ id 1\nnode [ id 2 ] ] ]", "line 2: this node does not"),
+        ("graph [ edge [ source 1 target 2\nsource 2 target 3 ] ]", "line 2: a second source"),
+        ('{"nodes": ["a", "b"], "links": [{"source": 1, "target": 2}]}', "positions from 0 to 1"),
+        ("a b {}\n#ai #ml {}\n", "line 2: this may be a remark"),
+        ("% sym\n1 2 1,5\n", 'g.txt: the edge from 1 to 2 has the weight "1,5"'),
+        pytest.param(f"a b {{'x': 0x{'f' * 5000}}}", "line 1: the edge's attributes", id="long"),
         ("*Vertices 2\n1 a\n2 b\n", "Pajek"),
         ("% Weather\n\n@RELATION w\n@attribute a numeric\n@data\n1\n2\n", "is ARFF"),
         ("+1 1:0.5 3:-1e-3 \n-1 2:1\n", "is libsvm"),
@@ -121,6 +179,11 @@ def test_a_graphviz_object():
 )
 def test_refusals(text, cause):
     assert cause in refusal(text, "g.txt")
+
+
+def test_a_message_does_not_quote_a_whole_file():
+    message = refusal(f"% sym\n1 2 {'x' * 50_000}", "g.txt")
+    assert len(message) < 700 and "has the weight" in message
 
 
 def test_depth_is_no_obstacle():

@@ -253,18 +253,30 @@ def test_a_damaged_or_newer_file(damage, cause):
         run('data iris; cluster like "m.model"')
 
 
+SPARSE = {"type": "sparse", "shape": [2, 4], "data": [1, 2], "indices": [0, 1]}
+FORMULA = {"type": "derivation", "name": "x", "formula": ")", "reads": []}
+
+
 @pytest.mark.parametrize(
-    ("part", "field", "value"),
-    [("rule", "centres", None), ("recipe", "needs", 7), ("recipe", "features", ["x"])],
+    ("part", "field", "value", "cause"),
+    [
+        ("rule", "labels", None, "is damaged"),
+        ("rule", "labels", {"type": "numbers", "shape": [1], "values": [0.5]}, "is damaged"),
+        ("recipe", "needs", 7, "is damaged"),
+        ("recipe", "categories", [["x"]], "is damaged"),
+        ("members", "values", SPARSE | {"indptr": [0, 2, -2]}, "is damaged"),
+        ("recipe", "features", ["x"], "cannot apply the model"),
+        ("recipe", "derivations", [FORMULA], "cannot apply the model"),
+    ],
 )
-def test_a_rewritten_file_with_a_right_checksum(part, field, value):
-    run('data iris; cluster kmeans c=3; save "m.model"')
+def test_a_rewritten_file_with_a_right_checksum(part, field, value, cause):
+    run('data iris; cluster kmedoids c=3; save "m.model"')
     body = json.loads(Path("m.model").read_text())
     head = {key: body.pop(key) for key in ("format", "content", "names", "sha256")}
     body[part][field] = value
     head["sha256"] = sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
     Path("m.model").write_text(json.dumps(head | body))
-    with pytest.raises(CdotError, match="cannot apply the model"):
+    with pytest.raises(CdotError, match=cause):
         run('data iris; cluster like "m.model"')
 
 

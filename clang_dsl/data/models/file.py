@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from hashlib import sha256
-from typing import Any
+from types import UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -53,6 +55,8 @@ TYPES: dict[str, Any] = {
     "latent words": LatentWords,
     "smoothing": Smoothing,
 }
+#: These stand in for the aliases of arrays, which do not tell one kind from the other.
+Floats, Ints = np.floating, np.integer
 WORDS = {type_: word for word, type_ in TYPES.items()}
 #: The fields that name a function, with the names that they may hold.
 FUNCTIONS = {"logarithm": ("log", "log2", "log10"), "row shift": ("zscore", "minmax")}
@@ -78,7 +82,7 @@ def from_json(content: bytes, name: str) -> Model:
     if isinstance(version, int) and version > FORMAT:
         raise _newer(name, f"format {version}, and this one reads up to {FORMAT}")
     try:
-        names = {int(number): text + "" for number, text in stored.pop("names").items()}
+        names = {int(number): text for number, text in stored.pop("names").items()}
         if version != FORMAT or stored.pop("sha256") != _checksum(stored):
             raise ValueError
         model = Model(names=names, **{key: _built(value, name) for key, value in stored.items()})
@@ -128,6 +132,9 @@ def _built(value: Any, name: str) -> Any:
 
         parts = np.array(value["data"], float), value["indices"], value["indptr"]
         matrix = csr_array(parts, shape=tuple(value["shape"]))
+        # SciPy checks these only if the last is above 0, and its C code trusts them.
+        if (np.diff(matrix.indptr) < 0).any():
+            raise ValueError
         matrix.check_format(full_check=True)
         return matrix
     if word not in TYPES or value.keys() - set(TYPES[word]._fields):
@@ -139,18 +146,44 @@ def _built(value: Any, name: str) -> Any:
 
 
 def _check(model: Model, name: str) -> None:
+    if not _fits(model, Model):
+        raise ValueError
     if model.metric.distance not in DISTANCES:
         raise _newer(name, f"the distance {model.metric.distance}")
     kinds = {kind.value for kind in CautionKind}
     is_sound = (
-        isinstance(model.rule, placing.Rule | NearestMatch)
-        and model.limits.shape == (model.c,)
+        model.limits.shape == (model.c,)
         and all(0 < number <= model.c for number in model.names)
+        and len(model.canonical) in (0, model.c)
         and set(model.recipe.options) <= set(INHERITED)
         and all(kind in kinds for kind, _ in model.cautions)
     )
     if not is_sound:
         raise ValueError
+
+
+def _fits(value: Any, hint: Any) -> bool:
+    """Whether the value is of the type that its field declares, all the way down."""
+    kind, parts = get_origin(hint) or hint, get_args(hint)
+    if kind in (Union, UnionType):
+        return any(_fits(value, part) for part in parts)
+    if kind is Any or (kind is float and value is None):  # as a gap is stored
+        return True
+    if kind in (Floats, Ints):
+        return isinstance(value, np.ndarray) and (kind is Floats or value.dtype.kind == "i")
+    if not isinstance(value, int | float if kind is float else kind):
+        return False
+    if isinstance(value, dict):
+        return all(_fits(key, parts[0]) and _fits(item, parts[1]) for key, item in value.items())
+    if not parts:
+        return not isinstance(value, tuple) or all(map(_fits, value, _field_types(kind)))
+    return isinstance(value, list | tuple) and all(_fits(item, parts[0]) for item in value)
+
+
+@cache
+def _field_types(kind: type) -> list[Any]:
+    names = {"Floats": Floats, "Ints": Ints, "Frequencies": Frequencies}
+    return list(get_type_hints(kind, localns=names).values())
 
 
 def _damaged(name: str) -> CdotError:

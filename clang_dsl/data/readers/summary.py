@@ -31,7 +31,9 @@ def _facts(dataset: Dataset) -> Iterator[str]:
     yield _size(dataset)
     is_own_id = dataset.holds(Strings) and dataset.strings is dataset.given_ids
     if dataset.id_column:
-        source = "the first column" if dataset.id_column == "column1" else dataset.id_column
+        source = (
+            "the first column" if dataset.id_column == "column1" else _names([dataset.id_column])
+        )
         yield f"headed {source}" if is_own_id else f"ids from {source}"
     if dataset.kind == "table":
         if dataset.features:

@@ -15,6 +15,7 @@ from clang_dsl.errors import CdotError
 NAME_WIDTH = 10  # PHYLIP's own; other programs end a name at a blank
 SITES = re.compile(r"[A-Z0-9?*~.-]*")
 CLUSTAL_ROW = re.compile(r"\s*(\S+)\s+([A-Za-z?*~.-]+)(\s+\d+)?\s*")
+CLUSTAL_REMARKS = ("Conservation:", "Consensus_aa:", "Consensus_ss:")  # PROMALS adds these rows
 Records = list[tuple[str, str]]
 NameEnd = Callable[[str], int]
 
@@ -22,11 +23,14 @@ NameEnd = Callable[[str], int]
 def read_clustal(text: str, request: Request) -> Dataset:
     lines = filled_lines(text, request)
     if not lines or not re.search("(?i)clustal|alignment", lines[0][1]):
-        raise CdotError(f"{request.name} starts neither with CLUSTAL nor, as FASTA does, with >")
+        raise CdotError(
+            f"{request.name} starts neither with CLUSTAL nor, as FASTA does, with >",
+            hints=["add the line CLUSTAL at the top, or save it as FASTA"],
+        )
     blocks: list[Records] = []
     last = 0
     for number, line in lines[1:]:
-        if not line.strip(" \t*:.") or line.startswith(("Conservation:", "Consensus_")):
+        if not line.strip(" \t*:.") or line.startswith(CLUSTAL_REMARKS):
             continue
         if not (row := CLUSTAL_ROW.fullmatch(line)):
             raise line_error(request, number, "this is not a name and a piece of its sequence")

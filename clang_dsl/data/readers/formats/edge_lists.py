@@ -17,6 +17,7 @@ from clang_dsl.data.readers.sheet.sheet import Sheet
 FURTHER_COLUMNS = ("weight", "time")
 DIRECTED = r"\s*(% *asym|# *Directed graph)"
 BIPARTITE = r"\s*% *bip"  # the two columns number different things
+OTHER_NAMES = "for such names, save the graph as GraphML"
 LONGEST_ATTRIBUTES = 10_000  # Python's parser cannot take any length
 
 
@@ -27,21 +28,22 @@ def read_edge_list(text: str, request: Request) -> Dataset:
     links = []
     for number, line in filled_lines(text, request):
         if line.lstrip()[0] in "%#":
+            if re.fullmatch(r"[%#]\w[^{]*\{.*\}", line.strip()):
+                problem = f"this may be a remark, or an edge from {line.split()[0]}"
+                hints = [f"for a remark, put a blank after {line.lstrip()[0]}", OTHER_NAMES]
+                raise line_error(request, number, problem, hints)
             continue
         start, brace, rest = line.partition("{")
-        cells = start.split("\t") if "\t" in start.strip() and brace else re.split(r"[\s,]", start)
-        cells = [cell.strip() for cell in cells if cell.strip()]
+        cells = _cells(start.strip(), is_named=bool(brace))
         if not 2 <= len(cells) <= (2 if brace else 2 + len(FURTHER_COLUMNS)):
             hint = 'if names hold spaces, write the list with tabs: delimiter="\\t"'
             raise line_error(request, number, "an edge starts with two names", [hint])
-        own = (
-            _attributes(brace + rest)
-            if brace
-            else dict(zip(FURTHER_COLUMNS, cells[2:], strict=False))
-        )
+        further = zip(FURTHER_COLUMNS, cells[2:], strict=False)
+        own = _attributes(brace + rest) if brace else {key: cell for key, cell in further if cell}
         if own is None:
             problem = "the edge's attributes are not like {'weight': 2}"
-            raise line_error(request, number, problem)
+            hint = f"they hold numbers and quoted texts, in up to {LONGEST_ATTRIBUTES:,} characters"
+            raise line_error(request, number, problem, [hint])
         source, target = (f"left {cells[0]}", f"right {cells[1]}") if bipartite else cells[:2]
         links.append(NetworkLink(source, target, own, directed))
     return network([], links, request)
@@ -52,11 +54,22 @@ def read_plain_edges(text: str, request: Request) -> Sheet:
     return read_delimited(text.encode(), request.with_options(kind="edges"))
 
 
+def _cells(text: str, *, is_named: bool) -> list[str]:
+    """An empty cell after the names keeps its place. Among blanks, a comma may be a decimal one."""
+    if is_named and "\t" in text:
+        return [cell.strip() for cell in text.split("\t") if cell.strip()]
+    marks = "\t," if re.match(r"[^\s,]*+\s*+,", text) else "\t"
+    cells = re.split(rf" *+[{marks}] *+| ++", text)
+    return cells if all(cells[:2]) else list(filter(None, cells))
+
+
 @lru_cache(1024)
 def _attributes(written: str) -> dict[str, Any] | None:
     plain = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", written[:LONGEST_ATTRIBUTES].strip())
+    plain = re.sub(r"(?<=': )(?:nan|np\.(True|False)_)(?=[,}])", lambda it: str(it[1]), plain)
     try:
         found = ast.literal_eval(plain)
+        str(found)  # Python reads longer whole numbers than it can write
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return None
     return found if isinstance(found, dict) else None

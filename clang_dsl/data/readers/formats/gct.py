@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from typing import NamedTuple
 
+from clang_dsl.data.columns import find_columns
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.readers.delimited.reader import read_delimited
 from clang_dsl.data.readers.formats.lines import line_error
@@ -32,20 +33,21 @@ def read_gct(text: str, request: Request) -> Dataset:
     header, lead = file.readline(), 1 + shape.row_notes
     names = distinct_names(_cells(header.rstrip()))
     if len(names) != lead + shape.samples:
-        problem = f"{len(names):,} columns, where the line above announces {lead + shape.samples:,}"
+        found = counted(len(names), "column")
+        problem = f"{found}, where the line above announces {lead + shape.samples:,}"
         raise line_error(request, first + 2, problem, ["GCT's cells are separated by tabs"])
     notes = [_cells(line) for _, line in zip(range(shape.column_notes), file, strict=False)]
     for line, cells in enumerate(notes, first + 3):
         if len(cells) < len(names) or any(cells[len(names) :]):
-            raise line_error(request, line, f"{len(cells):,} cells, under {len(names):,} names")
+            problem = f"{counted(len(cells), 'cell')}, under {counted(len(names), 'name')}"
+            raise line_error(request, line, problem)
 
-    ignored = {name.casefold() for name in request.option("ignore") or ()}
+    ignored = set(find_columns(request.option("ignore") or (), names))
     as_table = request._replace(origin=request.origin._replace(first_line=first + 2)).with_options(
         sep="tab",
         header=True,
         id=request.option("id") or names[0],
-        columns=request.option("columns")
-        or [n for n in names[lead:] if n.casefold() not in ignored],
+        columns=request.option("columns") or [it for it in names[lead:] if it not in ignored],
         truth=None,
     )
     # Blank lines stand in for the notes, so that errors have the file's line numbers.
@@ -57,8 +59,8 @@ def read_gct(text: str, request: Request) -> Dataset:
     place = {name: column for column, name in enumerate(names)}
     spelling = Spelling(NO_NOTE, mark=".", given=True)
     annotations = {
-        cells[0]: read_cells([cells[place[name]] for name in table.features], spelling).values
-        for cells in notes
+        title: read_cells([cells[place[name]] for name in table.features], spelling).values
+        for title, cells in zip(distinct_names([it[0] for it in notes]), notes, strict=True)
     }
     if annotations:
         request.notes.append(f"annotations of the columns: {listing(list(annotations))}")

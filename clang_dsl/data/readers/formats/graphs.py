@@ -14,6 +14,7 @@ from clang_dsl.data.payloads import Edges
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import Spelling, read_cells
 from clang_dsl.errors import CdotError, Source, Span
+from clang_dsl.limits import require_memory
 from clang_dsl.syntax.written import WrittenGraph, object_id
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 Attributes = Sequence[Mapping[str, Any]]
 Link = tuple[Any, Any, Mapping[str, Any]]
 WEIGHT = ("weight", "Weight", "WEIGHT")
+BYTES_PER_CELL = 8
 
 
 def read_dot(text: str, request: Request) -> Dataset:
@@ -46,7 +48,7 @@ def from_written(graph: WrittenGraph, name: str) -> Dataset:
     place = {node: row for row, node in enumerate(graph.nodes)}
     attributes = [{**e.defaults, **e.own} if e.defaults else e.own for e in graph.edges]
     weights = [
-        _weight(settings.get("weight"), edge.tail, edge.head, edge.span)
+        _weight(settings.get("weight"), edge.tail, edge.head, name, edge.span)
         for settings, edge in zip(attributes, graph.edges, strict=True)
     ]
     edges = Edges(
@@ -78,11 +80,13 @@ def from_links(
 ) -> Dataset:
     place = {node: row for row, node in enumerate(nodes)}
     attributes = [own for _, _, own in links]
-    key = next((it for it in WEIGHT if any(it in own for own in attributes)), WEIGHT[0])
+    key = next((it for it in WEIGHT if any(it in own for own in attributes)), None)
     edges = Edges(
         np.array([place[tail] for tail, _, _ in links], dtype=np.intp),
         np.array([place[head] for _, head, _ in links], dtype=np.intp),
-        np.array([_weight(own.get(key), tail, head) for tail, head, own in links], float),
+        np.array(
+            [_weight(given_weight(own), tail, head, name) for tail, head, own in links], float
+        ),
         directed,
         _columns(attributes, without=key),
     )
@@ -90,7 +94,14 @@ def from_links(
     return Dataset(name, edges, len(ids), ids, columns=_columns(list(nodes.values())))
 
 
-def _weight(given: Any, tail: object, head: object, span: Span | None = None) -> float:
+def given_weight(own: Mapping[str, Any]) -> Any:
+    for key in WEIGHT:
+        if (given := own.get(key)) is not None:
+            return given
+    return None
+
+
+def _weight(given: Any, tail: object, head: object, name: str, span: Span | None = None) -> float:
     if given is None or given == "":
         return 1.0
     try:
@@ -99,7 +110,7 @@ def _weight(given: Any, tail: object, head: object, span: Span | None = None) ->
         weight = math.nan
     if not math.isfinite(weight) or (span and weight < 0):  # DOT has no negative weights
         raise CdotError(
-            f'the edge from {tail} to {head} has the weight "{given}"',
+            f'{name}: the edge from {tail} to {head} has the weight "{given}"',
             span,
             [f"a weight is a similarity: a finite number{', 0 or more' if span else ''}"],
         )
@@ -108,6 +119,8 @@ def _weight(given: Any, tail: object, head: object, span: Span | None = None) ->
 
 def _columns(attributes: Attributes, without: str | None = None) -> dict[str, Column]:
     names = dict.fromkeys(name for own in attributes for name in own if name != without)
+    job = f"{len(names):,} attributes of {len(attributes):,} nodes or edges"
+    require_memory(BYTES_PER_CELL * len(names) * len(attributes), job, ["save fewer attributes"])
     return {str(name): _column([own.get(name) for own in attributes]) for name in names}
 
 

@@ -8,12 +8,13 @@ from xml.etree.ElementTree import Element
 
 from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.readers.formats.lines import error_at, line_error
-from clang_dsl.data.readers.formats.networks import NetworkLink, NetworkNode, network
+from clang_dsl.data.readers.formats.networks import NetworkLink, NetworkNode, is_true, network
 from clang_dsl.data.readers.request import Request
 from clang_dsl.errors import CdotError, counted
 from clang_dsl.limits import require_memory
 
 BYTES_PER_TAG = 600  # in the parsed tree
+BYTES_PER_DEFAULT = 30  # each node or edge gets a copy
 Defaults = dict[str, str]
 
 
@@ -24,7 +25,7 @@ def read_xml(text: str, request: Request) -> Dataset:
         raise _no_graph(request)
     graphs = root.findall("graph")
     if not graphs:
-        raise CdotError(f"{request.name} holds no graph")
+        raise CdotError(f"{request.name} holds no graph", hints=["its root must hold a <graph>"])
     if len(graphs) > 1:
         request.notes.append(f"only the first of {len(graphs)} graphs")
     return readers[root.tag](root, graphs[0], request)
@@ -43,7 +44,8 @@ def _parsed(text: str, request: Request) -> Element:
     if "<!ENTITY" in text:  # a few lines of them can stand for gigabytes, or name other files
         hints = ["write out their text, and remove the DOCTYPE"]
         raise error_at(request, text, text.index("<!ENTITY"), "entities are not expanded", hints)
-    require_memory(BYTES_PER_TAG * text.count("<"), f"reading {request.name}")
+    per_tag = BYTES_PER_TAG + BYTES_PER_DEFAULT * text.count("<default")
+    require_memory(per_tag * text.count("<"), f"reading {request.name}")
     body = text.lstrip()
     try:
         root = ElementTree.fromstring(body)
@@ -68,20 +70,25 @@ def _graphml(root: Element, graph: Element, request: Request) -> Dataset:
         return {title: value for title, value in pairs if title and value}
 
     def attributes(element: Element, usual: Defaults) -> Defaults:
-        own = dict(usual)
+        own = usual | _inline(element)
         for data in element.iterfind("data"):
             key = data.get("key", "")
             if not len(data) and (value := (data.text or "").strip()):
                 own[titles.get(key) or key] = value
-            elif label := " ".join((data.findtext(".//NodeLabel") or "").split()):  # yEd's
+            elif label := _drawn_label(data):
                 own.setdefault("label", label)
         return own
 
     of_nodes, of_edges = defaults("node"), defaults("edge")
-    directed = str(graph.get("edgedefault") == "directed").lower()
     nodes = [NetworkNode(it.get("id"), attributes(it, of_nodes)) for it in _nodes(graph, request)]
+    usual = graph.get("edgedefault")
+    directed = {
+        edge: inner.get("edgedefault", usual) == "directed"
+        for inner in graph.iter("graph")
+        for edge in inner.iterfind("edge")
+    }
     links = [
-        _link(it, attributes(it, of_edges), it.get("directed", directed) in ("true", "1"))
+        _link(it, attributes(it, of_edges), is_true(it.get("directed", directed.get(it))))
         for it in graph.iter("edge")
     ]
     return network(nodes, links, request)
@@ -99,7 +106,7 @@ def _gexf(root: Element, graph: Element, request: Request) -> Dataset:
         for value in element.iterfind("attvalues/attvalue"):
             key = value.get("for") or value.get("id", "")
             own[titles.get(key, key)] = value.get("value", "")
-        return own | {key: element.attrib[key] for key in ("label", "weight") if element.get(key)}
+        return own | _inline(element)
 
     if graph.get("mode") == "dynamic":
         request.notes.append("all times together, with each attribute's last value")
@@ -111,6 +118,16 @@ def _gexf(root: Element, graph: Element, request: Request) -> Dataset:
         for it in graph.iter("edge")
     ]
     return network(nodes, links, request)
+
+
+def _inline(element: Element) -> Defaults:
+    return {key: element.attrib[key] for key in ("label", "weight") if element.get(key)}
+
+
+def _drawn_label(data: Element) -> str:
+    """yEd's, of a node or of a group."""
+    label = data.findtext("*/NodeLabel") or data.findtext("*/Realizers/*/NodeLabel") or ""
+    return " ".join(label.split())
 
 
 def _nodes(graph: Element, request: Request) -> Iterator[Element]:

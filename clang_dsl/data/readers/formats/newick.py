@@ -6,6 +6,7 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
@@ -23,11 +24,16 @@ TOKEN = re.compile(
     r"""\[[^\[\]]*+\]|'(?:[^']|'')*+'|"[^"]*+"|[^\s(),:;\[\]'"][^(),:;\[\]]*+|\S""",
 )
 COUNTS = "0123456789 \t\r\n"  # PAML and PHYLIP put them before the trees
-NEXUS_TREE = re.compile(r"(?im)^[ \t]*+u?tree\s(?:\[[^\]\n]*+\]|[^=;\[\n])*+=")
+COMMENT = r"\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]"  # it may hold others
+QUOTED = r"(?:'[^'\n]*+')++"
+#: A command of NEXUS: its first word, and the rest.
+COMMAND = re.compile(rf"(?:\s|{COMMENT})*+(\w*+)((?:[^;\[']++|{COMMENT}|{QUOTED}|[^;])*+);?")
+NEXUS_WORD = re.compile(rf"{COMMENT}|({QUOTED}|[^\s,=\[]++|\S)")
 #: In a comment: RAxML's [95], NHX's B=95, and the posterior of BEAST and MrBayes.
 SUPPORT_COMMENT = re.compile(
     r"(?:^\[|:B=|[&,](?:posterior|prob)=)(\d[\d.]*(?:[eE][-+]?\d+)?)[\]:,]"
 )
+EXAMPLE = "a tree is like: ((a:1,b:2):1,c:3);"
 QUOTE = "put a name that holds ( ) [ ] , : or ; in single quotes"
 
 
@@ -47,23 +53,38 @@ class _Written:
 
 def read_newick(text: str, request: Request) -> Dataset:
     nodes, end = _parsed(text, len(text) - len(text.lstrip(COUNTS)), request)
-    others = sum(match[0] == ";" for match in TOKEN.finditer(text, end))
-    return _leaves(nodes, others + 1, request)
+    marks = "".join(it[0] for it in TOKEN.finditer(text, end) if it[0] in "(),;")
+    return _leaves(nodes, 1 + sum(map(bool, marks.split(";"))), request)
 
 
 def read_nexus(text: str, request: Request) -> Dataset:
-    """Its trees are Newick, with numbers for the leaves if there is a table to translate them."""
-    starts = [match.end() for match in NEXUS_TREE.finditer(text)]
-    if not starts:
+    """Its trees are Newick. A leaf may be a key of `translate`, or a number among `taxlabels`."""
+    names: dict[str, str] = {}
+    trees = []
+    for command in COMMAND.finditer(text):
+        if (word := command[1].lower()) in ("tree", "utree"):
+            trees.append(command.span(2))
+        elif word in ("taxlabels", "translate") and not trees:
+            words = list(filter(None, NEXUS_WORD.findall(command[2])))
+            names |= _numbered(words) if word == "taxlabels" else _translated(words)
+    if not trees:
         hints = ["of NEXUS, only trees are read; save an alignment as FASTA"]
         raise CdotError(f"{request.name} holds no tree", hints=hints)
-    nodes, _ = _parsed(text, starts[0], request)
-    table = re.search(r"(?is)\btranslate\s((?:'[^']*+'|[^;'])*+);", text[: starts[0]])
-    pairs = re.findall(r"([^\s,]++)\s+((?:'[^']*+')++|[^\s,]+)", table[1] if table else "")
-    names, forks = {key: _name(name) for key, name in pairs}, set(nodes.parents)
-    for node in nodes.names.keys() - forks:
+    equals = (it.end() for it in NEXUS_WORD.finditer(text, *trees[0]) if it[1] == "=")
+    nodes, _ = _parsed(text, next(equals, trees[0][0]), request)
+    for node in nodes.names.keys() - set(nodes.parents):
         nodes.names[node] = names.get(nodes.names[node], nodes.names[node])
-    return _leaves(nodes, len(starts), request)
+    return _leaves(nodes, len(trees), request)
+
+
+def _numbered(words: list[str]) -> dict[str, str]:
+    taxa = list(map(_name, words))
+    return {str(number): name for number, name in enumerate(taxa, 1)} | {it: it for it in taxa}
+
+
+def _translated(words: list[str]) -> dict[str, str]:
+    entries = (list(map(_name, it)) for is_comma, it in groupby(words, ",".__eq__) if not is_comma)
+    return {key: " ".join(name) for key, *name in entries if name}
 
 
 def _leaves(nodes: _Written, trees: int, request: Request) -> Dataset:
@@ -118,7 +139,7 @@ def _parsed(text: str, start: int, request: Request) -> tuple[_Written, int]:
     if nodes.current or last == ":":
         raise error_at(request, text, len(text[:end].rstrip()), "the tree ends before its last )")
     if len(nodes.parents) == 1:
-        raise CdotError(f"{request.name} holds no tree")
+        raise CdotError(f"{request.name} holds no tree", hints=[EXAMPLE])
     return nodes, end
 
 
@@ -129,7 +150,7 @@ def _step(nodes: _Written, token: str, last: str) -> str:
         nodes.lengths[nodes.current] = _length(token)
         return "length"
     if last == ";" and token != "(":
-        raise CdotError("a Newick tree starts with (")
+        raise CdotError("a Newick tree starts with (", hints=[EXAMPLE])
     if is_word and last in ("(", ",", ")"):
         nodes.names[nodes.current] = _name(token)
         return "name"

@@ -15,7 +15,7 @@ from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.cells import GAPS
 from clang_dsl.data.readers.sheet.numerals import is_number
 from clang_dsl.data.sequences import Sequences
-from clang_dsl.errors import CdotError
+from clang_dsl.errors import CdotError, counted
 from clang_dsl.limits import require_memory
 
 Splitter = Callable[[str], tuple[str, list[str]]]
@@ -87,7 +87,7 @@ def read_phylip(text: str, request: Request) -> Square | Dataset:
                 fitting = [result]
     if fitting:
         return fitting[0]
-    problem = f"this does not fit a square or triangular matrix of {n:,} objects"
+    problem = f"this does not fit a square or triangular matrix of {counted(n, 'object')}"
     raise line_error(request, body[min(furthest, len(body) - 1)][0], problem)
 
 

@@ -65,7 +65,14 @@ def applying(step: Step) -> Iterator[None]:
     """A model's checksum shows accidents, but not a file that another program has rewritten."""
     try:
         yield
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+        AssertionError,
+    ) as error:
         if isinstance(source := step.values["path"], Model):
             raise
         hints = ["if more than its names was edited, save the model again"]
