@@ -55,7 +55,10 @@ def write_parquet(parts: Iterable[Mapping[str, Any]], file: BinaryIO) -> None:
     """The parts of one table, each as Arrow arrays by name."""
     from pyarrow.parquet import ParquetWriter
 
-    tables = (pa.Table.from_arrays(list(part.values()), list(part)) for part in parts)
+    tables = (
+        pa.Table.from_arrays(list(part.values()), [it.encode(errors="replace") for it in part])
+        for part in parts
+    )
     first = next(tables)
     # Row numbers and labels pack well as differences, and a dictionary of them is slow to build.
     whole = (it.name for it in first.schema if pa.types.is_integer(it.type))

@@ -6,7 +6,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any
 
 from clang_dsl.data.readers import vocabulary
@@ -89,7 +89,7 @@ class Words:
 
     def are_aligned_phrases(self) -> bool:
         header, width = words(self.lines[0], WIDE_SPACES), len(self.wide[0])
-        in_cells = any(" " in c and not is_number(c.split()[-1]) for row in self.wide for c in row)
+        in_cells = any(" " in c.strip() and not is_number(c.split()[-1]) for c in chain(*self.wide))
         in_header = len(header) == width < len(self.rows[0])
         uneven = len(set(map(len, self.rows[1:]))) > 1 and len(header) >= width - 1
         return self.are_aligned() and (in_cells or in_header or uneven)

@@ -45,7 +45,7 @@ def _save(table: Table, state: State, step: Step) -> None:
             if suffix in SEPARATORS:
                 write_table(_columns(table), file, SEPARATORS[suffix])
             else:
-                file.write(f"{table}\n".encode())
+                file.write(f"{table}\n".encode(errors="replace"))
         host.say(f"saved {path}")
 
 

@@ -36,7 +36,7 @@ def write_newick(state: State, file: BinaryIO, **part: Any) -> None:
             f"`cluster {asked.method.title}` gives no tree{which} to save",
             hints=[f"{cure}, and l=" if which else cure],
         )
-    file.write(f"{newick_of(state, clustering)}\n".encode())
+    file.write(f"{newick_of(state, clustering)}\n".encode(errors="replace"))
 
 
 def write_json(state: State, file: BinaryIO, **part: Any) -> None:
@@ -73,7 +73,7 @@ def write_json(state: State, file: BinaryIO, **part: Any) -> None:
         result |= {"column_ids": columns.dataset.ids, "column_labels": columns.labels}
         result["column_linkage"] = columns.fit.linkage
     present = {key: value for key, value in result.items() if value is not None}
-    file.write(json.dumps(_plain(present), ensure_ascii=False).encode() + b"\n")
+    file.write(json.dumps(_plain(present), ensure_ascii=False).encode(errors="replace") + b"\n")
 
 
 def _whole_side(state: State, axis: str = "rows", columns: object = None) -> Clustering:
