@@ -120,3 +120,35 @@ def test_ignored_columns_are_outcomes_and_never_titles(folder):
     assert rows.effect["spend"] == pytest.approx(
         (here.mean() - rest.mean()) / table.spend.std(ddof=0)
     )
+
+
+def titles(script, **data):
+    found = clustering(script, **data)
+    return [found.top(number) for number in found.numbers]
+
+
+def ring_and_blob(far):
+    """With a third cluster to their right."""
+    rng, turn = np.random.default_rng(0), np.linspace(0, 2 * np.pi, 400)
+    blob, other = rng.normal(0, 0.3, (150, 2)), rng.normal((far, 0), 0.3, (250, 2))
+    x, y = np.vstack([3 * np.c_[np.cos(turn), np.sin(turn)], other, blob]).T
+    return {"x": x, "y": y, "shape": ["ring"] * 400 + ["other"] * 250 + ["blob"] * 150}
+
+
+def test_a_ring_is_not_called_low_where_many_members_are_high():
+    found = titles("data $x truth=shape; cluster by (shape)", x=ring_and_blob(far=5))
+    assert found == ["x mostly -3 to 3", "high x", "low x"]
+
+
+def test_twins_gain_the_column_in_which_they_differ():
+    ring, _, blob = titles("data $x truth=shape; cluster by (shape)", x=ring_and_blob(far=30))
+    assert ring == "low x, y mostly -3 to 3" and blob.startswith("low x, y mostly -0.")
+
+
+@pytest.mark.parametrize("columns", [["a"], ["a", "b"], ["2001", "2002", "2003", "2004", "2005"]])
+def test_no_two_steps_of_a_ladder_share_a_title(columns):
+    level = np.repeat(np.arange(8.0), 20)[:, None]
+    values = level + np.random.default_rng(0).normal(0, 0.05, (160, len(columns)))
+    found = titles("data $x; cluster ward c=8", x=dict(zip(columns, values.T, strict=True)))
+    found = [frozenset(it.split(", ")) for it in found if it]
+    assert len(set(found)) == len(found) >= 6

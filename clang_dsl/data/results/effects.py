@@ -8,9 +8,43 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, is_sparse
 from clang_dsl.core.threads import slices
+from clang_dsl.data.dataset import Dataset
 from clang_dsl.data.moments import moments
 
 CHUNK = 1 << 16  # numbers measured at a time
+MOST_MEMBERS = 0.75  # the share that must be high, for a cluster to be called so
+ROWS_JUDGED = 2000
+
+
+class Spans:
+    """Where the members of a cluster lie in one dense column, which their mean may hide."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+
+    def lean(self, column: str, rows: Ints, sign: float) -> bool:
+        """Whether most lie on this side of the mean or the median. Those of a ring do not."""
+        own, everyone = self._sampled(self._dataset.values, column, rows)
+        bar = min(sign * everyone.mean(), sign * np.sort(everyone)[len(everyone) // 2])
+        return bool(len(own) and (sign * own > bar).mean() >= MOST_MEMBERS)
+
+    def usual(self, column: str, rows: Ints) -> str:
+        """`mostly 20 to 35`: nine in ten are, as loaded."""
+        own, everyone = self._sampled(self._dataset.loaded_values, column, rows)
+        if not len(own):
+            return "unknown"
+        if np.isin(everyone, (0, 1)).all():
+            return f"= 1 in {own.mean():.0%}"
+        digits = 1 - int(np.floor(np.log10(np.ptp(everyone) / 4 or 1)))
+        ends = np.sort(own)[[len(own) // 20, -1 - len(own) // 20]].tolist()
+        low, high = (f"{round(it, digits) + 0.0:,.12g}" for it in ends)
+        return f"mostly {low}" + f" to {high}" * (low != high)
+
+    def _sampled(self, values: Floats, column: str, rows: Ints) -> tuple[Floats, Floats]:
+        """Known values of `rows`, and of all."""
+        cells = values[:, self._dataset.features.index(column)]
+        own, everyone = (it[~np.isnan(it)] for it in (cells[rows], cells))
+        return own[:: len(own) // ROWS_JUDGED + 1], everyone[:: len(everyone) // ROWS_JUDGED + 1]
 
 
 def against_rest(inside: Floats, overall: Floats, spread: Floats, size: int, n: int) -> Floats:

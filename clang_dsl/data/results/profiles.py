@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from clang_dsl.data.dataset import Dataset, is_text
 from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Features
 from clang_dsl.data.results.compass import mean_place
-from clang_dsl.data.results.effects import against_rest, means_of, presence_of, spreads_of
+from clang_dsl.data.results.effects import Spans, against_rest, means_of, presence_of, spreads_of
 from clang_dsl.data.results.samples import SampleGroups, are_sample_codes, groupings_of, telling
 from clang_dsl.data.series import Series, series_of
 from clang_dsl.data.transforms.fitted import RowShift
@@ -26,6 +27,7 @@ HEADLINE_TRAITS = 2
 NOTABLE = 0.5  # standard deviations between a cluster and the rest
 RUNNER_UP = 0.55  # a second trait needs this share of the first one's effect
 MAJORITY = 0.5
+MOST_TOLD_APART = 50  # clusters; more are never all titled in one figure
 MOST_OUTCOME_LEVELS = 20  # text with more values than this names things, and is no outcome
 FEW_LEVELS = 4  # of an outcome; among more, those that a cluster lacks are not listed
 MANY_ZEROS = 0.2  # of the cells, from which it matters who has a column at all
@@ -50,6 +52,7 @@ class Profiles:
             dataset = replace(dataset, payload=Features(prose.words, prose.counts, "documents"))
         self._dataset = dataset
         self._labels = labels
+        self._spans = Spans(dataset)
         self._traits: dict[int, list[Trait]] = {}
         #: Counts stay words, though a scaling may have filled the matrix in.
         self.are_words = bool(dataset.features) and is_sparse(dataset.loaded_values)
@@ -66,7 +69,7 @@ class Profiles:
 
     def outcomes(self, number: int) -> list[Trait]:
         """How the cluster stands in each column of `ignore=`."""
-        rows, traits = np.flatnonzero(self._labels == number), []
+        rows, traits = self._rows(number), []
         for name in self._dataset.outcomes:
             if name in self._outcome_levels:
                 shares = self._shares(rows, name, self._outcome_levels[name])
@@ -80,21 +83,76 @@ class Profiles:
         return traits
 
     def headline(self, number: int) -> str:
+        """True of most members, and unlike the others' headlines. It may be empty."""
+        if len(self._numbers_in_use) > MOST_TOLD_APART or self.are_words:
+            return ", ".join(self._phrases(number))
+        return self._headlines.get(number, "")
+
+    @cached_property
+    def _headlines(self) -> dict[int, str]:
+        phrases = {number: self._phrases(number) for number in self._numbers_in_use}
+        twins: dict[frozenset[str], list[int]] = {}
+        for number, own in phrases.items():
+            twins.setdefault(frozenset(own), []).append(number)
+        for shared, numbers in twins.items():
+            if shared and len(numbers) > 1:
+                column, added = self._contrast([self._rows(it) for it in numbers])
+                for number, phrase in zip(numbers, added, strict=True):
+                    kept = [it for it in phrases[number] if it.partition(" ")[2] != column]
+                    phrases[number] = [*kept, phrase]
+        return {number: ", ".join(filter(None, own)) for number, own in phrases.items()}
+
+    def _phrases(self, number: int) -> list[str]:
         traits = self.traits(number)
-        if pooled := [trait for trait in traits if not trait.column]:
-            return ", ".join(trait.text for trait in pooled[:HEADLINE_TRAITS])
+        if pooled := [trait.text for trait in traits if not trait.column]:
+            return _in_groups(pooled[:HEADLINE_TRAITS])
         if place := mean_place(self._dataset, self._labels == number):
-            return f"around {place}"
+            return [f"around {place}"]
         if self._series or self._are_samples:
-            return self._pattern(np.flatnonzero(self._labels == number))
+            return self._pattern(self._rows(number))
         if self.are_words:
-            return ", ".join(trait.text for trait in traits[:HEADLINE_WORDS])
+            return [trait.text for trait in traits[:HEADLINE_WORDS]]
         traits = [trait for trait in traits if not trait.is_share or trait.inside > MAJORITY]
         least = max([NOTABLE, *(RUNNER_UP * abs(trait.effect) for trait in traits)])
-        return ", ".join(it.text for it in traits[:HEADLINE_TRAITS] if abs(it.effect) >= least)
+        traits, rows = [it for it in traits if abs(it.effect) >= least], self._rows(number)
+        true = (
+            it.text for it in traits if it.is_share or self._spans.lean(it.column, rows, it.effect)
+        )
+        return list(islice(true, HEADLINE_TRAITS)) or [
+            f"{it.column} {self._spans.usual(it.column, rows)}" for it in traits[:1]
+        ]
+
+    def _contrast(self, members: Sequence[Ints]) -> tuple[str, list[str]]:
+        """The column in which these clusters differ most, and a phrase for each."""
+        found = [(0.0, "", [""] * len(members))]
+        for name, column in self._categories.items():
+            for own in zip(*(self._shares(rows, name, column) for rows in members), strict=True):
+                apart = 2 * np.ptp([it.inside for it in own])  # a share's deviation is up to a half
+                found.append((apart, name, [f"{it.text} in {it.inside:.0%}" for it in own]))
+        if not (features := self._dataset.features):
+            return max(found, key=lambda it: it[0])[1:]
+        values, unit = self._dataset.values, np.where(self._overall[1], self._overall[1], 1)
+        means = np.array([means_of(values, rows) for rows in members]) / unit
+        if self._are_samples:  # to name one sample would mislead
+            for grouping in self._groupings:
+                pooled = np.transpose(list(map(grouping.pooled, means)))
+                for title, own in zip(grouping.titles, pooled, strict=True):
+                    phrases = [f"{'higher' if it else 'lower'} {title}" for it in own > own.mean()]
+                    found.append((np.ptp(own), "", phrases))
+        else:
+            spreads = np.array([spreads_of(values[rows]) for rows in members]) / unit
+            gaps = np.nan_to_num(np.hypot(np.ptp(means, axis=0), np.ptp(spreads, axis=0)))
+            name = features[gaps.argmax()]
+            usual = [self._spans.usual(name, rows) for rows in members]
+            phrases = [f"{it} at {name}" if self._series else f"{name} {it}" for it in usual]
+            found.append((gaps.max(), name, phrases))
+        return max(found, key=lambda it: it[0])[1:]
+
+    def _rows(self, number: int) -> Ints:
+        return np.flatnonzero(self._labels == number)
 
     def _ranked(self, number: int, most: int | None, in_full: bool) -> list[Trait]:
-        rows = np.flatnonzero(self._labels == number)
+        rows = self._rows(number)
         if self.are_words:
             return [*self._pooled(rows), *self._words(number, rows, most, in_full)]
         found = self._numbers(rows, most, in_full)
@@ -193,7 +251,7 @@ class Profiles:
             levels = means_of(values.T)
             return float(np.sqrt(max(np.nanmean(squares) - np.nanmean(levels**2), 0)))
 
-    def _pattern(self, rows: Ints) -> str:
+    def _pattern(self, rows: Ints) -> list[str]:
         """For columns of which many are alike, so that to name any two would mislead."""
         effects, names = self._effects(rows), self._dataset.features
         least = max(NOTABLE, RUNNER_UP * np.abs(effects).max())
@@ -202,7 +260,7 @@ class Profiles:
             if not len(strong := np.flatnonzero(sign * effects >= least)):
                 continue
             if len(strong) == len(names):
-                return f"{self._rank(effects, sign)} throughout"
+                return [f"{self._rank(effects, sign)} throughout"]
             if self._series:
                 where = _stretch(self._series.order, sign * effects, least, names)
             elif len(strong) == 1:
@@ -210,7 +268,7 @@ class Profiles:
             else:
                 where = f"in {len(strong):,} of {len(names):,} columns"
             phrases.append(f"{_direction(sign)} {where}")
-        return ", ".join(phrases)
+        return phrases
 
     def _rank(self, effects: Floats, sign: int) -> str:
         """`high`; or `highest`, where other clusters are high throughout too."""
@@ -220,8 +278,11 @@ class Profiles:
 
     @cached_property
     def _cluster_effects(self) -> Floats:
-        numbers = np.unique(self._labels[self._labels > 0])
-        return np.array([self._effects(np.flatnonzero(self._labels == it)) for it in numbers])
+        return np.array([self._effects(self._rows(it)) for it in self._numbers_in_use])
+
+    @cached_property
+    def _numbers_in_use(self) -> list[int]:
+        return (np.flatnonzero(np.bincount(self._labels)[1:]) + 1).tolist()
 
     def _word_shares(self, rows: Ints | slice) -> Floats:
         counts = self._dataset.loaded_values
@@ -315,6 +376,14 @@ def _stretch(order: Ints, effects: Floats, least: float, names: Sequence[str]) -
     weak, peak = np.flatnonzero(np.r_[True, along < least, True]) - 1, along.argmax()
     first, last = order[weak[weak < peak].max() + 1], order[weak[weak > peak].min() - 1]
     return f"at {names[first]}" if first == last else f"from {names[first]} to {names[last]}"
+
+
+def _in_groups(phrases: list[str]) -> list[str]:
+    """`high in colon and ovary`, where both are high."""
+    starts, _, groups = zip(*(phrase.partition(" in ") for phrase in phrases), strict=True)
+    if len(set(starts)) == 1 and all(groups):
+        return [f"{starts[0]} in {' and '.join(groups)}"]
+    return phrases
 
 
 def _direction(effect: float) -> str:
