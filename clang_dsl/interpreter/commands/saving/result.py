@@ -73,7 +73,8 @@ def write_json(state: State, file: BinaryIO, **part: Any) -> None:
         result |= {"column_ids": columns.dataset.ids, "column_labels": columns.labels}
         result["column_linkage"] = columns.fit.linkage
     present = {key: value for key, value in result.items() if value is not None}
-    file.write(json.dumps(_plain(present), ensure_ascii=False).encode(errors="replace") + b"\n")
+    text = json.dumps(_plain(present), ensure_ascii=False)
+    file.write(f"{text}\n".encode(errors="backslashreplace"))  # which is JSON's own escape
 
 
 def _whole_side(state: State, axis: str = "rows", columns: object = None) -> Clustering:
