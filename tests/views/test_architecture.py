@@ -166,13 +166,25 @@ def test_records_and_edge_labels_that_do_not_fit_give_way_to_names(folder):
     assert "no room for the edges’ labels" in figure.text
 
 
-def test_no_edge_crosses_a_title_under_dot():
-    figure = Figure(
-        'digraph { rankdir=TB; a -> b -> c -> d -> e -> f; cluster by (id in ["a", "b", "c"]) }'
-    )
+@pytest.mark.parametrize(
+    "graph",
+    [
+        "rankdir=TB; a -> b -> c -> d -> e -> f",
+        "rankdir=LR; a -> b; a -> c; a -> d; b -> e; c -> f; a -> f",
+        "a -> {b c d e f}; b -> d; c -> e",
+    ],
+)
+def test_no_edge_crosses_a_title_under_dot(graph):
+    figure = Figure(f'digraph {{ {graph}; cluster by (id in ["a", "b", "c"]) }}')
     titles = [it for it in figure.text_boxes() if it.width > 15]
     assert len(titles) == 4
     assert not any(passes(edge, it) for edge in figure.graph["edges"] for it in titles)
+
+
+def test_a_tangled_graph_is_not_left_to_sprawl_under_dot():
+    pairs = np.random.default_rng(0).integers(25, size=(90, 2)).tolist()
+    figure = Figure("".join(f"module{a} -> module{b}\n" for a, b in pairs) + "cluster leiden")
+    assert figure.page.width * abs(figure.page.height) < 900**2
 
 
 @pytest.mark.parametrize("view", ["clusters", "summary", "heatmap"])

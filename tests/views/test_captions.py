@@ -37,7 +37,7 @@ def test_a_caution_stands_once_in_the_caption_unless_it_is_turned_off(rest):
 
 def test_a_caution_stands_under_a_graph_that_graphviz_lays_out():
     graph = "a -> b -> c -> a; d -> e -> f -> d; c -> d; mustlink a, f weight=0.001"
-    figure = figure_of(clang_dsl.run(f"{graph}; cluster cosc c=2").state)
+    figure = figure_of(clang_dsl.run(f"{graph}; cluster cosc c=2; view summary; layout=dot").state)
     assert isinstance(figure.panel, GraphPanel) and figure.shown.cautions
     assert "Caution: " in figure.dot
 

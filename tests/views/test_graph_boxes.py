@@ -101,6 +101,11 @@ def test_rankdir_and_ranks_steer_a_small_graph():
     assert sorted(figure.members(2)) == ["x", "y", "z"]
 
 
+def test_an_engine_lays_out_a_figure_of_a_set_size():
+    figure = Figure('data karate; cluster leiden; layout=neato; width="12in"; textsize=7')
+    assert len(figure.objects) == 34
+
+
 def test_an_engine_without_boxes_gets_a_legend():
     figure = Figure("data karate; cluster leiden; layout=circo")
     assert figure.graph["layout"] == "circo"

@@ -11,9 +11,8 @@ from clang_dsl.core.arrays import Bools, Floats, Ints
 from clang_dsl.errors import counted
 from clang_dsl.render.geometry import Box
 from clang_dsl.render.scene import Edge, Node
-from clang_dsl.views.drawing.curves import along, inside, unit
+from clang_dsl.views.drawing.curves import inside, label_places
 from clang_dsl.views.drawing.layered import UPWARD
-from clang_dsl.views.layout.measure import label_size, numeric
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 
@@ -22,8 +21,6 @@ LINKS_EACH = 2
 THINNEST = 0.8
 THINNEST_UPWARD = 1.2
 FULL_COUNT = 12  # fewer edges than this never make the thickest link
-#: Where along a link its count may go, the best first.
-LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88)
 
 
 class Link(NamedTuple):
@@ -147,15 +144,7 @@ class ClusterLinks:
 
 def label_box(edge: Edge, curve: Floats, taken: Sequence[Box], others: Floats) -> Box:
     """A place for the count beside its link, as clear as can be of all else."""
-    width, height = label_size(edge.attributes)
-    half = numeric(edge.attributes, "penwidth", 1) / 2 + 1
-    options = []
-    for place in LABEL_PLACES:
-        at, further = along(curve, np.array([place, place + 0.01]))
-        normal = 1j * unit(further - at)
-        reach = half + abs(normal.real) * width / 2 + abs(normal.imag) * height / 2
-        centres = at + reach * normal, at - reach * normal
-        options += [Box.around(z.real, z.imag, width, height) for z in centres]
+    options = label_places(edge, curve)
     reachable = Box(*np.min(options, axis=0)[:2], *np.max(options, axis=0)[2:]).grown(9)
     taken, others = [it for it in taken if _meet(it, reachable)], others[inside(others, reachable)]
 

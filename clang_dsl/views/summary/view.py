@@ -66,16 +66,13 @@ class _Summary:
         if "layout" not in graph and not 0 < len(shown) <= MOST_STEERED:
             return None
         edges = links.edges(shown, cards.nodes, THICKEST_STEERED)
-        sizes = {node.name: cards.sizes[number] for number, node in cards.nodes.items()}
-        size = layered.estimate(sizes, edges, [], [graph.get("rankdir", "TB")])
-        settings = {"rankdir": size.rankdir, "overlap": "false"}
+        settings = {"overlap": "false"}
         scene = Scene(settings, list(cards.nodes.values()), edges, directed=links.directed)
-        if size.overflow > 1 and "layout" not in graph:
-            return None
         drop_unsuited(self.clustering, self.look, "splines", "concentrate", "ratio")
-        notes = self._notes(cards, shown)
-        panel = layered.panel(self.appearance, scene, size, self.description, notes)
-        return panel if "layout" in graph or layered.fits(self.appearance, panel) else None
+        panel = layered.panel(self.appearance, scene, self.description, self._notes(cards, shown))
+        if "layout" in graph or layered.fits(self.appearance, panel):
+            return layered.accepted(self.appearance, panel)
+        return None
 
     def placed(self) -> Panel:
         """The fullest drawing that there is room for, or else the smallest."""

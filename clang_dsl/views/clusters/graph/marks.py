@@ -1,4 +1,4 @@
-"""How a clustered graph's nodes, edges and constraints look, wherever they are placed."""
+"""How a clustered graph's nodes and edges look, wherever they are placed."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from clang_dsl.core.arrays import Ints
 from clang_dsl.data.labels import as_read, shared_prefix, short_names
-from clang_dsl.errors import counted
 from clang_dsl.render.emit import RECORD_SHAPES
 from clang_dsl.render.scene import Edge, Node
 from clang_dsl.syntax.text import Attributes
@@ -24,9 +23,6 @@ MOST_UNCROWDED = 40  # nodes; with more, names are shortened and hubs stand out
 MOST_FULL_SIZE = 120  # nodes; with more, they are drawn smaller
 SHADES = (0.15, 0.26, 0.38, 0.52)
 SMALL_NODE: Attributes = {"fontsize": SMALL_SIZE, "height": 0.22, "margin": "0.05,0.02"}
-MOST_CONSTRAINTS = 60
-MOST_LABELLED = 8
-HOLDS, BROKEN = "#8250df", "#e5232f"
 EDGE_LABELS = ("label", "xlabel", "headlabel", "taillabel")
 NAMING = ("xlabel", "image", "peripheries", "margin")
 DOT: Attributes = {
@@ -36,7 +32,6 @@ DOT: Attributes = {
     "fixedsize": "true",
     **dict.fromkeys(("width", "height"), 0.07),
 }
-CONSTRAINT = "constraint"  # the class of its edge
 
 
 class GraphMarks:
@@ -58,7 +53,7 @@ class GraphMarks:
         self._written = input_graph(self.clustering.dataset)
         self._widest = min(WIDEST_NAME, 0.3 * self.look.room.width)
         self.notes: list[str] = []
-        self._text: Attributes = {
+        self.text: Attributes = {
             "fontname": appearance.font,
             "fontsize": SMALL_SIZE,
             "fontcolor": self.theme.muted,
@@ -121,7 +116,7 @@ class GraphMarks:
         # Where the input has line styles of its own, they keep their meaning.
         dashed = "style" not in graph.columns
         arrow, pen = (0.22, 0.5) if self.has_dots else (round(0.3 + 0.35 * opacity, 2), 0.9)
-        shared = {**self._text, "arrowsize": arrow, "penwidth": pen}
+        shared = {**self.text, "arrowsize": arrow, "penwidth": pen}
         across = translucent(theme.muted, max(opacity, 0.6))
         bases = {-1: {**shared, "color": across, "style": "dashed" if dashed else "solid"}}
         for number in self.appearance.numbers:
@@ -143,7 +138,9 @@ class GraphMarks:
             self.notes.append("Heavier edges are thicker.")
         crossers = (edges[at].attributes for at in np.flatnonzero(crossing))
         if any(it["style"] == "dashed" if dashed else it["color"] is across for it in crossers):
-            self.keys.append(Key("edge between clusters", theme.muted, _line(dashed)))
+            self.keys.append(
+                Key("edge between clusters", theme.muted, "dashed" if dashed else "line")
+            )
         return edges
 
     def edge(self, index: int, base: Attributes) -> Edge:
@@ -165,41 +162,6 @@ class GraphMarks:
     def drop_edge_labels(self) -> None:
         self.bare_edges = True
         self.notes.append("There is no room for the edges’ labels.")
-
-    def constraints(self, rows: Ints) -> list[Edge]:
-        """An edge for each constraint among `rows`, the broken ones first."""
-        pairs, broken = self.clustering.pairs, set(self.clustering.broken())
-        present = set(rows.tolist())
-        places = [at for at, pair in enumerate(pairs) if pair.a in present and pair.b in present]
-        places = sorted(places, key=lambda at: at not in broken)[:MOST_CONSTRAINTS]
-        edges, keys = [], []
-        for place in places:
-            pair = pairs[place]
-            kind, end = ("must link", "dot") if pair.together else ("cannot link", "tee")
-            end = f"none{end}"  # set back from the node, behind the arrowheads of edges
-            meaning = f"{kind}: {'broken' if place in broken else 'holds'}"
-            colour = self.theme.legible(BROKEN if place in broken else HOLDS)
-            attributes: dict[str, str | float] = {
-                **self._text,
-                **dict.fromkeys(("color", "fontcolor"), colour),
-                **dict.fromkeys(("arrowhead", "arrowtail"), end),
-                "style": "solid" if pair.together else "dashed",
-                "penwidth": 2.4 if place in broken else 1.6,
-                "dir": "both",
-                "arrowsize": 0.75,
-                "constraint": "false",
-                "tooltip": meaning,
-                "class": CONSTRAINT,
-            }
-            if place in broken and len(broken) <= MOST_LABELLED:
-                attributes["xlabel"] = "broken"
-            edges.append(Edge(self.look.name(pair.a), self.look.name(pair.b), attributes))
-            keys.append(Key(meaning, colour, _line(not pair.together)))
-        self.keys += sorted(set(keys), reverse=True)
-        if len(places) < len(pairs):
-            held = f"{len(pairs) - len(broken):,} of {counted(len(pairs), 'constraint')} hold"
-            self.notes.append(f"{held}; {len(places):,} are drawn.")
-        return edges
 
     def _replaced_label(self, row: int, node: Node, name: str) -> str:
         """The text of the input's label, if `name` is to stand in its place.
@@ -248,7 +210,3 @@ def _relabelled(node: Node, label: str, tooltip: str) -> Node:
     if tooltip and type(attributes["tooltip"]) is str:  # the view's own
         attributes["tooltip"] = tooltip
     return Node(node.name, attributes)
-
-
-def _line(dashed: bool) -> str:
-    return "dashed" if dashed else "line"

@@ -42,7 +42,7 @@ SPACINGS = (
     Spacing(14, 18, 0.78),
     Spacing(10, 13, 0.85),
     Spacing(8, 10, 0.9),
-    Spacing(6, 7, 0.95),
+    Spacing(7, 7, 0.95),  # any closer, and Graphviz would not lead edges around them
 )
 
 

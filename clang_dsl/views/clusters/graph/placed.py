@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Ints
 from clang_dsl.render.geometry import INCH, Box, Point
-from clang_dsl.render.items import Connector, Enclosure
+from clang_dsl.render.items import Connector, Enclosure, Marker
 from clang_dsl.render.scene import PLAIN, Group, Node
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.clusters.graph.bundles import OPACITY, Bundles, Link
+from clang_dsl.views.clusters.graph.constraints import constraint_edges, with_constraints
 from clang_dsl.views.clusters.graph.fitting import LARGEST_AREA, fitted
 from clang_dsl.views.clusters.graph.groups import STRAYS, Boxed, box_attributes, box_group
-from clang_dsl.views.clusters.graph.marks import CONSTRAINT, EDGE_LABELS, GraphMarks
+from clang_dsl.views.clusters.graph.marks import EDGE_LABELS, GraphMarks
 from clang_dsl.views.clusters.graph.packing import Arrangement, arrange, title_area, usable_area
 from clang_dsl.views.clusters.graph.surroundings import Surroundings
 from clang_dsl.views.drawing.canvas import Canvas
@@ -82,23 +83,22 @@ def draw(marks: GraphMarks, boxes: list[Boxed], around: Surroundings, descriptio
     if page.sides.min() >= 0:
         shown = np.append(shown[~crossing], _bundle(canvas, marks, page, boxes, shown[crossing]))
     opacity = float(np.interp(len(shown), [80, 250, 600, 1500], [0.85, 0.6, 0.42, 0.26]))
-    canvas.connectors += map(Connector, [*marks.edges(shown, opacity), *marks.constraints(rows)])
-    rims = {
-        node.name: Box.around(*centre, *size)
-        for node, centre, size in zip(nodes, page.centres, sizes, strict=True)
-    }
-    canvas.connectors = list(_with_repeats_bowed(canvas.connectors, rims, graph.directed, routed))
+    canvas.connectors += map(Connector, marks.edges(shown, opacity))
+    if routed:
+        canvas.connectors = list(_with_repeats_bowed(canvas, graph.directed))
+    constraints = constraint_edges(marks, rows)
     around.draw(canvas, page.boxes[0], with_edges=len(rows) == clustering.dataset.n)
 
     drawn = canvas.bounds
-    _legend(canvas, marks.keys, drawn)
+    draw_keys(canvas, marks.keys)
     drop_steering(clustering, marks.look, drawn)
     canvas.items += map(Enclosure, _subgraphs(marks, nodes))
     settings = {"splines": str(routed).lower()}
     if drawn.height > TALLEST and not paper:  # only a giant node makes it so
         settings["size"] = f"{WIDEST / INCH:.1f},{TALLEST / INCH:.1f}"
     notes = *marks.notes, *around.notes
-    return canvas.panel(description, *notes, directed=graph.directed, settings=settings)
+    panel = canvas.panel(description, *notes, directed=graph.directed, settings=settings)
+    return with_constraints(panel, constraints, marks.look)
 
 
 def _paper(canvas: Canvas) -> Point | None:
@@ -150,21 +150,17 @@ def _keep_edges_off_title(canvas: Canvas, group: Group, frame: Box) -> None:
     canvas.keep_clear(title)
 
 
-def _with_repeats_bowed(
-    connectors: list[Connector], rims: dict[str, Box], directed: bool, routed: bool
-) -> Iterator[Connector]:
-    """Give each parallel edge a curve of its own, as Graphviz can crash when it routes one.
-
-    Where it routes none, a constraint still gets one, to keep its marks off the edge's arrows.
-    """
+def _with_repeats_bowed(canvas: Canvas, directed: bool) -> Iterator[Connector]:
+    """Give each parallel edge a curve of its own, as Graphviz can crash when it routes one."""
+    nodes = (it for it in canvas.items if isinstance(it, Marker))
+    rims = {it.node.name: Box.around(*it.centre, *it.size) for it in nodes}
     seen: Counter[frozenset[str]] = Counter()
-    for connector in connectors:
+    for connector in canvas.connectors:
         edge = connector.edge
         pair = frozenset(edge[:2])
         earlier = seen[pair]
         seen[pair] += 1
-        is_bowed = earlier and (routed or edge.attributes.get("class") == CONSTRAINT)
-        if not is_bowed or len(pair) == 1 or connector.controls:
+        if not earlier or len(pair) == 1 or connector.controls:
             yield connector
             continue
         start, end = (complex(*rims[name].centre) for name in edge[:2])
@@ -174,8 +170,9 @@ def _with_repeats_bowed(
         yield with_arrows(edge, between_rims(cubic, rims[edge.tail], rims[edge.head]), directed)
 
 
-def _legend(canvas: Canvas, keys: list[Key], drawn: Box) -> None:
+def draw_keys(canvas: Canvas, keys: Sequence[Key]) -> None:
     """Draw the keys well apart, as Graphviz stops routing edges if any two nodes touch."""
+    drawn = canvas.bounds
     x, y = drawn.left, drawn.bottom - 10
     if canvas.defers_legends:
         key_line(canvas, x, y, keys, "Lines", drawn.width)

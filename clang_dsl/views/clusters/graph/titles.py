@@ -6,57 +6,49 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats
-from clang_dsl.render.geometry import Box
 from clang_dsl.render.items import Connector, Enclosure
 from clang_dsl.render.scene import Group
 from clang_dsl.syntax.text import Html
-from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.curves import along, inside
+from clang_dsl.views.clusters.graph.clutter import points_of, title_box
+from clang_dsl.views.drawing.curves import inside
+from clang_dsl.views.drawing.layered import laid_out
 from clang_dsl.views.drawing.panel import GraphPanel
 from clang_dsl.views.layout.measure import label_size
-from clang_dsl.views.sheet.settled import settled
 from clang_dsl.views.style.appearance import Appearance
 
-INSET = 4.0
-STEPS = np.linspace(0, 1, 40)
-WIDENINGS = (0.0, 0.7, 1.4, 2.2)  # in widths of the title
+AIR = 3.0  # in a title's box, around its letters
+WIDENINGS = (0.7, 1.4, 2.2)  # in widths of the title
 ROW = '<table border="0" cellpadding="0" cellspacing="0"><tr>{}</tr></table>'
 
 
-def with_clear_titles(panel: GraphPanel, appearance: Appearance) -> GraphPanel:
-    """A crossed title goes to its box's right. Failing that, the box is widened beside it."""
+def with_clear_titles(panel: GraphPanel, appearance: Appearance) -> tuple[GraphPanel, int]:
+    """A crossed title goes to its box's right. Failing that, the box is widened beside it.
+
+    Also counts the titles that are still crossed.
+    """
     titles = {
-        it.name: label_size(it.attributes)
+        it.name: it
         for it in panel.graph.groups
-        if it.attributes.get("labeljust") == "l"
-        and it.attributes.get("labelloc") == "t"
-        and isinstance(it.attributes.get("label"), Html)
+        if it.attributes.get("labeljust") == "l" and it.attributes.get("label")
     }
-    pads = dict.fromkeys(titles, 0.0)
-    crossed: set[str | None] = set()
+    pads: dict[str | None, float] = {}
     tries = []
-    for widening in WIDENINGS:
-        pads |= {name: widening * titles[name][0] for name in crossed}
-        canvas = Canvas(appearance.clustering, appearance.look)
-        items = settled(_changed(panel, pads, {}), canvas).items
-        points = np.concatenate([[], *(_points(it) for it in items if isinstance(it, Connector))])
-        sides, crossed = {}, set()
+    for widening in (*WIDENINGS, 0):
+        items = laid_out(appearance, _changed(panel, pads, {})).items
+        points = np.concatenate([[], *(points_of(it) for it in items if isinstance(it, Connector))])
+        sides, crossed = {}, []
         for group, box in (it for it in items if isinstance(it, Enclosure)):
-            if box and group.name in titles:
-                width, height = titles[group.name]
-                lefts = {"l": box.left + INSET, "r": box.right - INSET - width}
-                places = {
-                    it: Box.below(x, box.top - INSET, width, height) for it, x in lefts.items()
-                }
-                if clear := [it for it in places if not inside(points, places[it]).any()]:
+            if title := titles.get(group.name):
+                boxes = {it: title_box(Enclosure(_on_side(title, it), box)) for it in "lr"}
+                if clear := [it for it in "lr" if not inside(points, boxes[it].grown(-AIR)).any()]:
                     sides[group.name] = clear[0]
                 else:
-                    crossed.add(group.name)
-        tries.append((len(crossed), _changed(panel, pads, sides)))
+                    crossed.append(title)
+        tries.append((_changed(panel, pads, sides), len(crossed)))
         if not crossed:
             break
-    return min(tries, key=lambda it: it[0])[1]
+        pads |= {it.name: widening * label_size(it.attributes)[0] for it in crossed}
+    return min(tries, key=lambda it: it[1])
 
 
 def _changed(
@@ -66,16 +58,14 @@ def _changed(
 
     def changed(group: Group) -> Group:
         side, label = sides.get(group.name, "l"), group.attributes["label"]
-        if pad := round(pads[group.name]):
+        if (pad := round(pads.get(group.name, 0))) and isinstance(label, Html):
             cells = [f"<td>{label}</td>", f'<td width="{pad}"></td>'][:: 1 if side == "l" else -1]
             label = Html(ROW.format("".join(cells)))
-        return group._replace(attributes={**group.attributes, "label": label, "labeljust": side})
+        return _on_side(group._replace(attributes={**group.attributes, "label": label}), side)
 
-    groups = [changed(it) if it.name in pads else it for it in panel.graph.groups]
+    groups = [changed(it) if it.name in {*pads, *sides} else it for it in panel.graph.groups]
     return panel._replace(graph=panel.graph._replace(groups=groups))
 
 
-def _points(connector: Connector) -> Floats:
-    controls = np.array([complex(*at) for at in connector.controls])
-    cubics = (controls[at : at + 4] for at in range(0, len(controls) - 3, 3))
-    return np.concatenate([[], *(along(it, STEPS) for it in cubics)])
+def _on_side(group: Group, side: str) -> Group:
+    return group._replace(attributes={**group.attributes, "labeljust": side})

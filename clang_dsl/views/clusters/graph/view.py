@@ -7,18 +7,23 @@ from __future__ import annotations
 
 import numpy as np
 
+from clang_dsl.core.arrays import Floats
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
 from clang_dsl.render.emit import RECORD_SHAPES
 from clang_dsl.render.scene import Edge, Scene
 from clang_dsl.views.clusters.graph import placed as graph_placed
+from clang_dsl.views.clusters.graph.constraints import constraint_edges, with_constraints
 from clang_dsl.views.clusters.graph.groups import Boxed, box_group, boxed
-from clang_dsl.views.clusters.graph.marks import CONSTRAINT, EDGE_LABELS, GraphMarks
+from clang_dsl.views.clusters.graph.marks import EDGE_LABELS, GraphMarks
+from clang_dsl.views.clusters.graph.packing import SPACINGS
 from clang_dsl.views.clusters.graph.surroundings import Surroundings
 from clang_dsl.views.clusters.graph.titles import with_clear_titles
 from clang_dsl.views.drawing import layered
+from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
 from clang_dsl.views.layout.measure import node_size
+from clang_dsl.views.sheet.settled import settled
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.inherited import drop_old_frame, drop_unsuited
 from clang_dsl.views.style.look import Look
@@ -27,6 +32,8 @@ MOST_LAYERED = 100, 200  # nodes and edges
 MOST_FOR_AN_ENGINE = 500, 2000  # that the user names with layout=
 MOST_SPACED = 12  # nodes, up to which there is room to keep boxes a rank apart
 STEERED_OVERFLOW = 1.3  # a figure may be shrunk this much, to keep the user's layout
+MOST_SPRAWL = 4  # times the area that the nodes need; `dot` spreads a tangled graph far wider
+BOX_MARGIN = 12
 BOXING_ENGINES = ("dot", "fdp", "osage", "patchwork")
 UNSEEN_BOX = {"style": "invis", "label": ""}
 POSITIONED = ("nop", "nop1", "nop2")
@@ -61,51 +68,77 @@ def draw(clustering: Clustering, look: Look) -> Panel | GraphPanel:
 
 def _by_graphviz(
     marks: GraphMarks, boxes: list[Boxed], around: Surroundings, description: str
-) -> GraphPanel | None:
+) -> Panel | GraphPanel | None:
     """The graph for Graphviz to lay out. None if `dot` would overflow a page, or lose edges."""
-    look, rows = marks.look, np.arange(marks.clustering.dataset.n)
-    engine = look.graph.get("layout", "dot")
-    nodes, edges = marks.nodes(rows), marks.edges(np.arange(len(marks.crossing)))
-    nodes, edges = nodes + around.cards(), edges + around.edges()
-    sizes = {node.name: node_size(node) for node in nodes}
+    appearance, look = marks.appearance, marks.look
+    rows, engine = np.arange(marks.clustering.dataset.n), look.graph.get("layout", "dot")
+    nodes = marks.nodes(rows) + around.cards()
+    edges = marks.edges(np.arange(len(marks.crossing))) + around.edges()
+    constraints = constraint_edges(marks, rows)
+    sizes = np.array([node_size(node) for node in nodes])
     groups = []
     for box in boxes:
-        widest = max(sizes[nodes[row].name][0] for row in box.rows.tolist())
-        group = box_group(marks.appearance, box._replace(rows=np.sort(box.rows)), widest + 40)
-        groups.append(group._replace(attributes={"margin": layered.BOX_MARGIN, **group.attributes}))
-    records = {node.name for node in nodes if node.attributes["shape"] in RECORD_SHAPES}
-    size = layered.estimate(sizes, edges, groups, _rankdirs(marks, bool(records or around.sides)))
-    constraints = marks.constraints(rows)
+        widest = sizes[box.rows, 0].max()
+        group = box_group(appearance, box._replace(rows=np.sort(box.rows)), widest + 40)
+        groups.append(group._replace(attributes={"margin": BOX_MARGIN, **group.attributes}))
+    if engine not in BOXING_ENGINES:  # the others draw boxes over one another, or none
+        groups = [it._replace(attributes=UNSEEN_BOX) for it in groups]
+        marks.keys[:0] = appearance.keys(with_top=False)
+    groups += look.subgraphs()
+    notes = [*marks.notes, *around.notes]
 
+    def panel(**settings: str) -> GraphPanel:
+        scene = Scene(settings, nodes, edges, groups, directed=marks.graph.directed)
+        return layered.panel(appearance, scene, description, notes, marks.keys)
+
+    chosen: GraphPanel | None = panel(overlap="false")
     if engine == "dot":
-        too_large = size.overflow > (STEERED_OVERFLOW if _is_steered(marks) else 1)
-        if too_large or _has_flat_record_edge(marks, [*edges, *constraints], records):
+        records = {node.name for node in nodes if node.attributes["shape"] in RECORD_SHAPES}
+        if _has_flat_record_edge(marks, edges, records):
             return None
-        # Without newrank, a rank=same across two boxes would take nodes out of them.
-        settings = {"rankdir": size.rankdir, "newrank": "true"}
         drop_unsuited(marks.clustering, look, "concentrate")  # with boxes, it makes `dot` fail
         for index in np.flatnonzero(marks.crossing).tolist() if len(rows) <= MOST_SPACED else ():
             edges[index] = edges[index]._replace(attributes={"minlen": 2, **edges[index][2]})
-    else:
-        settings = {"overlap": "false"}
-    if engine not in BOXING_ENGINES:  # the others draw boxes over one another, or none
-        groups = [it._replace(attributes=UNSEEN_BOX) for it in groups]
-        marks.keys[:0] = marks.appearance.keys(with_top=False)
-    scene = Scene(
-        settings,
-        nodes,
-        [*edges, *constraints],
-        [*groups, *look.subgraphs()],
-        directed=marks.graph.directed,
-    )
-    notes = [*marks.notes, *around.notes]
-    panel = layered.panel(marks.appearance, scene, size, description, notes, marks.keys)
-    is_upright = engine == "dot" and size.rankdir.upper() not in ("LR", "RL")
-    options = [panel]
-    if is_upright and len(rows) <= MOST_LAYERED[0] and (marks.crossing.any() or around.sides):
-        options.insert(0, with_clear_titles(panel, marks.appearance))
-    fitting = (it for it in options if layered.fits(marks.appearance, it))
-    return next(fitting, panel if "layout" in look.graph else None)
+        # Without newrank, a rank=same across two boxes would take nodes out of them.
+        ways = _rankdirs(marks, bool(records or around.sides))
+        chosen = _under_dot(marks, [panel(rankdir=it, newrank="true") for it in ways], sizes)
+    if not chosen:
+        return None
+    chosen = layered.accepted(appearance, chosen)
+    if not constraints:
+        return chosen
+    canvas = Canvas(marks.clustering, look)
+    drawn = settled(chosen._replace(keys=()), canvas)
+    look.drop(("ratio",))  # it has been applied
+    graph_placed.draw_keys(canvas, marks.keys)
+    drawn = canvas.panel(description, *notes, directed=drawn.directed, settings=drawn.settings)
+    return with_constraints(drawn, constraints, look)
+
+
+def _under_dot(marks: GraphMarks, panels: list[GraphPanel], sizes: Floats) -> GraphPanel | None:
+    """The first that fits and is small, or else the one that fits best."""
+    appearance, is_steered = marks.appearance, _is_steered(marks)
+    most_overflow = STEERED_OVERFLOW if is_steered else 1
+    if len(sizes) > MOST_LAYERED[0] and "layout" in marks.look.graph:
+        return panels[0]  # too slow to try several times
+    options = []
+    for panel in panels:
+        drawn = layered.laid_out(appearance, panel).bounds
+        is_small = max(drawn.width, drawn.height) <= layered.NARROW
+        is_sparse = drawn.width * drawn.height > MOST_SPRAWL * SPACINGS[0].area(sizes)
+        if (is_small or is_steered or not is_sparse) and layered.fits(
+            appearance, panel, most_overflow
+        ):
+            options.append((0 if is_small else layered.overflow(drawn), panel))
+            if is_small:
+                break
+    if not options:
+        return panels[0] if "layout" in marks.look.graph else None
+    best = min(options, key=lambda it: it[0])[1]
+    cleared, crossed = with_clear_titles(best, appearance)
+    if (is_steered or not crossed) and layered.fits(appearance, cleared, most_overflow):
+        return cleared
+    return best if is_steered else None  # cdot's own layout leads edges around titles
 
 
 def _is_steered(marks: GraphMarks) -> bool:
@@ -133,7 +166,4 @@ def _rankdirs(marks: GraphMarks, is_upright: bool) -> list[str]:
 def _has_flat_record_edge(marks: GraphMarks, edges: list[Edge], records: set[str]) -> bool:
     """Whether an edge may join a record to a node of the same rank, on which `dot` fails."""
     ranked = _ranked(marks)
-    return any(
-        {tail, head} & records and ({tail, head} <= ranked or attributes.get("class") == CONSTRAINT)
-        for tail, head, attributes in edges
-    )
+    return any({tail, head} & records and {tail, head} <= ranked for tail, head, _ in edges)
