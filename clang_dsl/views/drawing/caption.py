@@ -57,7 +57,7 @@ def draw_caption(canvas: Canvas, caption: Caption, left: float, top: float, widt
         box = canvas.text(
             left, y, text, size=SMALL_SIZE, colour=colour, room=width, lines=MOST_LINES
         )
-        top = box.bottom - 2
+        top = box.bottom - 6  # Graphviz stops leading edges around nodes if any two are closer
 
 
 def _gathered(panels: Sequence[Captioned], said: Sequence[Sequence[str]]) -> dict[str, list[str]]:

@@ -205,7 +205,7 @@ class _Sheet:
         return None
 
     def assembled(self) -> Panel:
-        for fitting in self.fittings if len(self.fittings) > 1 else ():
+        for fitting in self.fittings:  # before the legends, whose close-set words would stop it
             fitting.panel = routed(fitting.panel, fitting.part.look)
         shared = self._shared_legends()
         panels = self._keyed_panels(shared)
