@@ -1,5 +1,6 @@
 """Layers, the dependency matrix, opened clusters and other tools' DOT."""
 
+import re
 from collections import Counter
 
 import networkx as nx
@@ -210,3 +211,16 @@ def test_row_numbers_are_not_named_as_members():
     for keep in ("", "keep where (sepal_length > 5)"):
         figure = Figure(f"data iris; {keep}\ncluster kmeans c=3; view summary")
         assert "typical" not in figure.text
+
+
+def test_a_tower_of_layers_is_not_a_strip():
+    page = Figure(stack(14) + "view summary").page
+    assert abs(page.height) < 2 * page.width
+
+
+@pytest.mark.parametrize("size", ["", 'width="89mm"\n'])
+def test_where_all_depend_on_all_the_heaviest_upward_links_stand_for_the_rest(size):
+    figure = Figure(size + planted(12, 5, across=12) + BY_GROUP + "view summary")
+    red = [it for it in figure.graph["edges"] if it.get("class") == "upward"]
+    total, missing = re.search(r"in (\d+) links, of which (\d+) are not", figure.text).groups()
+    assert 0 < len(red) == int(total) - int(missing) <= 12

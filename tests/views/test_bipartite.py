@@ -95,3 +95,9 @@ def test_classic3_is_readable(reference):
     assert len(figure.boxes) == 23
     assert {"library", "boundary", "patients"} <= set(figure.texts)
     assert not overlapping(figure.text_boxes())
+
+
+def test_a_box_of_two_nameless_rows_shows_the_one_that_is_labelled():
+    table = 'data """\na,b,c,d\n5,3,0,0\n4,6,0,1\n0,0,2,5\n0,1,6,4\n""" kind=counts\n'
+    figure = Figure(table + 'cluster gpcc c=2; style nodes where (id == "1") [label=first]')
+    assert {"first", "and 1 more"} <= set(figure.texts)

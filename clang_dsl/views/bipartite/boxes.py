@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from clang_dsl.data.links import IRI
 from clang_dsl.data.payloads import LinkTypes
 from clang_dsl.errors import counted
 from clang_dsl.render import escape
-from clang_dsl.render.geometry import Box, Point
+from clang_dsl.render.geometry import Box
 from clang_dsl.render.scene import Group, Node
 from clang_dsl.syntax.text import Attributes, Html
 from clang_dsl.views.drawing.canvas import Canvas
@@ -127,7 +126,7 @@ class BoxStack:
         ]
         lowest = [
             min((cell.bottom for cell in self._cells(each)), default=-each.title[1])
-            for each in self._contents
+            for each, _ in self._contents
         ]
         self.heights = 0.8 * PADDING - np.array(lowest)
 
@@ -139,16 +138,16 @@ class BoxStack:
         """Draw the boxes within `length`, with their middles as near as can be to `wanted`."""
         canvas, boxes = self._canvas, []
         depths = spread(np.maximum.accumulate(wanted), self.heights + GUTTER, 0, length)
-        for source, contents, depth, height in zip(
+        for source, (contents, count), depth, height in zip(
             self._unplaced, self._contents, depths.tolist(), self.heights.tolist(), strict=True
         ):
             box = Box.around(left + self.width / 2, -depth, self.width, height)
             cells = self._cells(contents, box)
-            if 0 < len(cells) < source.size:
+            if len(cells) > count:
                 last = cells.pop()
-                where, more = (last.left + 2, last.centre[1]), _more(source.size - len(cells))
+                where, more = (last.left + 2, last.centre[1]), _more(source.size - count)
                 canvas.text(*where, more, size=SMALL_SIZE, colour=canvas.theme.muted)
-            nodes = source.nodes[: len(cells)]
+            nodes = source.nodes[:count]
             for node, cell in zip(nodes, cells, strict=True):
                 canvas.place(
                     resized(node, width=cell.width), *cell.centre, (cell.width, cell.height)
@@ -161,19 +160,18 @@ class BoxStack:
         title = label_size(source.group.attributes)
         return Contents([node_size(node) for node in source.nodes], GAP, title, title)
 
-    def _abridged(self, source: MemberBox, whole: Contents, lines: int) -> Contents:
-        for contents in self._shorter(source, whole):
-            if len({round(cell.centre[1]) for cell in self._cells(contents)}) <= lines:
+    def _abridged(self, source: MemberBox, whole: Contents, lines: int) -> tuple[Contents, int]:
+        """As many members as fit, then an item such as `and 12 more`. Also gives their count."""
+        contents, count = whole, 0
+        least = 2 if len(whole.items) == source.size == 2 else 1
+        for count in range(len(whole.items), least - 1, -1):
+            rest = source.size - count
+            more = [(self._canvas.width(_more(rest), SMALL_SIZE), TEXT_SIZE + 7)] * bool(rest)
+            contents = whole._replace(items=[*whole.items[:count], *more])
+            used = len({round(cell.centre[1]) for cell in self._cells(contents)})
+            if used <= lines and rest != 1:  # the last member takes no more room than a note
                 break
-        return contents
-
-    def _shorter(self, source: MemberBox, whole: Contents) -> Iterator[Contents]:
-        """The contents with fewer and fewer members, ending in an item such as `and 12 more`."""
-        if len(whole.items) in (0, source.size):
-            yield whole
-        for count in range(min(len(whole.items), source.size - 2), 0, -1):
-            more: Point = self._canvas.width(_more(source.size - count), SMALL_SIZE), TEXT_SIZE + 7
-            yield whole._replace(items=[*whole.items[:count], more])
+        return contents, count
 
     def _cells(self, contents: Contents, box: Box | None = None) -> list[Box]:
         heading = contents.title[1] - PADDING + 3

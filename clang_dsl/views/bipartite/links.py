@@ -15,7 +15,7 @@ from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.curves import level_curve
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
-from clang_dsl.views.style.theme import translucent
+from clang_dsl.views.style.theme import text_on, translucent
 
 MOST_LINKS = 70
 WIDEST = 34.0
@@ -23,6 +23,7 @@ THINNEST = 0.5
 LINK_GAP = 1.0
 USABLE = 0.62  # of a box's side
 STRONG, PALE = 0.62, 0.2  # opacities
+STEM = 18.0  # a link ends level, under its share
 LABELLED = 9.0  # a thinner link has no room for its share
 ANCHOR: Attributes = {"shape": "point", "style": "invis", "width": 0.01}
 
@@ -59,12 +60,13 @@ def draw_links(
 
     pairs = sorted(zip(*np.nonzero(shown), strict=True), key=lambda pair: lifts[pair])
     strong = lifts >= 1 - 1e-9
+    opacities = np.where(strong, STRONG, PALE)
     edges = [
         Edge(
             tails[i],
             heads[j],
             {
-                "color": translucent(appearance.colour(rows[i]), STRONG if strong[i, j] else PALE),
+                "color": translucent(appearance.colour(rows[i]), opacities[i, j]),
                 "penwidth": round(widths[i, j], 2),
                 "tooltip": f"{shares[i, j]:.1%} of the weight, {lifts[i, j]:.2g} times chance",
             },
@@ -75,11 +77,13 @@ def draw_links(
     styled = canvas.look.links(edges, [shares[pair] for pair in pairs], crossing)
     left, right = lefts[rows[0]].right, rights[columns[0]].left
     for (i, j), edge in zip(pairs, styled, strict=True):
-        curve = level_curve((left, starts[i, j]), (right, ends[i, j]), (left + right) / 2)
-        canvas.connectors.append(Connector(edge, curve))
+        end, stop = (right, ends[i, j]), (right - STEM, ends[i, j])
+        curve = level_curve((left, starts[i, j]), stop, (left + stop[0]) / 2)
+        canvas.connectors.append(Connector(edge, [*curve, stop, end, end]))
         if widths[i, j] >= LABELLED:
             share = f"{shares[i, j]:.0%}" if shares[i, j] >= 0.01 else "<1%"
-            canvas.text(right - 3, ends[i, j], share, size=SMALL_SIZE - 1, anchor="end")
+            ink = text_on(canvas.theme.tint(str(edge.attributes["color"]), opacities[i, j]))
+            canvas.text(right - 2, end[1], share, size=SMALL_SIZE - 1, anchor="end", colour=ink)
 
     whole = "the weight of the objects shown" if canvas.clustering.hidden else "the whole weight"
     note = f"A link is as wide as its share of {whole}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -57,12 +58,13 @@ def draw(clustering: Clustering, look: Look) -> Panel:
         aisle = min(AISLE, AISLE_SHARE * whole)
         both = stacks(MOST_BOXES, width := (whole - aisle) / 2)
         height = room.down(both.length)
-        shorter = [(MOST_BOXES, lines) for lines in range(MOST_LINES - 1, 0, -1)]
-        shorter += [(count, 1) for count in range(max(len(lefts), len(rights)) - 1, 0, -1)]
-        for count, lines in shorter:
-            if both.length <= height:
-                break
-            both = stacks(count, width, lines)
+        options = [(MOST_BOXES, lines) for lines in range(MOST_LINES, 0, -1)]
+        options += [(count, 1) for count in range(max(len(lefts), len(rights)) - 1, 0, -1)]
+        if both.length > height:
+            at = bisect_left(
+                options[:-1], True, key=lambda it: stacks(it[0], width, it[1]).length <= height
+            )
+            both = stacks(options[at][0], width, options[at][1])
         lefts, rights, left, right = both
     pulls = (blocks.shares * (blocks.lifts > 1))[np.ix_(lefts, rights)]
     left_boxes, right_boxes = _draw_sides(left, right, pulls, aisle)

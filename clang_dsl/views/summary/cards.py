@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 from clang_dsl.data.labels import shared_prefix, short_names
 from clang_dsl.data.payloads import Edges
@@ -33,10 +34,16 @@ class Cards:
     """All cards are equally wide. The more of them there are, the less each one says.
 
     With a `brevity` of 1 they say less still, with 2 only their titles, and with 3 have no bars.
+    Flat cards name their members beside the title.
     """
 
     def __init__(
-        self, appearance: Appearance, numbers: list[int], brevity: int = 0, widest: float = WIDEST
+        self,
+        appearance: Appearance,
+        numbers: list[int],
+        brevity: int = 0,
+        widest: float = WIDEST,
+        is_flat: bool = False,
     ) -> None:
         self._appearance, self._clustering = appearance, appearance.clustering
         self._look = appearance.look
@@ -51,8 +58,11 @@ class Cards:
         self._traits = {number: self._notable_traits(number, most_traits) for number in numbers}
         self._packages = {number: self._package(number) for number in numbers}
         self._members = {number: self._typical(number) for number in numbers}
-        widest = min(widest, WIDEST if count <= 12 else 0.8 * WIDEST)
-        self._width = min(max(NARROWEST, *map(self._wanted_width, numbers)), widest)
+        self._is_flat = is_flat
+        self._width = widest
+        if not is_flat:
+            widest = min(widest, WIDEST if count <= 12 else 0.8 * WIDEST)
+            self._width = min(max(NARROWEST, *map(self._wanted_width, numbers)), widest)
         self._largest = int(self._clustering.sizes[numbers].max())
         made = {number: self._card(number) for number in numbers}
         self.nodes = {number: node for number, (node, _) in made.items()}
@@ -101,9 +111,11 @@ class Cards:
             return Node(name, attributes), node_size(Node(name, attributes))
         recoloured = any(attributes[key] is not base[key] for key in ("fillcolor", "fontcolor"))
         muted = str(attributes["fontcolor"]) if recoloured else theme.muted
-        air = 3 if self.brevity == BRIEFEST else 6
+        air = 3 if self.brevity == BRIEFEST or self._is_flat else 6
         rows = [_spacer(air), *self._heading(number, muted), *self._trait_rows(number, muted)]
-        rows += [*self._package_rows(number), *self._member_rows(number, muted), _spacer(air + 1)]
+        if not self._is_flat:
+            rows += [*self._package_rows(number), *self._member_rows(number, muted)]
+        rows.append(_spacer(air + 1))
         table = "".join(f"<tr>{cells}</tr>" for cells, _ in rows)
         label = Html(f'<table border="0" cellpadding="0" cellspacing="0">{table}</table>')
         kept = {key: value for key, value in attributes.items() if key != "fixedsize"}
@@ -122,6 +134,11 @@ class Cards:
         bold = [f"<b>{escape.html(line or ' ')}</b>" for line in lines]
         texts = [f'<font point-size="{self._title_size:g}">{line}</font>' for line in bold]
         texts[0] += escape.coloured_html(size, muted) if size else ""
+        room -= text_width(f"{lines[0]}    ", self._title_size, self._font, bold=True)
+        if self._is_flat and room > NARROWEST:
+            names = self._packages[number].split(", ") if self._packages[number] else None
+            for line in self._packed(names or self._members[number], 1, room=room):
+                texts[0] += escape.html(f"     {line}")
         if self.brevity == BRIEFEST:
             return [_line(text) for text in texts]
         whole = math.ceil(SLACK * self._width)
@@ -179,16 +196,19 @@ class Cards:
             return [_spacer(), *(_line(escape.html(line)) for line in lines)]
         return [_spacer(), *(_line(escape.coloured_html(line, muted)) for line in lines)]
 
-    def _packed(self, names: list[str], most: int, bold: bool = False) -> list[str]:
+    def _packed(
+        self, names: list[str], most: int, bold: bool = False, room: float = 0
+    ) -> list[str]:
         """As many whole names as fit on `most` lines."""
         lines: list[str] = []
+        room = room or self._width
         for name in names:
             joined = f"{lines[-1]}, {name}" if lines else ""
-            if joined and text_width(f"{joined},", SMALL_SIZE, self._font, bold) <= self._width:
+            if joined and text_width(f"{joined},", SMALL_SIZE, self._font, bold) <= room:
                 lines[-1] = joined
             elif len(lines) < most:
                 lines.append(
-                    self._look.elide(name, self._width + 1e-6, SMALL_SIZE, self._font, bold) or " "
+                    self._look.elide(name, room + 1e-6, SMALL_SIZE, self._font, bold) or " "
                 )
             else:
                 break
@@ -224,7 +244,10 @@ class Cards:
                     break
             rows = list(first.values())
         names = [self._names[row].removeprefix(self._prefix) for row in rows[:MOST_MEMBERS]]
-        return [] if names == [self._title(number)[0]] else names
+        title = self._title(number)[0]
+        if self._is_graph:  # under the title `db`, `db.models` is `models`
+            names = [re.sub(f"^{re.escape(title)}[./](?=.)", "", it) for it in names if it != title]
+        return [] if names == [title] else names
 
     def _member_names(self) -> tuple[list[str], str]:
         """The objects' names and the package that they share. Row numbers say nothing."""

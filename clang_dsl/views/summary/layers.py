@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -23,11 +24,10 @@ from clang_dsl.views.summary.links import Link, label_box
 
 GUTTER = 12.0  # between cards, beside the lanes
 LANE_AIR = 5.0
-BARE_LANE = 6.0  # the widest that has no count
-NARROW_LANE = 3.0
+BARE_LANE = 5.0  # the widest that has no count
 PORT = 24.0  # between links at a card's rim
 CORNER = 7.0
-GAPS = 34.0, 84.0  # between rows: the least and the most
+GAPS = 28.0, 70.0  # between rows: the least and the most
 SMALLEST_GAP = 18.0
 SWEEPS = 4
 BAND_MARGIN = 5.0
@@ -176,17 +176,27 @@ class LayerDrawing:
         return boxes
 
     def _squeezed(self, width: float) -> tuple[set[int], list[float]]:
-        """The links that must lose their counts, the needed ones last, and each link's room."""
+        """The links that must lose their counts, and each link's room.
+
+        The light ones lose them first, and the needed ones last.
+        """
         plan, full = self._plan, lane_widths(self._edges)
-        optional = {at for at in plan.lanes if not plan.links[at].is_needed}
-        for bare in (set(), optional, set(plan.lanes)):
+        losers = sorted(plan.lanes, key=lambda at: (plan.links[at].is_needed, -at))
+
+        def without(count: int) -> tuple[list[float], int, float]:
+            bare = set(losers[:count])
             kept = [0 if at in bare else it for at, it in enumerate(full)]
             squeezed = list(plan.tracks(kept).values()).count(0)
-            spare = width - plan.width(self._card, kept)
-            if spare >= squeezed * NARROW_LANE:
-                break
+            return kept, squeezed, width - plan.width(self._card, kept)
+
+        def fits(count: int) -> bool:
+            _, squeezed, spare = without(count)
+            return spare >= squeezed * BARE_LANE
+
+        count = bisect_left(range(len(losers)), True, key=fits)
+        kept, squeezed, spare = without(count)
         pitch = float(np.clip(spare / max(squeezed, 1), 0.01, BARE_LANE))
-        return bare, [it or pitch for it in kept]
+        return set(losers[:count]), [it or pitch for it in kept]
 
     def _draw_bands(self, canvas: Canvas, rows: list[Box]) -> None:
         theme, layers = canvas.theme, self._plan.layer_of_row
@@ -268,7 +278,7 @@ class LayerDrawing:
             gap = self._gap(plan.links[at], card)
             counts[gap] += 1
             reaches[gap] = max(reaches[gap], abs(self._towards(at, card) - x))
-        return np.clip(22 + 0.8 * counts + 0.07 * reaches, *GAPS)
+        return np.clip(22 + 0.8 * counts + 0.05 * reaches, *GAPS)
 
     def _route(self, at: int, rows: list[Box]) -> list[Floats]:
         """The cubics of a link, from its tail: across a gap, and for a long one on along a lane."""

@@ -17,6 +17,7 @@ from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 
 ALL_DRAWN = 16  # links; beyond these, a few for each cluster
+ALL_UPWARD = 32  # likewise, as a graph that has many more is not in layers at all
 LINKS_EACH = 2
 THINNEST = 0.8
 THINNEST_UPWARD = 1.2
@@ -70,16 +71,20 @@ class ClusterLinks:
     def main(self, numbers: Sequence[int], each: int = LINKS_EACH) -> list[Link]:
         """The links to draw among these clusters: those that are needed, and `each` for a cluster.
 
-        Each cluster's heaviest comes first, then those that no other path implies.
+        Each cluster's heaviest comes first, then those that no other path implies. Where upward
+        links are too many to follow, the heaviest stand for them.
         """
         drawn = set(numbers)
         links = [it for it in self.all if it.tail in drawn and it.head in drawn]
+        upward = [at for at, it in enumerate(links) if it.is_upward and not it.picked]
+        if len(upward) <= max(ALL_UPWARD, LINKS_EACH * len(drawn)):
+            upward = []
         rest = [at for at, it in enumerate(links) if not it.is_needed]
         heaviest = {end: at for at in reversed(rest) for end in links[at][:2]}
         firsts = set(heaviest.values())
         rest.sort(key=lambda at: (at not in firsts, links[at].is_implied))
         most = max(ALL_DRAWN * each // LINKS_EACH, each * len(heaviest))
-        dropped = set(rest[most:])
+        dropped = {*rest[most:], *upward[most // 2 :]}
         return [it for at, it in enumerate(links) if at not in dropped]
 
     def edges(self, links: Sequence[Link], cards: dict[int, Node], thickest: float) -> list[Edge]:

@@ -156,11 +156,12 @@ class _Cells:
         notes, what = [], "total weight" if self._is_weighted else "count of edges"
         if is_varied:
             low, high = (number(float(it)) for it in (self._values.min(), self._values.max()))
-            notes.append(f"A cell has the {what}, from {low} in the palest to {high}.")
+            notes.append(f"A cell has the {what}, from {low} in the faintest to {high}.")
         if 0 < unwritten < len(self._values):
             notes.append("Numbers that do not fit are left out.")
         if upward := int(self._rows.is_upward.sum()):
-            notes.append(f"Cutting the {counted(upward, 'edge')} in red would break every cycle.")
+            cycle = "cycle of clusters" if self._rows.noun == "cluster" else "cycle"
+            notes.append(f"Cutting the {counted(upward, 'edge')} in red would break every {cycle}.")
         if self._count < (total := len(self._rows.names)):
             notes.append(f"The {total:,} {self._rows.noun}s are pooled into {self._count} rows.")
         return notes

@@ -32,6 +32,8 @@ MOST_STEERED = 24  # links
 THICKEST_STEERED = 3.0  # Graphviz puts a count right against the middle of its link
 CARD_FRAME = 2 * card_sizes.MARGIN + 2
 GRAPH_CARD = 170.0, 150.0, 110.0, 110.0  # the widest, by brevity
+TOWER = 9  # layers
+FLAT_CARD = 280.0
 FEWER = 0.8  # the share of the cards that stay, each time that they are too many
 
 
@@ -104,6 +106,8 @@ class _Summary:
         widest = max((share - CARD_FRAME) / SLACK, min(120.0, (width / 2 - CARD_FRAME) / SLACK))
         if not self.links and widest < 125:
             widest = (width - CARD_FRAME) / SLACK
+        if self._is_a_tower(count) and width >= 2 * FLAT_CARD:
+            yield Cards(self.appearance, self._first(count), 1, FLAT_CARD, is_flat=True)
         while True:
             usual = GRAPH_CARD[brevity] if self.is_layered else card_sizes.WIDEST
             yield Cards(self.appearance, self._first(count), brevity, min(widest, usual))
@@ -113,6 +117,13 @@ class _Summary:
                 count = int(FEWER * count)
             else:
                 return
+
+    def _is_a_tower(self, count: int) -> bool:
+        """Whether the layers are many, and few of them have a second card."""
+        if not self.is_layered:
+            return False
+        layers = len(set(self.clustering.whole.layering.layers[self._first(count)].tolist()))
+        return layers >= max(TOWER, count / 1.5)
 
     def _first(self, count: int) -> list[int]:
         """The clusters that get a card: those with a needed link, with any link, then by size."""
