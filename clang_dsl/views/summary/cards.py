@@ -187,7 +187,12 @@ class Cards:
     def _member_rows(self, number: int, muted: str) -> list[tuple[str, float]]:
         names, most = self._members[number], self._member_lines
         if self._clustering.dataset.prose:  # a line each, and no commas
-            lines = [self._packed([text], 1)[0] for text in names[:most]]
+            quotes: dict[str, str] = {}  # those that read alike once cut are shown once
+            for text in names:
+                if len(quotes) < most:
+                    line = self._packed([text], 1)[0]
+                    quotes.setdefault("".join(filter(str.isalnum, line.casefold())), line)
+            lines = list(quotes.values())
         else:
             lines = self._packed(names, most)
         if not lines:
