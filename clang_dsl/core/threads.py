@@ -20,7 +20,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 BRIEF = 0.03  # seconds; briefer work is mostly Python's own, so threads only fight over its lock
-LARGEST_KEPT_BLOCK = 31 << 20
+
+# Once it has freed a block this large, malloc keeps its pages, and need not clear new ones for
+# every item of work. That saves up to a quarter of the time.
+np.empty(31 << 20, np.uint8)
 
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
 
@@ -64,9 +67,6 @@ def _worker_pool() -> Iterator[Any]:
     """A thread for each core. Work that has not begun is dropped at the end, as after Ctrl-C."""
     from concurrent.futures import ThreadPoolExecutor
 
-    # Once it has freed a block this large, malloc keeps its pages, and need not clear new ones
-    # for every item. That saves up to a quarter of the time.
-    np.empty(LARGEST_KEPT_BLOCK, np.uint8)
     pool = ThreadPoolExecutor(cores(), initializer=_in_worker.set, initargs=(True,))
     try:
         yield pool

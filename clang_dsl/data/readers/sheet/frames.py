@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from clang_dsl.core.arrays import Floats
+from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.data.columns import as_text
 from clang_dsl.data.readers.request import Request
 from clang_dsl.data.readers.sheet.sheet import Cells, Sheet
@@ -16,6 +17,7 @@ from clang_dsl.limits import NESTING
 
 Named = Iterator[tuple[str, Cells]]
 EXACT = 2**53  # whole numbers beyond this do not survive as floats
+COPIED_AT_ONCE = 1 << 22  # cells; the cores share the cost of clearing a large copy's pages
 
 
 def to_sheet(value: Any, request: Request) -> Sheet:
@@ -116,7 +118,10 @@ def _from_array(array: Any, request: Request) -> Sheet:
     if array.dtype.kind not in "biuf":
         return _from_items(array.tolist(), request)
     block = np.empty((len(array), array.shape[1] if array.ndim == 2 else 1))
-    block[:] = array.data.reshape(block.shape)  # a copy: the caller's array is never changed
+    given = np.asarray(array.data).reshape(block.shape)
+    # A copy: the caller's array is never changed.
+    parts = slices(len(block), COPIED_AT_ONCE // max(block.shape[1], 1))
+    parallel_map(lambda rows: np.copyto(block[rows], given[rows]), parts)
     if np.ma.is_masked(array):
         block[array.mask.reshape(block.shape)] = np.nan
     return Sheet(request, None, list(block.T))
