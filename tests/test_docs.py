@@ -4,13 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
-import sys
-import threading
-from contextlib import contextmanager
-from functools import partial
-from html import unescape
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -19,11 +12,20 @@ import clang_dsl
 from clang_dsl.apps.cli import status_of
 from clang_dsl.apps.commands.help import reference
 from tests.browser import chromium_page
+from tests.embed.pages import build
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SCRIPT = r"^```(cdot|CDOT)[^\n]*\n(.*?)^```$"
 PHONE = {"width": 390, "height": 800}
+#: Code keeps its backslashes and dollars, so of code only an escaped bar in a table counts.
+WIDTH_AND_PROSE = """() => {
+  const width = document.documentElement.scrollWidth;
+  for (const it of document.querySelectorAll("pre, code, svg, script, style"))
+    if (!(it.closest("td") && it.textContent.includes("\\\\|"))) it.remove();
+  return [width, document.body.textContent];
+}"""
+MARKUP = r"\\\S+|\$\S(?:[^$\n]*\S)?\$"  # LaTeX, an escaped bar, or a formula between dollars
 
 
 def blocks(language):
@@ -34,74 +36,53 @@ def blocks(language):
     ]
 
 
-@contextmanager
-def served(folder):
-    """The folder's address on loopback. Search runs in a worker, which needs one."""
-
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
-
-
-def faults_on_a_phone(page, home, paths):
+def faults_on_a_phone(page, paths):
     faults = []
-
-    def refuse(route):
-        faults.append((page.url, f"asks for {route.request.url}"))
-        route.abort()
-
-    page.context.route(lambda url: not url.startswith(home), refuse)
+    page.on("request", lambda it: it.url.startswith("http") and faults.append((page.url, it.url)))
+    page.on("requestfailed", lambda it: faults.append((page.url, f"misses {it.url}")))
     page.on("pageerror", lambda error: faults.append((page.url, str(error))))
-    page.on("response", lambda it: it.ok or faults.append((page.url, f"misses {it.url}")))
     for path in paths:
-        page.goto(home + path)
-        if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
-            faults.append((path, "scrolls sideways"))
-        for text in page.locator("article table").all_inner_texts():
-            faults += [(path, "shows an escaped bar")] * text.count("\\|")
-        for text in page.locator("math").all_text_contents():
-            faults += [(path, f"shows LaTeX: {text}")] * text.count("\\")
-        faults += [(path, "has a formula that is not typeset")] * page.locator(
-            ".arithmatex"
-        ).count()
+        page.goto(path.as_uri())
+        width, text = page.evaluate(WIDTH_AND_PROSE)
+        if width > PHONE["width"]:
+            faults.append((path.name, "scrolls sideways"))
+        faults += [(path.name, f"shows {it}") for it in re.findall(MARKUP, text)]
     return faults
 
 
-def assert_the_theme_works(page, home):
-    page.goto(home + "methods/graphs/")
+def assert_the_theme_works(page, site):
+    page.goto((site / "methods/graphs.html").as_uri())
     fraction = page.locator("div.formula mfrac").first
     above, below = (it.bounding_box() for it in fraction.locator("> *").all())
     assert above["y"] + above["height"] <= below["y"]
     paper = page.locator("figure.cdot svg polygon").first
+    page.locator(".primary-toggle").click()
+    menu = page.get_by_role("dialog")
     for mode, colour in (("dark", "rgb(20, 24, 29)"), ("light", "rgb(255, 255, 255)")):
-        page.get_by_title(f"Switch to {mode} mode").click()
+        menu.locator(".theme-switch-button").click()
+        menu.locator(f".theme-change-button[data-mode={mode}]").click()
         assert paper.evaluate("it => getComputedStyle(it).fill") == colour
-    page.goto(home + "?q=outgroup")
-    page.locator(".md-search-result__link[href*='trees/']").first.wait_for()
+    menu.get_by_role("link", name="Customer segments").click()
+    assert '"june.csv"' in page.locator("pre").first.inner_text()
+    data = page.get_by_role("link", name="june.csv").get_attribute("href")
+    assert (site / "jobs" / data).read_bytes() == (ROOT / "examples/data/june.csv").read_bytes()
+    page.get_by_role("button", name="Search").click()
+    page.keyboard.type("outgroup\n")
+    page.locator("#search-results a[href^='trees.html']").first.wait_for()
 
 
 def test_the_site_runs_every_cdot_block_and_works_offline_on_a_phone(tmp_path):
     """One test, since a build is slow and each parallel worker would make its own."""
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-d", tmp_path]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    gallery = (tmp_path / "gallery/index.html").read_text("utf-8")
-    assert gallery.count('<figure class="cdot">') == len(list(ROOT.glob("examples/*.cdot"))) >= 12
-    assert 'href="report.html"' in gallery
-    job = (tmp_path / "jobs/segments/index.html").read_text("utf-8")
-    assert '"june.csv"' in unescape(job) and (tmp_path / "examples/data/june.csv").exists()
-    paths = sorted(it.relative_to(tmp_path).as_posix() for it in tmp_path.rglob("index.html"))
-    assert len(paths) == len(PAGES) - 1  # all but the README
-    with served(tmp_path) as home, chromium_page(viewport=PHONE) as page:
-        assert faults_on_a_phone(page, home, [*paths, "gallery/report.html"]) == []
-        assert_the_theme_works(page, home)
+    build("sphinx-build", "-q", "-W", ROOT / "docs", tmp_path)
+    gallery = (tmp_path / "gallery.html").read_text("utf-8")
+    assert gallery.count('class="cdot-picture') == len(list(ROOT.glob("examples/*.cdot"))) >= 12
+    assert 'href="live-report.html"' in gallery
+    names = [it.relative_to(ROOT / "docs").with_suffix(".html") for it in PAGES[1:]]
+    paths = [tmp_path / it for it in (*names, "live-report.html")]
+    with chromium_page(viewport=PHONE, offline=True, reduced_motion="reduce") as page:
+        faults = faults_on_a_phone(page, paths)
+        assert_the_theme_works(page, tmp_path)
+        assert faults == []
 
 
 @pytest.mark.parametrize(
