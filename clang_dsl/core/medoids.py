@@ -47,7 +47,10 @@ class Medoids:
         self._assign(np.arange(space.n))
 
     def sweep(self, candidates: Ints) -> int:
-        """Swap in each candidate that lowers the loss, as in FasterPAM. Returns how many."""
+        """Swap in each candidate that lowers the loss, as in FasterPAM. Returns how many.
+
+        The candidates come in order.
+        """
         swaps = 0
         if not self.loss:
             return swaps
@@ -55,7 +58,8 @@ class Medoids:
         step = max(16, min(BLOCK_CELLS // self.space.n, BLOCK_SWAPS // len(self.rows)))
         for block in track("medoids", slices(len(candidates), step)):
             rows = candidates[block]
-            distances = self.space.between(rows, EVERY_ROW)
+            is_everyone = len(candidates) == self.space.n  # then a stored matrix needs no copy
+            distances = self.space.between(block if is_everyone else rows, EVERY_ROW)
             while len(rows):
                 losses = self._losses_after(distances)
                 losses[(rows[:, None] == self.rows).any(axis=1)] = np.inf

@@ -278,3 +278,13 @@ for distance in vectors.euclidean, vectors.pearson, vectors.manhattan:
 assert "scipy" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.parametrize(("width", "letters"), [(1, 2), (63, 3), (64, 4), (65, 300), (200, 21)])
+def test_hamming_counts_the_columns_that_both_rows_have(width, letters):
+    rng = np.random.default_rng(width)
+    codes = rng.integers(letters + 1, size=(40, width))
+    codes[:, 0] = rng.integers(1, letters + 1, 40)
+    both = (codes[:, None] != mixed.GAP) & (codes != mixed.GAP)
+    expected = ((codes[:, None] != codes) & both).sum(axis=2) / both.sum(axis=2)
+    np.testing.assert_array_equal(mixed.differing_letters(codes).matrix(), expected)

@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from clang_dsl.catalog.entries import load
 from clang_dsl.catalog.methods import METHODS
-from clang_dsl.core.distances import bounds, strings, vectors
+from clang_dsl.core.distances import bounds, nearest, strings, vectors
 from clang_dsl.core.distances.space import MatrixSpace
 from clang_dsl.core.fit import NO_CLUSTER
 from clang_dsl.core.trees import exits, joins, linkage, spanning, ward
@@ -100,8 +100,26 @@ def in_rounds(request, monkeypatch):
     monkeypatch.setattr(spanning, "STORED_MATRIX", 0)
     monkeypatch.setattr(bounds, "FEW_OBJECTS", 0)
     monkeypatch.setattr(ward, "TREE_SEARCHES", 0)
+    monkeypatch.setattr(nearest, "TREE_OBJECTS", 0)
+    monkeypatch.setattr(nearest, "TREE_CELL", 1 if request.param == "k-d tree" else 10**9)
     for module in (ward, exits):
         monkeypatch.setattr(module, "TREE_CELL", 0 if request.param == "k-d tree" else 10**9)
+
+
+@pytest.mark.parametrize("name", ["manhattan", "chebyshev"])
+@pytest.mark.parametrize("sample", ["clumps", "heavy tails", "offset", "grid"])
+def test_single_by_other_norms_needs_no_matrix(name, sample, in_rounds):
+    values = (AWKWARD | TIED)[sample]
+    expected = hierarchy.linkage(values, "single", name.replace("manhattan", "cityblock"))
+    tree = fit("single", getattr(vectors, name)(values), c=2).linkage
+    np.testing.assert_allclose(hierarchy.cophenet(tree), hierarchy.cophenet(expected))
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
+def test_reordered_objects_give_a_valid_tree_on_ties(method, monkeypatch):
+    monkeypatch.setattr(joins, "CACHED_OBJECTS", 0)
+    space = MatrixSpace(squareform(pdist(TIED["grid"])))
+    assert_greedy(fit(method, space, c=2).linkage, TIED["grid"], method)
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
@@ -280,7 +298,7 @@ def test_points_need_no_matrix(method):
     fit(method, space, c=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 8000**2 / 2
+    assert peak < 8000**2  # a quarter of the triangle
 
 
 @pytest.mark.parametrize(

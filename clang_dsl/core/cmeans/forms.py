@@ -21,6 +21,7 @@ from clang_dsl.core.threads import parallel_map, slices
 T = TypeVar("T")
 
 BLOCK_CELLS = 1 << 17  # a block of distances stays in the processor's cache
+GATHERED_CELLS = 1 << 20  # the same for rows of `data`, which may be long
 THREADED_BLOCKS = 6
 MANY_CENTRES = 64  # with more, counting sums up is quicker than a matrix product
 NO_ROWS = np.empty(0, int)
@@ -101,9 +102,11 @@ class Form(ABC):
         """The centres in the user's coordinates, or None for a relation."""
         return None
 
-    def in_blocks(self, work: Callable[[slice], T], count: int, c: int) -> list[T]:
+    def in_blocks(
+        self, work: Callable[[slice], T], count: int, c: int, most: int = 1 << 30
+    ) -> list[T]:
         """Call `work` on each block of `count` objects. The blocks are the same on any machine."""
-        blocks = slices(count, self.block_rows(c))
+        blocks = slices(count, min(self.block_rows(c), most))
         if len(blocks) < THREADED_BLOCKS:
             return [work(block) for block in blocks]
         return parallel_map(work, blocks)
@@ -130,7 +133,8 @@ class Form(ABC):
                 weights[leaving[block], places] -= mass[block]
             return weights @ data
 
-        return sum(self.in_blocks(add_up, len(rows), c), np.zeros((c, self.data.shape[1])))
+        most = max(GATHERED_CELLS * self.n // max(self.data.size, 1), 8 * c)
+        return sum(self.in_blocks(add_up, len(rows), c, most), np.zeros((c, self.data.shape[1])))
 
     def centres_of(self, members: Members) -> Centres:
         sizes = np.bincount(members.labels, members.mass, members.c)

@@ -40,7 +40,7 @@ class Partition:
         form, c = self.form, self.c if kept is None else len(kept)
         mass, left, joined = form.mass[moved], self.labels[moved], labels[moved]
         used, count = (EVERY_ROW, c) if kept is None else (kept, int(kept.sum()))
-        if count < c:
+        if kept is not None:
             labels = (np.cumsum(kept) - 1)[labels]
         if 2 * len(moved) < form.n:
             sizes = np.bincount(joined, mass, c) - np.bincount(left, mass, c).astype(float)

@@ -88,11 +88,9 @@ def recompute_close(
 
     `lengths` are the squared lengths of the left rows as they went into the product.
     """
-    limits = CANCELLED * lengths
-    rows = np.flatnonzero(squares.min(axis=1, initial=np.inf) < limits)
-    if len(rows):
-        a, b = np.divmod(np.flatnonzero(squares[rows] < limits[rows, None]), squares.shape[1])
-        squares[rows[a], b] = paired_squares(left, right, rows[a], b)
+    if len(close := np.flatnonzero(squares < CANCELLED * lengths[:, None])):
+        a, b = np.divmod(close, squares.shape[1])
+        squares[a, b] = paired_squares(left, right, a, b)
 
 
 def evenly_spaced(n: int, most: int) -> Ints:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import copy
-from functools import reduce
 
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints, Rows
-from clang_dsl.core.distances.blocks import CACHED, sample_median, squared
+from clang_dsl.core.distances.blocks import sample_median
+from clang_dsl.core.distances.coordinates import Coordinates
 from clang_dsl.core.distances.points import augmented, partners
 from clang_dsl.core.distances.space import Space
-from clang_dsl.core.threads import slices
 
 FEW_OBJECTS = 1000  # up to this many, computing the whole matrix is quickest
 NARROW = 128  # up to this many columns, computing a bound is as quick as looking a distance up
@@ -54,7 +53,7 @@ class PointBounds(DistanceBounds):
     """For points: squared distances from a float32 product, minus its worst rounding error."""
 
     def __init__(self, points: Floats, power: int) -> None:
-        self.points, self.power = points, power
+        self.coordinates, self.power = Coordinates(points, "sqeuclidean", power == 1), power
         self.rows_at_once = max(48, min(points.shape[1], 4 * STRIP // len(points)))
         centred = points - sample_median(points)
         self.unit = max(centred.max(initial=0), -centred.min(initial=0)) or 1.0
@@ -79,12 +78,7 @@ class PointBounds(DistanceBounds):
         return squares if self.power == 2 else np.sqrt(squares)
 
     def exact(self, a: Ints, b: Ints, lower: Floats) -> Floats:
-        squares = np.empty(len(a))
-        for part in slices(len(a), CACHED // self.points.shape[1]):
-            terms = squared(self.points.take(b[part], axis=0) - self.points.take(a[part], axis=0))
-            # Narrow rows are summed from left to right, as in SciPy, so that ties fall alike.
-            squares[part] = reduce(np.add, terms.T) if terms.shape[1] <= NARROW else terms.sum(1)
-        return squares if self.power == 2 else np.sqrt(squares)
+        return self.coordinates.paired(a, b)
 
     def towards(self, targets: Ints) -> DistanceBounds:
         part = copy(self)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Sparse
-from clang_dsl.core.distances.blocks import absolute, dense, dots
-from clang_dsl.core.distances.gaps import folded, in_common, require_values, with_mean_fallback
+from clang_dsl.core.distances.blocks import CACHED, absolute, dense
+from clang_dsl.core.distances.gaps import folded, require_values, with_mean_fallback
 from clang_dsl.core.distances.space import MeasuredSpace, Space
+from clang_dsl.core.threads import slices
 
-FEW_LETTERS = 32  # up to this many distinct values, one matrix product per value is quickest
 GAP = 0
 
 
@@ -18,30 +18,45 @@ def hamming(values: Floats | Sparse, category_codes: Ints, weights: Floats | Non
         return np.greater(absolute(differences), 0, out=differences)
 
     table = _side_by_side(dense(values) / 2, category_codes)  # halved, so no difference overflows
+    if weights is not None:
+        return folded(table, differs, mean=True, weights=weights)
     present = ~np.isnan(table)
     alphabet = np.unique(table[present])
-    if len(alphabet) > FEW_LETTERS or weights is not None:
-        return folded(table, differs, mean=True, weights=weights)
     return differing_letters(np.where(present, np.searchsorted(alphabet, table) + 1, GAP))
 
 
 def differing_letters(letters: Ints) -> Space:
-    """Hamming distances between rows of positive codes, with GAP for a gap."""
+    """Hamming distances between rows of positive codes, with GAP for a gap.
+
+    A row is stored as planes of bits, 64 columns to a word: where it has a letter, and then each
+    bit of the letters.
+    """
     require_values(letters != GAP)
-    letters = letters.astype(np.min_scalar_type(letters.max()))
-    alphabet = np.flatnonzero(np.bincount(letters.ravel())[1:]) + 1
+    n, width = letters.shape
+    planes = np.zeros((n, 1 + int(letters.max()).bit_length(), -(-width // 64)), np.uint64)
+    for plane in range(planes.shape[1]):
+        bits = (letters & (1 << plane - 1) if plane else letters) != 0
+        planes[:, plane].view(np.uint8)[:, : -(-width // 8)] = np.packbits(bits, axis=1)
+    speed = 1 / (3e-9 + 7e-10 * planes[0].size)
+    return MeasuredSpace(planes, with_mean_fallback(_share_differing, planes), speed)
 
-    def measure(left: Ints, right: Ints) -> Floats:
-        compared = in_common(left != GAP, right != GAP)
-        differing = compared.copy()
-        for letter in alphabet.tolist():
-            differing -= dots(
-                (left == letter).astype(np.float32), (right == letter).astype(np.float32)
-            )
-        return differing / compared
 
-    speed = 1 / (len(alphabet) * (1e-9 + 3e-11 * letters.shape[1]))
-    return MeasuredSpace(letters, with_mean_fallback(measure, letters), speed)
+@np.errstate(invalid="ignore")  # rows with no column in common
+def _share_differing(left: Ints, right: Ints) -> Floats:
+    block = np.empty((len(left), len(right)))
+    across = np.ascontiguousarray(right.transpose(1, 2, 0))[:, :, None]
+    for rows in slices(len(left), CACHED // 4 // max(across[0].size, 1)):
+        down = left[rows].transpose(1, 2, 0)[..., None]
+        compared, differing = down[0] & across[0], down[1] ^ across[1]
+        for a, b in zip(down[2:], across[2:], strict=True):
+            differing |= a ^ b
+        differing &= compared
+        np.divide(_set_bits(differing), _set_bits(compared), out=block[rows])
+    return block
+
+
+def _set_bits(words: Ints) -> Ints:
+    return np.bitwise_count(words).sum(axis=0, dtype=np.int32)
 
 
 def gower(

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows
-from clang_dsl.core.distances.bounds import DistanceBounds, PointBounds, bounds_for, true_cells
+from clang_dsl.core.distances.bounds import DistanceBounds, bounds_for, true_cells
+from clang_dsl.core.distances.coordinates import NORMS, Coordinates
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.threads import cores, parallel_map, slices
 from clang_dsl.limits import require_memory
@@ -38,19 +39,26 @@ def nearest(
     """
     job = f"the {k:,} nearest of each of {space.n:,} objects"
     require_memory(BYTES_PER_NEIGHBOUR * space.n * k, job, ["ask for fewer"])
-    points = space.points
-    if not isinstance(points, np.ndarray):
+    if space.coordinates is None:
         return _by_bounds(bounds_for(space), space.n, k, tolerance)
-    kept, stand_ins = _first_copies(points, k)
+    kept, stand_ins = _first_copies(space.coordinates.points, k)
     if len(kept) < space.n:
-        space, points = space.take(kept), points[kept]
+        space = space.take(kept)
+    assert space.coordinates
     if search:
-        found = search(points, space.power, k, tolerance)
-    elif space.n >= TREE_OBJECTS and space.n // TREE_CELL >= 2 ** points.shape[1]:
-        found = _by_tree(points, space.power, k, tolerance)
+        found = search(space.coordinates.points, space.power, k, tolerance)
+    elif suits_a_tree(space):
+        found = _by_tree(space.coordinates, k, tolerance)
     else:
         found = _by_bounds(bounds_for(space), space.n, k, tolerance)
     return Nearest(kept[found.objects[stand_ins]], found.distances[stand_ins])
+
+
+def suits_a_tree(space: Space) -> bool:
+    """Whether a k-d tree is quicker than comparing all pairs."""
+    if space.coordinates is None or space.n < TREE_OBJECTS:
+        return False
+    return space.n // TREE_CELL >= 1 << space.coordinates.points.shape[1]
 
 
 def _first_copies(points: Floats, k: int) -> tuple[Ints, Ints]:
@@ -99,21 +107,21 @@ def nearest_of(
     return _first(Nearest(objects, distances), k, tolerance)
 
 
-def _by_tree(points: Floats, power: int, k: int, tolerance: float) -> Nearest:
+def _by_tree(coordinates: Coordinates, k: int, tolerance: float) -> Nearest:
     """Search a k-d tree, asking for more neighbours wherever the k-th is tied."""
     from scipy.spatial import KDTree
 
-    n = len(points)
-    tree, measure = KDTree(points), PointBounds(points, power)
+    points, norm = coordinates.points, NORMS[coordinates.metric]
+    n, tree = len(points), KDTree(points)
     found = Nearest(np.empty((n, k), int), np.empty((n, k)))
     unsure, width = tree.indices, k + 1  # in the tree's order, which suits the cache
     while len(unsure):
         lengths, objects = tree.query(
-            points[unsure], [*range(1, min(width, n) + 1)], workers=cores()
+            points[unsure], [*range(1, min(width, n) + 1)], p=norm, workers=cores()
         )
         sure = (lengths[:, -1] > lengths[:, k - 1] * (1 + tolerance)) | (width >= n)
         rows, objects = unsure[sure], np.sort(objects[sure], axis=1)
-        distances = measure.exact(rows.repeat(objects.shape[1]), objects.ravel(), lengths)
+        distances = coordinates.paired(rows.repeat(objects.shape[1]), objects.ravel())
         best = _first(Nearest(objects, distances.reshape(objects.shape)), k, tolerance)
         found.objects[rows], found.distances[rows] = best
         unsure, width = unsure[~sure], 2 * width

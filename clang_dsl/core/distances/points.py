@@ -16,6 +16,7 @@ from clang_dsl.core.distances.blocks import (
     sample_median,
     squared_lengths,
 )
+from clang_dsl.core.distances.coordinates import Coordinates
 from clang_dsl.core.distances.space import Space, take_rows
 
 # Matrix products are quicker than differences, but round differently. On rounded measurements in
@@ -34,6 +35,8 @@ class PointSpace(Space):
         super().__init__(points.shape[0])
         self.points = points
         self.power = power
+        if not is_sparse(points):
+            self.coordinates = Coordinates(points, "sqeuclidean", root=power == 1)
         self._by_differences = self.n * points.size <= SMALL_WORK
         per_row = points.size / max(self.n, 1)
         seconds = 5e-9 + 3e-10 * per_row if is_sparse(points) else 2e-9 + 5e-11 * per_row

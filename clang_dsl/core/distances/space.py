@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse
+from clang_dsl.core.distances.blocks import from_differences
+from clang_dsl.core.distances.coordinates import Coordinates
 from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.errors import CdotError
 from clang_dsl.limits import memory_limit, require_memory
@@ -32,6 +34,7 @@ class Space(ABC):
     #: Where not None, the dissimilarity is ‖a − b‖ ** `power` between these rows (no gaps).
     points: Floats | Sparse | None = None
     power: int = 1
+    coordinates: Coordinates | None = None
     #: Roughly how many distances are computed in a second. Callers size their samples by it.
     pairs_per_second: float = 1e8
 
@@ -81,24 +84,24 @@ class Space(ABC):
         parallel_map(fill, slices(self.n, tile), "distances")
         return matrix
 
-    def condensed(self) -> Floats:
-        """The matrix's upper triangle, row by row, for the caller to overwrite."""
+    def condensed(self, order: Ints) -> Floats:
+        """The upper triangle of the objects in this order, by rows, for the caller to overwrite."""
         n = self.n
         self.require_matrices(0.5)
         if self.pairs_per_second < SLOW and 8 * n**2 < memory_limit() / 8:
             self.matrix()  # the scores will reuse it
         if (stored := self.quickest()) is not self:
-            return stored.condensed()
+            return stored.condensed(order)
         tile = self.tile()
-        between, triangle = self.towards(np.arange(n)), np.empty(n * (n - 1) // 2)
+        between, triangle = self.towards(order), np.empty(n * (n - 1) // 2)
 
         def fill(rows: slice) -> None:
             each = np.arange(rows.start, rows.stop)
             origins = each * (2 * n - each - 3) // 2 - 1  # where each row's column 0 would be
             above = each[:, None] < each
-            triangle[(origins[:, None] + each)[above]] = between(rows, rows)[above]
+            triangle[(origins[:, None] + each)[above]] = between(order[rows], rows)[above]
             for columns in slices(n, STRIP * tile, rows.stop):
-                block, starts = between(rows, columns), (origins + columns.start).tolist()
+                block, starts = between(order[rows], columns), (origins + columns.start).tolist()
                 width = block.shape[1]
                 for start, values in zip(starts, block, strict=True):
                     triangle[start : start + width] = values
@@ -155,9 +158,13 @@ class MatrixSpace(Space):
             return self._matrix[rows].take(columns, axis=1)
         return self._matrix[np.ix_(rows, columns)]
 
-    def condensed(self) -> Floats:
+    def condensed(self, order: Ints) -> Floats:
         self.require_matrices(0.5)
-        return np.concatenate([row[i:] for i, row in enumerate(self._matrix, 1)], dtype=float)
+        triangle, stop = np.empty(self.n * (self.n - 1) // 2), 0
+        for place, row in enumerate(order.tolist(), 1):
+            start, stop = stop, stop + self.n - place
+            triangle[start:stop] = self._matrix[row].take(order[place:])
+        return triangle
 
     def take(self, rows: Ints) -> Space:
         return MatrixSpace(self.between(rows, rows))
@@ -199,3 +206,17 @@ class MeasuredSpace(Space):
 
     def take(self, rows: Ints) -> Space:
         return type(self)(self.table[rows], self.measure, self.pairs_per_second)
+
+
+class CoordinateSpace(MeasuredSpace):
+    """`cityblock` or `chebyshev` between dense rows with no gaps."""
+
+    coordinates: Coordinates
+
+    def __init__(self, values: Floats, metric: str) -> None:
+        speed = 1 / (1e-9 + 3e-10 * values.shape[1])
+        super().__init__(values, from_differences(metric, values), speed)
+        self.coordinates = Coordinates(values, metric)
+
+    def take(self, rows: Ints) -> Space:
+        return CoordinateSpace(self.table[rows], self.coordinates.metric)

@@ -12,12 +12,11 @@ from clang_dsl.core.distances.blocks import (
     dense,
     dots,
     fold,
-    from_differences,
     squared_lengths,
 )
 from clang_dsl.core.distances.points import AngleSpace, PointSpace
 from clang_dsl.core.distances.ranks import rank_counts
-from clang_dsl.core.distances.space import MeasuredSpace, Space
+from clang_dsl.core.distances.space import CoordinateSpace, MeasuredSpace, Space
 from clang_dsl.core.threads import slices
 from clang_dsl.errors import CdotError, RowError
 
@@ -130,8 +129,7 @@ def _dense_if_gaps(values: Sparse) -> Floats | Sparse:
 def _from_differences(metric: str, values: Floats) -> Space:
     if gaps.has_gaps(values):
         return gaps.folded(values, *FOLDS[metric])
-    speed = 1 / (1e-9 + 3e-10 * values.shape[1])
-    return MeasuredSpace(values, from_differences(metric, values), speed)
+    return CoordinateSpace(values, metric)
 
 
 def _jaccard(left: Floats | Sparse, right: Floats | Sparse) -> Floats:

@@ -8,8 +8,9 @@ from functools import partial
 import numpy as np
 
 from clang_dsl.core.arrays import Bools, Floats, Ints
-from clang_dsl.core.distances.blocks import CACHED, squared_lengths
+from clang_dsl.core.distances.blocks import CACHED
 from clang_dsl.core.distances.bounds import DistanceBounds, bounds_for, true_cells
+from clang_dsl.core.distances.coordinates import Coordinates
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.threads import parallel_map, slices
 
@@ -41,8 +42,8 @@ Search = Callable[[Exits, Floats, Bools], None]
 
 def search_for(space: Space, cores: Floats) -> Search:
     """The quickest search in this space. No edge is shorter than the `cores` of its ends."""
-    if isinstance(space.points, np.ndarray) and space.n >= TREE_CELL << space.points.shape[1]:
-        return _Boxes(space.points, space.power, cores).search
+    if space.coordinates and space.n >= TREE_CELL << space.coordinates.points.shape[1]:
+        return _Boxes(space.coordinates, cores).search
     return partial(_search_all, bounds_for(space), cores)
 
 
@@ -92,8 +93,8 @@ class _Boxes:
     boxes that lie in one part, or too far apart to give a shorter exit, are dropped.
     """
 
-    def __init__(self, points: Floats, power: int, cores: Floats) -> None:
-        self.points, self.power, self.cores = points, power, cores
+    def __init__(self, coordinates: Coordinates, cores: Floats) -> None:
+        self.coordinates, self.cores, points = coordinates, cores, coordinates.points
         halvings = max(len(points).bit_length() - 3, 0)
         leaf = -(-len(points) >> halvings)
         self.counts = [1 << level for level in range(halvings + 1)] + [leaf << halvings]
@@ -157,14 +158,11 @@ class _Boxes:
     def _gaps(self, here: int, a: Ints, there: int, b: Ints) -> Floats:
         below = self.lows[there].take(b, axis=0) - self.highs[here].take(a, axis=0)
         above = self.lows[here].take(a, axis=0) - self.highs[there].take(b, axis=0)
-        return self._lengths(np.maximum(np.maximum(below, above, out=below), 0, out=below))
+        gaps = np.maximum(np.maximum(below, above, out=below), 0, out=below)
+        return self.coordinates.lengths(gaps)
 
     def _try(self, exits: Exits, a: Ints, b: Ints) -> None:
         leaving = exits.parts[a] != exits.parts[b]
         a, b = a[leaving], b[leaving]
-        lengths = self._lengths(self.points.take(a, axis=0) - self.points.take(b, axis=0))
+        lengths = self.coordinates.paired(a, b)
         exits.offer(a, b, np.maximum(lengths, np.maximum(self.cores[a], self.cores[b])))
-
-    def _lengths(self, differences: Floats) -> Floats:
-        squares = squared_lengths(differences)
-        return squares if self.power == 2 else np.sqrt(squares)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.distances.blocks import evenly_spaced
 from clang_dsl.core.distances.space import Space
 
 try:
@@ -14,20 +15,34 @@ except ImportError:  # it has no wheel for the newest Python
 
 METHODS = ("single", "complete", "average", "weighted", "ward", "centroid", "median")
 EUCLIDEAN = 0  # fastcluster's number for it
+CACHED_OBJECTS = 1000  # more are put in a quicker order, so ties fall otherwise than in SciPy
+LANDMARKS = 16
 MOST_POINTS = 100_000  # more take minutes in a loop that Ctrl-C cannot stop
 
 
 def from_distances(space: Space, method: str) -> Floats:
     """The tree of any space, in memory for each pair's distance."""
-    distances = space.condensed()
+    order = _by_locality(space) if space.n > CACHED_OBJECTS else np.arange(space.n)
+    distances = space.condensed(order)
     if compiled is None:
         from scipy.cluster import hierarchy
 
         space.require_matrices(0.5)  # SciPy makes a copy
-        return hierarchy.linkage(distances, method)
-    linkage = np.empty((space.n - 1, 4))
-    compiled.linkage_wrap(space.n, distances, linkage, METHODS.index(method))
+        linkage = hierarchy.linkage(distances, method)
+    else:
+        linkage = np.empty((space.n - 1, 4))
+        compiled.linkage_wrap(space.n, distances, linkage, METHODS.index(method))
+    nodes = np.append(order, np.arange(space.n, 2 * space.n - 1))
+    linkage[:, :2] = np.sort(nodes[linkage[:, :2].astype(int)], axis=1)
     return linkage
+
+
+def _by_locality(space: Space) -> Ints:
+    """Near objects side by side, and central ones first. The loops then miss the cache far less."""
+    distances = space.quickest().between(evenly_spaced(space.n, LANDMARKS), slice(None))
+    remoteness = distances.mean(axis=0)
+    nearest = distances.argmin(axis=0)
+    return np.lexsort((remoteness, distances.mean(axis=1)[nearest]))
 
 
 def takes_points(n: int) -> bool:

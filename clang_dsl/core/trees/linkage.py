@@ -9,6 +9,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints
 from clang_dsl.core.distances.blocks import evenly_spaced
 from clang_dsl.core.distances.bounds import is_narrow
+from clang_dsl.core.distances.nearest import suits_a_tree
 from clang_dsl.core.distances.space import Space
 from clang_dsl.core.fit import NO_CLUSTER, Fit
 from clang_dsl.core.matching.groups import cut_by_pairs
@@ -70,7 +71,7 @@ def _tree(space: Space, method: str) -> Floats:
 
 def _suits_a_matrix(space: Space) -> bool:
     fits = 4 * space.n**2 <= min(LARGE_MATRIX, memory_limit() / 2)
-    return fits and not is_narrow(space)
+    return fits and not (is_narrow(space) or suits_a_tree(space))
 
 
 def _is_euclidean(space: Space) -> bool:

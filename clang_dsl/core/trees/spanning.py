@@ -1,16 +1,17 @@
-"""The minimum spanning tree: by Prim's method on a matrix, or by Borůvka's rounds without one."""
+"""The minimum spanning tree: by Prim's method, or by Borůvka's where near pairs are cheap."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from clang_dsl.core.arrays import Floats, Ints
+from clang_dsl.core.arrays import Floats, Ints, Rows
 from clang_dsl.core.distances.blocks import CACHED
 from clang_dsl.core.distances.bounds import is_narrow
-from clang_dsl.core.distances.nearest import nearest
-from clang_dsl.core.distances.space import MatrixSpace, Space
+from clang_dsl.core.distances.nearest import nearest, suits_a_tree
+from clang_dsl.core.distances.space import CoordinateSpace, MatrixSpace, Space
 from clang_dsl.core.threads import parallel_map, slices
 from clang_dsl.core.trees.cut import roots
 from clang_dsl.core.trees.exits import Exits, search_for
@@ -19,6 +20,7 @@ from clang_dsl.progress import track
 
 FEW_OBJECTS = 2000
 STORED_MATRIX = 1e9  # the largest distance matrix, in bytes, that is stored for speed
+STEPS_BETWEEN_SWEEPS = 256
 NEIGHBOURS = 7  # found for each object, beyond those that set its core distance
 
 
@@ -35,36 +37,54 @@ def spanning_tree(space: Space, core: int = 1) -> SpanningTree:
 
     An edge is at least as long as the distance from either end to its `core`-th nearest object.
     """
-    return _prim(space.matrix(), core) if _suits_a_matrix(space) else _boruvka(space, core)
+    if _suits_a_matrix(space):
+        space.matrix()
+        return _prim(space.quickest(), core)
+    # With neither a k-d tree nor matrix products, Borůvka's rounds measure each pair many times.
+    if core == 1 and isinstance(space, CoordinateSpace) and not suits_a_tree(space):
+        return _prim(space, core)
+    return _boruvka(space, core)
 
 
 def _suits_a_matrix(space: Space) -> bool:
     """Whether holding every distance is quicker than searching for the near ones."""
     if space.n <= FEW_OBJECTS or isinstance(space.quickest(), MatrixSpace):
         return True
-    return not is_narrow(space) and 8 * space.n**2 <= min(STORED_MATRIX, memory_limit() / 2)
+    fits = 8 * space.n**2 <= min(STORED_MATRIX, memory_limit() / 2)
+    return fits and not (is_narrow(space) or suits_a_tree(space))
 
 
-def _prim(matrix: Floats, core: int) -> SpanningTree:
+def _prim(space: Space, core: int) -> SpanningTree:
     """Grow the tree from object 0. Ties, which are common, fall as in scikit-learn's HDBSCAN."""
-    n = len(matrix)
-    cores = np.empty(n)
+    n = space.n
+    cores = np.zeros(n)
 
     def find_cores(rows: slice) -> None:
-        cores[rows] = np.partition(matrix[rows], core - 1, axis=1)[:, core - 1]
+        cores[rows] = np.partition(space.between(rows, slice(None)), core - 1, axis=1)[:, core - 1]
 
-    parallel_map(find_cores, slices(n, 8 * CACHED // n))
-    shortest, sources = np.full(n, np.inf), np.zeros(n, int)
-    targets, lengths, newest = np.empty(n - 1, int), np.empty(n - 1), 0
+    if core > 1:
+        parallel_map(find_cores, slices(n, 8 * CACHED // n))
+    objects, shortest, offering = np.arange(n), np.full(n, np.inf), np.zeros(n, int)
+    between: Callable[[Rows, slice], Floats] = space.between
+    sources, targets, lengths = np.empty(n - 1, int), np.empty(n - 1, int), np.empty(n - 1)
+    place = 0
     for edge in track("spanning tree", range(n - 1)):
-        offers = np.maximum(matrix[newest], cores)
-        np.maximum(offers, cores[newest], out=offers)
-        cores[newest] = offers[newest] = shortest[newest] = np.inf  # no more offers reach it
-        sources[offers < shortest] = newest
-        newest = int(np.minimum(shortest, offers, out=shortest).argmin())
-        targets[edge], lengths[edge] = newest, shortest[newest]
+        newest = objects[place]
+        offers = np.maximum(between(slice(newest, newest + 1), slice(None))[0], cores)
+        np.maximum(offers, cores[place], out=offers)
+        cores[place] = offers[place] = shortest[place] = np.inf  # no more offers reach it
+        offering[offers < shortest] = newest
+        np.minimum(shortest, offers, out=shortest)
+        if edge % STEPS_BETWEEN_SWEEPS == 0 and not isinstance(space, MatrixSpace):
+            outside = cores < np.inf  # only these need to be measured from now on
+            objects, cores = objects[outside], cores[outside]
+            shortest, offering = shortest[outside], offering[outside]
+            between = space.towards(objects)
+        place = int(shortest.argmin())
+        sources[edge], targets[edge] = offering[place], objects[place]
+        lengths[edge] = shortest[place]
     order = np.argsort(lengths)  # scikit-learn's sort is not stable either
-    return SpanningTree(sources[targets[order]], targets[order], lengths[order])
+    return SpanningTree(sources[order], targets[order], lengths[order])
 
 
 def _boruvka(space: Space, core: int) -> SpanningTree:

@@ -16,7 +16,7 @@ from clang_dsl.messages import Caution, CautionKind
 
 DOMINANT_SHARE = 0.9  # of the variance, past which one column decides the distances
 BY_DIFFERENCES = ("euclidean", "sqeuclidean", "manhattan", "chebyshev")
-ROWS_JUDGED = 10_000
+ROWS_JUDGED, CELLS_JUDGED, LEAST_ROWS_JUDGED = 10_000, 200_000, 200
 OUTLIER_RATIO = 20  # how many times larger the other clusters are than one of outliers
 LEAST_STABILITY = 0.6  # Hennig's bound, below which a cluster should not be trusted
 QUICK_RESAMPLES, QUICK_ROWS, QUICK_EDGES, QUICK_MEMBERS = 8, 3000, 5000, 8
@@ -77,7 +77,8 @@ def _dominant_column(clustering: Clustering) -> Iterator[Caution]:
     if clustering.fit.mixture and clustering.options.get("covariance") != "spherical":
         return  # a mixture learns each column's spread
     weights = [(clustering.geometry.weights or {}).get(name, 1) for name in dataset.features]
-    rows = slice(None, None, dataset.n // ROWS_JUDGED + 1)
+    judged = min(max(CELLS_JUDGED // len(weights), LEAST_ROWS_JUDGED), ROWS_JUDGED)
+    rows = slice(None, None, dataset.n // judged + 1)
     values, labels = dataset.values[rows] * np.sqrt(weights), clustering.labels[rows]
     widest, share = _widest(values)
     if share <= DOMINANT_SHARE:

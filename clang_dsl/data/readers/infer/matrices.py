@@ -62,11 +62,17 @@ def _refuse_adjacency(square: Square, name: str) -> None:
 
 def _like_adjacency(values: Floats) -> str:
     """How the matrix is like that of a graph, if it is."""
-    zeros, given = np.count_nonzero(values == 0), np.count_nonzero(values == values)
-    binary = zeros + np.count_nonzero(values == 1) == given
-    zeros_off = zeros - np.count_nonzero(values.diagonal() == 0)
-    given_off = given - np.count_nonzero(values.diagonal() == values.diagonal())
-    return BINARY if binary else SPARSE if 2 * zeros_off > given_off else ""
+    zeros = given = 0
+    binary, room = True, values.size - len(values)
+    for rows in slices(len(values), TILE):
+        part, diagonal = values[rows], values.diagonal()[rows]
+        zero, known = part == 0, part == part
+        binary = binary and np.array_equal(zero | (part == 1), known)
+        zeros += int(np.count_nonzero(zero) - np.count_nonzero(diagonal == 0))
+        given += int(np.count_nonzero(known) - np.count_nonzero(diagonal == diagonal))
+        if not binary and 2 * (given - zeros) >= room:
+            break  # most of it is not 0
+    return BINARY if binary else SPARSE if 2 * zeros > given else ""
 
 
 def _resembles_matrix(values: Floats) -> bool:
@@ -86,7 +92,8 @@ def _resembles_matrix(values: Floats) -> bool:
 
 
 def _dissimilarities(square: Square, request: Request, hints: list[str]) -> Floats:
-    values, name = _mirrored(square.values), request.name
+    is_symmetric, name = _is_symmetric(square.values), request.name
+    values = square.values if is_symmetric else _mirrored(square.values)
     low, high = (extreme.reduce(values, None, initial=0) for extreme in (np.fmin, np.fmax))
     noise = NOISE * max(high, -low)
 
@@ -111,7 +118,7 @@ def _dissimilarities(square: Square, request: Request, hints: list[str]) -> Floa
             "a distance is 0 or more; if larger numbers mean more alike, add kind=similarity",
         )
         np.maximum(values, 0, out=values)
-    if not _is_symmetric(values):
+    if not (is_symmetric or _is_symmetric(values)):
         refuse(
             np.isnan(values),
             "nothing is given from {a} to {b}",

@@ -21,6 +21,7 @@ from clang_dsl.data.readers.sheet.cells import Content, Spelling, read_cells, re
 from clang_dsl.errors import CdotError
 
 Cells: TypeAlias = "Sequence[str] | Floats"
+LONG_COLUMN = 500  # a shorter one is quicker to copy than to locate
 STACKED_ROWS = 4096  # few enough to stay in the cache
 
 
@@ -238,7 +239,7 @@ def _sample(cells: Sequence[Cells]) -> Iterable[str]:
 
 def _stack(columns: Sequence[Floats], n: int) -> Floats:
     """One row-major block; the very one that the columns are views of, if there is one."""
-    whole = columns[0].base if columns and n > STACKED_ROWS else None
+    whole = columns[0].base if columns and n > LONG_COLUMN else None
     if isinstance(whole, np.ndarray) and whole.shape == (n, len(columns)):
         starts = [column.ctypes.data - whole.ctypes.data for column in columns]
         if whole.flags.c_contiguous and starts == list(range(0, 8 * len(columns), 8)):
