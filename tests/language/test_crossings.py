@@ -105,3 +105,20 @@ def test_a_path_can_hold_parameters(folder):
 def test_derive_does_not_pretend_to_change_counts():
     with pytest.raises(clang_dsl.CdotError, match="y holds counts"):
         clang_dsl.run("data $x kind=counts; derive y=(2 * y)", x=POINTS)
+
+
+@pytest.mark.parametrize("ending", ["json", "nwk", "parquet", "txt"])
+def test_half_an_emoji_from_json_can_be_saved(ending, folder):
+    rows = [{"id": f"{name}\ud83d", "x\ud83d": len(name)} for name in ("a", "bb", "cccccc")]
+    (folder / "t.json").write_text(json.dumps(rows))
+    command = "report members to=" if ending == "txt" else "save "
+    clang_dsl.run(f'data "t.json"; cluster ward c=2; {command}"out.{ending}"')
+    assert b"bb" in (folder / f"out.{ending}").read_bytes()
+
+
+def test_a_quoted_blank_among_aligned_numbers():
+    assert len(clang_dsl.run('data """\nx  y\n1  2\n" "  3\n4  5\n"""').ids) == 3
+
+
+def test_a_whole_number_beyond_64_bits_is_a_number():
+    assert len(clang_dsl.run(f"data $x; keep where (-{10**30} < x)", x=POINTS).ids) == len(ODD)

@@ -262,6 +262,7 @@ FORMULA = {"type": "derivation", "name": "x", "formula": ")", "reads": []}
     [
         ("rule", "labels", None, "is damaged"),
         ("rule", "labels", {"type": "numbers", "shape": [1], "values": [0.5]}, "is damaged"),
+        ("rule", "labels", {"type": "integers", "shape": [3], "values": [0, 1, 9]}, "is damaged"),
         ("recipe", "needs", 7, "is damaged"),
         ("recipe", "categories", [["x"]], "is damaged"),
         ("members", "values", SPARSE | {"indptr": [0, 2, -2]}, "is damaged"),

@@ -16,6 +16,8 @@ NO = frozenset({"false", "no"})
 
 
 def operand(value: Any) -> Column:
+    # numpy would keep a whole number beyond 64 bits as an object, which here means text.
+    value = float(value) if type(value) is int else value
     array = np.asarray(value, dtype=object if isinstance(value, str) else None)
     return array if array.dtype.kind in "Ob" else array.astype(float, copy=False)
 

@@ -20,7 +20,7 @@ from clang_dsl.data.dataset import Derivation
 from clang_dsl.data.embedding.fitted import Embedding, Smoothing
 from clang_dsl.data.embedding.latent import LatentWords
 from clang_dsl.data.geometry import Learnt
-from clang_dsl.data.models.fingerprints import Pins
+from clang_dsl.data.models.fingerprints import BY_ID, Pins
 from clang_dsl.data.models.model import KeptRows, Metric, Model
 from clang_dsl.data.models.recipe import INHERITED, Recipe
 from clang_dsl.data.transforms import fitted
@@ -151,9 +151,11 @@ def _check(model: Model, name: str) -> None:
     if model.metric.distance not in DISTANCES:
         raise _newer(name, f"the distance {model.metric.distance}")
     kinds = {kind.value for kind in CautionKind}
+    labelled = (it.labels for it in (model.rule, model.pins) if hasattr(it, "labels"))
     is_sound = (
         model.limits.shape == (model.c,)
         and all(0 < number <= model.c for number in model.names)
+        and all(((labels >= BY_ID) & (labels < model.c)).all() for labels in labelled)
         and len(model.canonical) in (0, model.c)
         and set(model.recipe.options) <= set(INHERITED)
         and all(kind in kinds for kind, _ in model.cautions)
