@@ -35,6 +35,8 @@ def _facts(dataset: Dataset) -> Iterator[str]:
             "the first column" if dataset.id_column == "column1" else _names([dataset.id_column])
         )
         yield f"headed {source}" if is_own_id else f"ids from {source}"
+    if is_own_id and (unused := [it for it in dataset.columns if it != dataset.id_column]):
+        yield f"not compared: {_names(unused)} (columns= adds them)"
     if dataset.kind == "table":
         if dataset.features:
             yield f"{counted(len(dataset.features), 'feature')}: {_names(dataset.features)}"
