@@ -8,6 +8,7 @@ import clang_dsl
 from clang_dsl.apps.editor.completion import MOST, complete
 from clang_dsl.catalog.attributes import ATTRIBUTES
 from clang_dsl.catalog.commands import COMMANDS
+from clang_dsl.interpreter.commands.saving.table import table
 from clang_dsl.render import graphviz
 
 DATA = '''data """
@@ -93,6 +94,7 @@ def test_the_context_decides(text, expected, folder):
         ("view scatter x=b", ['"body mass"']),
         ('view scatter x="b|"', ['"body mass']),
         ("view heatmap annotate=[height, p", ["plan"]),
+        ("view heatmap annotate=[fi", ["first"]),
         ("keep where (bo", ["`body mass`"]),
         ("keep where (`bo", ["`body mass`"]),
         ("keep where (deg", ["degree"]),
@@ -170,3 +172,9 @@ def test_it_needs_neither_numpy_nor_prompt_toolkit():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "prompt_toolkit"} & set(loaded)
+
+
+def test_save_offers_the_columns_of_the_saved_table(state):
+    names = [it.strip('"') for it in offered('save "x.csv" columns=[', state)]
+    assert {*table(state), "stability"} <= set(names)
+    assert set(names) - set(table(state)) == {"stability", "cluster_name", "unusual", "canonical"}

@@ -57,6 +57,9 @@ def test_a_newcomer_gets_from_a_file_to_a_script(start, folder):
     assert terminal.toolbar == "people.csv 20×2 | zscore | kmeans c=2"
     assert "P0 is in Cluster 1; the runner-up is Cluster 2" in terminal.enter(".why P0")
     assert "did you mean nerhcm?" in terminal.enter("cluster nerhmc")
+    assert "write it on the line of `cluster`" in terminal.enter("c=4")
+    assert 'unknown command "ls"' in terminal.enter("ls")
+    assert 'no such file "peple.csv"' in terminal.enter("peple.csv")
     terminal.enter("view heatmap")
     assert "undid: view heatmap" in terminal.enter(".undo")
     terminal.enter('save "seen.dot"')

@@ -19,6 +19,8 @@ from clang_dsl.apps.editor.cursor import (
 from clang_dsl.catalog.attributes import ATTRIBUTES
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.commands.cluster import LIKE
+from clang_dsl.catalog.commands.looks import VIEW
+from clang_dsl.catalog.commands.save import SAVE, SAVED_COLUMNS
 from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.catalog.data_formats import DATA_SUFFIXES, suffix_of
 from clang_dsl.catalog.entries import Option, Type
@@ -38,6 +40,7 @@ DEFAULTS = {
     "edge": "Set attributes of every edge.",
     "graph": "Set attributes of the whole figure.",
 }
+NAMED_CLUSTERING = "A named clustering."
 WORDS = {Type.FLAG: ("true", "false"), Type.COUNT: ("auto",)}
 #: A name that is one of these words needs its quotes.
 RESERVED = frozenset({*KEYWORDS, *COMMANDS, *"as and or not in if else true false".split()})
@@ -161,8 +164,18 @@ class _Completer:
         elif option.names == "view":
             named = dict.fromkeys(self.named_views(), "A named view.")
             yield from self.words(named, "value") if is_listed else self.opener("[", option)
-        elif option.names == "column" and (not call.command.starts_afresh or self.reloads(call)):
+        elif option.names == "column":
+            yield from self.option_columns(option, call)
+
+    def option_columns(self, option: Option, call: OpenCommand) -> Candidates:
+        if call.command is SAVE:
+            yield from self.words(SAVED_COLUMNS, "builtin")
+            own = self.dataset.columns if self.dataset else {}
+            yield from self.names(own, "column", lambda _: "A column of the data.", _as_word)
+        elif not call.command.starts_afresh or self.reloads(call):
             yield from self.columns(_as_word)
+        if call.command is VIEW and option.name not in ("x", "y"):
+            yield from self.words(dict.fromkeys(self.aliases(), NAMED_CLUSTERING), "builtin")
 
     def reloads(self, call: OpenCommand) -> bool:
         """Whether `data` names the source that is loaded, whose columns are therefore known."""
@@ -179,7 +192,7 @@ class _Completer:
             return
         builtins = dict(NAMES[scope])
         if scope == "objects":
-            builtins |= dict.fromkeys(self.aliases(), "A named clustering.")
+            builtins |= dict.fromkeys(self.aliases(), NAMED_CLUSTERING)
 
         def spelled(name: str) -> str:
             return name if _is_plain(name) and name not in OF_CLUSTERING else f"`{name}`"

@@ -15,15 +15,17 @@ from clang_dsl.apps.repl.answers import answer, next_step, status
 from clang_dsl.apps.repl.display import Display
 from clang_dsl.apps.repl.lines import OWN_WORD, parts
 from clang_dsl.apps.repl.output import FAINT, remark, say, wrapped
-from clang_dsl.apps.repl.session import Session, Turn, is_step
+from clang_dsl.apps.repl.session import Session, Turn
 from clang_dsl.apps.repl.terminal import checked
+from clang_dsl.catalog.attributes import ATTRIBUTES
 from clang_dsl.catalog.commands import COMMANDS
 from clang_dsl.catalog.commands.looks import STYLE
 from clang_dsl.catalog.data import SAMPLES
 from clang_dsl.errors import CdotError, Source, unknown
 from clang_dsl.host import Host, locate
 from clang_dsl.interpreter.formats import is_pure_dot
-from clang_dsl.interpreter.plan import DotBlock, Let
+from clang_dsl.interpreter.plan import Action, Let, Step
+from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.diagnostics.typos import node_hint
 from clang_dsl.syntax.lexing.literals import command_text
 from clang_dsl.syntax.values import quoted
@@ -76,9 +78,10 @@ class Shell:
             self.help(bare)
         elif meant := _meant(bare):
             raise CdotError(f"did you mean {meant}?", hints=[node_hint(bare.split()[0])])
-        elif _is_data_file(path := _unquoted(bare)):  # typed, or dropped on the window
-            self.load(path)
+        elif _names_data(bare):  # typed, or dropped on the window
+            self.load(_unquoted(bare))
         else:
+            _refuse_idle(bare, self.session.state)
             self._run_typed(text)
 
     def _run_typed(self, text: str) -> None:
@@ -92,7 +95,7 @@ class Shell:
         actions = [it.action for it in turn.fresh if not isinstance(it.action, Let)]
         if turn is not last and actions:
             _say_notes(last, turn)
-            is_restyle = all(isinstance(it, DotBlock) or is_step(it, STYLE) for it in actions)
+            is_restyle = all(map(_spares_the_sketch, actions))
             self.display.show(turn, is_restyle and last.has_figure)
             if (turn.state.geometry or turn.has_figure) and not turn.problem:
                 self._hint(next_step(turn))
@@ -211,8 +214,38 @@ def _meant(line: str) -> str | None:
     return " or ".join(f"`{owner} {line}`" for owner in owners)
 
 
-def _is_data_file(name: str) -> bool:
-    return is_data(name) and os.path.isfile(os.path.expanduser(name))
+def _refuse_idle(line: str, state: State) -> None:
+    """Beside data, a stray word or a lone `c=4` is valid DOT, but would do nothing."""
+    if state.loaded and line.isidentifier():
+        raise unknown("command", line, [*COMMANDS, *(f".{it}" for it in WORDS)])
+    name, equals, _ = map(str.strip, line.partition("="))
+    if not (state.geometry and equals) or name in ATTRIBUTES:
+        return
+    owners = [
+        f"`{word}`"
+        for word, command in COMMANDS.items()
+        if any(
+            name in (option.name, option.synonym)
+            for entry in (command, *command.variants.values())
+            for option in entry.options
+        )
+    ]
+    if owners:
+        message = f"{name}= is an option; write it on the line of {' or '.join(owners)}"
+        raise CdotError(message, hints=[f"for Graphviz's attribute, write graph [{line}]"])
+
+
+def _spares_the_sketch(action: Action) -> bool:
+    """A text picture shows neither styles nor the cautions that a report adds."""
+    return not isinstance(action, Step) or action.command is STYLE or action.command.is_output
+
+
+def _names_data(line: str) -> bool:
+    """In quotes, a path that leads to no file may be a node. A bare one is no DOT at all."""
+    name = _unquoted(line)
+    return is_data(name) and (
+        os.path.isfile(os.path.expanduser(name)) or bool(re.fullmatch(r"[\w./~-]+", line))
+    )
 
 
 def _unquoted(argument: str) -> str:

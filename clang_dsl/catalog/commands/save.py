@@ -2,6 +2,16 @@
 
 from clang_dsl.catalog.commands.common import AXES
 from clang_dsl.catalog.entries import Entry, Option, Type
+from clang_dsl.catalog.functions import NAMES
+
+#: What a saved table may hold besides the data's own columns, for completion.
+SAVED_COLUMNS = {
+    **{it: NAMES["objects"][it] for it in ("id", "cluster", "silhouette", "stability", "unusual")},
+    "cluster_name": "Its cluster's name, if the clusters have names.",
+    "order": "Its place in the figure.",
+    "medoid": "The id of its cluster's most typical member.",
+    "canonical": "For duplicates, the name that stands for its group.",
+}
 
 SAVE = Entry(
     "save",
