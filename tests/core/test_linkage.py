@@ -298,7 +298,7 @@ def test_points_need_no_matrix(method):
     fit(method, space, c=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 8000**2  # a quarter of the triangle
+    assert peak < 8000**2 / 2
 
 
 @pytest.mark.parametrize(

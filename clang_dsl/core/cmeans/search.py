@@ -19,6 +19,7 @@ SAMPLE = 2000  # objects on which restarts compete
 SAMPLE_PER_CLUSTER = 20
 WIDER_SAMPLE = 8  # the winner is then improved on a sample this many times larger
 TINY = 500  # objects; on more, random labels are a slow and poor start
+TINY_TRIALS = 3  # for each restart, where trials abreast cost next to nothing
 ROUGH = 1e-4  # a trial stops once a round's relative gain is below this
 ROUNDING = 1e-9
 PRECISE = 1e-9  # with less of the scatter inside clusters, trials abreast have too few digits
@@ -71,18 +72,26 @@ class Search(NamedTuple):
         return self.from_scratch(sample, restarts).end.partition
 
     def _abreast(self, form: Form) -> Initialisation | None:
-        """`from_scratch` with all restarts at once, or None where that does not suit."""
-        plain = form.n > TINY and self.init != "random" and not self.settings.apart
-        if not (plain and self.restarts > 1 and Abreast.suits(form, self.c, self.restarts)):
+        """`from_scratch` with all restarts at once, or None where that does not suit.
+
+        On tiny data they lack the exchange moves, so they count only if many reach the same end.
+        """
+        is_tiny = form.n <= TINY
+        count = self.restarts * (TINY_TRIALS if is_tiny else 1)
+        plain = self.init != "random" and not self.settings.apart
+        plain &= self.settings.refine or not is_tiny
+        if not (plain and self.restarts > 1 and Abreast.suits(form, self.c, count)):
             return None
         assert isinstance(form, Vectors)
         abreast = Abreast(form, self.settings.rounds, max(self.settings.epsilon, 3 * ROUGH))
-        starts, ends, objectives = abreast.seeded(self.c, self.restarts, self.rng)
+        rng = self.rng.spawn(1)[0] if is_tiny else self.rng
+        starts, ends, objectives = abreast.seeded(self.c, count, rng)
         best, lowest = _winner(objectives)
         start, end = starts[best], ends[best]
-        agreed = np.count_nonzero(objectives < (1 + 10 * ROUGH) * lowest) >= max(
-            2, self.restarts / 2
-        )
+        agreeing = np.count_nonzero(objectives < (1 + 10 * ROUGH) * lowest)
+        agreed = agreeing >= max(2, self.restarts * (1 if is_tiny else 0.5))
+        if is_tiny and not agreed:
+            return None
         for _ in range(0 if agreed or not self.settings.refine else self.c):
             starts, ends, objectives = abreast.relocated(end, self.restarts, self.rng)
             best, found = _winner(objectives)
