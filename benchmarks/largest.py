@@ -45,6 +45,7 @@ CASES = [
     ("cluster spectral c=10", table(200_000, 2)),
     ("cluster itcc c=8", entries(10_000_000)),
     ("cluster cosc c=2", table(50_000, 2)),
+    ("cluster nj c=10", table(15_000, 10)),
 ]
 
 

@@ -22,7 +22,7 @@ from inputs import blobs, counts, dot
 from rapidfuzz import distance, process
 from scipy import sparse
 from scipy.spatial.distance import squareform
-from sklearn import cluster, metrics
+from sklearn import cluster, metrics, mixture
 
 from clang_dsl import run
 from clang_dsl.core.threads import parallel_map
@@ -193,12 +193,24 @@ def _counts():
     yield Case("cluster gpcc", "sparse", 20_000, 1)
 
 
+def _mixtures():
+    """The peer has as many starts as cdot."""
+    for covariance in ("full", "diagonal"):
+        kind = covariance.replace("diagonal", "diag")
+        peer = mixture.GaussianMixture(5, covariance_type=kind, n_init=10, random_state=0).fit
+        shapes = ["blobs", "1-D", "2-D", "64-D", "noise", "duplicates"]
+        for shape in shapes if covariance == "full" else ["blobs", "noise", "wide"]:
+            n = 4000 if shape == "wide" else 20_000
+            yield Case(f"cluster gmm c=5 covariance={covariance}", shape, n, 1, peer)
+
+
 PARTS = {
     "means": _means,
     "trees": _trees,
     "distances": _distances,
     "graphs": _graphs,
     "counts": _counts,
+    "mixtures": _mixtures,
 }
 
 
@@ -229,7 +241,8 @@ def timed(work, shape, n, patience):
 
 
 def judged(case, scale, patience):
-    """The case's time over its peer's or over what its growth needs, and its row of the table."""
+    """The case's time over its peer's or over what its growth needs, its row of the table, and
+    how many times faster it is than a peer that finished."""
     n = max(int(case.n * scale), 10 * WARM_UP)
     small = timed(case.cdot, case.shape, n // 10, patience)[0]
     seconds, megabytes = timed(case.cdot, case.shape, n, patience)
@@ -238,7 +251,7 @@ def judged(case, scale, patience):
     excess = max(excess, seconds / min(max(peer, NOISE), patience) if case.peer else 0)
     against = f"{peer:.2f}" if case.peer else ""
     cells = f"{n:,} | {small:.2f} | {seconds:.2f} | {megabytes:.0f} | {against} | {excess:.2f}"
-    return excess, f"| {case.title} | {cells} |"
+    return excess, f"| {case.title} | {cells} |", peer / seconds if peer < np.inf else np.nan
 
 
 def main():
@@ -250,15 +263,23 @@ def main():
     head = "| Case | n | Seconds at n/10 | Seconds | Added MB | Peer | Excess |\n| --- |"
     head += " ---: |" * 6
     print(head, flush=True)
-    results = []
+    results, leads = [], {}
     for part, cases in PARTS.items():
         for case in cases():
             if all(word in f"{part} {case.title}" for word in found.words):
                 results.append(judged(case, found.scale, found.patience))
                 print(results[-1][1], flush=True)
+                group = "Mixtures" if part == "mixtures" else "Other methods"
+                leads.setdefault(group, []).append(results[-1][2])
     if len(results) > 10:
         print("\nThe ten worst:\n\n" + head)
-        print(*(row for _, row in sorted(results, reverse=True)[:10]), sep="\n")
+        print(*(row for _, row, _ in sorted(results, reverse=True)[:10]), sep="\n")
+    for group, each in leads.items():
+        lead = np.array(each)
+        print(
+            f"\n{group}: of {np.sum(lead >= 0)} cases that a peer finishes,"
+            f" cdot is at least 2x faster in {np.sum(lead >= 2)} and slower in {np.sum(lead < 1)}."
+        )
 
 
 if __name__ == "__main__":

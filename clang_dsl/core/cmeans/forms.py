@@ -239,7 +239,9 @@ class Vectors(Form):
     def block_rows(self, c: int) -> int:
         if self.sparse:
             return 8 * max(256, BLOCK_CELLS // max(c, 8))
-        return max(256, BLOCK_CELLS // max(c, 8, self.data.shape[1] // 4)) * 8 // self.data.itemsize
+        # Many centres get larger blocks, since each block has to prepare them all.
+        cells = max(8, min(c, MANY_CENTRES), c // 2, self.data.shape[1] // 2)
+        return max(256, BLOCK_CELLS // cells) * 8 // self.data.itemsize
 
     def drift(self, before: Centres, after: Centres) -> Floats | None:
         if self.n * len(after.means) < self.WORTH_BOUNDING or len(after.crowded):

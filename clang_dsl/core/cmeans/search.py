@@ -27,6 +27,7 @@ COARSE = 1e-3  # the same for trials in float32
 HEAVY = 1000  # centres × (columns + 8); from here, trials on samples use float32
 MOST_RELOCATED = 5
 WORTH_MORE = 0.02  # if a relocation gains less of a cluster's cost, the next moves fewer centres
+HOPELESS = 0.1  # splits that gain less of the price of a centre are not followed up
 OVERLAPPING = 0.1  # clusters overlap if more than this share of the scatter lies inside them
 
 
@@ -125,12 +126,19 @@ class Search(NamedTuple):
         form, c = best.end.partition.form, self.c
         count = min(most, MOST_RELOCATED, c - 1, form.n - c) if self.settings.refine else 0
         rough = self.settings._replace(epsilon=10 * ROUGH, refine=False, apart=None)
+        price = 0.0  # of dropping a centre, as the last failure showed it
         for _ in track("relocating centres", range((self.restarts - 1) * -(-c // 20))):
             if count < 1 or best.end.objective <= 0:
                 break
             grown = descend(form, _split(best.end.partition, count, self.rng), rough)
-            found = self._tried(form, _dropped(grown.partition, c))
+            if best.end.objective - grown.objective < HOPELESS * price:
+                count -= 1
+                continue
+            start, losses = _dropped(grown.partition, c)
+            found, price = self._tried(form, start), 0.0
             if not found.beats(best, by=WORTH_MORE / c):
+                # The halves of the split clusters are cheap only to join again.
+                price = np.sort(losses)[2 * count] if c > MOST_CLUSTERS else 0.0
                 count -= 1
             if found.beats(best):
                 best = found
@@ -248,12 +256,15 @@ def _split(partition: Partition, count: int, rng: np.random.Generator) -> Initia
     return _start_after(partition, labels, np.ones(c, bool))
 
 
-def _dropped(partition: Partition, c: int) -> Initialisation:
-    """Keep c centres. Drop the least useful, but never the one that inherits a dropped cluster."""
+def _dropped(partition: Partition, c: int) -> tuple[Initialisation, Floats]:
+    """Keep c centres. Drop the least useful, but never the one that inherits a dropped cluster.
+
+    Also gives what the objective would lose with each centre.
+    """
     form, labels = partition.form, partition.labels
     own, other, rival = rivals(form, partition.centres, labels)
-    missed = np.bincount(labels, (other - own) * form.mass, partition.c)
-    kept = np.ones(partition.c, bool)
+    losses = np.bincount(labels, (other - own) * form.mass, partition.c)
+    missed, kept = losses.copy(), np.ones(partition.c, bool)
     for _ in range(partition.c - c):
         cluster = np.flatnonzero(kept)[missed[kept].argmin()]
         kept[cluster] = False
@@ -261,7 +272,7 @@ def _dropped(partition: Partition, c: int) -> Initialisation:
     rows, labels = np.flatnonzero(~kept[labels]), labels.copy()
     heirs = form.distances(partition.centres, rows)[kept].argmin(axis=0)
     labels[rows] = np.flatnonzero(kept)[heirs]
-    return _start_after(partition, labels, kept)
+    return _start_after(partition, labels, kept), losses
 
 
 def _start_after(partition: Partition, labels: Ints, kept: Bools) -> Initialisation:
