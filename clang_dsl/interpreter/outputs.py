@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -25,11 +26,18 @@ Started = Callable[[bytes, graphviz.Warn], bytes]
 
 
 def dot_of(state: State) -> str:
+    with _drawing(state):
+        return to_dot(state.written, state.statements) if state.is_plain else _figure(state).dot
+
+
+@contextmanager
+def _drawing(state: State) -> Iterator[None]:
+    """Admits the files that the figure names, and points errors to its step."""
     step = state.view or state.loaded
     with at(step.span if step else None):
         if state.host.root:
             _admit_graphviz_files(state)
-        return to_dot(state.written, state.statements) if state.is_plain else _figure(state).dot
+        yield
 
 
 def description_of(state: State) -> str:
@@ -56,12 +64,13 @@ def write(
             return
         if part:
             raise CdotError(f"{next(iter(part))}= is for tables, not for a figure")
-        dot = dot_of(state).encode(_encoding(state), errors="xmlcharrefreplace")
-        if format == SOURCE:
-            file.write(dot)
-            return
         draw = partial(_drawn, state, format=format, flags=flags, started=started)
-        file.write(draw(dot) if state.is_plain else _figure(state).drawn(format, draw))
+        if format != SOURCE and not state.is_plain:
+            with _drawing(state):
+                file.write(_figure(state).drawn(format, draw))
+            return
+        dot = dot_of(state).encode(_encoding(state), errors="xmlcharrefreplace")
+        file.write(dot if format == SOURCE else draw(dot))
 
 
 def save(state: State, step: Step) -> State:

@@ -9,7 +9,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from clang_dsl.render import escape
+from clang_dsl.render.items import UNMOVED
 from clang_dsl.render.scene import Edge, Group, Node, Scene
+from clang_dsl.render.xdot import Background
 from clang_dsl.syntax.text import Attributes, DotText, Html
 from clang_dsl.syntax.unparse import LONGEST_STRING, quote
 
@@ -52,8 +54,11 @@ def _lines(scene: Scene) -> Iterator[str]:
     for group in scene.groups:
         yield from _subgraph(group._replace(attributes={**cleared, **group.attributes}), names)
     yield from _blocks("edge", [_edge(edge, arrow, names) for edge in scene.edges])
-    if scene.background:
-        yield f'  _background="{_continued(scene.background)}"'
+    outlined = Background()
+    for text in scene.turned:
+        outlined.spell_out(text, UNMOVED)
+    if operations := [*scene.background, *outlined.operations]:
+        yield f'  _background="{_continued(operations)}"'
     yield "}\n"
 
 

@@ -39,6 +39,11 @@ def html(text: str) -> Html:
     return Html(_translate(text, _HTML))
 
 
+def xml(text: str) -> str:
+    """Text to put straight into an SVG."""
+    return _translate(text, _SETTING | {ord("\\"): "\\"})
+
+
 def coloured_html(text: str, colour: str) -> str:
     return f'<font color="{html(colour)}">{html(text)}</font>'
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clang_dsl.render.geometry import Box, Point
-from clang_dsl.render.scene import Edge, Group, Guide, Node
+from clang_dsl.render.scene import Edge, Group, Guide, Node, Text
 from clang_dsl.syntax.text import Attributes
 
 #: The share of a text's width that lies before each kind of anchor.
@@ -52,21 +52,6 @@ class Combs(NamedTuple):
     xs: Sequence[float]
     ys: Sequence[float]
     combs: Sequence[tuple[str, Sequence[tuple[int, int, int, int]]]]
-
-
-class Text(NamedTuple):
-    """With an `angle`, it must be one line that passes `outlines.can_outline`."""
-
-    at: Point  # the anchor, halfway up the lines
-    text: str
-    width: float  # as measured
-    size: float
-    font: str
-    colour: str
-    anchor: str = "start"
-    bold: bool = False
-    angle: float = 0  # in degrees, anticlockwise
-    tooltip: str = ""
 
 
 class Hotspot(NamedTuple):

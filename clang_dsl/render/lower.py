@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 
-from clang_dsl.render import escape, outlines
+from clang_dsl.render import escape
 from clang_dsl.render.emit import with_safe_links
 from clang_dsl.render.geometry import Point, inches
 from clang_dsl.render.items import (
@@ -17,18 +17,16 @@ from clang_dsl.render.items import (
     Enclosure,
     Hotspot,
     Marker,
-    Paint,
-    Path,
-    Text,
     Translated,
 )
-from clang_dsl.render.scene import PLAIN, Edge, Group, Guide, Node, Scene
+from clang_dsl.render.scene import PLAIN, Edge, Group, Guide, Node, Scene, Text
 from clang_dsl.render.xdot import Background, spell
 from clang_dsl.syntax.text import Attributes, DotText, Html
 
 PINNED: Attributes = {"layout": "nop2", "notranslate": "true", "margin": 0}
 # A wholly clear shape would get no tooltip.
 UNSEEN: Attributes = {"shape": "box", "style": "filled", "color": "#ffffff01", "label": ""}
+TABLE_RISE = 0.75  # Graphviz sets a table's text this much above a plain label's
 ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 
 
@@ -37,7 +35,7 @@ def lower(drawing: Translated, unused: Callable[[str], str]) -> Scene:
     out = _Lowering(drawing.directed, unused)
     out.add(drawing, UNMOVED)
     scene = Scene(PINNED, out.nodes, out.edges, out.groups, out.back.operations, out.directed)
-    return scene._replace(guides=out.guides)
+    return scene._replace(guides=out.guides, turned=out.turned)
 
 
 class _Lowering:
@@ -49,6 +47,7 @@ class _Lowering:
         self.edges: list[Edge] = []
         self.groups: list[Group] = []
         self.guides: list[Guide] = []
+        self.turned: list[Text] = []
         self._unused = unused
         self._node_names: set[str] = set()
         self._group_names: set[str] = set()
@@ -92,8 +91,10 @@ class _Lowering:
     def _add_text(self, text: Text, offset: Point) -> None:
         if not text.angle:
             self._add_node(Anonymous(), *_text_node(text), offset)
-        elif corners := outlines.corners(text):
-            self.back.draw(Path(corners, Paint(text.colour), True), offset)
+        elif text.angle == 90:
+            self.turned.append(text._replace(at=(text.at[0] + offset[0], text.at[1] + offset[1])))
+        else:
+            self.back.spell_out(text, offset)
 
     def _add_marker(self, marker: Marker, offset: Point, renamed: dict[str, str]) -> None:
         name, attributes = marker.node
@@ -160,7 +161,8 @@ def _text_node(text: Text) -> tuple[Attributes, Point]:
         "fontcolor": text.colour,
         **({"tooltip": text.tooltip} if text.tooltip else {}),
     }
-    return attributes, (text.at[0] + (0.5 - ANCHORS[text.anchor]) * outer, text.at[1])
+    x, y = text.at
+    return attributes, (x + (0.5 - ANCHORS[text.anchor]) * outer, y - TABLE_RISE * text.bold)
 
 
 def _with_names(attributes: Attributes, names: Mapping[str, str]) -> Attributes:

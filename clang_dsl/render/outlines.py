@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate, chain
 
 from clang_dsl.render.font import WIDTHS, arimo, glyph_of
 from clang_dsl.render.geometry import Point
-from clang_dsl.render.items import ANCHORS, Text
+from clang_dsl.render.items import ANCHORS
+from clang_dsl.render.scene import Text
 
 HALF_CAPITAL = 0.35  # from the baseline to the middle of a line, in font sizes
 CHORD = 0.07  # curves become straight pieces about this long, in font sizes
@@ -26,26 +27,23 @@ def can_turn(text: str) -> bool:
     return all(can_outline(char) or unicodedata.east_asian_width(char) in "WF" for char in text)
 
 
-@lru_cache(maxsize=256)
-def corners(text: Text) -> list[Point]:
-    """The corners of the polygon that draws a line of text in its place, at its angle."""
+def polygons(text: Text) -> list[list[Point]]:
+    """One for each glyph of a line of text, in its place and at its angle."""
     along = 1j ** (text.angle / 90)
-    start, scale = complex(*text.at) - along * ANCHORS[text.anchor] * text.width, along * text.size
-    return [(z.real, z.imag) for z in [start + scale * z for z in outline(text.text)]]
-
-
-def outline(text: str) -> list[complex]:
-    """The corners of one polygon that spells `text`, starting at 0, in a font of size 1.
-
-    Its contours are joined by strokes that enclose nothing, so that holes stay open.
-    """
-    starts = accumulate((WIDTHS[char] for char in text), initial=-HALF_CAPITAL * 1j)
-    glyphs = [[start + z for z in _glyph(char)] for start, char in zip(starts, text, strict=False)]
-    return _joined([glyph for glyph in glyphs if glyph])
+    origin, scale = complex(*text.at) - along * ANCHORS[text.anchor] * text.width, along * text.size
+    starts = accumulate((WIDTHS[char] for char in text.text), initial=-HALF_CAPITAL * 1j)
+    glyphs = (
+        [origin + scale * (start + z) for z in _glyph(char)]
+        for start, char in zip(starts, text.text, strict=False)
+    )
+    return [[(z.real, z.imag) for z in glyph] for glyph in glyphs if glyph]
 
 
 def _joined(loops: list[list[complex]]) -> list[complex]:
-    """One path that goes around each closed loop in turn, and then back through their starts."""
+    """One path that goes around each closed loop in turn, and then back through their starts.
+
+    The strokes between them enclose nothing, so holes stay open.
+    """
     return [*chain(*loops), *(loop[0] for loop in loops[-2::-1])]
 
 

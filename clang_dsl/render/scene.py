@@ -45,6 +45,21 @@ class Guide(NamedTuple):
     offset: Point = (0.0, 0.0)
 
 
+class Text(NamedTuple):
+    """With an `angle`, it must be one line that passes `outlines.can_outline`."""
+
+    at: Point  # the anchor, halfway up the lines
+    text: str
+    width: float  # as measured
+    size: float
+    font: str
+    colour: str
+    anchor: str = "start"
+    bold: bool = False
+    angle: float = 0  # in degrees, anticlockwise
+    tooltip: str = ""
+
+
 class Scene(NamedTuple):
     attributes: Attributes
     nodes: Sequence[Node]
@@ -56,6 +71,7 @@ class Scene(NamedTuple):
     description: str = ""  # one sentence, for alt text
     width: float | None = None  # in points, if it was laid out for a size
     guides: Sequence[Guide] = ()
+    turned: Sequence[Text] = ()  # that reads upwards. In DOT it becomes outlines.
 
     @property
     def positioned(self) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from clang_dsl.render import escape
+from clang_dsl.render import escape, outlines
 from clang_dsl.render.geometry import Point
 from clang_dsl.render.items import Circle, Combs, Paint, Path
+from clang_dsl.render.scene import Text
 
 CLEAR = "#ffffff00"
 
@@ -27,6 +28,10 @@ class Background:
             code = "L" if not shape.closed else "P" if shape.paint.fill else "p"
             operands = f"{len(shape.points)} {spell(shape.points, offset)}"
         self.operations.append(f"{self._change_pen(shape.paint)}{code} {operands}")
+
+    def spell_out(self, text: Text, offset: Point) -> None:
+        for corners in outlines.polygons(text):
+            self.draw(Path(corners, Paint(text.colour), True), offset)
 
     def _draw_combs(self, shape: Combs, dx: float, dy: float) -> None:
         """Each grid line is spelled once, as a heat map has far more corners than lines."""

@@ -36,6 +36,14 @@ def test_tsne_is_the_default_only_where_it_shows_clusters_that_the_axes_hide():
     assert "PC1" in Figure(IRIS).text
 
 
+def test_tsne_is_no_default_after_a_caution_that_there_is_no_structure():
+    noise = np.random.default_rng(0).normal(size=(400, 4))
+    doubted = Figure("data $x; cluster kmeans c=8..10; view scatter", x=noise)
+    assert "no clear" in doubted.result.cautions[0].lower() and "PC1" in doubted.text
+    count = max(doubted.result.labels)
+    assert "t-SNE" in Figure(f"data $x; cluster kmeans c={count}; view scatter", x=noise).text
+
+
 def test_tsne_never_sees_the_clusters():
     x = corners_of_a_simplex(3)
     first, second = (

@@ -7,7 +7,7 @@ from scipy.spatial import ConvexHull
 
 from clang_dsl.render import outlines
 from clang_dsl.render.geometry import Box
-from clang_dsl.render.scene import Node, Scene
+from clang_dsl.render.scene import Node, Scene, Text
 from clang_dsl.syntax.text import DotText, Html
 from clang_dsl.views.drawing.sampling import fair_shares
 from clang_dsl.views.drawing.ticks import round_ticks, tick_labels
@@ -75,14 +75,14 @@ def test_wrapped_and_elided_text_fits_and_loses_nothing_unmarked():
 
 
 def test_a_glyphs_hole_stays_open():
-    path, step = np.array(outlines.outline("O OO")), text.text_width("O", 1)
+    step = text.text_width("O", 1)
+    [corners] = outlines.polygons(Text((0, 0), "O ", step, 1, "Arial", "black"))
+    path = np.array(corners) @ [1, 1j]
 
     def winding(x):
         return round(np.angle((np.roll(path, -1) - x) / (path - x)).sum() / (2 * np.pi))
 
-    last = text.text_width("O O", 1)
-    assert [winding(x) for x in (step / 2, step + 0.1, last + step / 2)] == [0, 0, 0]
-    assert winding(0.09) == winding(last + 0.09) != 0
+    assert winding(step / 2) == winding(step + 0.1) == 0 and winding(0.09) != 0
     assert outlines.can_turn("東京 1") and not outlines.can_turn("القاهرة")
     assert outlines.can_outline("Привет é") and not outlines.can_outline("東京")
 

@@ -19,10 +19,9 @@ from clang_dsl.render.items import (
     Enclosure,
     Hotspot,
     Marker,
-    Text,
     Translated,
 )
-from clang_dsl.render.scene import PLAIN, Edge, Group, Guide, Node
+from clang_dsl.render.scene import PLAIN, Edge, Group, Guide, Node, Text
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.backdrop import Backdrop
 from clang_dsl.views.drawing.panel import Legend, Panel, caption_notes
@@ -39,7 +38,7 @@ from clang_dsl.views.layout.text import (
     wrap,
 )
 from clang_dsl.views.style.look import Look
-from clang_dsl.views.style.theme import font_of, theme_of
+from clang_dsl.views.style.theme import as_hex, font_of, theme_of
 
 FULL_LINE = 0.7  # the share of a line that wrapped text surely fills
 
@@ -160,7 +159,7 @@ class Canvas(Backdrop):
         anchor: str = "start",
         room: float = math.inf,
     ) -> None:
-        """Like `text`, but reading upwards. It is always in the bundled font, as outlines.
+        """Like `text`, but reading upwards. It is always in the bundled font.
 
         Characters that the font lacks stand upright, and the text then reads downwards.
         """
@@ -169,18 +168,18 @@ class Canvas(Backdrop):
         length = text_width(shown, size)
         bottom = y - ANCHORS[anchor] * length
         self.hotspot(Box.below(x - size / 2, bottom + length, size, length), text)
-        upwards = outlines.can_outline(shown)
-        start, angle = (bottom, 90) if upwards else (bottom + length, -90)
-        for piece in [shown] if upwards else shown:
+        ink = as_hex(self.theme.ink) or self.theme.ink  # an SVG lacks some of Graphviz's names
+        if outlines.can_outline(shown):
+            self.items.append(Text((x, y), shown, length, size, FONT, ink, anchor, angle=90))
+            return
+        top = bottom + length
+        for piece in shown:
             width = text_width(piece, size)
-            advance = width if upwards else -width
             if outlines.can_outline(piece):
-                turned = Text((x, start), piece, width, size, FONT, self.theme.ink, angle=angle)
-                self.items.append(turned)
-                self.cover_points(outlines.corners(turned))
+                self.items.append(Text((x, top), piece, width, size, FONT, ink, angle=-90))
             else:
-                self.text(x, start + advance / 2, piece, size=size, anchor="middle")
-            start += advance
+                self.text(x, top - width / 2, piece, size=size, anchor="middle")
+            top -= width
 
     def hotspot(self, box: Box, tooltip: str | float = "", **more: str | float) -> None:
         """Give part of the backdrop a tooltip, or a `URL` and the like."""

@@ -84,19 +84,24 @@ def key_line(
     width: float,
     row: float = ROW,
 ) -> Box:
-    """A title and its keys side by side, wrapped like words. Gives the room that they took."""
+    """A title and its keys side by side, in rows. Gives the room that they took."""
     if canvas.defers_legends:
         return _deferred(canvas, Legend(title, keys), left, top)
     y, start = top - row / 2, left
     if title:
         start = canvas.text(left, y, title, bold=True, room=width / 3).right + 10
-    x = right = start
-    for key in keys:
-        room = min(key_width(canvas, key), left + width - start)
-        if x > start and x + room > left + width:
-            x, y = start, y - row
-        right = max(right, draw_key(canvas, x, y, key, room + 0.01))
-        x += room + GUTTER
+    room = left + width - start
+    widths = [min(key_width(canvas, key), room) + GUTTER for key in keys]
+    # As many columns as fit, each as wide as its widest key.
+    for count in range(min(len(keys), int(room / (INDENT + GUTTER)) + 1), 0, -1):
+        columns = [max(widths[column::count]) for column in range(count)]
+        if sum(columns) <= room + GUTTER:
+            break
+    right = start
+    for place, key in enumerate(keys):
+        line, column = divmod(place, count)
+        x, y = start + sum(columns[:column]), top - (line + 0.5) * row
+        right = max(right, draw_key(canvas, x, y, key, columns[column] - GUTTER + 0.01))
     return Box(left, y - row / 2, right, top)
 
 
@@ -105,7 +110,7 @@ def colour_bar(canvas: Canvas, left: float, top: float, colours: ColourMap, titl
     if canvas.defers_legends:
         return _deferred(canvas, Legend(title, ramp=colours), left, top)
     heading = canvas.text(left, top - ROW / 2, title, bold=True, room=WIDEST_KEY)
-    bar = Box.below(left, top - ROW - 2, BAR_LENGTH, 10)
+    bar = Box.below(left, top - ROW - 2, SHORT_BAR if canvas.room.is_set else BAR_LENGTH, 10)
     return Box(left, bar.bottom - 20, max(draw_bar(canvas, bar, colours), heading.right), top)
 
 
@@ -136,7 +141,10 @@ def centre_mark(canvas: Canvas, colour: str, tooltip: str = "centre") -> Node:
 
 def _deferred(canvas: Canvas, block: Legend, left: float, top: float) -> Box:
     """Leave a legend to the page. Here it takes no room."""
-    if block.keys or block.ramp:
+    bars = [at for at, it in enumerate(canvas.legends) if it.ramp and it.title == block.title]
+    if bars and block.keys:  # such as "missing", which needs no second title
+        canvas.legends[bars[0]] = canvas.legends[bars[0]]._replace(keys=block.keys)
+    elif block.keys or block.ramp:
         canvas.legends.append(block)
     return Box(left, top, left, top)
 

@@ -57,11 +57,17 @@ def singled_out(canvas: Canvas) -> list[int]:
 
 
 def name_of(
-    canvas: Canvas, appearance: Appearance, row: int, size: float, **base: str | float
+    canvas: Canvas,
+    appearance: Appearance,
+    row: int,
+    size: float,
+    stretch: float = 1,
+    **base: str | float,
 ) -> NameLabel:
+    """`stretch` times the usual width is allowed before it is shortened."""
     theme, colour = canvas.theme, appearance.colour(int(canvas.clustering.labels[row]))
     size = canvas.room.font_size(size)
-    widest = min(WIDEST_NAME * size, NAME_SHARE * canvas.room.width)
+    widest = stretch * min(WIDEST_NAME * size, NAME_SHARE * canvas.room.width)
     name, attributes = canvas.look.node(
         row,
         {

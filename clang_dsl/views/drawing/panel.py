@@ -48,7 +48,13 @@ class GraphPanel(NamedTuple):
 
 
 def caption_notes(clustering: Clustering, notes: Sequence[str]) -> list[str]:
-    """The notes that are not empty, and one that counts the objects hidden by `view … where`."""
-    hidden = clustering.hidden
-    left_out = f"{counted(hidden, 'other object')} {'is' if hidden == 1 else 'are'} not shown."
-    return list(filter(None, [*notes, f"{left_out} Counts are of those shown." if hidden else ""]))
+    """The notes that are not empty, and those that count the objects which are not shown."""
+
+    def not_shown(count: int, noun: str, which: str = "") -> str:
+        return f"{counted(count, noun)}{which} {'is' if count == 1 else 'are'} not shown."
+
+    empty = clustering.whole.hidden
+    notes = [*notes, not_shown(empty, "object", " with no values") if empty else ""]
+    if others := clustering.hidden - empty:  # by `view … where`
+        notes.append(f"{not_shown(others, 'other object')} Counts are of those shown.")
+    return list(filter(None, notes))

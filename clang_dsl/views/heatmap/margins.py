@@ -11,7 +11,6 @@ from clang_dsl.core.trees.rooted import from_linkage
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.geometry import Point
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.names import MOST_NAMES
 from clang_dsl.views.heatmap.bands import Track
 from clang_dsl.views.heatmap.cells import paint_cells
 from clang_dsl.views.heatmap.strips import Strip
@@ -47,14 +46,16 @@ class Margin:
         (self._paint if strip.ramp else self._paint_shares)(strip.levels, strip.colours, near, far)
         self._add_title(strip.title, near, far)
 
-    def add_bar(self, colour: Colour, title: str = "") -> None:
-        """The clusters' colours; with a `title`, their numbers too."""
-        near, far = self._take(self.strip if title else BAR)
+    def add_bar(self, colour: Colour, title: str = "", numbered: bool = False) -> None:
+        """The clusters' colours."""
+        near, far = self._take(self.strip if numbered else BAR)
         numbers, levels = np.unique(self.track.bands.labels, return_inverse=True)
         colours = [colour(number) for number in numbers.tolist()]
         self._paint_shares(levels, colours, near, far)
-        for number, low, high in self.track.runs if title else ():
-            if self.canvas.width(str(number), SMALL_SIZE, bold=True) < high - low:
+        for number, low, high in self.track.runs if numbered else ():
+            wide, tall = self.canvas.width(str(number), SMALL_SIZE, bold=True), SMALL_SIZE
+            along, across = (tall, wide) if self.on_rows else (wide, tall)
+            if along < high - low and across <= self.strip:
                 self.canvas.text(
                     *self._point((near + far) / 2, (low + high) / 2),
                     str(number),
@@ -72,7 +73,7 @@ class Margin:
             return False
         clades, heights = Clades(from_linkage(linkage), clustering.labels), join_heights(linkage)
         count = len(middles)
-        fits = count <= min(MOST_NAMES, self.track.length / LEAST_TIP_ROOM)
+        fits = count <= self.track.length / LEAST_TIP_ROOM
         most = count if fits else max(int(self.track.length / TIP_ROOM), 2)
         folded = clades.folded(most)
         near, _ = self._take(depth)
@@ -81,7 +82,8 @@ class Margin:
         lows, highs = middles[firsts], middles[firsts + clades.sizes[folded.tips] - 1]
 
         defaults = canvas.look.edge_defaults
-        pen = numeric(defaults, "penwidth", 1 if len(folded.tips) < 60 else 0.7)
+        pitch = self.track.length / len(folded.tips)
+        pen = numeric(defaults, "penwidth", 0.5 if pitch < 2.5 else 0.7 if count >= 60 else 1)
 
         def stroke(node: int) -> str:
             owner = clades.owners[node]

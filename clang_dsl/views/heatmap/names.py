@@ -160,6 +160,11 @@ class ColumnNames:
         else:
             self.size = canvas.room.font_size(SMALL_SIZE - 1)
 
+    @property
+    def least_width(self) -> float:
+        """In which all can be named. A series needs few of its names."""
+        return 0 if self.is_series else TURNED_PITCH * self.size * len(self.stacks)
+
     def draw(self, track: Track, top: float) -> str:
         """Gives a note on what is left out."""
         if not self.stacks:

@@ -13,16 +13,16 @@ from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.render.geometry import Box
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.drawing.legends import BAR_LENGTH, colour_bar, key_line, legend
-from clang_dsl.views.drawing.panel import Panel
+from clang_dsl.views.drawing.legends import BAR_LENGTH, colour_bar, key_line
+from clang_dsl.views.drawing.panel import Legend, Panel
 from clang_dsl.views.drawing.ticks import number
 from clang_dsl.views.drawing.titles import NARROW, cluster_titles
 from clang_dsl.views.drawing.whereabouts import CellValues, Region, Shown, Spots, Whereabouts
 from clang_dsl.views.heatmap.bands import Track
 from clang_dsl.views.heatmap.cells import paint_cells
 from clang_dsl.views.heatmap.grid import Grid, grid_of
-from clang_dsl.views.heatmap.margins import Margin
-from clang_dsl.views.heatmap.names import ColumnNames, RowNames
+from clang_dsl.views.heatmap.margins import AIR, SLIM_STRIP, Margin
+from clang_dsl.views.heatmap.names import CALL_OUT, ColumnNames, RowNames
 from clang_dsl.views.heatmap.strips import Strip, strips_of
 from clang_dsl.views.layout.column_names import differing_parts
 from clang_dsl.views.layout.text import SMALL_SIZE
@@ -33,6 +33,7 @@ from clang_dsl.views.style.look import Look
 from clang_dsl.views.style.theme import text_on, theme_of
 
 TITLE_WIDTH = 150.0
+TITLES = TITLE_WIDTH + 40  # with their bar
 KEY_WIDTH = 280.0  # the least that a line of keys gets
 KEY_GAP = 28.0
 TREE_SHARE = 0.1  # of the width of a page of a set size
@@ -55,7 +56,7 @@ def draw(
         return matrix.draw(clustering, look)
     theme = theme_of(look)
     grid = look.once("grid", lambda: grid_of(clustering, theme, cells, order))
-    colouring = Colouring(clustering, theme, **colours)
+    colouring = Colouring(clustering, theme, **colours, painted=look.painted)
     grid = grid._replace(colours=colouring.ramp(grid.colours))
     dataset = clustering.dataset
     if annotate:
@@ -121,11 +122,11 @@ class _Heatmap:
         if self.draw_margins():
             notes.append("Wedges in a tree stand for subtrees.")
         right = self.row_names.draw(rows, columns.length)
-        if self.shows_clusters and not (self.row_names.names and self.titles_are_a_legend()):
+        if self.shows_clusters and not self.titles_are_a_legend():
             width = TITLE_WIDTH * (1.4 if grid.is_blocks else 1)
             notes.append(cluster_titles(canvas, self.appearance, rows.runs, right + 5, width))
         elif self.shows_clusters:
-            legend(canvas, right, 0, self.appearance.keys())
+            canvas.legends.append(Legend("", self.appearance.keys()))
         self.draw_keys()
         description = f"Heat map of {self.appearance.subject()}, coloured by {grid.title}."
         return canvas.panel(description, *dict.fromkeys(notes))
@@ -148,9 +149,12 @@ class _Heatmap:
         yield CellValues(across, down, grid.values, grid.title, names, grid.rows.sizes)
 
     def titles_are_a_legend(self) -> bool:
-        """Then the bar on the left is enough, and a second would have nothing beside it."""
-        room = self.canvas.room
-        return room.is_set and (room.shares_clusters or room.width < NARROW)
+        """They are in a narrow or a shared figure, and where that lets every column be named."""
+        room, names = self.canvas.room, self.row_names.names
+        beside = max((CALL_OUT + name.width for name in names), default=0)
+        beside += (SLIM_STRIP + AIR) * (1 + sum(strip.on_rows for strip in self.strips))
+        spare = (1 - TREE_SHARE) * room.width - beside - self.column_names.least_width
+        return room.is_set and (room.shares_clusters or room.width < NARROW or 0 < spare < TITLES)
 
     def write_values(self) -> None:
         grid, rows, columns = self.grid, self.rows, self.columns
@@ -174,13 +178,14 @@ class _Heatmap:
         depth = float(np.clip(0.16 * self.rows.length, 70, 150))
         if canvas.room.is_set:
             depth = min(depth, TREE_SHARE * canvas.room.width)
-        # Names stand between the cells and the bars of the titles, so the clusters get another.
-        if self.shows_clusters and self.row_names.names:
+        if self.shows_clusters and self.titles_are_a_legend():
+            left.add_bar(self.appearance.colour, numbered=not self.clustering.names)
+        elif self.shows_clusters and self.row_names.names:  # which part the titles from the cells
             left.add_bar(self.appearance.colour)
         has_wedges = left.add_tree(self.clustering, self.row_colour, depth)
         if side is not None and len(self.columns.runs) > 1:
             title = "Column cluster" if canvas.room.width >= NARROW else "Cluster"
-            top.add_bar(self.column_colour, "" if self.is_square else title)
+            top.add_bar(self.column_colour, "" if self.is_square else title, not self.is_square)
         if side is not None and self.grid.has_column_tree:
             has_wedges |= top.add_tree(side, self.column_colour, 0.6 * depth)
         return has_wedges

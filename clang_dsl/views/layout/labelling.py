@@ -17,11 +17,16 @@ CROSSING = 30.0
 
 
 def place_labels(
-    anchors: Floats, sizes: Sequence[Point], obstacles: Floats, area: Box
+    anchors: Floats,
+    sizes: Sequence[Point],
+    obstacles: Floats,
+    area: Box,
+    reach: float = 0,
 ) -> list[Box | None]:
     """A box inside `area` for each label, or None where there is no room.
 
     `anchors` and `obstacles` have rows of x, y and radius. The most crowded anchors choose first.
+    With a `reach`, a label lies no farther off than that, and covers and crosses nothing.
     """
     apart = np.hypot(*(anchors[:, None, :2] - anchors[:, :2]).T)
     crowded_first = np.argsort(-np.exp(-apart / 30).sum(axis=0), kind="stable")
@@ -40,6 +45,8 @@ def place_labels(
         costs += CROSSING * np.minimum(_overlaps(centres, half, leaders), 1)
         for share in (0.3, 0.6, 0.9):
             costs += CROSSING * _overlaps(anchor + share * (touches - anchor), np.zeros(2), taken)
+        if reach:
+            costs[(costs > preference) | (gaps > reach)] = np.inf
         inside = ((centres - half >= area[:2]) & (centres + half <= area[2:])).all(axis=1)
         costs[~inside | (_overlaps(centres, half + 0.5, taken) > 0)] = np.inf
         best = int(costs.argmin())

@@ -31,6 +31,7 @@ MOST_INTRUDERS = 0.45  # objects inside other clusters' hulls, per object
 MOST_IN_HOLLOWS = 0.1  # likewise, where a cluster is bent like a moon or a ring
 STAR, LARGE_STAR = 0.22, 0.28  # inches; the second is not lost in a crowd
 BADGE = 8.0  # its radius
+MOST_HIDDEN = 0.25  # the share of its cluster that a badge may cover
 LEAST_BADGED = 12.0  # the radius of a cluster that a badge would not hide
 
 
@@ -92,6 +93,7 @@ class Landmarks:
         self.plain = plain
         self.notes: list[str] = []
         self._badges: dict[int, Floats] = {}
+        self._beside: dict[int, Box] = {}
 
     def draw_hulls(self, margin: float) -> bool:
         """Draw hulls unless they would be full of other clusters' objects. Gives whether it did."""
@@ -135,6 +137,7 @@ class Landmarks:
             radius = float(np.sort(reach)[len(reach) * 4 // 5]) if len(reach) else 0.0
             is_crowded = (np.hypot(*(badges[:, :2] - centre).T) < 2 * BADGE).any()
             hides = not may_hide and (np.hypot(*(self.points - centre).T) < BADGE + 3).any()
+            hides |= (reach < BADGE + 1).sum() > MOST_HIDDEN * len(reach)
             if radius < LEAST_BADGED or is_crowded or hides:
                 beside[number] = (*centre, min(radius, LEAST_BADGED) + 4)
             else:
@@ -150,13 +153,15 @@ class Landmarks:
         boxes = place_labels(anchors, sizes, obstacles, area)
         for (number, (x, y, radius)), box in zip(beside.items(), boxes, strict=True):
             if box:
-                canvas.text(*box.centre, str(number), size=SMALL_SIZE, anchor="middle", bold=True)
+                self._beside[number] = box
                 if line := leader(x, y, radius, box):
                     canvas.line([(x, y), line[1]], canvas.theme.rule, 0.5)
         return np.vstack([badges[:, :2], *(box.centre for box in boxes if box)])
 
-    def draw_badges(self) -> None:
-        """The numbers that lie on their clusters, and so are drawn after the objects."""
+    def draw_numbers(self) -> None:
+        """After the objects, which would cover them."""
+        for number, box in self._beside.items():
+            self.canvas.text(*box.centre, str(number), size=SMALL_SIZE, anchor="middle", bold=True)
         for number, centre in self._badges.items():
             self.canvas.place(self._badge(number), *centre)
 

@@ -22,6 +22,7 @@ from clang_dsl.views.style.theme import lightness, translucent
 WEIGHTS = {"circle": 1.0, "square": 0.9, "pentagon": 1.12, "hexagon": 1.1}
 POINTED = 1.28
 WIDEST_NAME = 150.0
+LONGEST_LEADER = 35.0  # in print, a name that was not asked for is better left out than far off
 MOST_LABELS = 300
 FINE_RADIUS = 2.6  # smaller markers have no rim
 PALE = 0.15  # a lightness this near to the paper's
@@ -80,7 +81,8 @@ class Marks:
         tried = wanted[:MOST_LABELS]
         obstacles = np.vstack([circles, np.c_[others, np.full(len(others), 7.0)]])
         label_sizes = [_label_size(nodes[index]) for index in tried]
-        boxes = place_labels(circles[tried], label_sizes, obstacles, area) if tried else []
+        reach = LONGEST_LEADER if self.named and self.canvas.room.is_set else 0
+        boxes = place_labels(circles[tried], label_sizes, obstacles, area, reach) if tried else []
         label_centres = {}
         for index, box in zip(tried, boxes, strict=True):
             if box:

@@ -39,6 +39,8 @@ MOST_WEDGES = 1200
 MOST_NAMED = 80
 MOST_EDGES = 6000
 FULL_WIDTH = 620.0
+#: Among many objects on a t-SNE map, markers are larger, so that groups read as islands.
+MANY, ISLANDS = 1000, 1.25
 LEAST_ZOOM = 0.35
 
 
@@ -54,7 +56,7 @@ def draw(
 ) -> Panel:
     sample = partial(thinned, clustering, look)
     plane = look.once("plane", lambda: plane_of(clustering, sample, x, y, map))
-    colouring = Colouring(clustering, theme_of(look), **colours)
+    colouring = Colouring(clustering, theme_of(look), **colours, painted=look.painted)
     most = MOST_POINTS if clustering.fit.memberships is None or color else MOST_WEDGES
     rows = sample(plane.complete_rows, most)
     rows = rows[np.argsort(clustering.labels[rows] > 0, kind="stable")]  # grey lies below
@@ -101,10 +103,12 @@ class _Scatter:
         self.named = has_ids and len(rows) <= MOST_NAMED * self.zoom**2
         self.numbered = len(clustering.numbers) > (1 if painted else COLOURS_PER_MARKER)
         self.radius = marker_radius(len(rows)) * (1 if self.memberships is None else 1.35)
-        self.radius *= self.zoom**0.4 * (0.9 if plane.is_warped else 1)  # t-SNE packs them closely
+        self.radius *= self.zoom**0.4 * (ISLANDS if plane.is_warped and len(rows) > MANY else 1)
         placed = clustering.dataset.n if plane.is_warped else len(plane.complete_rows)
         self.notes = [plane.note, sample_note(len(rows), placed)]
         self.notes.append(missing_note(clustering.dataset.n - placed))
+        if has_ids and not self.named and len(rows) <= MOST_NAMED:
+            self.notes.append(f"The {len(rows)} objects are too many to name at this size.")
 
     def panel(self) -> Panel:
         canvas, plane, dataset = self.canvas, self.plane, self.clustering.dataset
@@ -126,7 +130,7 @@ class _Scatter:
         self.draw_objects(places, area, taken)
         keys = self.appearance.keys(markers=self.memberships is None)
         if self.numbered:
-            landmarks.draw_badges()
+            landmarks.draw_numbers()
             keys = _with_numbers(keys, self.appearance.numbers) if centres else keys
         else:
             keys += landmarks.draw_stars(centres)
@@ -150,7 +154,7 @@ class _Scatter:
     def frame(self) -> tuple[Box, Scale, Scale]:
         canvas, plane, count = self.canvas, self.plane, len(self.rows)
         points = plane.points[self.rows]
-        width = 520 if count > 1000 or len(self.clustering.numbers) > 12 else 440
+        width = 520 if count > MANY or len(self.clustering.numbers) > 12 else 440
         width = 620 if self.named and count > 25 else width
         wish = plane.area_for(points, width, (1 if plane.is_warped else 0.82) * width)
         across = canvas.room.across(wish.width)

@@ -25,7 +25,7 @@ LEAST_CAPTION = 320.0
 TALLEST = 247 * MM  # the most that a journal's page holds
 TALLEST_SHAPE = 1.35  # height over width, of a page that is wider than a journal's
 TALLEST_PANEL = 1.1  # likewise
-LEAST_ROW = 330.0  # but a narrow panel may be this high
+LEAST_ROW = 520.0  # but a narrow panel may be this high, for the sake of its names
 NARROWEST = 135.0  # about 25 letters; a view that fits in less has lost all its words
 WIDE = 520.0  # from this width on, a legend may stand beside a plot
 LEGEND_SHARE = 0.25  # of the height
@@ -35,6 +35,8 @@ MOST_ATTEMPTS = 7  # to find a size that is large enough
 
 def composed(parts: Sequence[Part], paper: Paper) -> tuple[Panel, list[Captioned]]:
     """The whole page, whose bounds are the paper's, and what its panels have to say."""
+    for part in parts:
+        part.look.painted = parts[0].look.painted
     is_open = parts[0].letter and not paper.width
     for column in USUAL_COLUMNS if is_open else USUAL_COLUMNS[-1:]:
         sheet = _Sheet(parts, paper, column)

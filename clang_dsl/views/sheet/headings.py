@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from clang_dsl.render.geometry import Box
-from clang_dsl.render.items import Text
+from clang_dsl.render.scene import Text
 from clang_dsl.syntax.text import Attributes, DotText, Html
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import Panel

@@ -60,19 +60,19 @@ def beside(
     """One under another."""
     for block in blocks:
         if block.ramp:
-            box = legends.colour_bar(canvas, left, top, block.ramp, block.title)
-        else:
-            share = height / len(blocks)
-            box = legends.legend(
-                canvas, left, top, block.keys, block.title, height=share, width=SIDE_WIDTH
-            )
-        top = box.bottom - 8
+            top = legends.colour_bar(canvas, left, top, block.ramp, block.title).bottom
+        if block.keys:
+            title, share = "" if block.ramp else block.title, height / len(blocks)
+            top = legends.legend(
+                canvas, left, top, block.keys, title, height=share, width=SIDE_WIDTH
+            ).bottom
+        top -= 8
 
 
 def below(canvas: Canvas, blocks: Sequence[Legend], area: Box) -> None:
     """Side by side while they fit, from the area's top left. Its height is only a guide."""
     left, top, bottom = area.left, area.top, area.top
-    most_rows = max(int(min(area.height, 1e4) / ROW / max(len(blocks), 1)), 2)
+    most_rows = max(int(min(area.height, 1e4) / ROW) - len(blocks) + 1, 2)  # for the clusters
     for block in sorted(blocks, key=lambda block: (not block.ramp, not block.title)):
         if left > area.left and left + _wanted_width(canvas, block) > area.right:
             left, top = area.left, bottom - 4
@@ -85,19 +85,20 @@ def below(canvas: Canvas, blocks: Sequence[Legend], area: Box) -> None:
 
 def _wanted_width(canvas: Canvas, block: Legend) -> float:
     title = canvas.width(block.title, bold=True) + 8 if block.title else 0
-    if block.ramp:
-        return title + legends.SHORT_BAR + 10
     if any(key.detail for key in block.keys):
         return math.inf
-    return title + sum(legends.key_width(canvas, key) + legends.GUTTER for key in block.keys)
+    keys = sum(legends.key_width(canvas, key) + legends.GUTTER for key in block.keys)
+    return title + keys + (legends.SHORT_BAR + 10 if block.ramp else 0)
 
 
 def _ramp(canvas: Canvas, block: Legend, left: float, top: float, width: float) -> Box:
     assert block.ramp
-    room = max(width - legends.SHORT_BAR - 20, 40)
+    room = max(width - _wanted_width(canvas, block._replace(title="")) - 10, 40)
     title = canvas.text(left, top - ROW / 2, block.title, bold=True, room=room, lines=2)
     bar = Box.below(title.right + 10, top - 3, legends.SHORT_BAR, 7)
     right = legends.draw_bar(canvas, bar, block.ramp)
+    for key in block.keys:
+        right = legends.draw_key(canvas, right + 10, top - ROW / 2, key, legends.WIDEST_KEY)
     return Box(left, min(bar.bottom - 19, title.bottom), right, top)
 
 
@@ -120,7 +121,7 @@ def _keys(
         return _table(canvas, keys, Box.below(left, top, width, 0), columns)
     room = 0.8 * most_rows * width
     widths = [legends.key_width(canvas, key) + legends.GUTTER for key in keys]
-    if sum(widths) > room:
+    if sum(widths) > room and not block.title:  # the figure has no other clue to a category
         count = max(int(room / max(widths)) - 1, 1)
         keys = [*keys[:count], Key(f"and {len(keys) - count:,} more", "", "")]
     return legends.key_line(canvas, left, top, keys, block.title, width, ROW)

@@ -49,7 +49,10 @@ class Colouring:
         colors: Colours | None = None,
         colormap: Sequence[str] | None = None,
         limits: Sequence[float] | None = None,
+        *,
+        painted: dict[str, dict[str, str]] | None = None,
     ) -> None:
+        self._painted = {} if painted is None else painted  # see `Look.painted`
         self._whole = clustering.whole
         self._theme = theme
         self._named = {}
@@ -102,8 +105,10 @@ class Colouring:
         if name not in self._columns(on_rows) and all(map(str.isdigit, kept)):
             kept.sort(key=int)  # a named clustering, of which some clusters may be hidden
             places = [int(it) - 1 for it in kept]
-        usual = [theme.category(first + place) for place in places]
+        painted = self._painted.setdefault(name, {})
+        usual = self._agreeing(painted, kept, [theme.category(first + at) for at in places])
         colours = dict(zip(kept, self._chosen(kept, usual), strict=True))
+        painted.update(colours | painted)
         self._seen += kept
 
         drawn = set(shown.names)
@@ -133,6 +138,18 @@ class Colouring:
                 hints = ["colors= takes the categories of a column that is drawn, and the clusters"]
                 raise unknown("category", name, [*self._seen, *numbers], hints=hints)
         return {numbers[name]: it for name, it in self._named.items() if name in numbers}
+
+    def _agreeing(
+        self, painted: Mapping[str, str], names: Sequence[str], usual: Sequence[str]
+    ) -> list[str]:
+        """The colours that an earlier panel gave these categories. No new one takes its colours."""
+        taken = set(painted.values())
+        palette = map(self._theme.category, range(len(CATEGORIES)))
+        free = (it for it in palette if it not in taken and it not in usual)
+        return [
+            painted.get(name) or (next(free, colour) if colour in taken else colour)
+            for name, colour in zip(names, usual, strict=True)
+        ]
 
     def _chosen(self, names: Sequence[str], usual: Sequence[str]) -> Sequence[str]:
         if not self._listed:

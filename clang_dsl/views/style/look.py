@@ -91,6 +91,8 @@ class Look:
         #: The size that the script asks for, and the part of it that the view may fill.
         self.paper = paper_of(script.attributes)
         self.room = ViewRoom()
+        #: Each column's colours so far, by category. The panels of a figure share them.
+        self.painted: dict[str, dict[str, str]] = {}
         self._kept: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -13,18 +13,22 @@ from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.trees import MIDPOINT, branch_labels, drawn_root, given_tree, tree_of
 from clang_dsl.errors import counted, listing
 from clang_dsl.views.drawing.canvas import Canvas
+from clang_dsl.views.drawing.names import NAME_PITCH, are_worth_naming
 from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import number, round_step
+from clang_dsl.views.drawing.titles import NARROW
 from clang_dsl.views.layout.text import SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.colouring import Colouring, Colours
 from clang_dsl.views.style.look import Look
-from clang_dsl.views.trees.rooted import RootedTree
+from clang_dsl.views.trees.rooted import TALLEST, RootedTree
 from clang_dsl.views.trees.strips import draw_legends, leaf_strips
 from clang_dsl.views.trees.support import support_note
 from clang_dsl.views.trees.unrooted import UnrootedTree
 
 SHORTEST_BAR = 40.0
+ROOM_PER_NAME = 16.0  # of the width, that names around an unrooted tree need
+COLUMN_SHARE = 0.85  # of the height
 ROUNDING = 1e-9
 SITE_MODELS = {"jc69": "JC69", "k2p": "K2P"}
 Names = Sequence[str] | None
@@ -45,19 +49,19 @@ def draw(
     has_lengths = not given or given.has_lengths
     depths = tree.depths() if has_lengths else _levels(tree)
     reach = float(depths.max())
-    colouring = Colouring(clustering, canvas.theme, colors)
+    colouring = Colouring(clustering, canvas.theme, colors, painted=look.painted)
     strips = leaf_strips(canvas, annotate or (), tree.leaf_order(), colouring)
     appearance = Appearance(clustering, look, colouring.clusters())
     picture: RootedTree | UnrootedTree
-    if root is None and not given:
+    is_unrooted = root is None and not given
+    if is_unrooted and not _needs_column(canvas):
         picture = UnrootedTree(canvas, appearance, tree, labels)
         span, notes = picture.span, picture.draw()
     else:
         picture = RootedTree(canvas, appearance, tree, labels, strips, bool(given or strips))
-        span, notes = (
-            picture.width,
-            picture.draw(depths / (reach or 1) * picture.width, tree.lengths),
-        )
+        span = picture.width
+        notes = picture.draw(depths / (reach or 1) * span, tree.lengths)
+        notes.append("The tree is unrooted: its leftmost fork is no ancestor." * is_unrooted)
     drawn = canvas.bounds
     draw_legends(canvas, picture.legends, min(drawn.top, 0) if strips else drawn.top, drawn.height)
     if reach and has_lengths:
@@ -65,9 +69,8 @@ def draw(
     if negative := int((tree.lengths < -ROUNDING * reach).sum()):
         notes.append(f"Drawn as 0: {counted(negative, 'negative branch length')}.")
     rooting = "at the midpoint" if root == MIDPOINT else f"on {listing(root or (), 4)}"
-    kind = "Unrooted" if isinstance(picture, UnrootedTree) else "Rooted"
     return canvas.panel(
-        f"{kind} tree of {appearance.subject()}.",
+        f"{'Unrooted' if is_unrooted else 'Rooted'} tree of {appearance.subject()}.",
         f"Rooted {rooting}." if root else "",
         "" if has_lengths else "The branches are not to scale.",
         support_note(clustering),
@@ -78,6 +81,14 @@ def draw(
 def order(clustering: Clustering, *, root: Names = None, annotate: Names = None, **_: Any) -> Ints:
     """From the top down, or clockwise around an unrooted tree."""
     return tree_of(clustering, drawn_root(clustering, root, annotate)).leaf_order()
+
+
+def _needs_column(canvas: Canvas) -> bool:
+    """Whether the names would leave a narrow tree no room in their midst, but fit in a column."""
+    room, count = canvas.room, canvas.clustering.dataset.n
+    fits = count * NAME_PITCH < min(COLUMN_SHARE * room.height, TALLEST, 2.5 * room.width)
+    is_crowded = room.width < NARROW and count > room.width / ROOM_PER_NAME
+    return is_crowded and fits and are_worth_naming(canvas)
 
 
 def _levels(tree: Rooted) -> Floats:

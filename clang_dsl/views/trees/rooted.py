@@ -47,6 +47,8 @@ WEDGE_ROOM = 140.0  # shared out among the wedges by their sizes
 WEDGE_PITCH = 16.0
 SPARSE_PITCH = 24.0  # of names that stand for the leaves around them
 KNEE = 8.0  # the part of a leader that bends towards its name
+LONG_NAMES = 1.4  # as of strains; branches give way to them more easily than cells do
+LEAST_FOR_LONG_NAMES = 320.0  # of the room's width
 SUPPORT_AIR = 4.0  # between names, for the numbers at the forks
 
 
@@ -182,9 +184,9 @@ class RootedTree:
 
     def _name(self, row: int, is_shown: bool) -> NameLabel:
         """A leaf with no name is still a node, for its tooltip and its styles."""
-        name = name_of(
-            self.canvas, self.appearance, row, self.size, **({} if is_shown else {"label": ""})
-        )
+        blank = {} if is_shown else {"label": ""}
+        stretch = LONG_NAMES if self.canvas.room.width >= LEAST_FOR_LONG_NAMES else 1
+        name = name_of(self.canvas, self.appearance, row, self.size, stretch, **blank)
         if is_shown or not _has_text(name):
             return name
         return NameLabel(

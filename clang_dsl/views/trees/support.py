@@ -12,7 +12,8 @@ from clang_dsl.core.trees.labels import SUPPORT
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import counted
 from clang_dsl.render.geometry import Box, Point, inches
-from clang_dsl.render.items import Marker, Path, Text
+from clang_dsl.render.items import Marker, Path
+from clang_dsl.render.scene import Text
 from clang_dsl.syntax.text import Attributes
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import Legend

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -14,6 +13,7 @@ from clang_dsl.render.geometry import Box, Point
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.names import (
     MOST_NAMES,
+    NAME_PITCH,
     NameLabel,
     are_worth_naming,
     name_of,
@@ -37,7 +37,9 @@ TIP = 2.2  # the radius of a named leaf's dot
 RIM_GAP = 10.0
 SIDE_WITHIN_RIM = 500.0
 MARGIN_SHARE = 0.16  # of the room's width, on each side
-LONGEST_LEADER = 30.0
+RIM_SHARE = 1.3  # of the room's height, that the names on both sides of the rim may take together
+LEAST_WITHIN_RIM = 150.0
+NEAR, FAR = 25.0, 65.0  # of a name from its leaf; the second only if all can then be named
 
 
 class UnrootedTree:
@@ -77,16 +79,15 @@ class UnrootedTree:
         shown = Shown.FOLDED if tree.leaves > MOST_TIPS else Shown.ITSELF
         x, y = points[: tree.leaves].T
         canvas.finders.append(lambda: [Spots(np.arange(tree.leaves), x, y, 6, 6, shown)])
-        if names and canvas.room.is_set:
-            rows, names = self._name_what_fits(rows, names)
-        elif names and (tree.leaves > MOST_AT_TIPS or not self._name_at_tips(rows, names)):
-            self._name_around_rim(rows, names)
+        if names:
+            rows, names = self._name(rows, names)
         if len(rows) < tree.leaves:
             some = f"Of the {tree.leaves:,} leaves, {len(rows):,} are named."
             notes.append(
                 some if len(rows) else f"The {tree.leaves:,} leaves are too many to number."
             )
-        for row in range(tree.leaves) if tree.leaves <= MOST_NAMES else rows.tolist():
+        dotted = range(tree.leaves) if tree.leaves <= MOST_NAMES else rows.tolist()
+        for row in () if any(self.labels) else dotted:  # there, a dot means support
             colour = branch_colour(self.appearance, self.clades.owners[row])
             canvas.marker(points[row, 0], points[row, 1], TIP, colour)
 
@@ -119,35 +120,33 @@ class UnrootedTree:
     def _rows_to_name(self) -> Ints:
         """All if they can be; else the styled ones, or evenly spaced ones."""
         canvas, rows = self.canvas, self.clades.order
-        most = MOST_AT_TIPS if canvas.room.is_set else MOST_NAMES
+        most = max(min(RIM_SHARE * canvas.room.height / NAME_PITCH, MOST_NAMES), MOST_AT_TIPS)
         if len(rows) <= most and are_worth_naming(canvas):
             return rows
         step = -(-len(rows) // MOST_SAMPLED)
         sampled = rows[::step] if are_worth_naming(canvas) else rows[:0]
         return rows[np.isin(rows, singled_out(canvas)[:MOST_NAMES] or sampled)]
 
-    def _name_at_tips(self, rows: Ints, names: list[NameLabel]) -> bool:
-        """Put the names beside their leaves, if all of them fit. Gives whether they did."""
-        boxes = self._boxes_for(rows, names, self.canvas.bounds.grown(400))
-        if not all(boxes):
-            return False
-        for row, name, box in zip(rows.tolist(), names, filter(None, boxes), strict=True):
-            self._place(row, name, box)
-        return True
-
-    def _name_what_fits(self, rows: Ints, names: list[NameLabel]) -> tuple[Ints, list[NameLabel]]:
-        """At a set size, names keep to a fixed margin, or the tree would shrink for them."""
-        canvas, drawn = self.canvas, self.canvas.bounds
-        margin = min(max(name.width for name in names) + 4, MARGIN_SHARE * canvas.room.width)
-        area = Box(drawn.left - margin, drawn.bottom - 14, drawn.right + margin, drawn.top + 14)
-        canvas.cover(area)
-        kept = []
-        for index, box in enumerate(self._boxes_for(rows, names, area)):
-            line = box and self._leader(int(rows[index]), box)
-            if box and self._is_clear(box) and not (line and math.dist(*line) > LONGEST_LEADER):
-                self._place(int(rows[index]), names[index], box)
-                kept.append(index)
-        return rows[kept], [names[index] for index in kept]
+    def _name(self, rows: Ints, names: list[NameLabel]) -> tuple[Ints, list[NameLabel]]:
+        """At the tips if all fit there, or else around the rim. Gives those that found room."""
+        room, widest = self.canvas.room, max(name.width for name in names)
+        rim_fits = room.width - 2 * widest >= LEAST_WITHIN_RIM
+        rim_fits &= sum(name.height for name in names) <= RIM_SHARE * room.height
+        if self.clades.tree.leaves <= MOST_AT_TIPS or not rim_fits:
+            area, reach = self.canvas.bounds.grown(400), 0.0
+            if room.is_set:  # names keep to a fixed margin, or the tree would shrink for them
+                reach = FAR if rim_fits else NEAR
+                drawn, side = self.canvas.bounds, min(widest + 4, MARGIN_SHARE * room.width)
+                area = Box(drawn.left - side, drawn.bottom - 14, drawn.right + side, drawn.top + 14)
+            boxes = self._boxes_for(rows, names, area, reach)
+            if len(boxes) == len(rows) or not rim_fits:
+                if room.is_set:
+                    self.canvas.cover(area)
+                for index, box in boxes.items():
+                    self._place(int(rows[index]), names[index], box)
+                return rows[list(boxes)], [names[index] for index in boxes]
+        self._name_around_rim(rows, names)
+        return rows, names
 
     @cached_property
     def _along_branches(self) -> Floats:
@@ -165,15 +164,15 @@ class UnrootedTree:
         )
         return _points(along)
 
-    def _is_clear(self, box: Box) -> bool:
-        points = self._along_branches
-        return not ((points > box[:2]) & (points < box[2:])).all(axis=1).any()
-
-    def _boxes_for(self, rows: Ints, names: list[NameLabel], area: Box) -> Sequence[Box | None]:
+    def _boxes_for(
+        self, rows: Ints, names: list[NameLabel], area: Box, reach: float
+    ) -> dict[int, Box]:
+        """By place in `rows`."""
         obstacles = np.c_[self._along_branches, np.ones(len(self._along_branches))]
         anchors = np.c_[_points(self.places[rows]), np.full(len(rows), TIP)]
         sizes = [(name.width, name.height) for name in names]
-        return place_labels(anchors, sizes, obstacles, area)
+        boxes = place_labels(anchors, sizes, obstacles, area, reach)
+        return {index: box for index, box in enumerate(boxes) if box}
 
     def _leader(self, row: int, box: Box) -> Sequence[Point] | None:
         return leader(self.places[row].real, self.places[row].imag, TIP, box)
