@@ -34,6 +34,8 @@ class Host:
         self.inputs: set[Path] = set()  # absolute paths, the missing ones too
         self.patterns: set[tuple[Path, str]] = set()  # each glob, with its folder
         self.reserved: set[Path] = set()  # inputs that are yet to be read
+        #: Where this is a list, a failed `expect` goes there, and the run goes on until it saves.
+        self.broken_rules: list[CdotError] | None = None
 
     def say(self, message: Message) -> None:
         """Record an event and pass it to the listener. Plain text is a `Note`."""

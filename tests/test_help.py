@@ -5,6 +5,7 @@ import pytest
 import clang_dsl
 from clang_dsl.catalog.other_words import _WORDS
 from clang_dsl.catalog.topics import explain
+from clang_dsl.messages import CautionKind
 
 
 @pytest.mark.parametrize(
@@ -15,6 +16,10 @@ from clang_dsl.catalog.topics import explain
         ("t-SNE", "view scatter"),
         ("consensus", "report stability"),
         ("KMeans", "cluster hcm, kmeans"),
+        ("k-means", "cluster hcm, kmeans"),
+        ("must-link", "mustlink"),
+        ("random_state", "seed="),
+        ("outlier", "cluster like"),
         ("in_degree", "in_degree"),
     ],
 )
@@ -24,7 +29,13 @@ def test_a_word_finds_its_topic(word, ours):
 
 def test_every_word_leads_somewhere():
     for ours, theirs in _WORDS.items():
-        assert explain(theirs.split()[:1])[-1].title.startswith(ours)
+        for word in theirs.split():
+            assert explain([word])[-1].title == explain([ours])[-1].title, word
+
+
+def test_help_lists_every_kind_of_caution():
+    text = str(explain(["cautions"])[0])
+    assert all(kind.value in text for kind in CautionKind)
 
 
 def test_an_unknown_method_points_to_its_counterpart():

@@ -13,9 +13,18 @@ from clang_dsl.catalog.functions import FUNCTIONS, NAMES
 from clang_dsl.catalog.other_words import our_word
 from clang_dsl.catalog.usage import describe, usage
 from clang_dsl.errors import listing, unknown
+from clang_dsl.messages import CautionKind
 
 Rows = Sequence[tuple[str, str]]
 PLURALS = {"methods": "cluster", "views": "view", "distances": "distance", "reports": "report"}
+CAUTIONS = {
+    CautionKind.NO_STRUCTURE: "The clusters are slices of one cloud. Tested where cdot chooses.",
+    CautionKind.UNSTABLE: "Another sample would give other clusters: see `report stability`.",
+    CautionKind.DOMINANT_COLUMN: "One column decides the distances: see `scale zscore`.",
+    CautionKind.OUTLIER_CLUSTERS: "A cluster is only a few outliers: see `keep` and `scale log`.",
+    CautionKind.BROKEN_CONSTRAINT: "A mustlink or cannotlink that has a weight does not hold.",
+    CautionKind.UNKNOWN_LANGUAGE: "The text model does not know the language: see `model`.",
+}
 
 
 class Topic(NamedTuple):
@@ -45,12 +54,12 @@ def explain(words: Sequence[str]) -> list[Topic]:
     query = PLURALS.get(query, query)
     found = [topic for names, topic in _index() if query in names]
     # A word may be ours, and also another tool's word for something else of ours.
-    ours = our_word(query) or query.lower()
-    if ours != query and (others := [topic for names, topic in _index() if ours in names]):
-        found += [Topic(query, f"see `{ours}`."), *others]
+    known = [name for names, _ in _index() for name in names]
+    if (ours := our_word(query, () if found else known)) and ours != query:
+        found += [Topic(query, f"see `{ours}`."), *(it for names, it in _index() if ours in names)]
     if found:
         return found
-    raise unknown("topic", query, [name for names, _ in _index() for name in names])
+    raise unknown("topic", query, known)
 
 
 def explain_in(command_words: Sequence[str], word: str) -> str | None:
@@ -76,6 +85,7 @@ def overview() -> Topic:
     more = [
         ("methods, views, distances", "What may follow cluster, view and distance."),
         ("expressions, samples", "What goes in (…), and the bundled data."),
+        ("cautions", "The reasons that cdot gives not to trust a result."),
         ("any word or option", "For example nerhcm, heatmap or truth."),
     ]
     lists = [("Commands", commands), ("More topics", more)]
@@ -108,12 +118,20 @@ def samples() -> Topic:
     return Topic("samples", "Bundled data.", "data NAME", [("Samples", list(SAMPLES.items()))])
 
 
+def cautions() -> Topic:
+    summary = "Reasons not to trust a result. They are printed even with -q, and stand in figures."
+    kinds = [(kind.value, meaning) for kind, meaning in CAUTIONS.items()]
+    example = "data iris; cluster ward c=8; report stability"
+    return Topic("cautions", summary, "", [("Kinds", kinds)], example)
+
+
 def _index() -> Iterator[tuple[Sequence[str], Topic]]:
     yield (
         ["expressions", "functions", *FUNCTIONS.keys() - COMMANDS["scale"].variants.keys()],
         expressions(),
     )
     yield ["samples", *SAMPLES], samples()
+    yield ["cautions", *(kind.value for kind in CAUTIONS)], cautions()
     for scope, meanings_by_name in NAMES.items():
         for name, meaning in meanings_by_name.items():
             if name not in COMMANDS:

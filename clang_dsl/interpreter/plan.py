@@ -22,6 +22,8 @@ class Foreign(NamedTuple):
 
 Bound = Value | Foreign
 
+ALIGNED = 50  # characters; a longer statement does not push the others' comments along
+
 
 class Step(NamedTuple):
     """One command. `values` and `options` hold every name that the catalog declares for it."""
@@ -42,6 +44,10 @@ class Step(NamedTuple):
     @property
     def folder(self) -> Path:
         return self.span.source.folder
+
+    @property
+    def saves(self) -> bool:
+        return self.command.is_output and bool(self.given.keys() & {"path", "to"})
 
 
 class Let(NamedTuple):
@@ -76,7 +82,7 @@ class Program(NamedTuple):
 
     @property
     def saves(self) -> bool:
-        return any(it.command.is_output and it.given.keys() & {"path", "to"} for it in self.steps)
+        return any(step.saves for step in self.steps)
 
     @property
     def tail(self) -> list[Action]:
@@ -107,7 +113,7 @@ class AutoChoice(NamedTuple):
         return False
 
     def __str__(self) -> str:
-        width = max(len(step.span.text) for step in self.steps)
+        width = max((n for step in self.steps if (n := len(step.span.text)) <= ALIGNED), default=0)
         pairs = zip(self.steps, self.reasons, strict=True)
         lines = [f"  {step.span.text:{width}}  // {reason}" for step, reason in pairs]
         return "\n".join(["auto chose:", *lines])

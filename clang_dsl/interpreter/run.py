@@ -58,6 +58,8 @@ def run_actions(state: State, actions: Iterable[Action]) -> State:
                 state = _add_dot(state, action)
             elif isinstance(action, Let):
                 state = replace(state, lets={**state.lets, action.name: action.value})
+            elif state.host.broken_rules and action.saves:
+                raise CdotError("a failed `expect` ends the run here, before anything is saved")
             else:
                 state = load(action.command.run)(state, action)
         if not (isinstance(action, Step) and action.command.is_output):

@@ -256,3 +256,15 @@ def test_untrusted_output_holds_nothing_that_a_browser_would_run(folder, format)
     picture = drawn("a.html").stdout
     assert b'href="a.html"' in picture and b"evil.css" not in picture
     assert b"not allowed" in drawn("javascript:alert(1)", 1).stderr
+
+
+def test_failed_rules_are_all_listed_and_only_the_picture_is_written(project):
+    rules = "expect (c == 1); expect clusters (size > 99); view summary"
+    errors = cdot("x.cdot", "-e", rules, "-o", "f.svg", "-o", "f.csv", status=1).stderr
+    assert b"but c is 3" in errors and b"3 of 3 clusters" in errors
+    assert "Bars show sizes" in (project / "f.svg").read_text() and not (project / "f.csv").exists()
+
+
+def test_a_failed_rule_guards_what_is_saved(project):
+    cdot("x.cdot", "-e", 'expect (c == 1); save "f.svg"', status=1)
+    assert not (project / "f.svg").exists()

@@ -148,3 +148,12 @@ def test_a_card_quotes_texts_that_start_alike_once():
     x = [start + it for it in ("red fox den", "red fox cub", "fox den cub")]
     svg = clang_dsl.run("data $x; cluster kmeans c=1; view summary", x=x).render("svg")
     assert svg.count(b">Thank you") == 1
+
+
+@pytest.mark.parametrize("test, misleads", [("x % 3 == 0", True), ("x < 5", False)])
+def test_a_name_that_does_not_describe_its_cluster_is_noted(test, misleads):
+    script = f'data $x; cluster kmeans c=2 names=[({test})="Few"]'
+    result = clang_dsl.run(
+        script, x={"x": [it + 100.0 * (it > 17) for it in range(30)], "y": [0.5] * 30}
+    )
+    assert any('"Few" may mislead' in it for it in result.messages) == misleads

@@ -45,9 +45,12 @@ def main(arguments: Sequence[str], subcommands: Mapping[str, str]) -> int:
         tally = _Tally(Counter(), set())
         names = call.files or [PIPED]
         for place, name in enumerate(names, 1):
+            errors = host.broken_rules = list[CdotError]()
             try:
                 _Job(call, host, name, tally).run(is_last=place == len(names) and not status)
-            except CdotError as error:
+            except CdotError as last:
+                errors.append(last)
+            for error in errors:
                 if len(names) > 1 and not error.span and name not in error.message:
                     error.message = f"{name}: {error.message}"
                 console.show_error(error)
@@ -101,7 +104,8 @@ class _Job:
             results = run_plan(plan, self.host).graphs
             for program, result in zip(plan.programs, results, strict=True):
                 for output in self.outputs or self._default_outputs(program):
-                    self._write(result, output, early if output is first else None)
+                    if _is_drawn(output) or not self.host.broken_rules:  # a picture shows why
+                        self._write(result, output, early if output is first else None)
                 early = None
 
     def _plan(self) -> tuple[NamedScript, Plan]:

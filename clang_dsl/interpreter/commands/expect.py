@@ -31,9 +31,13 @@ def expect(state: State, step: Step) -> State:
     if state.labelings and "name" in objects.builtins:
         objects = objects._replace(ids={**objects.ids, "name": _name_check(state)})
     if subject is None:
-        _expect_scores(test, _scores(state, objects))
+        failure = _expect_scores(test, _scores(state, objects))
     else:
-        _expect_each(test, subject.removesuffix("s"), *_subjects(subject, state, objects))
+        failure = _expect_each(test, subject.removesuffix("s"), *_subjects(subject, state, objects))
+    if failure:
+        if state.host.broken_rules is None:
+            raise failure
+        state.host.broken_rules.append(failure)
     return state
 
 
@@ -61,11 +65,12 @@ def _scores(state: State, objects: Scope) -> Scope:
     return Scope(1, known, absent=absent, members=objects, groups=np.zeros(dataset.n, np.intp))
 
 
-def _expect_scores(test: Expression, scope: Scope) -> None:
-    if not surely(test.term, scope)[0]:
-        (found,) = _readings(test, scope, np.array([0]))
-        message = f"expected {test.term.span.text}" + (f", but {found}" if found else "")
-        raise CdotError(message, test.span)
+def _expect_scores(test: Expression, scope: Scope) -> CdotError | None:
+    if surely(test.term, scope)[0]:
+        return None
+    (found,) = _readings(test, scope, np.array([0]))
+    message = f"expected {test.term.span.text}" + (f", but {found}" if found else "")
+    return CdotError(message, test.span)
 
 
 def _subjects(subject: str, state: State, objects: Scope) -> tuple[Scope, Ints, list[np.ndarray]]:
@@ -88,10 +93,10 @@ def _subjects(subject: str, state: State, objects: Scope) -> tuple[Scope, Ints, 
 
 def _expect_each(
     test: Expression, noun: str, scope: Scope, entries: Ints, titles: list[np.ndarray]
-) -> None:
+) -> CdotError | None:
     offenders = entries[~surely(test.term, scope)[entries]]
     if len(offenders) == 0:
-        return
+        return None
     listed = offenders[:MOST_LISTED]
     lines = [
         " -> ".join(title[entry] for title in titles) + (f": {found}" if found else "")
@@ -101,7 +106,7 @@ def _expect_each(
         lines.append(f"and {rest:,} more")
     verb = "breaks" if len(offenders) == 1 else "break"
     message = f"{len(offenders):,} of {counted(len(entries), noun)} {verb} {test.span.text}"
-    raise CdotError(message, test.span, details=lines)
+    return CdotError(message, test.span, details=lines)
 
 
 def _readings(test: Expression, scope: Scope, entries: Ints) -> Iterator[str]:

@@ -16,6 +16,7 @@ from clang_dsl.interpreter.state import State
 from clang_dsl.syntax.values import Expression, quoted
 
 Names = Mapping[NameKey, str]
+TELLING = 1.5  # times as common in its cluster as overall, for a condition to describe it
 
 
 def require_members(given: Names, state: State) -> None:
@@ -42,6 +43,12 @@ def names_by_number(given: Names, state: State, labels: Ints) -> dict[int, str]:
         elif names.setdefault(number, name) != name:
             say(f'{member} is in "{names[number]}", so that cluster has both names')
             names[number] += f" / {name}"
+        if number and isinstance(key, Expression):
+            holds = np.bincount(_rows(key, state), minlength=len(labels))
+            here, overall = holds[labels == number].mean(), holds.mean()
+            if holds.sum() > 1 and here <= min(0.5, TELLING * overall):
+                shares = f"{here:.0%} of that cluster, and for {overall:.0%} of all"
+                say(f'"{name}" may mislead: {key.span.text} holds for {shares}')
     return names
 
 
