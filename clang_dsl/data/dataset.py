@@ -128,10 +128,13 @@ class Dataset:
     def _features(self) -> Features:
         return self.payload if isinstance(self.payload, Features) else NO_FEATURES
 
-    @property
+    @cached_property
     def has_ids(self) -> bool:
-        """Whether the ids are worth showing: row numbers are not."""
-        return self.given_ids is not None and not self.ids_are_rows
+        """Whether the ids are worth showing: row numbers are not, even if R wrote them down."""
+        if self.given_ids is None or self.ids_are_rows:
+            return False
+        numbered = (it == str(row) for row, it in enumerate(self.given_ids, 1))
+        return not (self.holds(Features) and all(numbered))
 
     @cached_property
     def ids(self) -> Column:

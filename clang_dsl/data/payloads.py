@@ -34,6 +34,7 @@ class Features:
     annotations: Mapping[str, Column] = field(default_factory=dict)  # from `join axis=columns`
     truth: str | None = None  # one of the annotations
     measure: str = ""  # what all the values are, where `pivot=` took them from one column
+    across: str = ""  # and what the columns are, such as years
 
     def take(self, rows: Ints, n: int) -> Self:
         unscaled = None if self.unscaled is None else self.unscaled[rows]

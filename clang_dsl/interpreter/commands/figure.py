@@ -31,6 +31,7 @@ from clang_dsl.syntax.tree import Defaults
 from clang_dsl.syntax.written import object_id
 from clang_dsl.views.default import default_view
 from clang_dsl.views.drawing.panel import GraphPanel, Panel
+from clang_dsl.views.finishing import picture_of
 from clang_dsl.views.layout.paper import Paper, SettingError, paper_within
 from clang_dsl.views.page import page
 from clang_dsl.views.sheet.grid import LETTERS, cells_of, usual_across
@@ -72,7 +73,7 @@ class Figure:
 
     def drawn(self, format: str, draw: Callable[[bytes], bytes]) -> bytes:
         """The picture in this format, which `draw` makes from DOT, at its true size."""
-        picture, width = draw(self.dot.encode(errors="xmlcharrefreplace")), self.scene.width
+        picture, width = picture_of(self.scene, format, draw), self.scene.width
         kind = format.partition(":")[0].lower()
         if kind == "svg" and self._state.labelings:
             objects = {name for it in self.panels.values() for name in it.look.rows}

@@ -17,7 +17,7 @@ from clang_dsl.data.expressions.operands import numbers
 from clang_dsl.data.expressions.scopes import CURRENT, Scope
 from clang_dsl.data.geometry import Geometry
 from clang_dsl.data.payloads import Edges, Similarities
-from clang_dsl.data.results.cautions import cautions_of
+from clang_dsl.data.results.cautions import cautions_of, unstable
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling
 from clang_dsl.errors import CdotError, at, counted, listing
@@ -74,7 +74,8 @@ def cluster(state: State, step: Step) -> State:
     if broken := [constraints[place] for place in clustering.broken()]:
         sentence = f"broke {counted(len(broken), 'soft constraint')}: {spelled(broken)}"
         cautions.append(Caution(CautionKind.BROKEN_CONSTRAINT, sentence))
-    return cautioned(adopt(state, step, with_resamples(clustering), rows), *cautions)
+    state = cautioned(adopt(state, step, with_resamples(clustering), rows), *cautions)
+    return cautioned_by_view(state)
 
 
 def by(state: State, step: Step) -> State:
@@ -116,6 +117,14 @@ def adopt(state: State, step: Step, clustering: Clustering, rows: Ints) -> State
     say(f"{step.word}: {_outcome(clustering)}")
     added = dict.fromkeys(filter(None, (CURRENT, step.alias)), labeling)
     return replace(state, labelings={**state.labelings, **added}, ended=None)
+
+
+def cautioned_by_view(state: State) -> State:
+    """A consensus heat map resamples the data, and so finds out which clusters are unstable."""
+    is_consensus = state.view and state.view.options.get("cells") == "consensus"
+    if is_consensus and state.is_clustered and (resamples := state.current.clustering.resampling):
+        return cautioned(state, *unstable(resamples.stability()))
+    return state
 
 
 def cautioned(state: State, *cautions: Caution) -> State:
