@@ -114,8 +114,10 @@ def _outlier_clusters(clustering: Clustering) -> Iterator[Caution]:
         return
     tiny &= OUTLIER_RATIO * sizes <= sizes[~tiny].mean()
     if tiny.any():
+        is_logged = any(it.startswith("log") for it in dataset.scalings)
+        cure = "" if is_logged else ", or shorten long tails with `scale log`"
         yield Caution(
             CautionKind.OUTLIER_CLUSTERS,
             f"{_subject(numbers[tiny])} only {counted(int(sizes[tiny].sum()), 'outlier')};"
-            " leave them out with `keep`, or shorten long tails with `scale log`",
+            f" leave them out with `keep`{cure}",
         )
