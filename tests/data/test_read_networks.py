@@ -73,6 +73,32 @@ def test_edge_lists():
     assert "line 2" in refusal("a b {}\nb c {'weight': open('x')}\n", "g.txt")
 
 
+@pytest.mark.parametrize("data", [True, False, ["weight"]])
+@pytest.mark.parametrize(
+    "names", [["gi|1|a", "gi|2|b", "c", "d"], ["a", "x=1", "7", "2,4-D"], ["a", "b;c", "d", "e"]]
+)
+def test_marks_in_names_do_not_part_an_edge_list(names, data):
+    graph = nx.cycle_graph(names)
+    nx.set_edge_attributes(graph, 2 if data else 1, "weight")
+    text = "\n".join(nx.generate_edgelist(graph, data=data))
+    assert links(load(text, "g.edgelist")) == links(load_value(graph))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from to\na b\nb c\n",
+        "a, b\nb, c\n",
+        "a | b\nb | c\n",
+        "a x,b\nb,c x\n",
+        "a x\t1\nc x\t1\n",
+    ],
+)
+def test_an_edge_list_may_have_a_header_or_another_separator(text):
+    found = load(text, "g.edges")
+    assert (found.n, len(links(found))) == (3, 2)
+
+
 def test_d3_links_nodes_by_position():
     value = {"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 1, "target": 0}]}
     assert links(load(json.dumps(value), "g.json")) == [(("a", "b"), 1)]

@@ -17,6 +17,9 @@ from clang_dsl.data.readers.sheet.sheet import Sheet
 FURTHER_COLUMNS = ("weight", "time")
 DIRECTED = r"\s*(% *asym|# *Directed graph)"
 BIPARTITE = r"\s*% *bip"  # the two columns number different things
+#: Two names and perhaps a number. A mark that stands alone is a separator, not a name.
+PLAIN_EDGE = re.compile(r'( *+(?![|,;:<>-]++ )[^\s"]++){2}( ++[-+.\d][-+.\deE]*+)? *')
+JUDGED = 10_000  # characters that tell the layout
 OTHER_NAMES = "for such names, save the graph as GraphML"
 LONGEST_ATTRIBUTES = 10_000  # Python's parser cannot take any length
 
@@ -49,15 +52,31 @@ def read_edge_list(text: str, request: Request) -> Dataset:
     return network([], links, request)
 
 
-def read_plain_edges(text: str, request: Request) -> Sheet:
+def read_plain_edges(text: str, request: Request) -> Sheet | Dataset:
     """Delimited text whose ending says that it lists edges."""
+    if all(request.option(name) is None for name in ("sep", "header", "skip", "na", "decimal")):
+        lines = [line for _, line in filled_lines(text[:JUDGED], request)]
+        lines = [line for line in lines[: -1 if len(text) > JUDGED else None] if line[0] != "#"]
+        if lines and all(re.search(r"\{('.*)?\}\s*$", line) for line in lines):
+            return read_edge_list(text, request)
+        request = request.with_options(**_plain_layout(lines))
     return read_delimited(text.encode(), request.with_options(kind="edges"))
+
+
+def _plain_layout(lines: list[str]) -> dict[str, object]:
+    """Lines such as `a b 4` are parted by blanks, whatever marks their names hold."""
+    if all(re.search("[,;]", line) for line in lines) or not all(map(PLAIN_EDGE.fullmatch, lines)):
+        return {}
+    first, *others = (line.split() for line in lines)
+    recurs = any(name in row[:2] for name in first[:2] for row in others)
+    return {"sep": "space"} | ({"header": False} if recurs or len(first) > 2 else {})
 
 
 def _cells(text: str, *, is_named: bool) -> list[str]:
     """An empty cell after the names keeps its place. Among blanks, a comma may be a decimal one."""
-    if is_named and "\t" in text:
-        return [cell.strip() for cell in text.split("\t") if cell.strip()]
+    if is_named:
+        mark = "\t" if "\t" in text else "," if text.endswith(",") or " " not in text else None
+        return [cell.strip() for cell in text.split(mark) if cell.strip()]
     marks = "\t," if re.match(r"[^\s,]*+\s*+,", text) else "\t"
     cells = re.split(rf" *+[{marks}] *+| ++", text)
     return cells if all(cells[:2]) else list(filter(None, cells))
