@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from clang_dsl.data.embedding.prose import Prose
 
 Wanted = TypeVar("Wanted", bound=Payload)
+NAMELESS = ("column1", "rownames", "Unnamed: 0")  # the column of row numbers, from R or pandas
 NO_FEATURES = Features((), None)
 
 
@@ -134,7 +135,7 @@ class Dataset:
         if self.given_ids is None or self.ids_are_rows:
             return False
         numbered = (it == str(row) for row, it in enumerate(self.given_ids, 1))
-        return not (self.holds(Features) and all(numbered))
+        return not (self.id_column in NAMELESS and all(numbered))
 
     @cached_property
     def ids(self) -> Column:

@@ -90,7 +90,7 @@ def _loaded(request: Request) -> tuple[Dataset, dict[str, str]]:
         sheet, classes = _without_truth_row(sheet)
     dataset = kinds.from_sheet(sheet)
     if (measure := sheet.request.option("value")) and dataset.holds(Features):
-        dataset = dataset.with_features(measure=measure)
+        dataset = dataset.with_features(measure=measure, across=sheet.request.option("pivot"))
     if not dataset.columns:
         return dataset, classes
     ignored = (sheet.names[column] for column in sheet.named_by("ignore"))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from clang_dsl.catalog.commands.looks import PANELS
 from clang_dsl.data.expressions.styles import Style
 from clang_dsl.errors import CdotError, NotClusteredError, unknown
+from clang_dsl.interpreter.commands.clustering.cluster import cautioned_by_view
 from clang_dsl.interpreter.commands.given_tree import require_drawable, with_leaves_as_one
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
@@ -16,7 +17,7 @@ from clang_dsl.views.sheet.grid import LETTERS, MOST_CELLS, cells_of
 def view(state: State, step: Step) -> State:
     if step.variant is PANELS:
         _check_panels(state, step)
-    state = with_leaves_as_one(replace(state, view=step))
+    state = cautioned_by_view(with_leaves_as_one(replace(state, view=step)))
     if state.is_clustered and state.current.clustering.model:
         from clang_dsl.interpreter.commands.clustering.like import with_tree_for_view
 

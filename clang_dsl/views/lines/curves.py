@@ -46,6 +46,7 @@ class Curves:
         self.is_series = series is not None
         self.names = differing_parts([dataset.features[column] for column in order.tolist()])
         self.places = np.arange(count, dtype=float) if series is None else series.positions[order]
+        self.along = dataset.require(Features).across if dataset.holds(Features) else ""
         self.notes = []
         if count <= FEW_COLUMNS and np.ptp(self.places) > MOST_UNEVEN * np.diff(self.places).min():
             self.places = np.arange(count, dtype=float)

@@ -26,7 +26,7 @@ from clang_dsl.views.layout.column_names import thinned_names
 from clang_dsl.views.layout.measure import numeric
 from clang_dsl.views.layout.multiples import Multiple, multiples
 from clang_dsl.views.layout.spacing import spread
-from clang_dsl.views.layout.text import SMALL_SIZE, TITLE_SIZE
+from clang_dsl.views.layout.text import ELLIPSIS, SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.lines.curves import BAND, Curves, Summary
 from clang_dsl.views.style.appearance import Appearance, Key
 from clang_dsl.views.style.colouring import Colouring, Colours
@@ -44,6 +44,8 @@ LOWEST = 95.0  # likewise
 GUTTER = 14.0
 HEADING_LINE = 13.0
 LEADER = 8.0
+TURNED_PITCH = SMALL_SIZE + 1
+AXIS = 45.0  # the room left of the plots
 LONGEST_TICK = 110.0
 
 
@@ -76,11 +78,22 @@ class _Lines:
         if room.width > 2.5 * room.height:
             rows = math.ceil(count / max(room.width // NARROWEST, 1))
             across = most_across = math.ceil(count / rows)
+        # Fewer panels stand in a row if that lets every column be named.
+        naming = int(
+            (min(room.width, 1e4) - AXIS) / (TURNED_PITCH * len(self.curves.names) + GUTTER)
+        )
+        if naming and not self.curves.is_series and count / naming <= room.height / (2 * LOWEST):
+            across = min(across, naming)
         self.across = max(min(across, most_across), 1)
         self.styled = singled_out(canvas)
         # Beside other panels, their shared legend says what sets each cluster apart.
         self.titles = {k: appearance.title(k, not room.shares_clusters) for k in self.numbers}
-        self.heading = HEADING_LINE * (1 + any(it.top for it in self.titles.values())) + 4
+        wide = min((room.width - AXIS) / self.across - GUTTER, SIZES[1][0])
+        self.top_lines = max(
+            len(canvas.wrap(it.top.partition(", ")[0], wide, SMALL_SIZE, most=2)) * bool(it.top)
+            for it in self.titles.values()
+        )
+        self.heading = HEADING_LINE * (1 + self.top_lines) + 4
         self.most_lines = max(
             min(MOST_CORNERS // count // len(self.curves.xs), MOST_LINES), FEWEST_LINES
         )
@@ -118,6 +131,10 @@ class _Lines:
         whole = Box(0, plots[-1].area.bottom, plots[self.across - 1].area.right, 0)
         left, middle = canvas.bounds.left - 10, whole.centre[1]
         canvas.rotated_text(left, middle, self.curves.title, size=TITLE_SIZE, anchor="middle")
+        below, along = canvas.bounds.bottom - 8, self.curves.along
+        canvas.text(
+            whole.centre[0], below, along, size=TITLE_SIZE, anchor="middle", room=whole.width
+        )
 
         keys = [Key("mean", theme.ink, "line")]
         keys += [Key("mean of all objects", theme.rule, "dashed")] * self.has_others
@@ -174,12 +191,12 @@ class _Lines:
         # The names of a series may be left out. Others are all needed, and are turned to fit.
         fits = width <= np.diff(xs).min() or (self.curves.is_series and width < area.width / 2)
         is_level = fits or not all(map(can_turn, names))
-        kept = thinned_names(names, xs, width if is_level else SMALL_SIZE + 1)
+        kept = thinned_names(names, xs, width if is_level else TURNED_PITCH)
+        crowds_next = xs[kept[-1]] - xs[kept[0]] + width > area.width + GUTTER + 4
         for index in kept:
             at, name, top = xs[index], names[index], area.bottom - axes.TICK
             canvas.line([(at, area.bottom), (at, top)], theme.rule)
-            is_clear = plot.is_leftmost or at - width / 2 > area.left - GUTTER / 2 - 2
-            is_clear &= plot.is_rightmost or at + width / 2 < area.right + GUTTER / 2 + 2
+            is_clear = plot.is_rightmost or index != kept[-1] or not crowds_next
             if plot.is_lowest and is_level and (is_clear or not self.curves.is_series):
                 canvas.text(
                     at,
@@ -202,18 +219,18 @@ class _Lines:
         )
         y, colour = area.top + self.heading - HEADING_LINE / 2, str(styled["fontcolor"])
         # To cut the middle of "from 1952 to 1977" would change its meaning.
-        fitting = (
-            it for it in (top, top.partition(", ")[0]) if canvas.width(it, SMALL_SIZE) <= room
-        )
-        top = next(fitting, "")
+        most, choices = max(self.top_lines, 1), (top, top.partition(", ")[0])
+        wrapped = (canvas.wrap(it, room, SMALL_SIZE, most=most) for it in choices)
+        lines = next((it for it in wrapped if ELLIPSIS not in it[-1]), [])
         for_name = max(room - canvas.width(size, SMALL_SIZE) - 5, room / 2)
         box = canvas.text(
             area.left, y, name, size=TITLE_SIZE, colour=colour, bold=True, room=for_name
         )
         canvas.text(box.right + 5, y, size, size=SMALL_SIZE, colour=theme.muted)
-        canvas.text(
-            area.left, y - HEADING_LINE, top, size=SMALL_SIZE, colour=theme.muted, room=room
-        )
+        for place, line in enumerate(lines, 1):
+            canvas.text(
+                area.left, y - place * HEADING_LINE, line, size=SMALL_SIZE, colour=theme.muted
+            )
 
     def draw_bundle(self, bundle: _Bundle, x: Scale, y: Scale) -> None:
         canvas, theme, xs = self.canvas, self.canvas.theme, x(self.curves.xs)
