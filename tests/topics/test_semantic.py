@@ -13,6 +13,8 @@ from clang_dsl.progress import listening
 from tests.apps.command import CDOT, cdot
 from tests.topics.texts import VOCABULARY, texts, toy_model
 
+pytest.importorskip("onnxruntime", reason="the extra `semantic` has no build for this Python")
+
 TEXTS = texts(12)[0]
 SCRIPT = 'data $x; distance semantic model="toy"; cluster kmeans c=3'
 
