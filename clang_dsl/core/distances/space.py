@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from clang_dsl.core.arrays import Floats, Ints, Rows, Sparse
 from clang_dsl.core.distances.blocks import from_differences
 from clang_dsl.core.distances.coordinates import Coordinates
-from clang_dsl.core.threads import parallel_map, slices
+from clang_dsl.core.threads import one_blas_thread, parallel_map, slices
 from clang_dsl.errors import CdotError
 from clang_dsl.limits import memory_limit, require_memory
 
@@ -96,22 +97,22 @@ class Space(ABC):
         between, triangle = self.towards(order), np.empty(n * (n - 1) // 2)
 
         def fill(rows: slice) -> None:
-            each = np.arange(rows.start, rows.stop)
-            origins = each * (2 * n - each - 3) // 2 - 1  # where each row's column 0 would be
-            above = each[:, None] < each
-            triangle[(origins[:, None] + each)[above]] = between(order[rows], rows)[above]
-            for columns in slices(n, STRIP * tile, rows.stop):
-                block, starts = between(order[rows], columns), (origins + columns.start).tolist()
-                width = block.shape[1]
-                for start, values in zip(starts, block, strict=True):
-                    triangle[start : start + width] = values
+            for columns in slices(n, STRIP * tile, rows.start):
+                # Unlike numpy, a memoryview copies a row without handing the lock to a thread.
+                block = np.ascontiguousarray(between(order[rows], columns), float).ravel().data
+                width = columns.stop - columns.start
+                for end, row in enumerate(range(rows.start, rows.stop), 1):
+                    count = min(width, columns.stop - row - 1)
+                    stop = row * (2 * n - row - 3) // 2 - 1 + columns.stop
+                    triangle.data[stop - count : stop] = block[end * width - count : end * width]
 
         strips = slices(n, tile // STRIP)
         if n**2 / self.pairs_per_second > WORTH_THREADS:
             parallel_map(fill, strips, "distances")
         else:
-            for rows in strips:
-                fill(rows)
+            with one_blas_thread() if n > 2 * TILE else nullcontext():
+                for rows in strips:
+                    fill(rows)
         return triangle
 
     def require_matrices(self, count: float) -> None:
