@@ -14,8 +14,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from clang_dsl import user_cache
 from clang_dsl.embed.figures import INLINE, BlockFigure, draw, fingerprint
 from clang_dsl.errors import CdotError, Source
 from clang_dsl.host import Host
@@ -27,27 +26,19 @@ LIFETIME = 30 * 24 * 3600  # seconds
 def cached(source: Source, root: Path, format: str = INLINE) -> BlockFigure:
     """The figure of a block, drawn only if it or its files have changed. Errors are never kept."""
     key = repr((_toolchain(), root, source.folder.absolute(), source.text, format))
-    path = _pruned(user_cache_path("cdot") / "figures") / hashlib.sha256(key.encode()).hexdigest()
-    with suppress(OSError, ValueError, CdotError):
-        figure, host = _read(path.read_bytes()), Host(root=root)
-        matched = {file for pattern in figure.patterns for file in host.glob(*pattern)}
-        if fingerprint(source, sorted({*figure.inputs, *matched}), host) == figure.fingerprint:
-            return figure
+    path = _pruned(user_cache.folder() / "figures") / hashlib.sha256(key.encode()).hexdigest()
+    if content := user_cache.read(path):
+        with suppress(OSError, ValueError, CdotError):
+            figure, host = _figure_in(content), Host(root=root)
+            matched = {file for pattern in figure.patterns for file in host.glob(*pattern)}
+            if fingerprint(source, sorted({*figure.inputs, *matched}), host) == figure.fingerprint:
+                return figure
     figure = draw(source, root, format)
-    content = json.dumps(figure[1:], default=str).encode() + b"\n" + figure.picture
-    with suppress(CdotError):  # with no cache, the next build draws again
-        Host().write(path, _checksum(content) + b"\n" + content)
+    user_cache.write(path, json.dumps(figure[1:], default=str).encode() + b"\n" + figure.picture)
     return figure
 
 
-def _checksum(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()
-
-
-def _read(entry: bytes) -> BlockFigure:
-    checksum, _, content = entry.partition(b"\n")
-    if checksum != _checksum(content):
-        raise ValueError("the entry is damaged")
+def _figure_in(content: bytes) -> BlockFigure:
     head, _, picture = content.partition(b"\n")
     description, tables, notes, cautions, inputs, patterns, digest = json.loads(head)
     return BlockFigure(

@@ -191,7 +191,7 @@ def test_a_hidden_name_is_not_suggested_and_the_root_itself_may_be_hidden(folder
 
 @pytest.mark.parametrize("kept", [0, 70, -40])
 def test_a_damaged_cache_entry_is_drawn_again(root, monkeypatch, kept):
-    monkeypatch.setattr(cache, "user_cache_path", lambda _: root.parent / "cache")
+    monkeypatch.setattr(cache.user_cache, "folder", lambda: root.parent / "cache")
     source = Source("page.md", "a -> b", root)
     whole = cache.cached(source, root).picture
     (entry,) = (root.parent / "cache/figures").iterdir()

@@ -4,6 +4,7 @@ import sys
 import pytest
 from lark import Lark
 
+from clang_dsl import user_cache
 from clang_dsl.syntax.parsing import table
 from clang_dsl.syntax.parsing.builder import Builder
 
@@ -11,7 +12,7 @@ from clang_dsl.syntax.parsing.builder import Builder
 @pytest.fixture
 def load(tmp_path, monkeypatch):
     """Loads the table afresh, with its cache under `tmp_path`."""
-    monkeypatch.setattr(table, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(user_cache, "folder", lambda: tmp_path / "cdot")
     return lambda: table.load_table.__wrapped__().rows
 
 

@@ -12,14 +12,14 @@ import os
 import secrets
 from contextlib import suppress
 
-from platformdirs import user_cache_path
+from clang_dsl import user_cache
 
 
 class Address:
     """`subject` tells this preview from others, such as by its script's path."""
 
     def __init__(self, subject: str) -> None:
-        self._file = user_cache_path("cdot") / "previews" / _digest(subject)
+        self._file = user_cache.folder() / "previews" / _digest(subject)
         self.run = secrets.token_hex(8)
         self.last_port, self.secret = 0, secrets.token_hex(16)
         with suppress(OSError, ValueError):

@@ -8,8 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
-
+from clang_dsl import user_cache
 from clang_dsl.errors import CdotError
 from clang_dsl.host import Host, locate
 
@@ -68,7 +67,7 @@ def library(name: str) -> ModuleType:
 
 
 def cache_folder() -> Path:
-    return user_cache_path("cdot")
+    return user_cache.folder()
 
 
 _CONTENT = f"{NETWORKS[-1]} and {TOKENIZER}"
