@@ -32,7 +32,7 @@ def by_cells(points: Floats, power: int, k: int, tolerance: float) -> Nearest:
     """Both searches go as far as the probes needed."""
     rng = np.random.default_rng(0)  # the graph is the same whatever seed= is
     with one_blas_thread():
-        cells = _Cells(points, power, _partition(points, rng))
+        cells = _SortedPoints(points, power, _partition(points, rng))
     probes, passed = _Probes(cells, k, rng), cells.passed()
     first, whole = np.quantile(
         passed[cells.of[probes.sources], probes.homes], [FIRST_SHARE, RECALL]
@@ -48,7 +48,7 @@ def by_cells(points: Floats, power: int, k: int, tolerance: float) -> Nearest:
     return Nearest(*(np.take_along_axis(it, by_index, 1)[back] for it in (objects, found[1])))
 
 
-class _Cells:
+class _SortedPoints:
     """The points, sorted by cell. In `search`, the cells' centres follow them."""
 
     def __init__(self, points: Floats, power: int, partition: Partition) -> None:
@@ -97,7 +97,7 @@ class _Cells:
 class _Probes:
     """Points whose exact neighbours show how far a search must reach."""
 
-    def __init__(self, cells: _Cells, k: int, rng: np.random.Generator) -> None:
+    def __init__(self, cells: _SortedPoints, k: int, rng: np.random.Generator) -> None:
         n = len(cells.of)
         self.cells, self.rows = cells, rng.choice(n, min(PROBES, n), replace=False)
         exact = partial(nearest_of, cells.search.towards(np.arange(n)), k=k, tolerance=0.0)
@@ -115,7 +115,7 @@ class _Probes:
         return float(((detours <= longest) @ self.cells.sizes).mean())
 
 
-def _first_search(cells: _Cells, searched: Bools, k: int, tolerance: float) -> Nearest:
+def _first_search(cells: _SortedPoints, searched: Bools, k: int, tolerance: float) -> Nearest:
     n = len(cells.of)
     found = Nearest(np.empty((n, k), int), np.empty((n, k)))
 
@@ -134,7 +134,7 @@ def _first_search(cells: _Cells, searched: Bools, k: int, tolerance: float) -> N
 
 
 def _second_search(
-    cells: _Cells, searched: Bools, found: Nearest, probes: _Probes, tolerance: float
+    cells: _SortedPoints, searched: Bools, found: Nearest, probes: _Probes, tolerance: float
 ) -> None:
     n, radii = len(cells.of), found.distances.max(axis=1) * (1 - tolerance)
     needed = cells.detours(probes.rows, radii[probes.rows])[probes.places, probes.homes]

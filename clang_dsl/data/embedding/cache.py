@@ -11,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
+from clang_dsl import user_cache
 from clang_dsl.core.arrays import Floats
 from clang_dsl.data.embedding.encoder import PIECE_TOKENS, Encoder
-from clang_dsl.data.embedding.store import ModelFiles, cache_folder
+from clang_dsl.data.embedding.store import ModelFiles
 from clang_dsl.errors import counted
 from clang_dsl.progress import track
 
@@ -98,7 +99,7 @@ def _opened(path: Path | str) -> sqlite3.Connection:
 
 
 def _path() -> Path:
-    return cache_folder() / "vectors.sqlite"
+    return user_cache.folder() / "vectors.sqlite"
 
 
 def _key(*parts: object) -> bytes:

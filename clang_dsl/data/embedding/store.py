@@ -66,15 +66,11 @@ def library(name: str) -> ModuleType:
         ) from None
 
 
-def cache_folder() -> Path:
-    return user_cache.folder()
-
-
 _CONTENT = f"{NETWORKS[-1]} and {TOKENIZER}"
 
 
 def _home(name: str) -> Path:
-    return cache_folder() / "models" / name
+    return user_cache.folder() / "models" / name
 
 
 def _downloaded(name: str) -> ModelFiles | None:

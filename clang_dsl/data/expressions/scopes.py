@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,10 @@ from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Edges, Features
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.labeling import Labeling, medoid_ids
-from clang_dsl.data.results.scores import AGAINST_TRUTH, Scores
 from clang_dsl.syntax.written import object_id
+
+if TYPE_CHECKING:
+    from clang_dsl.data.results.scores import Scores
 
 Lazy = Mapping[str, Callable[[], Any]]
 EMPTY: Mapping[str, Any] = MappingProxyType({})
@@ -180,6 +182,8 @@ def link_scope(
 
 
 def score_scope(scores: Scores, members: Scope) -> Scope:
+    from clang_dsl.data.results.scores import AGAINST_TRUTH
+
     absent = dict.fromkeys(AGAINST_TRUTH, "name the known classes with truth= in `data` or `join`")
     others = ["objective", "rounds", "beta", "ncut", "modularity", "cycles", "violations"]
     absent |= dict.fromkeys(others, f"this clustering has {', '.join(scores)}")

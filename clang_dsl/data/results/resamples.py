@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clang_dsl.catalog.commands.report import RESAMPLES
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.threads import paced_map
-from clang_dsl.core.validity.stability import Stability, stability
 from clang_dsl.errors import CdotError
+
+if TYPE_CHECKING:
+    from clang_dsl.core.validity.stability import Stability
 
 #: `rerun(rng, most)` gives the labels of one resample of at most that many objects.
 Rerun = Callable[[np.random.Generator, int], Ints]
@@ -37,6 +40,8 @@ class Resamples:
         return [it for it in found if not isinstance(it, CdotError)]
 
     def stability(self, count: int = RESAMPLES.default, most: int | None = None) -> Stability:
+        from clang_dsl.core.validity.stability import stability
+
         if (count, most) not in self._judged:
             self._judged[count, most] = stability(self._labels, self.runs(count, most))
         return self._judged[count, most]

@@ -34,7 +34,6 @@ from clang_dsl.views.drawing.panel import GraphPanel, Panel
 from clang_dsl.views.finishing import picture_of
 from clang_dsl.views.layout.paper import Paper, SettingError, paper_within
 from clang_dsl.views.page import page
-from clang_dsl.views.sheet.grid import LETTERS, cells_of, usual_across
 from clang_dsl.views.style.look import Look, input_graph
 
 if TYPE_CHECKING:
@@ -123,12 +122,15 @@ class Figure:
         state = self._state
         if state.view is None or self._step:
             return {"": self}
+        from clang_dsl.views.sheet.grid import LETTERS
+
         named = [state.named_views[name] for name in dict.fromkeys(state.view.values["views"])]
         return {
             letter: Figure(_restyled(it, state)) for letter, it in zip(LETTERS, named, strict=False)
         }
 
     def _panelled(self, step: Step) -> Scene:
+        from clang_dsl.views.sheet.grid import cells_of, usual_across
         from clang_dsl.views.sheet.sized import sized_page
 
         names, figures = step.values["views"], self.panels

@@ -12,7 +12,6 @@ import numpy as np
 from clang_dsl.catalog.entries import Method
 from clang_dsl.core.arrays import Ints
 from clang_dsl.core.fit import FirstLabels, Seeds
-from clang_dsl.core.validity.stability import ABSENT
 from clang_dsl.data.payloads import Edges
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.resamples import Resamples
@@ -26,6 +25,8 @@ def with_resamples(clustering: Clustering) -> Clustering:
 
 
 def _rerun(clustering: Clustering, rng: np.random.Generator, most: int) -> Ints:
+    from clang_dsl.core.validity.stability import ABSENT
+
     dataset, method = clustering.dataset, clustering.method
     assert isinstance(method, Method)
     if isinstance(edges := dataset.payload, Edges):
