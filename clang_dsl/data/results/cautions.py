@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clang_dsl.core.arrays import Ints
-from clang_dsl.core.validity.stability import Stability
 from clang_dsl.data.moments import moments
 from clang_dsl.data.payloads import Edges, Strings
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.errors import CdotError, counted, listing
 from clang_dsl.messages import Caution, CautionKind
+
+if TYPE_CHECKING:
+    from clang_dsl.core.validity.stability import Stability
 
 DOMINANT_SHARE = 0.9  # of the variance, past which one column decides the distances
 BY_DIFFERENCES = ("euclidean", "sqeuclidean", "manhattan", "chebyshev")
