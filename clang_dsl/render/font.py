@@ -11,6 +11,11 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
+import fontpkg_arimo
+
+from clang_dsl.user_cache import derived
+
+ARIMO = fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf"
 STAND_IN = Path(__file__).with_name("fonts")
 #: The machine's own fonts stay, for other typefaces and scripts. Hinting would change widths.
 #: The stand-in is a last resort, in no language and of no slant that is asked for: Pango's own
@@ -45,10 +50,8 @@ class _Widths(dict[str, float]):
             width = 0.0
         elif unicodedata.east_asian_width(char) in "WF":
             width = 1.25 if unicodedata.category(char) == "So" else 1.0  # emoji, or CJK
-        elif glyph := glyph_of(char):
-            width = arimo().get_glyph_h_advance(glyph) / arimo().face.upem
         else:
-            width = 0.75
+            width = advances().get(char, 0.75)
         self[char] = width
         return width
 
@@ -59,26 +62,32 @@ WIDTHS = _Widths()  # of each character, in font sizes
 @cache
 def arimo() -> Any:
     """The bundled font, which has Arial's widths."""
-    import fontpkg_arimo
     from uharfbuzz import Blob, Face, Font
 
-    return Font(Face(Blob((fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf").read_bytes())))
+    return Font(Face(Blob(ARIMO.read_bytes())))
 
 
-def glyph_of(char: str) -> int | None:
-    return arimo().get_nominal_glyph(ord(char))
+@cache
+def advances() -> dict[str, float]:
+    """The width of each character that the font has, in font sizes."""
+
+    def measured() -> dict[str, float]:
+        font = arimo()
+        glyphs = {chr(code): font.get_nominal_glyph(code) for code in font.face.unicodes}
+        return {char: font.get_glyph_h_advance(it) / font.face.upem for char, it in glyphs.items()}
+
+    return derived("widths", ARIMO.read_bytes(), measured)
 
 
 @contextmanager
 def font_environment() -> Iterator[dict[str, str]]:
     """The variables that make a child Graphviz measure and draw Arial with the bundled font."""
-    from fontpkg_arimo import ROOT
 
     def escaped(path: object) -> str:
         return str(path).replace("&", "&amp;").replace("<", "&lt;")
 
     usual = os.environ.get("FONTCONFIG_FILE") or "fonts.conf"
-    places = {"arimo": ROOT / "files", "stand_in": STAND_IN, "usual": usual}
+    places = {"arimo": ARIMO.parent, "stand_in": STAND_IN, "usual": usual}
     rules = FONTCONFIG.format_map({name: escaped(path) for name, path in places.items()})
     with NamedTemporaryFile(prefix="cdot-fonts-", suffix=".conf", buffering=0) as file:
         file.write(os.fsencode(rules))

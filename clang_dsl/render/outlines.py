@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 from itertools import accumulate, chain
 
-from clang_dsl.render.font import WIDTHS, arimo, glyph_of
+from clang_dsl.render.font import WIDTHS, advances, arimo
 from clang_dsl.render.geometry import Point
 from clang_dsl.render.items import ANCHORS
 from clang_dsl.render.scene import Text
@@ -18,7 +18,7 @@ CHORD = 0.07  # curves become straight pieces about this long, in font sizes
 def can_outline(text: str) -> bool:
     """Whether the bundled font has every character, and they run from left to right."""
     return all(
-        glyph_of(char) and unicodedata.bidirectional(char) not in ("R", "AL") for char in text
+        char in advances() and unicodedata.bidirectional(char) not in ("R", "AL") for char in text
     )
 
 
@@ -63,5 +63,5 @@ def _glyph(char: str) -> list[complex]:
     pen.set_move_to_func(lambda x, y, _: contours.append([complex(x, y)]))
     pen.set_line_to_func(lambda x, y, _: contours[-1].append(complex(x, y)))
     pen.set_quadratic_to_func(curve)
-    font.draw_glyph(glyph_of(char), pen, None)
+    font.draw_glyph(font.get_nominal_glyph(ord(char)), pen, None)
     return _joined([[z / font.face.upem for z in contour] for contour in contours])
