@@ -11,7 +11,6 @@ from clang_dsl.interpreter.commands.clustering.cluster import cautioned_by_view
 from clang_dsl.interpreter.commands.given_tree import require_drawable, with_leaves_as_one
 from clang_dsl.interpreter.plan import Step
 from clang_dsl.interpreter.state import State
-from clang_dsl.views.sheet.grid import LETTERS, MOST_CELLS, cells_of
 
 
 def view(state: State, step: Step) -> State:
@@ -33,6 +32,8 @@ def view(state: State, step: Step) -> State:
 
 
 def _check_panels(state: State, step: Step) -> None:
+    from clang_dsl.views.sheet.grid import LETTERS, MOST_CELLS, cells_of
+
     names, span = step.values["views"], step.given["views"]
     if step.alias:
         raise CdotError(
