@@ -13,8 +13,6 @@ from clang_dsl.progress import listening
 from tests.apps.command import CDOT, cdot
 from tests.topics.texts import VOCABULARY, texts, toy_model
 
-pytest.importorskip("onnxruntime", reason="the extra `semantic` has no build for this Python")
-
 TEXTS = texts(12)[0]
 SCRIPT = 'data $x; distance semantic model="toy"; cluster kmeans c=3'
 
@@ -27,6 +25,7 @@ def table(folder, monkeypatch):
 
 @pytest.fixture(scope="module")
 def real_model():
+    pytest.importorskip("onnxruntime")
     done = subprocess.run([*CDOT, "model", "get"], capture_output=True, text=True)
     if done.returncode and "cannot download" in done.stderr:
         pytest.skip(done.stderr)

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 TOPICS = [
@@ -22,6 +23,7 @@ def texts(n, seed=0):
 
 def toy_model(folder, seed=0):
     """A table with a vector for each word, where those of one topic lie close. Gives the table."""
+    pytest.importorskip("onnxruntime")  # it has no build for the newest Python
     rng = np.random.default_rng(seed)
     table = rng.normal(0, 0.3, (len(VOCABULARY), 24)).astype(np.float32)
     table[-24:] += np.repeat(rng.normal(0, 1, (3, 24)), 8, axis=0)
