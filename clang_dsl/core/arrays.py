@@ -26,9 +26,12 @@ def smallest(distances: Floats) -> tuple[Floats, Ints]:
 
 
 def stable_order(numbers: Ints) -> Ints:
-    """The stable `argsort` of numbers from 0 to 2³¹. numpy's own is several times slower."""
-    keys = np.left_shift(numbers, 32, dtype=np.int64)
+    """The stable `argsort` of whole numbers from 0 up. numpy's own is several times slower."""
+    shift = len(numbers).bit_length()
+    if int(numbers.max(initial=0)) << shift >= 1 << 63:
+        return np.argsort(numbers, kind="stable")
+    keys = np.left_shift(numbers, shift, dtype=np.int64)
     keys |= np.arange(len(keys))
     keys.sort()
-    keys &= (1 << 32) - 1
+    keys &= (1 << shift) - 1
     return keys

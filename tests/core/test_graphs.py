@@ -6,6 +6,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import silhouette_score
 
+from clang_dsl.core.arrays import stable_order
 from clang_dsl.core.distances import bounds, nearest
 from clang_dsl.core.distances.points import PointSpace
 from clang_dsl.core.distances.space import MatrixSpace
@@ -138,3 +139,10 @@ def test_the_layout_gives_each_node_its_own_place(graph):
     positions = force_layout(from_networkx(graph), rng())
     assert positions.shape == (len(graph), 2)
     assert pdist(positions).min(initial=1) > 0.3
+
+
+@pytest.mark.parametrize("highest", [1, 50, 2**40, 2**62])
+@pytest.mark.parametrize("count", [0, 1, 1024])
+def test_the_stable_order_is_numpys(highest, count):
+    numbers = np.random.default_rng(0).integers(highest, size=count).repeat(2)[::-1]
+    assert stable_order(numbers).tolist() == np.argsort(numbers, kind="stable").tolist()

@@ -13,7 +13,7 @@ import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints, stable_order
 from clang_dsl.core.graphs.graph import Graph, WholeGraph
-from clang_dsl.core.threads import slices
+from clang_dsl.core.threads import parallel_map, slices
 
 ROUNDS = 2  # as in the library
 ROUNDING = 1e-10  # a smaller share of a gain's terms is no gain
@@ -51,6 +51,11 @@ class Units(NamedTuple):
     def n(self) -> int:
         return len(self.strengths)
 
+    @property
+    def cached(self) -> int:
+        """How many units have their edges in the processor's cache at once."""
+        return CACHED_EDGES * self.n // max(len(self.columns), 1) + 1
+
     def edges(self, units: Ints) -> tuple[Ints, Ints, Floats]:
         """For each edge of these units: the place of its unit, its other end, and its weight."""
         firsts = self.starts[units]
@@ -66,11 +71,18 @@ class Units(NamedTuple):
 
     def merged(self, group: Ints) -> Units:
         order, strengths = stable_order(group), self.totals(group)
-        places, others, weights = self.edges(order)
-        own, theirs = group[order].take(places), group.take(others)
-        out = np.flatnonzero(own != theirs)
-        columns, rows, weights = _summed(own.take(out), theirs.take(out), weights.take(out))
-        return Units(weights, columns, rows.searchsorted(np.arange(len(strengths) + 1)), strengths)
+        count, ranked = len(strengths), group[order]
+
+        def edges_of(groups: slice) -> tuple[Ints, Ints, Floats]:
+            first, stop = ranked.searchsorted([groups.start, groups.stop])
+            places, others, weights = self.edges(order[first:stop])
+            own, theirs = ranked[first:stop].take(places), group.take(others)
+            out = np.flatnonzero(own != theirs)
+            return _summed(own.take(out), theirs.take(out), weights.take(out))
+
+        found = parallel_map(edges_of, slices(count, self.cached * count // self.n))
+        rows, columns, weights = map(np.concatenate, zip(*found, strict=True))
+        return Units(weights, columns, rows.searchsorted(np.arange(count + 1)), strengths)
 
     def quality(self, labels: Ints) -> float:
         """Modularity, but for a constant term and factor."""
@@ -78,8 +90,7 @@ class Units(NamedTuple):
         return float(self.weights[inside].sum() - (self.totals(labels) ** 2).real.sum())
 
     def batches(self, units: Ints, rng: np.random.Generator) -> list[Ints]:
-        cached = CACHED_EDGES * self.n // max(len(self.columns), 1)
-        size, units = max(min(self.n // BATCHES, cached), LEAST_BATCH), rng.permutation(units)
+        size, units = max(self.n // BATCHES, LEAST_BATCH), rng.permutation(units)
         return [np.sort(units[part]) for part in slices(len(units), size)]
 
 
@@ -126,7 +137,7 @@ def _moved(units: Units, labels: Ints, rng: np.random.Generator) -> Ints:
                 joined = after == targets.take(places)
                 change = np.subtract(joined, before == left.take(places), dtype=float)
                 change[after != before] /= 2  # an edge between two movers comes twice
-                gain = weights @ change - (strengths @ chance).real / 2
+                gain = (weights * change).sum() - (strengths * chance).real.sum() / 2
                 if gain > 0:
                     gains[-1] += gain
                     waiting[movers] = False
@@ -162,6 +173,18 @@ def _best_moves(
 
     With `bounds`, the units are alone, and see only the neighbours with their own label in it.
     """
+    parts = [batch[part] for part in slices(max(len(batch), 1), units.cached)]
+    found = [_gains(units, labels, totals, part, bounds) for part in parts]
+    gains, targets = map(np.concatenate, zip(*found, strict=True))
+    movers = np.flatnonzero(gains > 0)
+    movers = movers[np.argsort(-gains[movers], kind="stable")]
+    return batch[movers], targets[movers]
+
+
+def _gains(
+    units: Units, labels: Ints, totals: Floats, batch: Ints, bounds: Ints | None
+) -> tuple[Floats, Ints]:
+    """For each unit, what its best move gains beyond rounding, and that move's target."""
     places, others, weights = units.edges(batch)
     own, theirs, strengths = labels[batch], labels.take(others), units.strengths[batch]
     staying = -(strengths * (totals[own] - strengths)).real
@@ -177,21 +200,18 @@ def _best_moves(
     np.maximum.at(best, places, ties)
     winners = np.flatnonzero(ties == best.take(places))
     targets[places[winners]] = theirs[winners]
-    gains = best - staying
-    movers = np.flatnonzero(gains > ROUNDING * (best + np.abs(strengths) ** 2))
-    movers = movers[np.argsort(-gains[movers], kind="stable")]
-    return batch[movers], targets[movers]
+    return best - staying - ROUNDING * (best + np.abs(strengths) ** 2), targets
 
 
 def _summed(rows: Ints, columns: Ints, weights: Floats) -> tuple[Ints, Ints, Floats]:
-    """Add up the weights of equal pairs. They come in order of row, and go in order of column."""
-    order = stable_order(columns)
-    rows, columns = rows.take(order), columns.take(order)
-    new = np.ones(len(order), bool)
-    new[1:] = (rows[1:] != rows[:-1]) | (columns[1:] != columns[:-1])
-    firsts = np.flatnonzero(new)
+    """Each different pair, in order, with the sum of its weights."""
+    shift = int(columns.max(initial=0)).bit_length()
+    order = stable_order(pairs := rows << shift | columns)
+    pairs, new = pairs.take(order), np.ones(len(order), bool)
+    np.not_equal(pairs[1:], pairs[:-1], out=new[1:])
     sums = np.bincount(new.cumsum() - 1, weights.take(order)).astype(float, copy=False)
-    return rows.take(firsts), columns.take(firsts), sums
+    pairs = pairs.compress(new)
+    return pairs >> shift, pairs & (1 << shift) - 1, sums
 
 
 def _compact(labels: Ints) -> Ints:
