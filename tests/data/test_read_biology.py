@@ -138,6 +138,7 @@ def test_deep_trees(monkeypatch):
         ("t.nex", "#NEXUS\nbegin data;\nend;", "only trees"),
         ("a.aln", "CLUSTAL\n\na ACGT\nb ACGT\n\na AC\n", "line 6: some sequences"),
         ("a.aln", "CLUSTAL\n\na ACGT\nb ACG\n", "line 4: b is not as long"),
+        ("a.phy", "3\x1f\n", "3 objects are announced"),
         ("a.phy", "3 4\na ACGT\nb ACGT\n", "announces 3 sequences"),
         ("e.gct", "#1.2\n3\t2\nName\tDescription\ta\tb\ng\tx\t1\t2\n", "line 2: this announces 3"),
         ("e.gct", "#1.2\n1\t3\nName\tDescription\ta\tb\ng\tx\t1\t2\n", "line 3: 4 columns"),

@@ -151,7 +151,7 @@ def _check(model: Model, name: str) -> None:
     if model.metric.distance not in DISTANCES:
         raise _newer(name, f"the distance {model.metric.distance}")
     kinds = {kind.value for kind in CautionKind}
-    labelled = (it.labels for it in (model.rule, model.pins) if hasattr(it, "labels"))
+    labelled = (getattr(it, "labels", np.zeros(0)) for it in (model.rule, model.pins))
     is_sound = (
         model.limits.shape == (model.c,)
         and all(0 < number <= model.c for number in model.names)

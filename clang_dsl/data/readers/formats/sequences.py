@@ -64,14 +64,15 @@ def read_fasta(text: str, request: Request) -> Dataset:
 
 def read_phylip(text: str, request: Request) -> Square | Dataset:
     lines = filled_lines(text, request)
-    if lines and re.match(r"\s*[0-9]{1,9}\s+[0-9]{1,9}(\s|$)", lines[0][1]):
+    title = lines[0][1].strip() if lines else ""
+    if re.match(r"[0-9]{1,9}\s+[0-9]{1,9}(\s|$)", title):
         return read_phylip_alignment(text, request)  # its sites were too odd to recognise
-    if not lines or not re.fullmatch(r"\s*[0-9]{1,9}\s*", lines[0][1]) or not int(lines[0][1]):
+    if not re.fullmatch("[0-9]{1,9}", title) or not int(title):
         raise CdotError(
             f"{request.name} does not start with the number of objects, as PHYLIP distances do",
             hints=["an alignment starts with two numbers: of its sequences and of its sites"],
         )
-    n, body = int(lines[0][1]), lines[1:]
+    n, body = int(title), lines[1:]
     if n > len(body):
         raise line_error(request, lines[0][0], f"{n:,} objects are announced, but fewer follow")
     require_memory(32 * n * n, f"the distances of {n:,} objects")
