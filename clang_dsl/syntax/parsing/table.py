@@ -6,18 +6,13 @@ the user's cache folder, as plain data.
 
 from __future__ import annotations
 
-import json
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 import cdot_grammar
-from platformdirs import user_cache_path
 
-from clang_dsl.errors import CdotError
-from clang_dsl.host import Host
+from clang_dsl.user_cache import derived
 
 GRAMMAR = Path(cdot_grammar.__file__).with_name("cdot.lark")
 STARTS = ["_script", "_lone_value"]
@@ -37,16 +32,9 @@ class ParseTable(NamedTuple):
 @cache
 def load_table() -> ParseTable:
     grammar = GRAMMAR.read_bytes()
-    path = user_cache_path("cdot") / f"grammar-{LAYOUT}-{crc32(grammar):08x}"
-    with suppress(OSError):
-        checksum, _, content = path.read_bytes().partition(b"\n")
-        if checksum == _checksum(content):
-            return ParseTable(*json.loads(content))
-    table = compile_table(grammar.decode())
-    content = json.dumps(table, separators=(",", ":")).encode()
-    with suppress(CdotError):  # without a cache, the next run compiles again
-        Host().write(path, _checksum(content) + b"\n" + content)
-    return table
+    return ParseTable(
+        *derived(f"grammar-{LAYOUT}", grammar, lambda: compile_table(grammar.decode()))
+    )
 
 
 def compile_table(grammar: str) -> ParseTable:
@@ -107,7 +95,3 @@ def _without_unit_rules(rows: list[Row], unit_rules: dict[int, str]) -> list[Row
                 rows.append(state)
         result.append(row | {symbol: rows.index(state) for symbol, state in merged.items()})
     return result
-
-
-def _checksum(content: bytes) -> bytes:
-    return b"%08x" % crc32(content)
