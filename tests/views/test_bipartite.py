@@ -65,10 +65,10 @@ def test_empty_rows_are_counted_and_a_selection_keeps_its_columns():
     table = counts(3)
     table.iloc[0, 1:] = 0
     script = "data $x kind=counts; cluster gpcc c=3; view bipartite"
-    assert Figure(script, x=table).text.endswith("is not shown. Counts are of those shown.")
+    assert Figure(script, x=table).text.endswith("with no values is not shown.")
     figure = Figure(f"{script} where (cluster == 2)", x=table)
     assert ("rows_2", "columns_2") in figure.edges
-    assert "8 other objects are not shown" in figure.text
+    assert "7 other objects are not shown" in figure.text
 
 
 def test_links_and_types_have_their_iris_as_tooltips(folder):
