@@ -165,3 +165,14 @@ def test_the_output_of_other_tools(reference, view):
     for path in sorted((reference / "dot-corpus").glob("tool-*.dot")):
         figure = Figure(f'data "{path}"; cluster leiden; view {view}')
         assert figure.page.width <= 1600, path.name
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "data karate; cluster leiden; view clusters where (cluster == 3)",
+        f'a [shape=record, label="<p>|{"wide " * 60}"]; a:p -> b; cluster leiden; width="89mm"',
+    ],
+)
+def test_graphviz_has_nothing_to_warn_of(script):
+    render(clang_dsl.run(script).dot.encode(), "svg", warn=pytest.fail)

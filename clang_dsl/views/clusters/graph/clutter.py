@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
 from clang_dsl.core.arrays import Floats, Ints
@@ -15,6 +17,7 @@ from clang_dsl.views.layout.text import text_height
 
 #: How bad it is to cover a box's frame, an edge's line, and text or an arrowhead.
 FRAME, LINE, SOLID = 1, 8, 96
+BORDER = 10  # of solid cells; more than any radius that is asked for
 ARROW_RADIUS = 2.0
 TITLE_INSET = 8.0, 4.0
 
@@ -23,10 +26,14 @@ class Clutter:
     """It has a cell for each square point. All that lies outside the panel counts as solid."""
 
     def __init__(self, panel: Panel) -> None:
-        page = panel.bounds.grown(2)
-        self._origin = complex(page.left, page.bottom)
-        self._cells = np.full((int(page.width) + 2, int(page.height) + 2), SOLID, np.uint8)
-        self._cells[1:-1, 1:-1] = 0
+        page = panel.bounds.grown(2 + BORDER)
+        self._origin, self._shape = (
+            complex(page.left, page.bottom),
+            (int(page.width), int(page.height)),
+        )
+        cells = np.full(self._shape, SOLID, np.uint8)
+        cells[BORDER:-BORDER, BORDER:-BORDER] = 0
+        self._cells = cells.ravel()
         for item in panel.items:
             if isinstance(item, Connector):
                 self.add_edge(item)
@@ -64,14 +71,17 @@ class Clutter:
 
     def near(self, places: Floats, radius: float) -> Floats:
         """For each place, the worst thing within `radius`, where a line is 1."""
-        return self._cells[self._cells_of(places[..., None] + _disc(radius))].max(-1) / LINE
+        disc, cells = _disc(radius), self._cells_of(places)
+        offsets = (disc.real * self._shape[1] + disc.imag).astype(int)
+        return self._cells[np.add.outer(offsets, cells)].max(axis=0) / LINE
 
     def within(self, box: Box) -> int:
         return int(self._cells[self._cells_of(_grid(box))].sum())
 
-    def _cells_of(self, places: Floats) -> tuple[Ints, Ints]:
-        z, (width, height) = places - self._origin, self._cells.shape
-        return z.real.clip(0, width - 1).astype(int), z.imag.clip(0, height - 1).astype(int)
+    def _cells_of(self, places: Floats) -> Ints:
+        z, (width, height) = places - self._origin, self._shape
+        x = z.real.clip(BORDER - 1, width - BORDER).astype(int)
+        return x * height + z.imag.clip(BORDER - 1, height - BORDER).astype(int)
 
 
 def to_rim(node: Marker, angles: Floats) -> Floats:
@@ -109,6 +119,7 @@ def _grid(box: Box) -> Floats:
     return (np.arange(box.left, box.right)[:, None] + 1j * np.arange(box.bottom, box.top)).ravel()
 
 
+@cache
 def _disc(radius: float) -> Floats:
     square = _grid(Box(0, 0, 2 * int(radius) + 1, 2 * int(radius) + 1)) - int(radius) * (1 + 1j)
     return square[np.abs(square) <= radius]

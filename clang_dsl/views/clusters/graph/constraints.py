@@ -34,7 +34,7 @@ LENGTHS = {"tee": 5 * ARROW_SIZE, "dot": 8 * ARROW_SIZE}
 CROWDING = {3.0: 400, 5.0: 400, 6.0: 60, 8.0: 8}
 APART = (6, 18), (2000, 0)  # likewise, by the distance between the two marks
 TURNS = np.radians(np.arange(-180, 180, 7.5))  # from the straight line
-MOST_ENDS = 14  # that are tried on each node
+MOST_ENDS = 12  # that are tried on each node
 HANDLES = np.array([0.15, 0.35, 0.7])  # of a curve, by the distance between its ends
 
 
@@ -116,7 +116,7 @@ def _route(edge: Edge, tail: Marker, head: Marker, clutter: Clutter) -> Connecto
     reach = HANDLES[handle] * (np.abs(end - start) + 10)
     handles = start + reach * first.headings[a], end + reach * last.headings[b]
     cubics = np.array([start, *handles, end])
-    paths = along(cubics, np.linspace(0, 1, int(np.clip(np.abs(end - start).max() / 3, 20, 120))))
+    paths = along(cubics, np.linspace(0, 1, int(np.clip(np.abs(end - start).max() / 4, 20, 80))))
     steps = np.diff(paths, axis=0)
     costs = (np.abs(steps) * (1 + 3 * clutter.near(paths[1:], 2))).sum(axis=0)
     costs += 6 * (np.angle(steps[1:] * steps[:-1].conj()) ** 2).sum(axis=0) * len(steps) ** 0.5

@@ -24,6 +24,7 @@ MOST_FULL_SIZE = 120  # nodes; with more, they are drawn smaller
 SHADES = (0.15, 0.26, 0.38, 0.52)
 SMALL_NODE: Attributes = {"fontsize": SMALL_SIZE, "height": 0.22, "margin": "0.05,0.02"}
 EDGE_LABELS = ("label", "xlabel", "headlabel", "taillabel")
+PORTS = ("headport", "tailport")
 NAMING = ("xlabel", "image", "peripheries", "margin")
 DOT: Attributes = {
     "label": "",
@@ -44,7 +45,7 @@ class GraphMarks:
         self.graph = self.clustering.dataset.edges
         labels = self.clustering.labels
         self.crossing = labels[self.graph.sources] != labels[self.graph.targets]
-        self.has_ports = any(key in self.graph.columns for key in ("headport", "tailport"))
+        self.has_ports = any(key in self.graph.columns for key in PORTS)
         self.strays = strays(self.clustering)
         self.keys: list[Key] = []
         #: Whether to leave out the labels that came with the input: of nodes, and of edges.
@@ -149,6 +150,9 @@ class GraphMarks:
             kept = {key: value for key, value in edge.attributes.items() if key not in labels}
             tooltip = " ".join(as_read(edge.attributes[key]) for key in labels)
             edge = edge._replace(attributes={"tooltip": tooltip, **kept})
+        if self.names_alone and self.has_ports:  # which went with the labels
+            kept = {key: value for key, value in edge.attributes.items() if key not in PORTS}
+            edge = edge._replace(attributes=kept)
         return readable_edge(edge, base, self.theme)
 
     def input_labels(self, index: int, edge: Edge) -> list[str]:

@@ -28,6 +28,7 @@ MOST_FOLLOWED = 16  # edges from a node to a card; more become one arrow for eac
 WIDEST = 170.0
 FRAME = 16.0  # a card's margins
 GAP = 8.0
+HEADING = 14.0  # from the cards; any nearer, and Graphviz would not lead edges around nodes
 ARROW = 32.0
 LOW_PAGE = 600.0  # on which there is one row of cards, and they name no nodes
 HEADINGS = {"used_by": "Used by", "uses": "Uses", "linked_to": "Linked to"}
@@ -124,7 +125,7 @@ class Surroundings:
         text = f"{HEADINGS[side]} {counted(len(neighbours), 'cluster')}: {edges}"
         if self.are_few:  # the edges are drawn, and the heading keeps out of their way
             drawn = canvas.bounds
-            y = drawn.top + 10 if side == "used_by" else drawn.bottom - 10
+            y = drawn.top + HEADING if side == "used_by" else drawn.bottom - HEADING
             canvas.text(x, y, text, anchor="middle", bold=True)
             return
         x -= canvas.width(text, bold=True) / 2
