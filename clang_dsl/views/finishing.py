@@ -45,8 +45,9 @@ def picture_of(scene: Scene, format: str, draw: Callable[[bytes], bytes]) -> byt
 def _with_svg_text(svg: bytes, texts: Sequence[Text]) -> bytes:
     """It goes under the nodes, which have its tooltips."""
     elements = "".join(
-        f'<text transform="translate({it.at[0]:.2f} {-it.at[1]:.2f}) rotate({-it.angle:g})"'
-        f' y="{HALF_CAPITAL * it.size:.2f}" text-anchor="{it.anchor}" font-family="{it.font}"'
+        f'<text transform="rotate({-it.angle:g} {it.at[0]:.2f} {-it.at[1]:.2f})"'
+        f' x="{it.at[0]:.2f}" y="{HALF_CAPITAL * it.size - it.at[1]:.2f}"'
+        f' text-anchor="{it.anchor}" font-family="{escape.xml(it.font)}"'
         f' font-size="{it.size:.2f}" fill="{escape.colour(it.colour)}" xml:space="preserve">'
         f"{escape.xml(it.text)}</text>\n"
         for it in texts
