@@ -145,3 +145,10 @@ def test_links_members_and_clusters(folder):
     assert report(f"{script} members").id.tolist() == ["a.x", "a.z", "b.y"]
     clang_dsl.run(f'{script} clusters to="c.csv"')
     assert pd.read_csv("c.csv")[["name", "size"]].values.tolist() == [["a", 2], ["b", 1]]
+
+
+def test_a_crosstab_refuses_a_measurement():
+    with pytest.raises(clang_dsl.CdotError, match="150 values"):
+        clang_dsl.run(
+            "data $x; cluster ward c=2; report crosstab by=(x)", x={"x": np.sqrt(range(150))}
+        )

@@ -165,3 +165,9 @@ def test_faults_are_named(script, message):
     with pytest.raises(CdotError) as raised:
         run(script, x=FRAME)
     assert message in " ".join([raised.value.message, *raised.value.hints])
+
+
+@pytest.mark.parametrize("c, is_unstable", [(3, False), (10, True)])
+def test_auto_doubts_topics_that_another_sample_would_not_give(c, is_unstable):
+    result = run(f"data $x kind=documents; cluster auto c={c}", x=texts(240)[0])
+    assert any("unstable" in it for it in result.cautions) == is_unstable
