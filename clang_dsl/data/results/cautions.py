@@ -56,7 +56,7 @@ def quick_look(clustering: Clustering) -> list[Caution]:
     if any(it.kind is CautionKind.NO_STRUCTURE for it in clustering.cautions):
         return []  # that says it all
     is_large = dataset.holds(Edges) and len(dataset.edges.weights) > QUICK_EDGES
-    if is_large or dataset.is_sparse:
+    if is_large or (dataset.is_sparse and dataset.text_vectors is None):
         return []
     try:
         found = clustering.resampling.stability(QUICK_RESAMPLES, QUICK_ROWS)

@@ -45,7 +45,10 @@ def cycles(state: State) -> Table:
         )
     ]
     header = ["cycle", "source", "target", *(["from", "to"] if clustering else []), "members"]
-    return Table(_title(layering, "cluster" if clustering else "node", len(rows)), header, rows)
+    title = _title(layering, "cluster" if clustering else "node", len(rows))
+    if clustering and (aside := int(clustering.sizes[0])):
+        title += f'; cycles through "{names[0]}" ({counted(aside, "node")}) are not counted'
+    return Table(title, header, rows)
 
 
 def _title(layering: Layering, noun: str, cut: int) -> str:

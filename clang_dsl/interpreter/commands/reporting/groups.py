@@ -15,11 +15,18 @@ from clang_dsl.messages import Table
 from clang_dsl.syntax.values import Expression
 
 MOST_CELLS = 1_000_000
+MOST_NUMBERS = 100  # that head a crosstab, unless the clusters are about as many
 
 
 def crosstab(state: State, *, by: Expression | None) -> Table:
     (names, codes), what = _known(state, by)
     labeling = state.current
+    is_measure = all(name.lstrip("-").replace(".", "", 1).isdecimal() for name in names)
+    if is_measure and len(names) > max(MOST_NUMBERS, 2 * len(labeling.clustering.numbers)):
+        hints = [f"to group numbers, compare or round them: by=({what} > median({what}))"]
+        raise CdotError(
+            f"{what} has {len(names):,} values, too many for a column each", hints=hints
+        )
     labels, counts = labeling.labels(), _counts(labeling.labels(), codes, len(names))
     # Each group stands under the cluster that holds most of it, so that agreement is a diagonal.
     order = np.argsort(counts[1:, :-1].argmax(axis=0) if len(counts) > 1 else names, kind="stable")
