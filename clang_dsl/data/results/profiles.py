@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -97,8 +98,9 @@ class Profiles:
         for shared, numbers in twins.items():
             if shared and len(numbers) > 1:
                 column, added = self._contrast([self._rows(it) for it in numbers])
+                about = rf"(high|low) {re.escape(column)}|{re.escape(column)} mostly .*"
                 for number, phrase in zip(numbers, added, strict=True):
-                    kept = [it for it in phrases[number] if it.partition(" ")[2] != column]
+                    kept = [it for it in phrases[number] if not re.fullmatch(about, it)]
                     phrases[number] = [*kept, phrase]
         return {number: ", ".join(filter(None, own)) for number, own in phrases.items()}
 
