@@ -24,8 +24,11 @@ from clang_dsl.interpreter.plan import Action, DotBlock, Let, Plan, Program, Ste
 from clang_dsl.limits import INCLUDE_DEPTH, INCLUDES
 from clang_dsl.syntax.parsing.parser import parse
 from clang_dsl.syntax.resolve import bind
-from clang_dsl.syntax.tree import DotStatement, GraphBlock
+from clang_dsl.syntax.tree import Defaults, DotStatement, GraphBlock
 from clang_dsl.syntax.values import Command
+
+#: Options that share their name with an attribute of a graph.
+ALSO_ATTRIBUTES = ("color", "epsilon", "height", "id", "model", "resolution", "root", "sep", "size")
 
 
 def check(
@@ -89,15 +92,20 @@ class _Checker:
 
     def actions(self, graph: GraphBlock, trail: tuple[Path, ...]) -> Iterator[Action]:
         """`trail` holds the files that are being included, the outermost first."""
+        last: Action | None = None
         for _, alike in groupby(graph.statements, lambda it: isinstance(it, Command)):
             run = list(alike)
+            if isinstance(last, Step) and isinstance(run[0], Defaults):
+                self._refuse_stray_option(last, run[0])
             if written := tuple(self._bound(it) for it in run if not isinstance(it, Command)):
                 span = Span(graph.span.source, written[0].span.start, written[-1].span.end)
                 yield DotBlock(written, None if graph.headerless else graph.directed, span)
             for command in (it for it in run if isinstance(it, Command)):
+                last = None
                 try:
                     with at(command.span):
-                        yield from self._command(command, trail)
+                        for last in self._command(command, trail):
+                            yield last
                 except CdotError as error:
                     self.fail(error)
 
@@ -123,6 +131,22 @@ class _Checker:
             elif step.command.starts_afresh:
                 method, view, data = None, None, step
         self._match(view, method)
+
+    def _refuse_stray_option(self, step: Step, setting: Defaults) -> None:
+        """Under `cluster`, a line `c=4` is valid DOT, but would do nothing."""
+        options = (*step.command.options, *step.entry.options)
+        is_bare = setting.attributes and setting.attributes[0].span.start == setting.span.start
+        name = setting.attributes[0].name if is_bare else None
+        if not any(name in (it.name, it.synonym) for it in options if name):
+            return
+        is_indented = setting.span.line > step.span.line and setting.span.column > step.span.column
+        if is_indented or name not in ALSO_ATTRIBUTES:
+            message = f"{name}= is an option of `{step.command.name}`, which ended before it"
+            hints = [
+                "put it on the command's line, or end that line with a comma",
+                f"for a graph attribute, write graph [{setting.span.text}]",
+            ]
+            self.fail(CdotError(message, setting.span, hints))
 
     def _match(self, consumer: Step | None, method: object) -> None:
         if consumer and isinstance(method, Method):

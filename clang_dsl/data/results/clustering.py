@@ -124,8 +124,7 @@ class Clustering:
     @cached_property
     def typical_order(self) -> Ints:
         """All rows: cluster by cluster with 0 last, most typical first."""
-        n = self.dataset.n
-        rows = np.sort(self._oddness * n + np.arange(n)) % n  # far quicker than `lexsort`
+        rows = stable_order(self._oddness)
         return rows[stable_order((self.labels[rows] - 1) % len(self.sizes))]
 
     @cached_property
@@ -242,7 +241,7 @@ class Clustering:
 
     @cached_property
     def _oddness(self) -> Ints:
-        """Lowest for a cluster's most typical member. Times n, it is still an int64."""
+        """From 0 up, and lowest for a cluster's most typical member."""
         if self.in_data_order:
             return np.zeros(self.dataset.n, int)
         if self.dataset.holds(Edges):
@@ -261,8 +260,7 @@ class Clustering:
                 oddness = own_distances(self.space, self.fit.labels, self.rng())
         # Rounding must not break ties, which go to the earlier row.
         scale = np.fmax.reduce(np.abs(oddness), initial=0) or 1
-        steps = min(10**11, 2**61 // self.dataset.n)
-        rounded = np.rint(np.nan_to_num(oddness / scale) * steps).astype(int)
+        rounded = np.rint((2 + np.nan_to_num(oddness / scale)) * 1e11).astype(int)
         if self.fit.medoids is not None:
-            rounded[self.fit.medoids] = -steps - 1
+            rounded[self.fit.medoids] = 0
         return rounded
