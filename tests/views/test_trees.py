@@ -195,3 +195,10 @@ def test_many_row_numbers_are_left_out_unless_styled(view):
     script = f'data iris; cluster average c=3; view {view}; "77" [color=red]'
     figure = Painted(script)
     assert "77" in figure.texts and "78" not in figure.texts and figure.page.height < 720
+
+
+@pytest.mark.parametrize("width", [50, 60, 70, 89, 120])
+def test_the_height_axis_has_a_whole_title_at_any_width(width):
+    dot = clang_dsl.run(f'data iris; cluster ward c=3; width="{width}mm"').dot
+    (title,) = re.findall(r'label="?(Height[^"\]]*?)"?, \w+=', dot)
+    assert "…" not in title

@@ -46,8 +46,13 @@ def x_axis(
         x, size = scale(value), zoom * SMALL_SIZE
         canvas.line([(x, y), (x, y + out * TICK)], theme.rule)
         canvas.text(x, y + out * 12, label, size=size, anchor="middle", colour=theme.muted)
-    middle, room = (scale.start + scale.end) / 2, max(abs(scale.end - scale.start), 120)
+    middle, room = (scale.start + scale.end) / 2, title_room(scale)
     canvas.text(middle, y + out * 30, title, size=zoom * TITLE_SIZE, anchor="middle", room=room)
+
+
+def title_room(scale: Scale) -> float:
+    """A longer title of a horizontal axis is shortened."""
+    return max(abs(scale.end - scale.start), 120)
 
 
 def y_axis(

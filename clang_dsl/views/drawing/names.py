@@ -12,7 +12,7 @@ from clang_dsl.render.items import ANCHORS
 from clang_dsl.render.scene import Node
 from clang_dsl.syntax.text import DotText, Html
 from clang_dsl.views.drawing.canvas import Canvas
-from clang_dsl.views.layout.measure import node_size
+from clang_dsl.views.layout.measure import SLACK, node_size
 from clang_dsl.views.layout.text import LINE, SMALL_SIZE
 from clang_dsl.views.style.appearance import Appearance
 
@@ -31,6 +31,11 @@ class NameLabel(NamedTuple):
     node: Node
     width: float
     height: float
+
+    @property
+    def seen_width(self) -> float:
+        """Without a box, it ends where its text does, short of the room that is kept for it."""
+        return self.width / SLACK + 4 if self.node.attributes["shape"] in BARE else self.width
 
 
 def names_that_fit(canvas: Canvas, length: float) -> int:

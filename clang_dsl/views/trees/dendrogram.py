@@ -8,12 +8,12 @@ from clang_dsl.core.trees.rooted import from_linkage
 from clang_dsl.data.results.clustering import Clustering
 from clang_dsl.data.results.trees import branch_labels
 from clang_dsl.errors import counted
-from clang_dsl.views.drawing.axes import x_axis, x_ticks
+from clang_dsl.views.drawing.axes import title_room, x_axis, x_ticks
 from clang_dsl.views.drawing.canvas import Canvas
 from clang_dsl.views.drawing.panel import Panel
 from clang_dsl.views.drawing.ticks import Scale, number
 from clang_dsl.views.layout.paper import zoom_for
-from clang_dsl.views.layout.text import SMALL_SIZE
+from clang_dsl.views.layout.text import SMALL_SIZE, TITLE_SIZE
 from clang_dsl.views.style.appearance import Appearance
 from clang_dsl.views.style.look import Look
 from clang_dsl.views.trees.branches import join_heights
@@ -62,19 +62,20 @@ def _draw_axes(canvas: Canvas, scale: Scale, height: float, zoom: float) -> floa
     for value in ticks:
         x = scale(value)
         canvas.line([(x, -height - AIR), (x, AIR)], canvas.theme.grid, 0.6)
-    x_axis(canvas, scale, -height - AIR, _axis_title(canvas, scale), ticks, zoom=zoom)
+    x_axis(canvas, scale, -height - AIR, _axis_title(canvas, scale, zoom), ticks, zoom=zoom)
     if height < TALL:
         return AIR
     x_axis(canvas, scale, AIR, ticks=ticks, above=True, zoom=zoom)
     return AIR + 20 * zoom
 
 
-def _axis_title(canvas: Canvas, scale: Scale) -> str:
-    """The fullest that is not much longer than the axis."""
+def _axis_title(canvas: Canvas, scale: Scale, zoom: float) -> str:
+    """The fullest that is drawn whole."""
     clustering = canvas.clustering
     distance = clustering.geometry.distance_for()
     measured = f", {distance.name} distance" if distance else ""
     linkage = clustering.options.get("tree", clustering.method.name)  # after `cluster like`
     titles = [f"Height ({linkage} linkage{it})" for it in (measured, "")]
-    room = abs(scale(scale.high) - scale(scale.low)) + 20
-    return next((title for title in titles if canvas.width(title) <= room), "Height")
+    room, size = title_room(scale), zoom * TITLE_SIZE
+    fitting = (it for it in (*titles, f"Height ({linkage})") if canvas.width(it, size) <= room)
+    return next(fitting, "Height")

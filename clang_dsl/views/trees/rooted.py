@@ -225,7 +225,8 @@ class RootedTree:
             place_name(canvas, name, xs[place], ys[place])
             end = xs[place] + name.width
             if self.folded.tips[place] >= self.clades.tree.leaves:
-                end = self._draw_count(place, max(end - 1, right * bool(self.strips)), ys[place])
+                start = max(xs[place] + name.seen_width - 1, right * bool(self.strips))
+                end = self._draw_count(place, start, ys[place])
             right = right if self.is_bare and not _has_text(name) else max(right, end)
         return right
 
