@@ -21,6 +21,7 @@ class Spans:
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
+        self._everyone: dict[tuple[int, str], Floats] = {}
 
     def lean(self, column: str, rows: Ints, sign: float) -> bool:
         """Whether most lie on this side of the mean or the median. Those of a ring do not."""
@@ -42,9 +43,15 @@ class Spans:
 
     def _sampled(self, values: Floats, column: str, rows: Ints) -> tuple[Floats, Floats]:
         """Known values of `rows`, and of all."""
-        cells = values[:, self._dataset.features.index(column)]
-        own, everyone = (it[~np.isnan(it)] for it in (cells[rows], cells))
-        return own[:: len(own) // ROWS_JUDGED + 1], everyone[:: len(everyone) // ROWS_JUDGED + 1]
+        cells, key = values[:, self._dataset.features.index(column)], (id(values), column)
+        if key not in self._everyone:
+            self._everyone[key] = _known_sample(cells)
+        return _known_sample(cells[rows]), self._everyone[key]
+
+
+def _known_sample(cells: Floats) -> Floats:
+    known = cells[~np.isnan(cells)]
+    return known[:: len(known) // ROWS_JUDGED + 1].copy()
 
 
 def against_rest(inside: Floats, overall: Floats, spread: Floats, size: int, n: int) -> Floats:
