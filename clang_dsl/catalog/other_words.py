@@ -7,7 +7,7 @@ from collections.abc import Iterable
 #: Each topic of ours, and the words for it or for its nearest counterpart.
 _WORDS = {
     "cluster like": (
-        "predict transform assign apply deploy inference scoring outliers anomaly"
+        "dask predict transform assign apply deploy inference scoring outliers anomaly"
         " isolationforest novelty pickle joblib knn"
     ),
     "view scatter": (
@@ -83,7 +83,7 @@ _WORDS = {
     "height": "threshold distancethreshold",
     "min_size": "minclustersize",
     "colormap": "cmap",
-    "colors": "palette colour",
+    "colors": "palette colour legend",
     "label": "title",
     "fontname": "font",
     "theme": "dark",

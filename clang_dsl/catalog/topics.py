@@ -12,7 +12,7 @@ from clang_dsl.catalog.entries import ConstraintSupport, Entry, Method, Option
 from clang_dsl.catalog.functions import FUNCTIONS, NAMES
 from clang_dsl.catalog.other_words import our_word
 from clang_dsl.catalog.usage import describe, usage
-from clang_dsl.errors import listing, unknown
+from clang_dsl.errors import closest, listing, unknown
 from clang_dsl.messages import CautionKind
 
 Rows = Sequence[tuple[str, str]]
@@ -59,7 +59,9 @@ def explain(words: Sequence[str]) -> list[Topic]:
         found += [Topic(query, f"see `{ours}`."), *(it for names, it in _index() if ours in names)]
     if found:
         return found
-    raise unknown("topic", query, known)
+    guess = closest(query, known)  # the topics are too many to list
+    hints = ["help alone lists the commands; also try methods, views, distances or expressions"]
+    raise unknown("topic", query, [guess] if guess else [], hints=hints)
 
 
 def explain_in(command_words: Sequence[str], word: str) -> str | None:
