@@ -110,7 +110,9 @@ class _Sheet:
             width = self._used_width(panels)
             header = header_of(self.fittings[0].canvas(), width, self.paper.scale)
             footer = self._footer(width, shared)
-            self._share_height(panels, header.bounds.height + footer.bounds.height, turn)
+            taken = header.bounds.height + footer.bounds.height
+            wishes = self.heights if turn else _row_wishes(self.parts, panels, self.rows)
+            self._share_height(wishes, taken)
             urgency = max(turn + 1 - CALM_ROUNDS, 0)
             redrawn = turn < MOST_ROUNDS - 1 and [
                 fitting.adjust(panel.bounds.width, panel.bounds.height, urgency)
@@ -118,6 +120,9 @@ class _Sheet:
             ]
             if not (redrawn and any(redrawn)):
                 break
+        if any(map(self._lack, self.parts, panels)):  # a row may have outgrown its first wish
+            wishes = _row_wishes(self.parts, panels, self.rows)
+            self._share_height(list(map(max, self.heights, wishes)), taken)
         return next(filter(None, map(self._lack, self.parts, panels)), None)
 
     def _first_row_height(self) -> float:
@@ -135,13 +140,12 @@ class _Sheet:
         right = columns.stop * pitch - GUTTER
         return Box(columns.start * pitch, tops[rows.stop] + GUTTER, right, top)
 
-    def _share_height(self, panels: Sequence[Panel], taken: float, turn: int) -> None:
+    def _share_height(self, wishes: Sequence[float], taken: float) -> None:
         """Give the rows what the title and the footer leave, and tell the views."""
         free = self.height - taken - GUTTER * (self.rows - 1)
         if self.is_single:
             self.heights = [free]
         else:
-            wishes = self.heights if turn else _row_wishes(self.parts, panels, self.rows)
             stretch = max(free, 1) / sum(wishes)
             self.heights = [
                 it * (stretch if self.fills_height else min(stretch, 1)) for it in wishes
