@@ -122,3 +122,11 @@ def test_a_quoted_blank_among_aligned_numbers():
 
 def test_a_whole_number_beyond_64_bits_is_a_number():
     assert len(clang_dsl.run(f"data $x; keep where (-{10**30} < x)", x=POINTS).ids) == len(ODD)
+
+
+def test_a_row_of_panels_grows_with_a_heat_map_of_two_objects():
+    x = pd.DataFrame({"a": [5, 5, 6, 6, 2, 5], "b": [2, 2, 7, 3, 7, 7], "d": [3, 3, 8, 5, 5, 9]})
+    views = 'view clusters as a; view heatmap where (id in ["1", "4"]) as b; view panels [a, b]'
+    assert (
+        "z-score" in clang_dsl.run(f"data $x; scale zscore; cluster kmeans c=3; {views}", x=x).dot
+    )
