@@ -19,8 +19,8 @@ def _own_cache(tmp_path_factory):
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    """An empty working folder."""
+    """An empty working folder, so that no test leaves a file in the project."""
     monkeypatch.chdir(tmp_path)
     return tmp_path

@@ -8,8 +8,6 @@ from clang_dsl.errors import CdotError
 from clang_dsl.host import Host
 from tests.data.reading import load, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 GENES = "gene,site,S1,S2,S3\n007,north,1,2,3\nNA,north,4,5,7\ng3,south,9,1,1\ng4,west,2,2,8\n"
 
 

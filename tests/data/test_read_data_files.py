@@ -9,7 +9,6 @@ import pytest
 from clang_dsl.apps.commands.data_files import holds_data, is_data
 from tests.data.reading import load, refusal
 
-pytestmark = pytest.mark.usefixtures("folder")
 ROOT = Path(__file__).parents[2]
 
 DATA = [

@@ -18,8 +18,6 @@ from clang_dsl.decoding import decode
 from clang_dsl.errors import CdotError
 from tests.data.reading import assert_same, load, load_value, refusal, told, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 COLUMNS = {
     "name": ["007", "NA", "c"],
     "x": [1.234, None, 3.5],

@@ -7,8 +7,6 @@ from scipy.spatial.distance import pdist, squareform
 
 from tests.data.reading import load, load_value, refusal, told, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 PLACES = ["New York", "Rome", "San Luis Obispo", "Oslo", "Bern", "Riga"]
 NUMBERS = np.random.default_rng(0).random((6, 4)).round(3)
 FRAME = pd.DataFrame(NUMBERS, PLACES, ["Life Exp", "x", "y", "z"])

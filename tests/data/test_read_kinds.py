@@ -6,8 +6,6 @@ from sklearn.datasets import load_iris
 from clang_dsl.data.readers.origin import Origin
 from tests.data.reading import load, refusal, told, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 MATRIX = [[0, 1, 2, 7], [1, 0, 4, 5], [2, 4, 0, 6], [7, 5, 6, 0]]
 SQUARE = ",a,b,c,d\na,0,1,2,7\nb,1,0,4,5\nc,2,4,0,6\nd,7,5,6,0\n"
 NAMED = {

@@ -10,7 +10,6 @@ from scipy.spatial.distance import squareform
 import clang_dsl
 from tests.data.reading import case, groups, load, load_value, refusal, told, written
 
-pytestmark = pytest.mark.usefixtures("folder")
 NAMES = list("abcdefgh")
 CORRELATIONS = np.corrcoef(np.random.default_rng(0).normal(size=(8, 6)))
 

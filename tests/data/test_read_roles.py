@@ -11,7 +11,6 @@ from sklearn.datasets import load_wine
 import clang_dsl
 from tests.data.reading import case, groups, load, load_value, refusal, told, written
 
-pytestmark = pytest.mark.usefixtures("folder")
 RNG = np.random.default_rng(0)
 N = 60
 XY = pd.DataFrame(RNG.normal(size=(N, 2)).round(2), columns=["x", "y"])

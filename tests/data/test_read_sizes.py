@@ -8,8 +8,6 @@ from clang_dsl.data.readers.delimited import reader as delimited
 from clang_dsl.errors import CdotError
 from tests.data.reading import load, told, written
 
-pytestmark = pytest.mark.usefixtures("folder")
-
 ODD_CELLS = [
     *"01763 007 92.139 1,234 1,5 2.5 12345678901234567 1_000 0x1F +4 1e3 inf 5% (3)".split(),
     *('" 012"', " 012", "", "NA", "n.d.", "2024-01-02", "true"),

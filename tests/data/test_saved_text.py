@@ -10,7 +10,6 @@ import clang_dsl
 from clang_dsl.data.readers.delimited import reader as delimited
 from tests.data.reading import load
 
-pytestmark = pytest.mark.usefixtures("folder")
 TABLE = """name,x,version,share,code,ok,plan,cluster,change
 "Ann, Jr.",1.0,1.10,12%,NA,TRUE,Pro,007,-5%
 Bo,-2.50,1.1,N/A,FR,False,pro,1,+2%
