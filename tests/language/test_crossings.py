@@ -130,3 +130,8 @@ def test_a_row_of_panels_grows_with_a_heat_map_of_two_objects():
     assert (
         "z-score" in clang_dsl.run(f"data $x; scale zscore; cluster kmeans c=3; {views}", x=x).dot
     )
+
+
+def test_gaps_that_look_like_a_triangle_under_too_many_names():
+    result = clang_dsl.run('data """\na,b,c,d\nNA,NA,NA,NA\n4,NA,NA,NA\n5,7,NA,NA\n"""')
+    assert result.ids == ["1", "2", "3"]

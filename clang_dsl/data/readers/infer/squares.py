@@ -156,6 +156,8 @@ def _from_triangle(
         with_diagonal = rising[0] == 1 and (edge == edge[0]).all()
         with_diagonal &= edge[0] == 0 or edge[0] == numbers.max()
     n = longest + (not with_diagonal)
+    if not rows and most_names > n:
+        return None  # a table, of which some columns are empty
     values = np.full((n, n), np.nan)
     half = np.tri(n, k=0 if with_diagonal else -1, dtype=bool)
     values[half if lower else half.T] = numbers

@@ -118,7 +118,7 @@ def to_strings(sheet: Sheet, column: int | None) -> Dataset:
         name = sheet.names[column] if sheet.header else None
         columns = loaded_columns(sheet, column)
         return Dataset(sheet.name, Strings(own), sheet.n, own, name, columns)
-    sheet.request.notes.append(f"strings from {sheet.names[column]}")
+    sheet.request.notes.append(f"strings from {short_listing([sheet.names[column]], 1)}")
     columns = loaded_columns(sheet, key, as_words=[column])
     return replace(_rows(sheet, key, columns), payload=Strings(texts(strings)))
 
