@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -82,7 +82,8 @@ def _names(names: Sequence[str]) -> str:
 
 def short_listing(names: Sequence[str], most: int) -> str:
     shown = list(names[:most])
-    shared = re.sub(r"[^\W_]*$", "", os.path.commonprefix(shown))  # noqa: RUF071
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*shown, strict=False))
+    shared = re.sub(r"[^\W_]*$", "", "".join(letters[0] for letters in alike))
     if len(shown) > 1 and len(shared) > LONGEST_NAME / 2:  # paths differ only near their ends
         shown = [f"…{name[len(shared) :]}" for name in shown]
     shown = [it if len(it) <= LONGEST_NAME else f"{it[:LONGEST_NAME]}…" for it in shown]
