@@ -83,7 +83,7 @@ def _names(names: Sequence[str]) -> str:
 def short_listing(names: Sequence[str], most: int) -> str:
     shown = list(names[:most])
     alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*shown, strict=False))
-    shared = re.sub(r"[^\W_]*$", "", "".join(letters[0] for letters in alike))
+    shared = re.sub(r"(?<![^\W_])[^\W_]*+$", "", "".join(letters[0] for letters in alike))
     if len(shown) > 1 and len(shared) > LONGEST_NAME / 2:  # paths differ only near their ends
         shown = [f"…{name[len(shared) :]}" for name in shown]
     shown = [it if len(it) <= LONGEST_NAME else f"{it[:LONGEST_NAME]}…" for it in shown]
