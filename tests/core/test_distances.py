@@ -264,6 +264,7 @@ def test_hamming_names_the_string_of_another_length():
 
 
 def test_small_jobs_do_not_import_scipy():
+    pytest.importorskip("fastcluster", reason="SciPy stands in for it")
     script = """
 import sys, numpy
 from clang_dsl.core import projection
