@@ -111,6 +111,15 @@ PROCESS_JOBS = {
     "opening": alone(
         "The opening example on 100,000 × 8", "100000x8.csv", "cluster nerhcm c=3; node [shape=box]"
     ),
+    **{
+        f"links-{rows}": alone(
+            f"`report links` on {rows:,} × 8",
+            f"{rows}x8.csv",
+            'cluster kmeans c=5; report links to="links.csv"',
+            None,
+        )
+        for rows in (20_000, 200_000)
+    },
     "large-graph": alone(
         "100,000-edge DOT to a summary", "100000.dot", "cluster leiden; view summary"
     ),
