@@ -1,7 +1,9 @@
 """Layers, the dependency matrix, opened clusters and other tools' DOT."""
 
 import re
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -199,7 +201,8 @@ def test_graph_views_are_laid_out_for_a_column(view, groups, size, arrow):
 
 
 def test_a_negative_edge_is_counted_and_marked():
-    script = 'data "tests/cases/signed.csv"; cluster {}'
+    shutil.copy(Path(__file__).parents[1] / "cases/signed.csv", ".")
+    script = 'data "signed.csv"; cluster {}'
     figure = Figure(script.format("leiden"))
     assert figure.result.labels.tolist() == [1, 1, 1, 2, 2, 2]
     assert "negative weight" in all_text(figure)
