@@ -263,6 +263,7 @@ FORMULA = {"type": "derivation", "name": "x", "formula": ")", "reads": []}
         ("rule", "labels", None, "is damaged"),
         ("rule", "labels", {"type": "numbers", "shape": [1], "values": [0.5]}, "is damaged"),
         ("rule", "labels", {"type": "integers", "shape": [3], "values": [0, 1, 9]}, "is damaged"),
+        ("", "column_labels", {"type": "integers", "shape": [1], "values": [0]}, "is damaged"),
         ("recipe", "needs", 7, "is damaged"),
         ("recipe", "categories", [["x"]], "is damaged"),
         ("members", "values", SPARSE | {"indptr": [0, 2, -2]}, "is damaged"),
@@ -274,7 +275,7 @@ def test_a_rewritten_file_with_a_right_checksum(part, field, value, cause):
     run('data iris; cluster kmedoids c=3; save "m.model"')
     body = json.loads(Path("m.model").read_text())
     head = {key: body.pop(key) for key in ("format", "content", "names", "sha256")}
-    body[part][field] = value
+    body.get(part, body)[field] = value
     head["sha256"] = sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
     Path("m.model").write_text(json.dumps(head | body))
     with pytest.raises(CdotError, match=cause):

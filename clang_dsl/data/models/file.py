@@ -156,6 +156,7 @@ def _check(model: Model, name: str) -> None:
         model.limits.shape == (model.c,)
         and all(0 < number <= model.c for number in model.names)
         and all(((labels >= BY_ID) & (labels < model.c)).all() for labels in labelled)
+        and (model.column_labels is None or len(model.column_labels) == len(model.recipe.features))
         and len(model.canonical) in (0, model.c)
         and set(model.recipe.options) <= set(INHERITED)
         and all(kind in kinds for kind, _ in model.cautions)
