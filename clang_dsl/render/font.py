@@ -13,8 +13,6 @@ from typing import Any
 
 import fontpkg_arimo
 
-from clang_dsl.user_cache import derived
-
 ARIMO = fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf"
 STAND_IN = Path(__file__).with_name("fonts")
 #: The machine's own fonts stay, for other typefaces and scripts. Hinting would change widths.
@@ -70,6 +68,7 @@ def arimo() -> Any:
 @cache
 def advances() -> dict[str, float]:
     """The width of each character that the font has, in font sizes."""
+    from clang_dsl.user_cache import derived  # plain DOT measures no text
 
     def measured() -> dict[str, float]:
         font = arimo()
