@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from clang_dsl.core.arrays import Bools, Floats, Ints
+from clang_dsl.core.arrays import Bools, Floats, Ints, stable_order
 from clang_dsl.core.cmeans.partition import Partition
 from clang_dsl.core.cmeans.prepare import vectors
 from clang_dsl.core.cmeans.starts import around
@@ -52,7 +52,7 @@ class _SortedPoints:
     """The points, sorted by cell. In `search`, the cells' centres follow them."""
 
     def __init__(self, points: Floats, power: int, partition: Partition) -> None:
-        self.order = np.argsort(partition.labels, kind="stable")
+        self.order = stable_order(partition.labels)
         self.of, self.sizes = partition.labels[self.order], partition.sizes.astype(int)
         self.stops = self.sizes.cumsum()
         points = points[self.order]
@@ -74,12 +74,12 @@ class _SortedPoints:
         """How much farther each centre is than a row's own, in squared radii."""
         search, n = self.search, len(self.of)
         detours = search.lower(rows, slice(n, None))
-        detours -= search.as_bound(search.exact(rows, n + self.of[rows], radii))[:, None]
+        detours -= search.as_bound(search.coordinates.paired(rows, n + self.of[rows]))[:, None]
         return detours / np.maximum(search.as_bound(radii), 1e-30)[:, None]
 
     def within(self, rows: Ints, visited: Ints, radii: Floats) -> tuple[Ints, Ints, Floats]:
         """Each row visits a cell. The pairs that are nearer than its radius, and how far apart."""
-        rows = rows[np.argsort(visited.astype(np.uint16), kind="stable")]
+        rows = rows[stable_order(visited)]
         limits, counts = self.search.as_bound(radii[rows]), np.bincount(visited)
         found = [(rows[:0], rows[:0], radii[:0])]
         for cell, (stop, count) in enumerate(zip(counts.cumsum(), counts, strict=True)):
@@ -87,7 +87,7 @@ class _SortedPoints:
             for part in slices(stop, PAIRS_AT_ONCE // 4 // self.sizes[cell], stop - count):
                 a, b = true_cells(self.search.lower(rows[part], members) <= limits[part, None])
                 a, b = rows[part][a], b + members.start
-                distances = self.search.exact(a, b, radii)
+                distances = self.search.coordinates.paired(a, b)
                 nearer = distances < radii[a]
                 found.append((a[nearer], b[nearer], distances[nearer]))
         a, b, distances = map(np.concatenate, zip(*found, strict=True))
