@@ -52,11 +52,12 @@ def explain(words: Sequence[str]) -> list[Topic]:
         return [overview()]
     query = " ".join(words).rstrip("=")
     query = PLURALS.get(query, query)
-    found = [topic for names, topic in _index() if query in names]
+    index = list(_index())
+    found = [topic for names, topic in index if query in names]
     # A word may be ours, and also another tool's word for something else of ours.
-    known = [name for names, _ in _index() for name in names]
+    known = [name for names, _ in index for name in names]
     if (ours := our_word(query, () if found else known)) and ours != query:
-        found += [Topic(query, f"see `{ours}`."), *(it for names, it in _index() if ours in names)]
+        found += [Topic(query, f"see `{ours}`."), *(it for names, it in index if ours in names)]
     if found:
         return found
     guess = closest(query, known)  # the topics are too many to list
