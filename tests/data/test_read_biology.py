@@ -17,11 +17,6 @@ from tests.data.reading import load, refusal, told, written
 CASES = Path(__file__).parent.parent / "cases"
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def case(name, **options):
     return load((CASES / name).read_bytes(), name, **options)
 

@@ -21,11 +21,6 @@ WRITERS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def links(dataset):
     edges = dataset.edges
     ends = zip(dataset.ids[edges.sources], dataset.ids[edges.targets], strict=True)

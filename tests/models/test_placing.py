@@ -19,7 +19,6 @@ from clang_dsl.interpreter.check import check
 from clang_dsl.interpreter.run import first_state, run_actions
 from tests.models.customers import customers
 
-pytestmark = pytest.mark.usefixtures("folder")
 DATA = "data $x id=customer categorical=[plan, region]"
 ON_TABLES = [it for it in METHODS.values() if it.takes not in (Input.LINKS, Input.COUNTS)]
 ON_STRINGS = [
